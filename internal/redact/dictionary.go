@@ -1,0 +1,100 @@
+package redact
+
+// A dictionary finds every occurrence of many words in one pass, ignoring the
+// case of ASCII letters. It is a trie behind a filter on each word's first
+// three bytes: unlike an automaton, that takes only microseconds to build.
+type dictionary[V any] struct {
+	filter *[filterSize]bool
+	roots  [256]int32
+	nodes  []trieNode // node 0 stands for none
+	values [][]V      // entry 0 stands for none
+}
+
+type trieNode struct {
+	child, sibling, values int32
+	label                  byte
+}
+
+const (
+	filterBits = 15
+	filterSize = 1 << filterBits
+)
+
+// filterSlot hashes the low three bytes of gram, whatever their case.
+func filterSlot(gram uint32) uint32 {
+	return ((gram | 0x202020) << 8) * 0x9E3779B1 >> (32 - filterBits)
+}
+
+// add stores a value under word, which must have at least two bytes.
+func (d *dictionary[V]) add(word string, value V) {
+	if d.filter == nil {
+		d.filter, d.nodes, d.values = new([filterSize]bool), make([]trieNode, 1), make([][]V, 1)
+	}
+	pair := uint32(word[0])<<16 | uint32(word[1])<<8
+	if len(word) > 2 {
+		d.filter[filterSlot(pair|uint32(word[2]))] = true
+	} else {
+		for third := range uint32(256) {
+			d.filter[filterSlot(pair|third)] = true
+		}
+	}
+	first := lower(word[0])
+	if d.roots[first] == 0 {
+		d.roots[first] = d.newNode(trieNode{label: first})
+	}
+	node := d.roots[first]
+	for i := 1; i < len(word); i++ {
+		next := d.child(node, word[i])
+		if next == 0 {
+			next = d.newNode(trieNode{label: lower(word[i]), sibling: d.nodes[node].child})
+			d.nodes[node].child = next
+		}
+		node = next
+	}
+	if d.nodes[node].values == 0 {
+		d.nodes[node].values = int32(len(d.values))
+		d.values = append(d.values, nil)
+	}
+	values := &d.values[d.nodes[node].values]
+	*values = append(*values, value)
+}
+
+func (d *dictionary[V]) newNode(n trieNode) int32 {
+	d.nodes = append(d.nodes, n)
+	return int32(len(d.nodes) - 1)
+}
+
+func (d *dictionary[V]) child(node int32, c byte) int32 {
+	c = lower(c)
+	node = d.nodes[node].child
+	for node != 0 && d.nodes[node].label != c {
+		node = d.nodes[node].sibling
+	}
+	return node
+}
+
+// find calls found for each occurrence of each word, in order of their starts.
+func (d *dictionary[V]) find(text string, found func(start, end int, value V)) {
+	if d.filter == nil || len(text) < 2 {
+		return
+	}
+	filter := d.filter
+	gram := uint32(text[0])<<8 | uint32(text[1])
+	for i := 2; i < len(text); i++ {
+		gram = gram<<8 | uint32(text[i])
+		if filter[filterSlot(gram)] {
+			d.walk(text, i-2, found)
+		}
+	}
+	d.walk(text, len(text)-2, found)
+}
+
+func (d *dictionary[V]) walk(text string, start int, found func(start, end int, value V)) {
+	node := d.roots[lower(text[start])]
+	for i := start + 1; node != 0 && i < len(text); i++ {
+		node = d.child(node, text[i])
+		for _, value := range d.values[d.nodes[node].values] {
+			found(start, i+1, value)
+		}
+	}
+}

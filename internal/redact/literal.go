@@ -1,0 +1,92 @@
+package redact
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A literal is a text to hide wherever it occurs: a learnt value, a name or
+// the home directory.
+type literal struct {
+	kind kind
+	keep int  // how many leading bytes only give context
+	part bool // it may occur inside a longer word
+	grow bool // it is one end of a token, and the rest goes with it
+}
+
+func (s *scan) literal(start, end int, l literal) {
+	text := s.text
+	switch {
+	case l.kind == home:
+		// Not /home/al in /home/alice, nor in /mnt/home/al.
+		next := at(text, end)
+		if isToken(next) || next == '.' && isAlnum(at(text, end+1)) || !startsPath(text, start) {
+			return
+		}
+	case l.grow:
+		if s.isCovered(start) && s.isCovered(end-1) {
+			return
+		}
+		start, end = skipBack(text, start, maxLiteral, isToken), skipUpTo(text, end, maxLiteral, isToken)
+	case !l.part && !isWholeWord(text, start, end):
+		return
+	}
+	s.hide(start+l.keep, end, l.kind)
+}
+
+// startsPath reports whether a path may start at i, as it does after -I.
+func startsPath(text string, i int) bool {
+	return startsWord(text, i) && at(text, i-1) != '~' || at(text, i-2) == '-'
+}
+
+// isWholeWord reports whether text[start:end] is not part of a longer word. A
+// change to upper case starts a word, and scripts without case have no words.
+func isWholeWord(text string, start, end int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:start])
+	first, _ := utf8.DecodeRuneInString(text[start:])
+	last, _ := utf8.DecodeLastRuneInString(text[:end])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	return (!continuesWord(before, first) || before < utf8.RuneSelf && startsWord(text, start)) && !continuesWord(last, after)
+}
+
+func continuesWord(left, right rune) bool {
+	return unicode.IsDigit(left) && unicode.IsDigit(right) ||
+		unicode.IsLower(right) && (unicode.IsLower(left) || unicode.IsUpper(left)) ||
+		unicode.IsUpper(left) && unicode.IsUpper(right)
+}
+
+// addName hides a name in any case, and with its spaces written as they are
+// in file names and logins.
+func (r *Redactor) addName(name string) {
+	for _, cased := range []string{name, strings.ToLower(name), strings.ToUpper(name)} {
+		for _, space := range []string{" ", "-", "_", ".", "", "\n"} {
+			r.addLiteral(strings.ReplaceAll(cased, " ", space), literal{kind: personalName})
+		}
+	}
+}
+
+// addHome shortens the home directory however its separators are written,
+// also as the dashes of a folder that is named after a path.
+func (r *Redactor) addHome(dir string) {
+	dir = strings.TrimRight(strings.ReplaceAll(dir, `\`, "/"), "/")
+	for _, separator := range []string{"/", `\`, `\\`, `\/`, "%2F"} {
+		if separator[0] != '\\' || separator == `\/` || !strings.HasPrefix(dir, "/") {
+			r.addLiteral(strings.ReplaceAll(dir, "/", separator), literal{kind: home})
+		}
+	}
+	if strings.Count(dir, "/") > 1 {
+		r.addLiteral(strings.NewReplacer("/", "-", ":", "-", ".", "-").Replace(dir), literal{kind: personalName})
+	}
+}
+
+func (r *Redactor) addLiteral(text string, l literal) {
+	if len(text) < 2 || r.known[text] {
+		return
+	}
+	if r.known == nil {
+		r.known = map[string]bool{}
+	}
+	r.known[text] = true
+	r.literals.add(text, l)
+}

@@ -1,0 +1,111 @@
+package redact
+
+import "strings"
+
+// A class says what a name promises about the value that it is given.
+type class int
+
+const (
+	harmless   class = iota
+	ambiguous        // "key", "auth": a secret only if it looks random
+	credential       // "token", "api_key": anything but words
+	password         // "password", "secret": even a plain word
+)
+
+const (
+	maxName = 96
+
+	passwordEndings   = "password passwd passphrase passcode secret passwort contrasena"
+	credentialEndings = "token apikey secretkey accesskey privatekey credential credentials authorization"
+
+	// keyKinds come before "key" in the name of a secret.
+	keyKinds = "api secret private priv access account signing sign encryption encrypt enc crypto master license licence " +
+		"auth client app session shared subscription admin service role anon hmac jwt aes ssh deploy webhook consumer " +
+		"functions storage write recovery preshared stripe aws openai"
+	// qualifiers may follow the telling word: SECRET_KEY_BASE, PASSWORD_PROD.
+	qualifiers = "base value val str string text plain plaintext raw hex b64 base64 hash data old new prod production " +
+		"dev staging test live local confirm confirmation v1 v2 ro rw backup primary secondary"
+	// flagVerbs begin the name of a switch or a function.
+	flagVerbs = "is has use no skip show hide ask allow require validate max min num"
+)
+
+// classify judges a variable, member, header or flag by the words of its name.
+func classify(name string) class {
+	if len(name) < 2 || len(name) > 2*maxName {
+		return harmless
+	}
+	rest, last := cutLastWord(name)
+	for rest != "" && hasWord(qualifiers, last) {
+		rest, last = cutLastWord(rest)
+	}
+	c := classifyWord(rest, last)
+	if c == harmless {
+		return harmless
+	}
+	if _, before := cutLastWord(rest); hasWord(flagVerbs, before) {
+		return ambiguous
+	}
+	if c == ambiguous && rest != "" && !containsAny(name, isLower) && !strings.Contains(name, "PUBLIC") {
+		return credential // in the environment, MAILGUN_KEY is no map key
+	}
+	return c
+}
+
+func classifyWord(rest, last string) class {
+	switch last {
+	case "key", "keys":
+		if _, before := cutLastWord(rest); hasWord(keyKinds, before) {
+			return credential
+		}
+		return ambiguous
+	case "pass", "pwd", "pw", "psw", "pswd", "psk", "pin":
+		if _, before := cutLastWord(rest); rest == "" || hasWord("first second next last single one per render will to must old", before) {
+			return credential
+		}
+		return password
+	case "pat", "auth", "salt", "pepper", "creds", "sig", "signature", "cookie", "bearer", "jwt", "dsn", "otp", "tokens", "secrets":
+		return ambiguous
+	case "mnemonic", "passwords", "pgpass", "dbpass", "sshpass", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw":
+		return password
+	case "sessionid", "jsessionid", "phpsessid", "sessid", "authkey", "appkey":
+		return credential
+	}
+	switch {
+	case len(last) < len("token"):
+		return harmless
+	case hasAnySuffix(last, passwordEndings):
+		return password
+	case hasAnySuffix(last, credentialEndings):
+		return credential
+	}
+	return harmless
+}
+
+// cutLastWord splits a name in any naming style before its last word, which
+// it returns in lower case and without a trailing number.
+func cutLastWord(name string) (rest, word string) {
+	end := len(name)
+	for end > 0 && !isLetter(name[end-1]) {
+		end--
+	}
+	if strings.HasSuffix(name, "64") || end > 0 && end < len(name) && lower(name[end-1]) == 'v' {
+		end = skip(name, end, isDigit)
+	}
+	start := end
+	for start > 0 && isDigit(name[start-1]) {
+		start--
+	}
+	if isLower(at(name, start-1)) {
+		for isLower(at(name, start-1)) {
+			start--
+		}
+		if isUpper(at(name, start-1)) {
+			start--
+		}
+	} else {
+		for isUpper(at(name, start-1)) {
+			start--
+		}
+	}
+	return strings.TrimRight(name[:start], "_-. "), strings.ToLower(name[start:end])
+}

@@ -1,0 +1,128 @@
+package redact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Marker stands where a secret was. The markers for addresses and names start
+// with the same word.
+const Marker = "[REDACTED]"
+
+const markerStart = "[REDACTED"
+
+// A kind says what a span holds. Of two spans that start together and are
+// equally long, the lower kind names the marker.
+type kind uint8
+
+const (
+	secret kind = iota
+	custom
+	email
+	ipAddress
+	host
+	personalName
+	home
+)
+
+var markers = [...]string{
+	secret:       Marker,
+	custom:       Marker,
+	email:        "[REDACTED-EMAIL]",
+	ipAddress:    "[REDACTED-IP]",
+	host:         "[REDACTED-HOST]",
+	personalName: "[REDACTED-NAME]",
+	home:         "~",
+}
+
+type span struct {
+	start, end int
+	kind       kind
+}
+
+// A scan collects the spans to hide in one text.
+type scan struct {
+	text  string
+	spans []span
+	// covered is the latest secret. Keywords inside it need no detector, which
+	// keeps a long secret from being read once for each of them.
+	covered span
+	// searched is where each provider rule's last window ended.
+	searched map[*providerRule]int
+}
+
+func (s *scan) hide(start, end int, k kind) {
+	if start >= end {
+		return
+	}
+	s.spans = append(s.spans, span{start, end, k})
+	if k == secret && end > s.covered.end {
+		s.covered = span{start, end, k}
+	}
+}
+
+func (s *scan) isCovered(i int) bool { return s.covered.start <= i && i < s.covered.end }
+
+// replace returns the text with a marker for each run of overlapping spans.
+func (s *scan) replace() string {
+	if len(s.spans) == 0 {
+		return s.text
+	}
+	var out strings.Builder
+	out.Grow(len(s.text))
+	done := 0
+	for _, sp := range s.merged() {
+		out.WriteString(s.text[done:sp.start])
+		out.WriteString(markers[sp.kind])
+		done = sp.end
+	}
+	out.WriteString(s.text[done:])
+	return out.String()
+}
+
+// merged returns the spans in order, with overlaps joined. A marker that is
+// already in the text is never split.
+func (s *scan) merged() []span {
+	var spans []span
+	for _, sp := range s.spans {
+		if first, ok := markerAround(s.text, sp.start); ok {
+			if sp.end <= first.end {
+				continue
+			}
+			sp.start = first.start
+		}
+		if last, ok := markerAround(s.text, sp.end-1); ok {
+			sp.end = last.end
+		}
+		spans = append(spans, sp)
+	}
+	slices.SortFunc(spans, func(a, b span) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(a.kind, b.kind))
+	})
+	joined := spans[:0]
+	for _, sp := range spans {
+		if len(joined) == 0 || sp.start >= joined[len(joined)-1].end {
+			joined = append(joined, sp)
+		} else if last := &joined[len(joined)-1]; sp.end > last.end {
+			last.end, last.kind = sp.end, min(last.kind, sp.kind)
+		}
+	}
+	return joined
+}
+
+// markerAround returns the marker that holds the byte at i, if there is one.
+func markerAround(text string, i int) (span, bool) {
+	from := max(0, i-len(markers[email]))
+	open := strings.LastIndexByte(text[from:i+1], '[')
+	if open < 0 {
+		return span{}, false
+	}
+	start := from + open
+	for _, marker := range markers[:home] {
+		if strings.HasPrefix(text[start:], marker) && i < start+len(marker) {
+			return span{start: start, end: start + len(marker)}, true
+		}
+	}
+	return span{}, false
+}

@@ -4,6 +4,8 @@ package source
 
 import (
 	"errors"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/provenance"
@@ -11,15 +13,33 @@ import (
 
 // A Reader finds and reads one agent's logs. It never writes to them.
 type Reader interface {
-	// Agent returns the agent's short name.
-	Agent() string
+	// Traits describes the agent.
+	Traits() Traits
 	// Find lists the logs that may be in scope. It runs on every commit, so it
 	// looks at names and times, and at content only where it must. An agent that
 	// is not installed has no logs, and that is no error.
 	Find(env Env, scope Scope) ([]Log, error)
+	// Open returns the logs that are in the file at path, with those of their
+	// subagents, or none if the file is not this agent's.
+	Open(path string) ([]Log, error)
 	// Scan reads a log from a cursor, in order, until yield returns false. It
 	// returns the End of the last segment that was not open.
 	Scan(log Log, from Cursor, yield func(Segment) bool) (Cursor, error)
+}
+
+// Traits are the fixed facts about an agent.
+type Traits struct {
+	Name        string        // short, in lower case
+	DisplayName string        // as its makers write it
+	Retention   time.Duration // how long it keeps logs by default; 0 is for ever
+	SessionVars []string      // variables that name the session in its shell, best first
+	MarkerVars  []string      // variables that only show that the shell is the agent's
+}
+
+// Accompanied is a [Reader] whose logs have other files that belong with them.
+type Accompanied interface {
+	// Companions lists those files that exist and are not logs themselves.
+	Companions(log Log) []string
 }
 
 // Errors that Scan returns.
@@ -37,11 +57,34 @@ type Env struct {
 	Getenv func(string) string
 }
 
+// Dir returns the folder that a variable names, or else the one at fallback in
+// the home directory. It is empty if there is neither.
+func (e Env) Dir(variable string, fallback ...string) string {
+	dir := e.Var(variable)
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
+		dir, fallback = "", []string{dir[1:]}
+	}
+	if dir != "" || e.Home == "" {
+		return dir
+	}
+	return filepath.Join(e.Home, filepath.Join(fallback...))
+}
+
+// Var returns a variable's value. An Env without Getenv has no variables.
+func (e Env) Var(name string) string {
+	if e.Getenv == nil {
+		return ""
+	}
+	return e.Getenv(name)
+}
+
 // A Scope narrows a search for logs. The zero value takes them all.
 type Scope struct {
 	// Dirs are work trees. A session is in scope if it started in one of them,
 	// below one or above one, or if its reader cannot tell cheaply.
 	Dirs []string
+	// Sessions are ids of sessions that are in scope wherever they started.
+	Sessions []string
 	// Since leaves out logs that were last written before it.
 	Since time.Time
 }
@@ -65,8 +108,9 @@ type Cursor struct {
 }
 
 // A Segment is a stretch of a log that can be read again alone, from Start. It
-// ends before a prompt, or after about 64 KB once no call awaits its result.
-// [provenance.Merge] of all segments gives the whole session.
+// ends before a prompt, or after about 64 KB, once no call awaits its result.
+// [provenance.Merge] of all segments gives the whole session. A response's
+// usage can be in two segments: count it once by its id.
 type Segment struct {
 	Start, End Cursor
 	Session    provenance.Session

@@ -1,0 +1,248 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A call that never gets its result must not keep its segment open for ever.
+// Sizes are bytes held in memory, not bytes of log.
+const (
+	patienceSize    = 4 << 20  // of later steps, after which a call is no longer awaited
+	patiencePrompts = 1        // a call is still awaited after this many prompts
+	maxSegmentSize  = 16 << 20 // at which a segment ends whatever is awaited
+)
+
+// A Header is what a log says about its session. It carries over from each
+// segment to the next.
+type Header struct {
+	ID       string `json:"id,omitempty"` // starts as the log's Session
+	Version  string `json:"version,omitempty"`
+	Dir      string `json:"dir,omitempty"`
+	Headless bool   `json:"headless,omitempty"`
+}
+
+// A Builder gathers the steps of a segment. A [Decoder] sets its fields and
+// then calls its methods. Where a method's id is empty, the line's number is
+// used. A step or response whose id is already in the segment counts once.
+type Builder struct {
+	Header
+	Title string
+
+	// These apply to what is added next, and are reset for each record.
+	Time   time.Time
+	Thread string // starts as the log's Thread
+	Model  string
+
+	log          Log
+	beforePrompt func() // ends the segment before the current line
+
+	steps     []provenance.Step
+	usage     []provenance.Usage
+	stepIndex map[string]int
+	useIndex  map[string]int
+	awaited   map[string]awaitedCall
+	size      int
+	prompts   int
+
+	line    int64 // finished lines so far
+	offset  int64 // of the current line
+	added   int64 // ids and steps given out in the current line
+	touched []int // steps that the current line added or changed
+}
+
+// An awaitedCall holds the segment's size and prompts as of the call's line.
+type awaitedCall struct{ size, prompts int }
+
+// Say adds a step that is only text, unless the text is blank. If the step is
+// there already, its text is replaced.
+func (b *Builder) Say(kind provenance.StepKind, id, text string) {
+	if text = strings.TrimSpace(text); text == "" {
+		return
+	}
+	if _, seen := b.stepIndex[id]; kind == provenance.Prompt && !seen {
+		if b.prompts++; len(b.touched) == 0 && len(b.steps) > 0 && b.canEnd() {
+			b.beforePrompt()
+		}
+	}
+	if step, _ := b.step(kind, id); step.Call == nil {
+		step.Text = text
+	}
+}
+
+// Call adds a call that awaits its result, and returns its step, which is valid
+// until the next is added. If the call is there already, it stays as it is.
+func (b *Builder) Call(id, description string, call provenance.Call) *provenance.Step {
+	step, added := b.step(provenance.ToolCall, id)
+	if added {
+		call.Outcome = provenance.Pending
+		step.Text, step.Call = description, &call
+		b.awaited[step.ID] = awaitedCall{}
+	}
+	return step
+}
+
+// Lookup returns the call with an id, for the caller to add to, or nil if the
+// segment has none.
+func (b *Builder) Lookup(id string) *provenance.Call {
+	i, seen := b.stepIndex[id]
+	if !seen {
+		return nil
+	}
+	b.touched = append(b.touched, i)
+	return b.steps[i].Call
+}
+
+// Finish gives a call its result, and returns it as [Builder.Lookup] does. The
+// call ends at the builder's Time unless the result says otherwise.
+func (b *Builder) Finish(id string, result Result) *provenance.Call {
+	call := b.Lookup(id)
+	if call != nil {
+		result.Ended = cmp.Or(result.Ended, b.Time)
+		result.Apply(call)
+		b.Release(id)
+	}
+	return call
+}
+
+// Release stops waiting for a call whose result will not be logged.
+func (b *Builder) Release(id string) { delete(b.awaited, id) }
+
+// Use adds a response's usage, with the builder's Time, Thread and Model where
+// it has none. Of two copies, the later wins unless it has less output.
+func (b *Builder) Use(usage provenance.Usage) {
+	for _, count := range []*int64{&usage.Input, &usage.Output, &usage.CacheRead, &usage.CacheWrite} {
+		*count = max(*count, 0)
+	}
+	if usage.Tokens == (provenance.Tokens{}) {
+		return
+	}
+	b.prepare()
+	if usage.ID == "" {
+		usage.ID = b.lineID()
+		b.added++
+	}
+	usage.Time, usage.Thread, usage.Model = cmp.Or(usage.Time, b.Time), cmp.Or(usage.Thread, b.Thread), cmp.Or(usage.Model, b.Model)
+	if i, seen := b.useIndex[usage.ID]; !seen {
+		b.useIndex[usage.ID] = len(b.usage)
+		b.usage = append(b.usage, usage)
+		b.size += stepOverhead
+	} else if usage.Output >= b.usage[i].Output {
+		b.usage[i] = usage
+	}
+}
+
+// Discard forgets the segment's steps so far, for when a record shows that they
+// were copies. A prompt stays in the segment being built until it is answered.
+func (b *Builder) Discard() {
+	b.steps, b.usage, b.touched, b.size = nil, nil, b.touched[:0], 0
+	clear(b.stepIndex)
+	clear(b.useIndex)
+	clear(b.awaited)
+}
+
+func (b *Builder) prepare() {
+	if b.stepIndex == nil {
+		b.stepIndex, b.useIndex, b.awaited = map[string]int{}, map[string]int{}, map[string]awaitedCall{}
+	}
+}
+
+func (b *Builder) step(kind provenance.StepKind, id string) (step *provenance.Step, added bool) {
+	b.prepare()
+	if id == "" {
+		id = b.lineID()
+	}
+	i, seen := b.stepIndex[id]
+	if !seen {
+		i, b.stepIndex[id] = len(b.steps), len(b.steps)
+		b.steps = append(b.steps, provenance.Step{ID: id, Kind: kind, Time: b.Time, Seq: b.offset + b.added, Thread: b.Thread})
+	}
+	b.added++
+	b.touched = append(b.touched, i)
+	if step = &b.steps[i]; kind != provenance.Prompt {
+		step.Model = cmp.Or(step.Model, b.Model)
+	}
+	return step, !seen
+}
+
+// lineID names a step by its place: "line-7", then "line-7.2".
+func (b *Builder) lineID() string {
+	id := "line-" + strconv.FormatInt(b.line+1, 10)
+	if b.added > 0 {
+		id += "." + strconv.FormatInt(b.added+1, 10)
+	}
+	if b.log.Thread != "" {
+		id = b.log.Thread + ":" + id
+	}
+	return id
+}
+
+func (b *Builder) startLine(offset int64) { b.offset, b.added = offset, 0 }
+
+func (b *Builder) endLine(finished bool) {
+	for _, i := range slices.Compact(b.touched) {
+		b.size += sizeOf(b.steps[i])
+	}
+	for _, i := range b.touched {
+		if _, waiting := b.awaited[b.steps[i].ID]; waiting {
+			b.awaited[b.steps[i].ID] = awaitedCall{b.size, b.prompts}
+		}
+	}
+	if b.touched = b.touched[:0]; finished {
+		b.line++
+	}
+}
+
+// canEnd reports whether no later record is likely to concern the segment.
+func (b *Builder) canEnd() bool {
+	if b.size > maxSegmentSize {
+		return true
+	}
+	for id, call := range b.awaited {
+		if b.size-call.size < patienceSize && b.prompts-call.prompts <= patiencePrompts {
+			return false
+		}
+		delete(b.awaited, id)
+	}
+	return len(b.steps) == 0 || b.steps[len(b.steps)-1].Kind != provenance.Prompt
+}
+
+// flush returns the segment's session, and starts the next.
+func (b *Builder) flush(header Header) provenance.Session {
+	slices.SortFunc(b.steps, provenance.CompareSteps)
+	session := provenance.Session{
+		Agent: b.log.Agent, ID: header.ID, Version: header.Version, Dir: header.Dir, Headless: header.Headless,
+		Title: b.Title, Steps: b.steps, Usage: b.usage,
+	}
+	b.Title = ""
+	b.Discard()
+	return session
+}
+
+// stepOverhead is about the size of a step without its text.
+const stepOverhead = 400
+
+func sizeOf(step provenance.Step) int {
+	size := stepOverhead + len(step.ID) + len(step.Text)
+	if step.Call == nil {
+		return size
+	}
+	size += len(step.Call.Target) + len(step.Call.Output)
+	for _, edit := range step.Call.Edits {
+		size += len(edit.Old) + len(edit.New)
+		if edit.Before != nil {
+			size += len(*edit.Before)
+		}
+		for _, hunk := range edit.Hunks {
+			for _, text := range hunk.Lines {
+				size += len(text)
+			}
+		}
+	}
+	return size
+}

@@ -1,0 +1,167 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"hash/crc32"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	// MaxRecord is the size of the longest line that is read. A longer one
+	// counts as damaged.
+	MaxRecord = 32 << 20
+
+	// Compressed ends the name of a log that is compressed with zstd.
+	Compressed = ".zst"
+
+	readSize      = 128 << 10
+	maxZstdWindow = 32 << 20
+	// digestSpan bytes at the start of a log, and as many before a cursor, tell
+	// whether the log is still the one that the cursor was made from.
+	digestSpan = 1 << 10
+)
+
+// OpenFile opens a log for reading, and decompresses it if its name says so.
+func OpenFile(path string) (io.ReadCloser, error) {
+	// Opening a pipe would wait for a writer, and stall the commit.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, &os.PathError{Op: "open", Path: path, Err: errors.New("not a regular file")}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasSuffix(path, Compressed) {
+		return file, nil
+	}
+	decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return compressedFile{decoder, file}, nil
+}
+
+type compressedFile struct {
+	decoder *zstd.Decoder
+	file    *os.File
+}
+
+// Read treats a stream that was cut short like a log that was.
+func (c compressedFile) Read(p []byte) (int, error) {
+	n, err := c.decoder.Read(p)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+func (c compressedFile) Close() error {
+	c.decoder.Close()
+	return c.file.Close()
+}
+
+// A line is valid until the next one is read.
+type line struct {
+	text     []byte
+	finished bool // its writer has gone on to another
+	tooLong  bool // text is only a piece of it, unless finished
+}
+
+// A lineReader splits a log into lines, in one buffer that it reuses.
+type lineReader struct {
+	input  io.Reader
+	head   []byte // the log's first digestSpan bytes
+	buffer []byte // up to digestSpan bytes already given out, then the unread ones
+	unread int    // where those start in buffer
+	offset int64  // and in the log
+	atEnd  bool
+}
+
+// newLineReader returns a reader placed at from, or ErrReplaced.
+func newLineReader(input io.Reader, from Cursor) (*lineReader, error) {
+	r := &lineReader{input: input, buffer: make([]byte, 0, readSize)}
+	if from.Offset < 0 {
+		return nil, ErrReplaced
+	}
+	if err := r.fill(); err != nil {
+		return nil, err
+	}
+	r.head = bytes.Clone(r.buffer[:min(len(r.buffer), digestSpan)])
+	if err := r.skipTo(from.Offset); err != nil {
+		return nil, err
+	}
+	if r.offset != from.Offset || r.digest() != from.Digest {
+		return nil, ErrReplaced
+	}
+	return r, nil
+}
+
+func (r *lineReader) skipTo(offset int64) error {
+	if seeker, ok := r.input.(io.Seeker); ok && offset > readSize {
+		r.buffer, r.offset, r.atEnd = r.buffer[:0], offset-digestSpan, false
+		if _, err := seeker.Seek(r.offset, io.SeekStart); err != nil {
+			return ErrReplaced
+		}
+	}
+	for {
+		r.take(int(min(offset-r.offset, int64(len(r.buffer)-r.unread))))
+		if r.offset == offset || r.atEnd {
+			return nil
+		}
+		if err := r.fill(); err != nil {
+			return err
+		}
+	}
+}
+
+// digest identifies the log as far as it has been read.
+func (r *lineReader) digest() uint64 {
+	head := r.head[:min(r.offset, int64(len(r.head)))]
+	tail := r.buffer[max(0, r.unread-digestSpan):r.unread]
+	return uint64(crc32.ChecksumIEEE(head))<<32 | uint64(crc32.ChecksumIEEE(tail))
+}
+
+func (r *lineReader) take(n int) []byte {
+	r.unread += n
+	r.offset += int64(n)
+	return r.buffer[r.unread-n : r.unread]
+}
+
+// fill reads more of the log, making room first.
+func (r *lineReader) fill() error {
+	drop := max(0, r.unread-digestSpan)
+	kept := r.buffer[drop:]
+	if len(kept) > cap(r.buffer)-readSize/2 {
+		r.buffer = make([]byte, 0, min(2*cap(r.buffer), MaxRecord)+readSize)
+	}
+	r.buffer, r.unread = append(r.buffer[:0], kept...), r.unread-drop
+	n, err := io.ReadFull(r.input, r.buffer[len(r.buffer):cap(r.buffer)])
+	r.buffer = r.buffer[:len(r.buffer)+n]
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		r.atEnd, err = true, nil
+	}
+	return err
+}
+
+// peek returns the next line and its size, which is 0 at the end of the log.
+// The caller takes the line once it no longer needs the digest before it.
+func (r *lineReader) peek() (next line, size int, err error) {
+	for searched := 0; ; {
+		unread := r.buffer[r.unread:]
+		if i := bytes.IndexByte(unread[searched:], '\n'); i >= 0 {
+			size = searched + i + 1
+			return line{text: unread[:size], finished: true, tooLong: size > MaxRecord}, size, nil
+		}
+		if searched = len(unread); r.atEnd || searched > MaxRecord {
+			return line{text: unread, tooLong: searched > MaxRecord}, searched, nil
+		}
+		if err := r.fill(); err != nil {
+			return line{}, 0, err
+		}
+	}
+}

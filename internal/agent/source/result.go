@@ -1,0 +1,90 @@
+package source
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// How much of a result's text is kept, half from each end.
+const (
+	successOutput = 4 << 10
+	failureOutput = 16 << 10
+	secretOutput  = 256 << 10 // redaction learns the values in it
+)
+
+// A Result is how a call ended.
+type Result struct {
+	Failed   bool
+	ExitCode int // any but 0 is a failure too
+	Ended    time.Time
+	Output   func() string // may be nil; not called if the text would be dropped
+}
+
+// Apply records the result in a call whose Action and Target are set.
+func (r Result) Apply(call *provenance.Call) {
+	call.Outcome, call.ExitCode, call.Ended = provenance.Succeeded, r.ExitCode, r.Ended
+	limit := successOutput
+	if r.Failed || r.ExitCode != 0 {
+		call.Outcome, limit = provenance.Failed, failureOutput
+	} else if call.Action == provenance.ActionEdit || call.Action == provenance.ActionRead && !redact.IsSecretFile(call.Target) {
+		return
+	}
+	if r.Output == nil {
+		return
+	}
+	output := r.Output()
+	if call.Action == provenance.ActionCommand && call.Commit == "" && strings.Contains(call.Target, "git") {
+		call.Commit = commitIn(output)
+	}
+	if len(output) > limit && redact.RevealsSecrets(call) {
+		limit = secretOutput
+	}
+	call.Output = clip(output, limit)
+}
+
+// clip keeps the ends of a long text. It cuts between lines or words where it
+// can, because redaction would not recognise half a secret.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return strings.Clone(text)
+	}
+	head, tail := text[:limit/2], text[len(text)-limit/2:]
+	for _, separator := range []string{"\n", " "} {
+		if i := strings.LastIndex(head, separator); i > len(head)/2 {
+			head = head[:i]
+			break
+		}
+	}
+	for _, separator := range []string{"\n", " "} {
+		if i := strings.Index(tail, separator); 0 <= i && i < len(tail)/2 {
+			tail = tail[i+1:]
+			break
+		}
+	}
+	if text = head + "\n[…]\n" + tail; !utf8.ValidString(text) {
+		return strings.ToValidUTF8(text, "")
+	}
+	return text
+}
+
+// commitIn returns the last commit that git announced in output, in a line such
+// as "[main (root-commit) 1a2b3c4] Subject".
+func commitIn(output string) (commit string) {
+	const minLength, maxLength = 7, 64
+	for text := range strings.Lines(output) {
+		if !strings.HasPrefix(text, "[") {
+			continue
+		}
+		label, _, closed := strings.Cut(text, "] ")
+		space := strings.LastIndexByte(label, ' ')
+		id := label[space+1:]
+		if closed && space > 1 && minLength <= len(id) && len(id) <= maxLength && strings.Trim(id, "0123456789abcdef") == "" {
+			commit = id
+		}
+	}
+	return strings.Clone(commit)
+}

@@ -1,0 +1,17 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func (a *App) addCommands(root *cobra.Command) {
+	group := func(title string) func(*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		return func(cmd *cobra.Command) {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	setUp, lookUp, keep, analyse := group("Set up"), group("Look up"), group("Keep"), group("Analyse")
+	_, _, _, _ = setUp, lookUp, keep, analyse
+
+	// One line a command, as in lookUp(a.blameCommand()).
+}

@@ -1,0 +1,157 @@
+package notes
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// Sessions returns the sessions behind the commit, earliest first. One whose
+// prose was forgotten or not shared has no steps.
+func (n *Note) Sessions() []provenance.Session {
+	readers := map[string]*sessionReader{}
+	for _, record := range n.Records() {
+		if !record.is(KindSession, KindTitle, KindPrompt, KindMessage, KindClosing, KindReasoning,
+			KindStarted, KindCall, KindExcerpt, KindOmitted, KindUsage) {
+			continue
+		}
+		key := record.sessionKey()
+		if readers[key] == nil {
+			agent, id := record.Session()
+			readers[key] = &sessionReader{provenance.Session{Agent: agent, ID: id}, map[string][]provenance.Excerpt{}}
+		}
+		readers[key].read(record)
+	}
+	sessions := make([]provenance.Session, 0, len(readers))
+	for _, key := range slices.Sorted(maps.Keys(readers)) {
+		sessions = append(sessions, readers[key].finish())
+	}
+	slices.SortStableFunc(sessions, func(a, b provenance.Session) int { return startOf(a).Compare(startOf(b)) })
+	return sessions
+}
+
+// Committers returns the sessions that ran git commit, but wrote none of the change.
+func (n *Note) Committers() []Committer {
+	var committers []Committer
+	for _, record := range n.ofKind(KindCommitter) {
+		agent, id := record.Session()
+		if _, wrote := n.records[recordID(KindSession, record.sessionKey(), "")]; !wrote {
+			committers = append(committers, Committer{agent, id, record.Time()})
+		}
+	}
+	return committers
+}
+
+func startOf(session provenance.Session) time.Time {
+	if len(session.Steps) == 0 {
+		return time.Time{}
+	}
+	return session.Steps[0].Time
+}
+
+type sessionReader struct {
+	session  provenance.Session
+	excerpts map[string][]provenance.Excerpt // by call
+}
+
+func (r *sessionReader) read(record Record) {
+	f, s := fieldsOf(record), &r.session
+	name := strings.TrimPrefix(record.ID, recordID(record.Kind, record.sessionKey(), ""))
+	switch record.Kind {
+	case KindSession:
+		s.Version, s.Headless = f.text("version"), f.get("headless").Bool()
+	case KindTitle:
+		s.Title = f.text("text")
+	case KindOmitted:
+		s.Omitted = append(s.Omitted, provenance.Omission{Steps: int(f.number("steps")), Reason: f.text("reason")})
+	case KindExcerpt:
+		call := f.text("call")
+		r.excerpts[call] = append(r.excerpts[call], provenance.Excerpt{Path: f.text("path"), Text: f.text("text")})
+	case KindUsage:
+		s.Usage = append(s.Usage, f.usage(name))
+	default:
+		s.Steps = append(s.Steps, f.step(name, record.Kind))
+	}
+}
+
+func (r *sessionReader) finish() provenance.Session {
+	// Merging folds a started call into its outcome, and a message into its closing form.
+	session := provenance.Merge(r.session)
+	for _, step := range session.Steps {
+		if step.Call != nil {
+			step.Call.Excerpts = r.excerpts[step.ID]
+		}
+	}
+	slices.SortStableFunc(session.Usage, func(a, b provenance.Usage) int { return a.Time.Compare(b.Time) })
+	return session
+}
+
+// fields is a record's members, read in one pass: several times as fast as
+// encoding/json, which a large transcript needs.
+type fields []field
+
+type field struct {
+	name  string
+	value gjson.Result
+}
+
+func fieldsOf(record Record) fields {
+	f := make(fields, 0, 16)
+	gjson.Parse(record.Line).ForEach(func(name, value gjson.Result) bool {
+		f = append(f, field{name.Str, value})
+		return true
+	})
+	return f
+}
+
+func (f fields) get(name string) gjson.Result {
+	for i := range f {
+		if f[i].name == name {
+			return f[i].value
+		}
+	}
+	return gjson.Result{}
+}
+
+func (f fields) text(name string) string  { return f.get(name).Str }
+func (f fields) number(name string) int64 { return f.get(name).Int() }
+
+func (f fields) step(id string, kind Kind) provenance.Step {
+	ord := f.text("ord")
+	seq, _ := strconv.ParseInt(ord[strings.LastIndex(ord, "/")+1:], 10, 64) // without one, ids break ties
+	step := provenance.Step{
+		ID: id, Kind: provenance.StepKind(kind), Time: parseTime(f.text("time")), Seq: seq,
+		Thread: f.text("thread"), Model: f.text("model"), Text: f.text("text"),
+	}
+	if kind != KindCall && kind != KindStarted {
+		return step
+	}
+	step.Kind = provenance.ToolCall
+	step.Call = &provenance.Call{
+		Tool: f.text("tool"), Action: provenance.Action(f.text("action")), Target: f.text("target"), Dir: f.text("dir"),
+		Outcome:  cmp.Or(provenance.Outcome(f.text("outcome")), provenance.Pending),
+		ExitCode: int(f.number("exit")), Output: f.text("output"), Commit: f.text("commit"),
+	}
+	if millis := f.get("ms"); millis.Exists() {
+		step.Call.Ended = step.Time.Add(time.Duration(millis.Int()) * time.Millisecond)
+	}
+	return step
+}
+
+func (f fields) usage(id string) provenance.Usage {
+	return provenance.Usage{
+		ID: id, Time: parseTime(f.text("time")), Thread: f.text("thread"), Model: f.text("model"),
+		Requested: f.text("requested"), Trace: f.text("trace"),
+		Tokens: provenance.Tokens{
+			Input: f.number("input"), Output: f.number("output"),
+			CacheRead: f.number("cache_read"), CacheWrite: f.number("cache_write"),
+		},
+	}
+}

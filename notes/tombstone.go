@@ -1,0 +1,77 @@
+package notes
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+)
+
+// A Tombstone names prose that must be dropped wherever it turns up: a
+// session's, or single records. It never removes attribution.
+type Tombstone struct {
+	Agent, Session string
+	Before         time.Time // if set, the session's later records stay
+	Records        []string  // ids
+}
+
+type tombstoneRecord struct {
+	header
+	Before  string   `json:"before,omitempty"`
+	Records []string `json:"records,omitempty"`
+}
+
+// AddTombstone adds tombstones, and drops the prose that they name.
+func (n *Note) AddTombstone(tombstones ...Tombstone) {
+	for _, t := range tombstones {
+		record := tombstoneRecord{header{Agent: t.Agent, Session: t.Session}, formatTime(t.Before), slices.Sorted(slices.Values(t.Records))}
+		id := recordID(KindTombstone, noSession, digest(encode(record)))
+		record.header = header{Version, sectionTombstones, id, KindTombstone, t.Agent, t.Session}
+		n.add(record)
+	}
+	n.applyTombstones()
+}
+
+// Tombstones returns the note's tombstones.
+func (n *Note) Tombstones() []Tombstone {
+	var tombstones []Tombstone
+	for _, record := range n.ofKind(KindTombstone) {
+		var t tombstoneRecord
+		if json.Unmarshal([]byte(record.Line), &t) == nil {
+			tombstones = append(tombstones, Tombstone{t.Agent, t.Session, parseTime(t.Before), t.Records})
+		}
+	}
+	return tombstones
+}
+
+// SparedBy returns a test, for [Note.Filter], that rejects the records which
+// the tombstones name. It applies one note's tombstones to the others.
+func SparedBy(tombstones []Tombstone) func(Record) bool {
+	records, sessions := map[string]bool{}, map[string]time.Time{}
+	for _, t := range tombstones {
+		for _, id := range t.Records {
+			records[id] = true
+		}
+		if t.Session == "" {
+			continue
+		}
+		key := sessionKey(t.Agent, t.Session)
+		if before, seen := sessions[key]; !seen || t.Before.IsZero() || !before.IsZero() && t.Before.After(before) {
+			sessions[key] = t.Before
+		}
+	}
+	return func(record Record) bool {
+		if !record.IsProse() {
+			return true
+		}
+		before, named := sessions[record.sessionKey()]
+		return !records[record.ID] && (!named || !before.IsZero() && !record.Time().Before(before))
+	}
+}
+
+func (n *Note) applyTombstones() {
+	if tombstones := n.Tombstones(); tombstones != nil {
+		spared := SparedBy(tombstones)
+		maps.DeleteFunc(n.records, func(_ string, record Record) bool { return !spared(record) })
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -144,6 +145,24 @@ func (b *Builder) Discard() {
 	clear(b.stepIndex)
 	clear(b.useIndex)
 	clear(b.awaited)
+}
+
+// Offset returns where the current line starts, for [SniffAt] to read it again.
+func (b *Builder) Offset() int64 { return b.offset }
+
+// ReadHeader takes "cwd", "version" and "sessionId" from a record that has
+// them, and keeps in dir the directory that the agent is in now.
+func (b *Builder) ReadHeader(record lazyjson.Value, dir *string) {
+	if cwd := record.Get("cwd"); cwd.IsString() && !cwd.Is(*dir) {
+		*dir = AbsPath("", cwd.String())
+		b.Dir = cmp.Or(b.Dir, *dir)
+	}
+	if version := record.Get("version"); version.IsString() && !version.Is(b.Version) {
+		b.Version = version.String()
+	}
+	if b.ID == "" {
+		b.ID = record.Get("sessionId").String()
+	}
 }
 
 func (b *Builder) prepare() {

@@ -81,7 +81,12 @@ func looksNested(text []byte) bool {
 }
 
 // Sniff reports whether match accepts one of the first records of a file.
-func Sniff(path string, match func(record lazyjson.Value) bool) (found bool, err error) {
+func Sniff(path string, match func(record lazyjson.Value) bool) (bool, error) {
+	return SniffAt(path, 0, match)
+}
+
+// SniffAt is like [Sniff] for the records from an offset on.
+func SniffAt(path string, offset int64, match func(record lazyjson.Value) bool) (found bool, err error) {
 	const maxLines = 200
 	file, err := OpenFile(path)
 	if err != nil {
@@ -90,6 +95,9 @@ func Sniff(path string, match func(record lazyjson.Value) bool) (found bool, err
 	defer func() { _ = file.Close() }()
 	lines, err := newLineReader(file, Cursor{})
 	if err != nil {
+		return false, err
+	}
+	if err := lines.skipTo(max(offset, 0)); err != nil {
 		return false, err
 	}
 	records := splitter{emit: func(record lazyjson.Value) { found = found || match(record) }}

@@ -72,10 +72,11 @@ func clip(text string, limit int) string {
 }
 
 // commitIn returns the last commit that git announced in output, in a line such
-// as "[main (root-commit) 1a2b3c4] Subject".
+// as "[main (root-commit) 1a2b3c4] Subject". Some agents label the first line.
 func commitIn(output string) (commit string) {
 	const minLength, maxLength = 7, 64
 	for text := range strings.Lines(output) {
+		text = strings.TrimPrefix(strings.TrimPrefix(text, "Stdout: "), "Output: ")
 		if !strings.HasPrefix(text, "[") {
 			continue
 		}

@@ -1,0 +1,108 @@
+package claudecode
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// result finishes a call. Detail is an object only after a success, and some
+// subagents' records have none.
+func result(s *state, block, detail lazyjson.Value, b *source.Builder) {
+	content := block.Get("content")
+	outcome := source.Result{
+		Failed: block.Get("is_error").Bool() || detail.Get("interrupted").Bool() ||
+			bytes.HasPrefix(content.Word(), []byte("<tool_use_error>")),
+		Output: func() string { return source.Text(content) },
+	}
+	if outcome.Failed {
+		outcome.ExitCode = exitCode(content.Word())
+	}
+	call := b.Finish(block.Get("tool_use_id").String(), outcome)
+	if call == nil || !detail.IsObject() {
+		return
+	}
+	switch call.Action {
+	case provenance.ActionEdit:
+		addEffect(call.Edits, detail)
+	case provenance.ActionCommand:
+		call.Commit = cmp.Or(detail.Get("gitOperation", "commit", "sha").String(), call.Commit)
+		call.Edits = observedEdits(detail.Get("bashEditDiff"), s.Dir)
+	default:
+	}
+}
+
+func exitCode(output []byte) int {
+	rest, found := bytes.CutPrefix(output, []byte("Exit code "))
+	if !found {
+		return 0
+	}
+	digits := len(rest) - len(bytes.TrimLeft(rest, "0123456789"))
+	code, _ := strconv.Atoi(string(rest[:digits]))
+	return code
+}
+
+// addEffect adds what the tool found and did to the edits that were asked for.
+func addEffect(edits []provenance.Edit, detail lazyjson.Value) {
+	if len(edits) == 0 {
+		return
+	}
+	first := &edits[0]
+	if original := detail.Any("originalFile", "originalFileContents"); original.IsString() || detail.Get("type").Is("create") {
+		first.Before = new(original.String())
+	}
+	for i := range edits {
+		edits[i].Amended = detail.Get("userModified").Bool()
+	}
+	if len(edits) == 1 { // otherwise the patch is of them all
+		first.Hunks = hunks(detail.Get("structuredPatch"))
+	}
+	// The tool adapts quotation marks to the file's.
+	if old := detail.Get("oldString"); old.IsString() && !first.Amended && detail.Get("newString").IsString() {
+		first.Old, first.New = old.String(), detail.Get("newString").String()
+	}
+}
+
+func observedEdits(diff lazyjson.Value, dir string) (edits []provenance.Edit) {
+	for file := range diff.Get("files").Items() {
+		edit := provenance.Edit{
+			Op:       provenance.OpPatch,
+			Path:     source.AbsPath(dir, file.Get("filePath").String()),
+			Hunks:    hunks(file.Get("hunks")),
+			Observed: true,
+		}
+		if file.Get("created").Bool() {
+			edit.Before = new("")
+		}
+		if file.Get("deleted").Bool() {
+			edit.Op = provenance.OpDelete
+		}
+		if edit.Path != "" {
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
+// hunks converts a patch. It was made for display: leading tabs are spaces.
+func hunks(patch lazyjson.Value) (converted []provenance.Hunk) {
+	for hunk := range patch.Items() {
+		var lines []string
+		for line := range hunk.Get("lines").Items() {
+			if text := cmp.Or(line.String(), " "); text[0] == ' ' || text[0] == '+' || text[0] == '-' {
+				lines = append(lines, strings.TrimSuffix(text, "\r"))
+			}
+		}
+		converted = append(converted, provenance.Hunk{
+			OldStart: int(max(0, hunk.Get("oldStart").Int())),
+			NewStart: int(max(0, hunk.Get("newStart").Int())),
+			Lines:    lines,
+		})
+	}
+	return converted
+}

@@ -1,0 +1,75 @@
+package source
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Places tells which start directories are in a scope.
+type Places struct {
+	dirs []string
+	near map[string]bool
+}
+
+// NewPlaces returns the places of a scope: its work trees, both as given and
+// with symbolic links resolved.
+func NewPlaces(scope Scope) Places {
+	places := Places{near: map[string]bool{}}
+	for _, dir := range scope.Dirs {
+		places.dirs = append(places.dirs, filepath.Clean(dir))
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && !slices.Contains(places.dirs, resolved) {
+			places.dirs = append(places.dirs, resolved)
+		}
+	}
+	return places
+}
+
+// Dirs returns the work trees, under each of their known names.
+func (p Places) Dirs() []string { return slices.Clone(p.dirs) }
+
+// Near reports whether a session that started in dir is in scope. An empty dir
+// is unknown, and so in scope.
+func (p Places) Near(dir string) bool {
+	if len(p.dirs) == 0 || dir == "" {
+		return true
+	}
+	near, known := p.near[dir]
+	if !known {
+		if near = p.related(dir); !near {
+			resolved, err := filepath.EvalSymlinks(dir)
+			near = err == nil && p.related(resolved)
+		}
+		p.near[dir] = near
+	}
+	return near
+}
+
+func (p Places) related(dir string) bool {
+	return slices.ContainsFunc(p.dirs, func(tree string) bool { return Within(dir, tree) || Within(tree, dir) })
+}
+
+// Within reports whether path is dir or lies below it.
+func Within(path, dir string) bool {
+	if runtime.GOOS == "darwin" {
+		path, dir = strings.ToLower(path), strings.ToLower(dir)
+	}
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// Wants reports whether the scope names a session.
+func (s Scope) Wants(session string) bool { return slices.Contains(s.Sessions, session) }
+
+// Stat returns log with its Size and Modified, and whether its Path is a
+// regular file.
+func Stat(log Log) (Log, bool) {
+	info, err := os.Stat(log.Path)
+	if err != nil || !info.Mode().IsRegular() {
+		return log, false
+	}
+	log.Size, log.Modified = info.Size(), info.ModTime()
+	return log, true
+}

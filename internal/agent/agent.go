@@ -121,6 +121,9 @@ func Active(env Env) []Hint {
 	var hints []Hint
 	for _, reader := range readers() {
 		traits := reader.Traits()
+		if traits.Claims != nil && !traits.Claims(env) {
+			continue
+		}
 		if session := firstSet(env, traits.SessionVars); session != "" || firstSet(env, traits.MarkerVars) != "" {
 			hints = append(hints, Hint{traits.Name, session})
 		}

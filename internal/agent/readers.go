@@ -2,7 +2,11 @@ package agent
 
 import (
 	"github.com/git-ctx/ctx/internal/agent/claudecode"
+	"github.com/git-ctx/ctx/internal/agent/cursor"
+	"github.com/git-ctx/ctx/internal/agent/generic"
+	"github.com/git-ctx/ctx/internal/agent/qwencode"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/workbuddy"
 )
 
 // readers lists every reader. Open tries them in order, so those that accept
@@ -10,5 +14,10 @@ import (
 func readers() []source.Reader {
 	return []source.Reader{
 		claudecode.Reader{},
+		workbuddy.WorkBuddy(),
+		workbuddy.CodeBuddy(),
+		qwencode.Reader{},
+		cursor.Reader{},
+		generic.Reader{},
 	}
 }

@@ -143,8 +143,8 @@ func blocks(s *state, uuid string, content lazyjson.Value, b *source.Builder) {
 	b.Say(provenance.Message, uuid, content.String())
 	id, count := uuid, 0
 	for block := range content.Items() {
-		if count++; count > 1 && uuid != "" {
-			id = uuid + "." + strconv.Itoa(count)
+		if count++; count > 1 {
+			id = source.PartID(uuid, strconv.Itoa(count))
 		}
 		switch string(block.Get("type").Word()) {
 		case "text":

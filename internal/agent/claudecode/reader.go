@@ -44,7 +44,7 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 // Open implements [source.Reader].
 func (Reader) Open(path string) ([]source.Log, error) {
 	return layout().Open(path, func(record lazyjson.Value) bool {
-		return record.Get("uuid").IsString() && record.Get("sessionId").IsString() && record.Get("message", "content").Exists()
+		return record.Any("uuid", "sessionId").IsString() && record.Get("type").IsString() && record.Get("message", "content").Exists()
 	})
 }
 

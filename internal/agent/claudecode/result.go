@@ -3,7 +3,6 @@ package claudecode
 import (
 	"bytes"
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
@@ -21,7 +20,8 @@ func result(s *state, block, detail lazyjson.Value, b *source.Builder) {
 		Output: func() string { return source.Text(content) },
 	}
 	if outcome.Failed {
-		outcome.ExitCode = exitCode(content.Word())
+		firstLine, _, _ := strings.Cut(outcome.Output(), "\n")
+		outcome.ExitCode = source.ExitCodeAfter("Exit code ", firstLine)
 	}
 	call := b.Finish(block.Get("tool_use_id").String(), outcome)
 	if call == nil || !detail.IsObject() {
@@ -35,16 +35,6 @@ func result(s *state, block, detail lazyjson.Value, b *source.Builder) {
 		call.Edits = observedEdits(detail.Get("bashEditDiff"), s.Dir)
 	default:
 	}
-}
-
-func exitCode(output []byte) int {
-	rest, found := bytes.CutPrefix(output, []byte("Exit code "))
-	if !found {
-		return 0
-	}
-	digits := len(rest) - len(bytes.TrimLeft(rest, "0123456789"))
-	code, _ := strconv.Atoi(string(rest[:digits]))
-	return code
 }
 
 // addEffect adds what the tool found and did to the edits that were asked for.

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
@@ -44,6 +45,26 @@ func OpenFile(path string) (io.ReadCloser, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return compressedFile{decoder, file}, nil
+}
+
+// ReadFile returns the content of a file that accompanies a log, or of its
+// compressed copy. It is for small files, and refuses one over limit bytes.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	file, err := OpenFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		if compressed, otherErr := OpenFile(path + Compressed); otherErr == nil {
+			file, err = compressed, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is larger than %d bytes", path, limit)
+	}
+	return data, err
 }
 
 type compressedFile struct {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -44,6 +45,17 @@ func (r Result) Apply(call *provenance.Call) {
 		limit = secretOutput
 	}
 	call.Output = clip(output, limit)
+}
+
+// ExitCodeAfter returns the number that follows the last label in output, or 0.
+func ExitCodeAfter(label, output string) int {
+	i := strings.LastIndex(output, label)
+	if i < 0 {
+		return 0
+	}
+	rest := output[i+len(label):]
+	code, _ := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "-0123456789"))])
+	return code
 }
 
 // clip keeps the ends of a long text. It cuts between lines or words where it

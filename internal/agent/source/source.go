@@ -34,6 +34,8 @@ type Traits struct {
 	Retention   time.Duration // how long it keeps logs by default; 0 is for ever
 	SessionVars []string      // variables that name the session in its shell, best first
 	MarkerVars  []string      // variables that only show that the shell is the agent's
+	// Claims, if set, tells the agent from another that sets the same variables.
+	Claims func(Env) bool
 }
 
 // Accompanied is a [Reader] whose logs have other files that belong with them.
@@ -95,6 +97,7 @@ type Log struct {
 	Path     string
 	Session  string // empty if only the content tells; several logs share a database's Path
 	Thread   string // the subagent's id, if the log is a subagent's
+	Dir      string // stands in for the working directory if the log names none; callers may set it
 	Size     int64  // with Modified, changes whenever the log does
 	Modified time.Time
 }

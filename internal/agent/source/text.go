@@ -95,3 +95,11 @@ func withoutReminders(text string) string {
 	}
 	return text
 }
+
+// PartID names one of several steps in the record with an id, if it has one.
+func PartID(id, part string) string {
+	if id == "" {
+		return ""
+	}
+	return id + "." + part
+}

@@ -1,0 +1,102 @@
+package generic
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+type flatState struct {
+	Dir      string    `json:"dir,omitempty"`
+	Time     time.Time `json:"time,omitzero"` // the latest so far, for records that have none
+	LastCall string    `json:"lastCall,omitempty"`
+}
+
+type flatDecoder struct{ dir string }
+
+func isFlat(record lazyjson.Value) bool {
+	switch string(record.Get("type").Word()) {
+	case "user", "assistant":
+		return record.Any("message", "content").Exists()
+	case "tool_use":
+		return record.Get("name").IsString()
+	case "tool_result":
+		return true
+	}
+	return false
+}
+
+func flatSessionID(first lazyjson.Value) string {
+	return cmp.Or(first.Any("sessionId", "session_id").String(), "flat-"+contentID(first.Raw()))
+}
+
+func (d flatDecoder) decode(s *flatState, record lazyjson.Value, b *source.Builder) bool {
+	if !isFlat(record) {
+		return false
+	}
+	b.ReadHeader(record, &s.Dir)
+	b.Dir = cmp.Or(b.Dir, d.dir)
+	s.Time = cmp.Or(record.Get("timestamp").Time(), s.Time)
+	b.Time, b.Model = s.Time, record.Get("model").String()
+	switch string(record.Get("type").Word()) {
+	case "user":
+		b.Say(provenance.Prompt, "", flatText(record))
+	case "assistant":
+		b.Say(provenance.Message, "", flatText(record))
+	case "tool_use":
+		description, call := flatCall(record, cmp.Or(s.Dir, d.dir))
+		s.LastCall = b.Call(callID(record), description, call).ID
+	case "tool_result":
+		flatResult(s, record, b)
+	}
+	return true
+}
+
+func callID(record lazyjson.Value) string {
+	return record.Any("tool_use_id", "call_id", "id").String()
+}
+
+func flatText(record lazyjson.Value) string {
+	return cmp.Or(source.Text(record.Get("message")), source.Text(record.Get("message", "content")), source.Text(record.Get("content")))
+}
+
+// flatCall goes by the input's shape where the tool's name is unfamiliar.
+func flatCall(record lazyjson.Value, dir string) (string, provenance.Call) {
+	input := record.Get("input").Embedded()
+	if !input.IsObject() {
+		input = record.Get("input")
+	}
+	description, call := toolcall.Parse(record.Get("name").String(), input, dir)
+	if call.Action != provenance.ActionOther {
+		return description, call
+	}
+	if input.Any("file_path", "path").IsString() && call.Target != "" {
+		if call.Edits = toolcall.Edits(input, call.Target); len(call.Edits) > 0 {
+			call.Action = provenance.ActionEdit
+		}
+	} else if command := input.Get("command").String(); command != "" {
+		call.Action, call.Target = provenance.ActionCommand, command
+	}
+	return description, call
+}
+
+func flatResult(s *flatState, record lazyjson.Value, b *source.Builder) {
+	id := callID(record)
+	if id == "" || b.Lookup(id) == nil && !record.Any("tool_use_id", "call_id").Exists() {
+		id = s.LastCall // a plain "id" may be the result's own
+	}
+	if id == s.LastCall {
+		s.LastCall = ""
+	}
+	problem, status := record.Get("error"), record.Get("status")
+	b.Finish(id, source.Result{
+		Failed: record.Get("is_error").Bool() || problem.Bool() || problem.IsObject() || len(problem.Word()) > 0 ||
+			status.Is("error") || status.Is("failed"),
+		ExitCode: int(record.Get("exit_code").Int()),
+		Output:   func() string { return cmp.Or(flatText(record), problem.String(), problem.Get("message").String()) },
+	})
+}

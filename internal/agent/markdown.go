@@ -1,0 +1,20 @@
+package agent
+
+import (
+	"io"
+
+	"github.com/git-ctx/ctx/internal/agent/generic"
+)
+
+// A Transcript is a session in the Markdown step form, with the commits and the
+// time that its head names.
+type Transcript = generic.Transcript
+
+// ParseMarkdown returns the transcripts in a file in the Markdown step form.
+// Any other text has none.
+func ParseMarkdown(data []byte) []Transcript { return generic.ParseMarkdown(data) }
+
+// WriteMarkdown writes a transcript in the Markdown step form.
+func WriteMarkdown(w io.Writer, transcript Transcript) error {
+	return generic.WriteMarkdown(w, transcript)
+}

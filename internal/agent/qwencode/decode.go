@@ -1,0 +1,143 @@
+package qwencode
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/patch"
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+type state struct {
+	Dir string `json:"dir,omitempty"`
+}
+
+type decoder struct {
+	model    string
+	isCopyOf func(session lazyjson.Value) bool
+}
+
+func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool {
+	kind, parts := record.Get("type"), record.Get("message", "parts")
+	if kind.Is("system") {
+		if record.Get("subtype").Is("custom_title") {
+			b.Title = record.Get("systemPayload", "customTitle").String()
+		}
+		return true
+	}
+	if d.isCopyOf(record.Get("forkedFrom", "sessionId")) {
+		return true
+	}
+	b.ReadHeader(record, &s.Dir)
+	b.Time = record.Get("timestamp").Time()
+	if b.Thread == "" && record.Get("isSidechain").Bool() {
+		b.Thread = cmp.Or(record.Get("agentId").String(), "subagent")
+	}
+	switch string(kind.Word()) {
+	case "user":
+		if b.Thread == "" && fromPerson(record) {
+			b.Say(provenance.Prompt, record.Get("uuid").String(), source.Typed(source.Text(parts)))
+		}
+	case "assistant":
+		b.Model = cmp.Or(record.Get("model").String(), d.model)
+		response(s, record, b)
+	case "tool_result":
+		for part := range parts.Items() {
+			result(part.Get("functionResponse"), record.Get("toolCallResult"), b)
+		}
+	default:
+		return false
+	}
+	return parts.IsArray()
+}
+
+func fromPerson(record lazyjson.Value) bool {
+	if from := record.Get("provenance"); from.Exists() {
+		return from.Is("real_user")
+	}
+	subtype := record.Get("subtype")
+	return !subtype.Exists() || subtype.Is("mid_turn_user_message")
+}
+
+func response(s *state, record lazyjson.Value, b *source.Builder) {
+	uuid, parts := record.Get("uuid").String(), record.Get("message", "parts")
+	var thought, said strings.Builder
+	for part := range parts.Items() {
+		if part.Get("thought").Bool() {
+			thought.WriteString(source.Text(part))
+		} else {
+			said.WriteString(source.Text(part))
+		}
+	}
+	b.Say(provenance.Reasoning, source.PartID(uuid, "thought"), thought.String())
+	b.Say(provenance.Message, uuid, said.String())
+	for part := range parts.Items() {
+		if use := part.Get("functionCall"); use.IsObject() {
+			description, call := toolcall.Parse(use.Get("name").String(), use.Get("args"), s.Dir)
+			b.Call(use.Get("id").String(), description, call)
+		}
+	}
+	b.Use(provenance.Usage{ID: uuid, Tokens: tokens(record.Get("usageMetadata"))})
+}
+
+func tokens(usage lazyjson.Value) provenance.Tokens {
+	prompt, output := usage.Get("promptTokenCount").Int(), usage.Get("candidatesTokenCount").Int()
+	// Some providers count thoughts in the output and others beside it.
+	if thoughts := usage.Get("thoughtsTokenCount").Int(); usage.Get("totalTokenCount").Int() >= prompt+output+thoughts {
+		output += thoughts
+	}
+	cached := usage.Get("cachedContentTokenCount").Int()
+	return provenance.Tokens{Input: prompt - cached, Output: output, CacheRead: cached}
+}
+
+// result finishes a call. A subagent's have no status and no display.
+func result(response, detail lazyjson.Value, b *source.Builder) {
+	id := cmp.Or(response.Get("id").String(), detail.Get("callId").String())
+	call := b.Lookup(id)
+	if call == nil || !response.IsObject() {
+		return
+	}
+	body, status, display := response.Get("response"), detail.Get("status"), detail.Get("resultDisplay")
+	outcome := source.Result{
+		Failed:   body.Get("error").Exists() || status.Is("error") || status.Is("cancelled"),
+		ExitCode: int(display.Get("exitCode").Int()),
+		Output:   func() string { return cmp.Or(source.Text(body.Any("error", "output")), display.String()) },
+	}
+	if call.Action == provenance.ActionCommand {
+		// The output starts by repeating the command.
+		output := strings.TrimPrefix(outcome.Output(), "Command: "+call.Target+"\n")
+		outcome.Output = func() string { return output }
+		if !display.Get("exitCode").Exists() {
+			outcome.ExitCode = source.ExitCodeAfter("\nExit Code: ", output)
+		}
+	}
+	b.Finish(id, outcome)
+	if call.Action == provenance.ActionEdit && call.Outcome == provenance.Succeeded {
+		addEffect(&call.Edits[0], display)
+	}
+}
+
+// addEffect adds what an edit found and did, where the log has all of it.
+func addEffect(edit *provenance.Edit, display lazyjson.Value) {
+	whole := func(flag string) bool {
+		if cut := display.Get(flag); cut.Exists() {
+			return !cut.Bool()
+		}
+		return !display.Get("truncatedForSession").Bool()
+	}
+	diff := display.Get("fileDiff")
+	if !diff.IsString() {
+		return
+	}
+	if whole("originalContentTruncated") {
+		edit.Before = new(display.Get("originalContent").String())
+	}
+	if !display.Get("fileDiffTruncated").Bool() {
+		edit.Hunks = patch.Hunks(diff.String())
+	}
+	stat := display.Get("diffStat")
+	edit.Amended = stat.Get("user_added_lines").Int() > 0 || stat.Get("user_removed_lines").Int() > 0
+}

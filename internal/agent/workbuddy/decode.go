@@ -1,0 +1,185 @@
+package workbuddy
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+type state struct {
+	Dir     string      `json:"dir,omitempty"`
+	Copying bool        `json:"copying,omitempty"` // among the records that a fork copied
+	Named   bool        `json:"named,omitempty"`   // a person gave the session its title
+	Waiting []openCall  `json:"waiting,omitempty"`
+	Backups fileBackups `json:"backups,omitempty"`
+}
+
+// An openCall has no result yet.
+type openCall struct {
+	Record string `json:"record"` // what its result has as parentId
+	ID     string `json:"id"`
+	Time   int64  `json:"time"`
+}
+
+type decoder struct {
+	backups  string
+	isCopyOf func(session lazyjson.Value) bool
+}
+
+func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool {
+	if session := record.Get("sessionId"); session.Exists() {
+		s.Copying = d.isCopyOf(session)
+	}
+	if s.Copying {
+		return true
+	}
+	b.ReadHeader(record, &s.Dir)
+	provider := record.Get("providerData")
+	b.Time, b.Model = record.Get("timestamp").Time(), provider.Any("model", "requestModelName", "requestModelId").String()
+	switch kind := record.Get("type"); string(kind.Word()) {
+	case "message":
+		message(record, b)
+	case "reasoning":
+		if !provider.Get("agent").Is("compact") {
+			b.Say(provenance.Reasoning, stepID(record), cmp.Or(source.Text(record.Get("rawContent")), source.Text(record.Get("content"))))
+		}
+	case "function_call":
+		d.call(s, record, b)
+	case "function_call_result":
+		result(s, record, b)
+		return true
+	case "file-history-snapshot":
+		d.snapshot(s, record, b)
+	case "custom-title":
+		b.Title, s.Named = record.Get("customTitle").String(), true
+	case "ai-title":
+		if !s.Named {
+			b.Title = record.Get("aiTitle").String()
+		}
+	case "summary", "topic", "session-meta":
+	default:
+		return false
+	}
+	usage(record, b)
+	return true
+}
+
+// stepID names a step of text. A record's id is its provider's id for the
+// response, which some providers repeat, so the record's time is a part of it.
+func stepID(record lazyjson.Value) string {
+	id := record.Get("id").String()
+	if id == "" || record.Get("role").Is("user") {
+		return id
+	}
+	return record.Get("type").String() + "-" + id + "-" + strings.Trim(string(record.Get("timestamp").Raw()), `"`)
+}
+
+func message(record lazyjson.Value, b *source.Builder) {
+	provider := record.Get("providerData")
+	if provider.Get("agent").Is("compact") {
+		return
+	}
+	for _, flag := range [...]string{"isMeta", "isSummary", "isCompactInternal", "skipRun"} {
+		if provider.Get(flag).Bool() || record.Get(flag).Bool() {
+			return
+		}
+	}
+	switch role := record.Get("role"); {
+	case role.Is("assistant"):
+		b.Say(provenance.Message, stepID(record), source.Text(record.Get("content")))
+	case role.Is("user") && b.Thread == "":
+		b.Say(provenance.Prompt, stepID(record), typed(record.Get("content")))
+	}
+}
+
+// typed returns a slash command as it was typed, not the text it stands for.
+func typed(content lazyjson.Value) string {
+	for block := range content.Items() {
+		if command := block.Get("providerData", "content").String(); strings.HasPrefix(command, "/") {
+			return command
+		}
+	}
+	return source.Typed(source.Text(content))
+}
+
+func (d decoder) call(s *state, record lazyjson.Value, b *source.Builder) {
+	const maxWaiting = 32
+	description, call := toolcall.Parse(record.Get("name").String(), record.Get("arguments").Embedded(), s.Dir)
+	d.useBackups(s, &call)
+	step := b.Call(record.Get("callId").String(), description, call)
+	recent := s.Waiting[max(0, len(s.Waiting)-maxWaiting):]
+	s.Waiting = append(recent[:len(recent):len(recent)], openCall{record.Get("id").String(), step.ID, b.Time.UnixMilli()})
+}
+
+// result finishes a call. Its status is "completed" even after a failure, and
+// its timestamp is the call's, so it does not say when the call ended.
+func result(s *state, record lazyjson.Value, b *source.Builder) {
+	detail := record.Get("providerData", "toolResult")
+	raw, status := detail.Get("rawResponse"), record.Get("status")
+	outcome := source.Result{
+		Failed: detail.Get("error").Exists() && !detail.Get("error").Is("") || status.Exists() && !status.Is("completed") ||
+			raw.Get("is_error").Bool() || raw.Get("interrupted").Bool() || raw.Get("sandboxDenied").Bool(),
+		ExitCode: int(raw.Get("exitCode").Int()),
+		Output:   func() string { return cmp.Or(source.Text(record.Get("output")), detail.Get("error").String()) },
+	}
+	id := s.answered(record)
+	if call := b.Lookup(id); call != nil {
+		if call.Action == provenance.ActionCommand {
+			// The output starts by repeating the command.
+			output := strings.TrimPrefix(outcome.Output(), "Command: "+call.Target+"\n")
+			outcome.Output = func() string { return output }
+			if !raw.Exists() {
+				outcome.ExitCode = source.ExitCodeAfter("\nExit Code: ", output)
+			}
+		}
+		if !detail.Exists() && strings.HasPrefix(outcome.Output(), "Error: ") {
+			outcome.Failed = true
+		}
+		outcome.Apply(call)
+		b.Release(id)
+	}
+}
+
+// answered returns the id of the call that a result is for, and stops waiting
+// for it. A result without a callId belongs to its parent record.
+func (s *state) answered(result lazyjson.Value) string {
+	id := result.Get("callId").String()
+	for i, call := range s.Waiting {
+		if call.ID == id || id == "" && result.Get("parentId").Is(call.Record) {
+			s.Waiting = append(s.Waiting[:i:i], s.Waiting[i+1:]...)
+			return call.ID
+		}
+	}
+	return id
+}
+
+// usage adds a response's tokens, which its last record has in three forms.
+func usage(record lazyjson.Value, b *source.Builder) {
+	provider := record.Get("providerData")
+	own, raw, common := provider.Get("usage"), provider.Get("rawUsage"), record.Get("message", "usage")
+	if !own.Exists() && !raw.Exists() && !common.Exists() {
+		return
+	}
+	var cached int64
+	for details := range own.Get("inputTokensDetails").Items() {
+		cached += details.Get("cached_tokens").Int()
+	}
+	tokens := provenance.Tokens{
+		Input:  cmp.Or(own.Get("inputTokens").Int(), raw.Get("prompt_tokens").Int(), common.Get("input_tokens").Int()),
+		Output: cmp.Or(own.Get("outputTokens").Int(), raw.Get("completion_tokens").Int(), common.Get("output_tokens").Int()),
+		CacheRead: cmp.Or(cached, common.Get("cache_read_input_tokens").Int(),
+			raw.Get("prompt_tokens_details", "cached_tokens").Int(), raw.Get("prompt_cache_hit_tokens").Int()),
+		CacheWrite: cmp.Or(common.Get("cache_creation_input_tokens").Int(), raw.Get("cache_creation_input_tokens").Int()),
+	}
+	tokens.Input -= tokens.CacheRead + tokens.CacheWrite
+	b.Use(provenance.Usage{
+		ID:        cmp.Or(provider.Get("messageId").String(), record.Get("id").String()),
+		Requested: provider.Get("requestModelId").String(),
+		Trace:     provider.Get("traceId").String(),
+		Tokens:    tokens,
+	})
+}

@@ -14,4 +14,5 @@ func (a *App) addCommands(root *cobra.Command) {
 	_, _, _, _ = setUp, lookUp, keep, analyse
 
 	// One line a command, as in lookUp(a.blameCommand()).
+	setUp(a.initCommand())
 }

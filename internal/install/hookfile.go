@@ -1,0 +1,146 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+const (
+	shebang = "#!/bin/sh\n"
+	// asideSuffix names the folder, beside the hooks' own, of hooks that cannot
+	// take a block. There a hook keeps its name and its depth, on which many rely.
+	asideSuffix = ".before-ctx"
+)
+
+// A hookFile is a script into which one hook's block goes.
+type hookFile struct {
+	hook
+	path    string
+	program string // empty if the file may be committed or serves other repositories
+	husky   bool   // husky runs the file with sh -e, whatever its first line and mode
+}
+
+func (f hookFile) install() error {
+	text, _ := readText(f.path)
+	before, body, after, found := cutBlock(text)
+	made := strings.Contains(body, madeByCtx)
+	switch {
+	case found && !f.isRun():
+		if err := os.Chmod(f.path, 0o755); err != nil {
+			return err
+		}
+	case found:
+	case !exists(f.path):
+		before, made = shebang, true
+	case f.takesBlock(text):
+		before, after = cutShebang(text)
+	default:
+		if err := f.moveAside(); err != nil {
+			return err
+		}
+		before, made = shebang, true
+	}
+	return writeText(f.path, before+block(f.body(made))+after, 0o755)
+}
+
+func (f hookFile) body(made bool) string {
+	rerun, chained := `"$0"`, exists(f.aside())
+	if f.husky {
+		rerun = `sh -e "$0"`
+	}
+	body := f.script(f.program, rerun, made && !chained && !f.husky)
+	if made {
+		body = madeByCtx + body
+	}
+	if chained {
+		body += fmt.Sprintf("ctx_next=$(dirname \"$0\")/../%s\nif [ -x \"$ctx_next\" ]; then \"$ctx_next\" \"$@\" || exit; fi\n",
+			quote(filepath.Base(filepath.Dir(f.aside()))+"/"+f.name))
+	}
+	return body
+}
+
+// takesBlock reports whether the file is a shell script of its own that runs.
+func (f hookFile) takesBlock(text string) bool {
+	if info, err := os.Lstat(f.path); err != nil || !info.Mode().IsRegular() || !f.isRun() {
+		return false
+	}
+	first, _ := cutShebang(text)
+	return f.husky || slices.ContainsFunc(strings.Fields(strings.TrimPrefix(first, "#!")), func(word string) bool {
+		return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh"}, path.Base(word))
+	})
+}
+
+func (f hookFile) isRun() bool { return f.husky || isExecutable(f.path) }
+
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || runtime.GOOS == "windows")
+}
+
+func cutShebang(text string) (first, rest string) {
+	if line, rest, ended := strings.Cut(text, "\n"); ended && strings.HasPrefix(line, "#!") {
+		return line + "\n", rest
+	}
+	return "", text
+}
+
+func (f hookFile) aside() string { return filepath.Join(filepath.Dir(f.path)+asideSuffix, f.name) }
+
+func (f hookFile) moveAside() error {
+	hooksDir, asideDir := filepath.Dir(f.path), filepath.Dir(f.aside())
+	if exists(f.aside()) {
+		return fmt.Errorf("cannot move %s aside: %s exists, so remove the one that you no longer use", f.path, f.aside())
+	}
+	if err := os.MkdirAll(asideDir, 0o755); err != nil {
+		return err
+	}
+	// The hook may use, or be a link to, a file beside it.
+	entries, _ := os.ReadDir(hooksDir)
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasSuffix(name, ".sample") && !isOurs(name) {
+			_ = os.Symlink(siblingLink(hooksDir, name), filepath.Join(asideDir, name)) // Windows may refuse
+		}
+	}
+	return os.Rename(f.path, f.aside())
+}
+
+func isOurs(name string) bool {
+	return slices.ContainsFunc(hooks, func(h hook) bool { return h.name == name })
+}
+
+func siblingLink(hooksDir, name string) string {
+	return filepath.Join("..", filepath.Base(hooksDir), name)
+}
+
+// uninstallFiles takes ctx out of a folder of hooks, and out of the copies that
+// pre-commit and lefthook make of a hook that they displace.
+func uninstallFiles(dir string) error {
+	var errs []error
+	for _, h := range hooks {
+		for _, suffix := range []string{"", ".legacy", ".old"} {
+			file := hookFile{hook: h, path: filepath.Join(dir, h.name+suffix)}
+			if !hasBlock(file.path) {
+				continue
+			}
+			errs = append(errs, removeBlock(file.path))
+			if exists(file.aside()) && !exists(file.path) {
+				errs = append(errs, os.Rename(file.aside(), file.path))
+			}
+		}
+	}
+	entries, _ := os.ReadDir(dir + asideSuffix)
+	for _, entry := range entries {
+		link := filepath.Join(dir+asideSuffix, entry.Name())
+		if target, _ := os.Readlink(link); target == siblingLink(dir, entry.Name()) {
+			errs = append(errs, os.Remove(link))
+		}
+	}
+	_ = os.Remove(dir + asideSuffix) // only if it is empty
+	return errors.Join(errs...)
+}

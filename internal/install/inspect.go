@@ -1,0 +1,50 @@
+package install
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// A State is how well ctx is installed in a repository.
+type State struct {
+	Installed      bool     // ctx init was run, here or globally
+	Dir            string   // of the hook files; empty if git's config runs the hooks
+	Displaced      []string // the hooks that do not reach ctx
+	Program        string
+	ProgramMissing bool
+	RewriteRef     bool // git itself carries notes through an amend or a rebase
+}
+
+// Inspect finds out whether git will run ctx. It changes nothing.
+func Inspect(ctx context.Context, repo *git.Repo, current git.Config) (State, error) {
+	f, err := findFolder(ctx, repo)
+	if err != nil {
+		return State{}, err
+	}
+	state := State{Program: current.Get(programKey), RewriteRef: slices.Contains(current.All(rewriteKey), notes.Ref)}
+	state.Installed = state.Program != ""
+	state.ProgramMissing = state.Installed && !isExecutable(state.Program)
+	configHooks := hasConfigHooks(ctx, repo)
+	for _, h := range hooks {
+		if configHooks && isConfigured(current, h) {
+			continue
+		}
+		state.Dir = f.dir
+		if !f.runs(h) {
+			state.Displaced = append(state.Displaced, h.name)
+		}
+	}
+	return state, nil
+}
+
+func isConfigured(current git.Config, h hook) bool {
+	if setting, set := current.Lookup(h.key("enabled")); set {
+		if enabled, _ := git.ParseBool(setting); !enabled {
+			return false
+		}
+	}
+	return current.Get(h.key("event")) == h.name && current.Get(h.key("command")) != ""
+}

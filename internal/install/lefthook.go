@@ -1,0 +1,126 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// lefthook rewrites its hook files, and never runs one that it displaced. So ctx
+// becomes a local script of each hook that lefthook has, named in a file that
+// lefthook's local settings extend.
+type lefthook struct{ folder }
+
+const lefthookScripts = ".lefthook-local"
+
+func (l lefthook) settings() string { return filepath.Join(l.repo.CommonDir, "ctx-lefthook.yml") }
+func (l lefthook) excludes() string { return filepath.Join(l.repo.CommonDir, "info", "exclude") }
+
+func (l lefthook) script(h hook) string {
+	return filepath.Join(l.repo.WorkTree, lefthookScripts, h.name, "ctx")
+}
+
+// find returns lefthook's settings file of a base name, or "".
+func (l lefthook) find(base string) string {
+	for _, prefix := range []string{"", ".", ".config/"} {
+		for _, extension := range []string{".yml", ".yaml", ".toml", ".json", ".jsonc"} {
+			if path := filepath.Join(l.repo.WorkTree, prefix+base+extension); exists(path) {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+// install returns the names of the hooks that lefthook will run. It takes none
+// if the local settings are in a form that it cannot add a line to.
+func (l lefthook) install(program string) ([]string, error) {
+	main := l.find("lefthook")
+	mainText, _ := readText(main)
+	wanted := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool {
+		return !l.ownedBy(lefthookMark, h) && !strings.Contains("\n"+mainText, "\n"+h.name+":")
+	})
+	local := l.find("lefthook-local")
+	if local == "" {
+		local = filepath.Join(l.repo.WorkTree, "lefthook-local.yml")
+	}
+	localText, extendable := l.extended(local)
+	if main == "" || len(wanted) == 0 || !extendable {
+		return nil, nil
+	}
+	var names []string
+	var settings strings.Builder
+	var errs []error
+	for _, h := range wanted {
+		names = append(names, h.name)
+		fmt.Fprintf(&settings, "%s:\n  scripts:\n    ctx: {runner: sh, use_stdin: %t}\n", h.name, h.readsInput)
+		errs = append(errs, writeText(l.script(h), shebang+block(madeByCtx+rejoinArguments(h)+h.command(program)+" \"$@\"\n"), 0o755))
+	}
+	return names, errors.Join(append(errs,
+		writeText(l.settings(), settings.String(), 0o644), writeText(local, localText, 0o644), l.exclude(local))...)
+}
+
+// rejoinArguments undoes lefthook's splitting of a path or URL at its spaces.
+func rejoinArguments(h hook) string {
+	switch h.name {
+	case "pre-push":
+		return `set -- "$1" "$(shift; printf %s "$*")"` + "\n"
+	case "commit-msg":
+		return `set -- "$*"` + "\n"
+	}
+	return ""
+}
+
+// extended returns the text of the local settings with ctx's file among those
+// that they extend.
+func (l lefthook) extended(local string) (string, bool) {
+	if extension := filepath.Ext(local); extension != ".yml" && extension != ".yaml" {
+		return "", false
+	}
+	text, existed := readText(local)
+	before, body, after, _ := cutBlock(text)
+	text, item := before+after, "- "+strconv.Quote(filepath.ToSlash(l.settings()))+"\n"
+	head, list, extends := strings.Cut("\n"+text, "\nextends:")
+	switch {
+	case !existed || strings.Contains(body, madeByCtx) && !extends:
+		return block(madeByCtx+"extends:\n  "+item) + text, true
+	case !extends && !strings.HasPrefix(text, "---"):
+		return block("extends:\n  "+item) + text, true
+	case !extends:
+		first, rest, _ := strings.Cut(text, "\n")
+		return first + "\n" + block("extends:\n  "+item) + rest, true
+	}
+	items, isBlockList := strings.CutPrefix(list, "\n")
+	indent, _, _ := strings.Cut(items, "- ")
+	return (head + "\nextends:\n")[1:] + block(indent+item) + items, isBlockList && strings.Trim(indent, " ") == ""
+}
+
+// exclude keeps files that name this machine's paths from being committed.
+func (l lefthook) exclude(local string) error {
+	text, _ := readText(l.excludes())
+	before, _, after, _ := cutBlock(text)
+	return writeText(l.excludes(), block(filepath.Base(local)+"\n/"+lefthookScripts+"/*/ctx\n")+before+after, 0o644)
+}
+
+func (l lefthook) uninstall() error {
+	errs := []error{removeBlock(l.find("lefthook-local")), removeBlock(l.excludes())}
+	if exists(l.settings()) {
+		errs = append(errs, os.Remove(l.settings()))
+	}
+	for _, h := range hooks {
+		if hasBlock(l.script(h)) {
+			errs = append(errs, removeBlock(l.script(h)))
+			_ = os.Remove(filepath.Dir(l.script(h))) // these go only if they are empty
+			_ = os.Remove(filepath.Join(l.repo.WorkTree, lefthookScripts))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (l lefthook) runs(h hook) bool {
+	return hasBlock(l.script(h)) && hasBlock(l.find("lefthook-local")) && exists(l.settings())
+}

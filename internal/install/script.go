@@ -1,0 +1,100 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// A hook is a git hook that ctx needs.
+type hook struct {
+	name string
+	// skip is shell that returns when there is nothing to do, without starting a
+	// process. $ctx_dir is the git directory.
+	skip       []string
+	readsInput bool
+}
+
+// A rebase's own picks get their notes from post-rewrite. While it is stopped,
+// a commit may be new work.
+const (
+	skipPick  = `if [ -d "$ctx_dir/rebase-merge" ] && [ ! -f "$ctx_dir/rebase-merge/stopped-sha" ]; then return 0; fi`
+	skipPatch = `if [ -f "$ctx_dir/rebase-apply/rebasing" ]; then return 0; fi`
+)
+
+// Git sets GIT_EDITOR to ":" when no editor will open. The message is then final
+// in prepare-commit-msg, which --no-verify does not skip. Otherwise the trailer
+// waits for commit-msg, so that an empty message still aborts.
+const (
+	skipWithEditor    = `[ "${GIT_EDITOR-}" = : ] || return 0`
+	skipWithoutEditor = `[ "${GIT_EDITOR-}" != : ] || return 0`
+)
+
+var hooks = []hook{
+	{name: "prepare-commit-msg", skip: []string{skipWithEditor, skipPick}},
+	{name: "commit-msg", skip: []string{skipWithoutEditor, skipPick}},
+	{name: "post-commit", skip: []string{skipPick}},
+	{name: "post-rewrite", readsInput: true},
+	{name: "post-merge"},
+	{name: "post-applypatch", skip: []string{skipPatch}},
+	{name: "pre-push", readsInput: true},
+}
+
+// function returns the statements of a shell function that runs ctx and never
+// fails. With no program, it takes the one that git's settings name, and does
+// nothing for someone who has not run ctx init.
+func (h hook) function(program string) []string {
+	statements := []string{`[ "${CTX_DISABLE-}" != 1 ] || return 0`}
+	if h.skip != nil {
+		statements = append(append(statements, `ctx_dir=${GIT_DIR:-.git}`), h.skip...)
+	}
+	if program == "" {
+		statements = append(statements, `ctx_program=$(git config --get `+programKey+`) || return 0`)
+	} else {
+		statements = append(statements, `ctx_program=`+quote(program))
+	}
+	return append(statements,
+		`[ -x "$ctx_program" ] || ctx_program=$(command -v ctx-hook) || return 0`,
+		`"$ctx_program" `+h.name+` "$@" || :`)
+}
+
+// command returns the hook as one line, to which git appends the arguments.
+func (h hook) command(program string) string {
+	return "ctx_hook() { " + strings.Join(h.function(program), "; ") + "; }; ctx_hook"
+}
+
+// script returns the hook as lines that can go at the top of another script.
+// rerun is how that script starts itself again, and alone says that ctx made it.
+func (h hook) script(program, rerun string, alone bool) string {
+	script := "ctx_hook() {\n\t" + strings.Join(h.function(program), "\n\t") + "\n}\n"
+	if !h.readsInput {
+		return script + "ctx_hook \"$@\"\n"
+	}
+	call := `printf %s "${ctx_input%.}" | ctx_hook "$@"`
+	if h.name == "pre-push" {
+		call = `[ "$ctx_status" != 0 ] || ` + call // a refused push publishes no notes
+		if alone {
+			call = lfsPush + "\n\t" + call
+		}
+	}
+	return script + fmt.Sprintf(`# The rest of this file runs first, with its own copy of the input.
+if [ "${CTX_INNER_HOOK-}" != "$0" ]; then
+	ctx_input=$(cat; echo .) ctx_status=0
+	printf %%s "${ctx_input%%.}" | CTX_INNER_HOOK=$0 %s "$@" || ctx_status=$?
+	%s
+	exit "$ctx_status"
+fi
+unset CTX_INNER_HOOK
+`, rerun, call)
+}
+
+// lfsPush stands in for the hook of Git LFS, which will not install over ours.
+// Without it a push would succeed and leave the large files behind.
+const lfsPush = `if [ "$ctx_status" = 0 ] && command -v git-lfs >/dev/null && [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ]; then
+		printf %s "${ctx_input%.}" | git lfs pre-push "$@" || ctx_status=$?
+	fi`
+
+// quote makes a path one word of shell.
+func quote(path string) string {
+	return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
+}

@@ -2,8 +2,12 @@ package agent
 
 import (
 	"github.com/git-ctx/ctx/internal/agent/claudecode"
+	"github.com/git-ctx/ctx/internal/agent/codex"
+	"github.com/git-ctx/ctx/internal/agent/copilot"
 	"github.com/git-ctx/ctx/internal/agent/cursor"
+	"github.com/git-ctx/ctx/internal/agent/gemini"
 	"github.com/git-ctx/ctx/internal/agent/generic"
+	"github.com/git-ctx/ctx/internal/agent/opencode"
 	"github.com/git-ctx/ctx/internal/agent/qwencode"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/agent/workbuddy"
@@ -17,6 +21,10 @@ func readers() []source.Reader {
 		workbuddy.WorkBuddy(),
 		workbuddy.CodeBuddy(),
 		qwencode.Reader{},
+		codex.Reader{},
+		opencode.Reader{},
+		gemini.Reader{},
+		copilot.Reader{},
 		cursor.Reader{},
 		generic.Reader{},
 	}

@@ -1,0 +1,189 @@
+// Package codex reads the "rollout" logs of OpenAI's Codex CLI.
+//
+// There are three layouts. The newest logs an item for each patch and command,
+// the one before it only for patches, and the oldest nothing but the model's
+// calls and their output. One decoder reads them all: a call starts as what the
+// model asked for, and takes the best account of its effect that follows.
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/source"
+)
+
+const (
+	name        = "codex"
+	liveDir     = "sessions"
+	archivedDir = "archived_sessions"
+)
+
+// Reader reads Codex CLI's logs.
+type Reader struct{}
+
+// Traits describes the agent.
+func (Reader) Traits() source.Traits {
+	return source.Traits{
+		Name: name, DisplayName: "Codex CLI",
+		SessionVars: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
+		MarkerVars:  []string{"CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
+	}
+}
+
+// Find lists the logs in scope. A resumed session stays in the folder of its
+// first day, so every log's time is looked at.
+func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
+	home := env.Dir("CODEX_HOME", ".codex")
+	if home == "" {
+		return nil, nil
+	}
+	places := source.NewPlaces(scope)
+	return logsIn(logDirs(home), scope.Since, func(m meta) bool {
+		return scope.Wants(m.session) || scope.Wants(m.thread) || places.Near(m.dir)
+	})
+}
+
+// Open returns the log at path and those of its subagents.
+func (Reader) Open(path string) ([]source.Log, error) {
+	own, err := readMeta(path)
+	log, regular := source.Stat(source.Log{Agent: name, Path: path})
+	if own.thread == "" || !regular {
+		return nil, err
+	}
+	logs := []source.Log{own.label(log)}
+	if own.thread != own.session {
+		return logs, nil
+	}
+	dirs := []string{filepath.Dir(path)}
+	if home := homeOf(path); home != "" {
+		dirs = logDirs(home)
+	}
+	// The log itself is of use even if its neighbours cannot be listed.
+	subagents, _ := logsIn(dirs, time.Time{}, func(m meta) bool { return m.session == own.session && m.thread != own.thread })
+	return append(logs, subagents...), nil
+}
+
+// Scan reads a log from a cursor.
+func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
+	title := func(thread string) string { return threadName(homeOf(log.Path), thread) }
+	return source.ScanLines(log, from, func(s *state, record lazyjson.Value, b *source.Builder) bool {
+		return decoder{s, b, title}.decode(record)
+	}, yield)
+}
+
+func logDirs(home string) []string {
+	return []string{filepath.Join(home, liveDir), filepath.Join(home, archivedDir)}
+}
+
+// homeOf returns the Codex folder that a log is in, or "".
+func homeOf(path string) string {
+	dir := filepath.Dir(path)
+	if filepath.Base(dir) == archivedDir {
+		return filepath.Dir(dir)
+	}
+	if dir = filepath.Join(dir, "..", "..", ".."); filepath.Base(dir) == liveDir {
+		return filepath.Dir(dir)
+	}
+	return ""
+}
+
+func logsIn(dirs []string, since time.Time, wanted func(meta) bool) (logs []source.Log, problems error) {
+	visit := func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && isRollout(entry.Name()) {
+			log, regular := source.Stat(source.Log{Agent: name, Path: path})
+			if !regular || log.Modified.Before(since) {
+				return nil
+			}
+			// A log with no readable start is listed, so that Scan can say why.
+			if m, _ := readMeta(path); wanted(m) {
+				logs = append(logs, m.label(log))
+			}
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			problems = errors.Join(problems, err)
+		}
+		return nil
+	}
+	for _, dir := range dirs {
+		// The separator makes the walk follow a folder that is a symbolic link.
+		err := filepath.WalkDir(dir+string(os.PathSeparator), visit)
+		problems = errors.Join(problems, err)
+	}
+	return logs, problems
+}
+
+func isRollout(file string) bool {
+	return strings.HasPrefix(file, "rollout-") && strings.HasSuffix(strings.TrimSuffix(file, source.Compressed), ".jsonl")
+}
+
+// meta is what a log's first record says. A subagent's session is its parent's.
+type meta struct{ session, thread, dir string }
+
+func parseMeta(payload lazyjson.Value) meta {
+	thread := payload.Get("id").String()
+	parent := cmp.Or(
+		payload.Get("parent_thread_id").String(),
+		payload.Get("source", "subagent", "thread_spawn", "parent_thread_id").String(),
+	)
+	m := meta{session: thread, thread: thread, dir: source.AbsPath("", payload.Get("cwd").String())}
+	if parent != "" {
+		m.session = cmp.Or(payload.Get("session_id").String(), parent)
+	}
+	return m
+}
+
+func (m meta) label(log source.Log) source.Log {
+	if log.Session = m.session; m.thread != m.session {
+		log.Thread = m.thread
+	}
+	return log
+}
+
+// readMeta reads as little of a log as it can. The first record ends with tens
+// of kilobytes of instructions, and what is wanted comes before them.
+func readMeta(path string) (m meta, err error) {
+	match := func(record lazyjson.Value) bool {
+		if record.Get("type").Is("session_meta") {
+			m = parseMeta(record.Get("payload"))
+		}
+		return m.thread != ""
+	}
+	file, err := source.OpenFile(path)
+	if err != nil {
+		return m, err
+	}
+	head := make([]byte, 2<<10)
+	length, _ := io.ReadFull(file, head)
+	if err := file.Close(); err != nil {
+		return m, err
+	}
+	for _, key := range []string{`,"base_instructions":`, `,"instructions":`} {
+		if start, _, found := bytes.Cut(head[:length], []byte(key)); found && match(lazyjson.Parse(append(start, "}}"...))) {
+			return m, nil
+		}
+	}
+	_, err = source.Sniff(path, match)
+	return m, err
+}
+
+// threadName returns the latest name that Codex's index has for a thread.
+func threadName(home, thread string) (title string) {
+	if home == "" || thread == "" {
+		return ""
+	}
+	index, _ := os.ReadFile(filepath.Join(home, "session_index.jsonl")) // only interactive use makes one
+	for line := range bytes.Lines(index) {
+		if bytes.Contains(line, []byte(thread)) {
+			title = lazyjson.Parse(line).Get("thread_name").String()
+		}
+	}
+	return title
+}

@@ -1,0 +1,124 @@
+package codex
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/patch"
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+const (
+	toolScript  = "exec"
+	toolPatch   = "apply_patch"
+	toolCommand = "exec_command"
+	toolStdin   = "write_stdin"
+)
+
+// directInvocation reads a call that the model made without a script.
+func directInvocation(item lazyjson.Value) invocation {
+	use := invocation{tool: item.Get("name").String(), text: item.Get("input").String(), fields: map[string]string{}}
+	if item.Get("type").Is("local_shell_call") {
+		use.tool = "local_shell"
+	}
+	for key, value := range item.Any("arguments", "action").Embedded().Fields() {
+		switch {
+		case value.IsString():
+			use.fields[key] = value.String()
+		case key == "command":
+			use.fields[key] = commandLine(texts(value))
+		case key == "session_id" || key == "cell_id":
+			use.fields[key] = string(value.Raw())
+		}
+	}
+	return use
+}
+
+// call converts the invocation, which was made in dir.
+func (use invocation) call(dir string) provenance.Call {
+	call := provenance.Call{Tool: use.tool, Action: provenance.ActionOther, Dir: dir}
+	fields := use.fields
+	switch use.tool {
+	case toolPatch:
+		call.Action, call.Edits = provenance.ActionEdit, patch.Edits(cmp.Or(use.text, fields["input"]), dir)
+		call.Target = patch.Target(call.Edits)
+	case toolCommand, "shell_command", "shell", "local_shell", "container.exec":
+		call.Action, call.Target = provenance.ActionCommand, cmp.Or(fields["cmd"], fields["command"])
+		call.Dir = cmp.Or(source.AbsPath(dir, cmp.Or(fields["workdir"], fields["working_directory"])), dir)
+		call.Edits = patchesIn(call.Target, call.Dir)
+	case "view_image", "read_file":
+		call.Action, call.Target = provenance.ActionRead, source.AbsPath(dir, cmp.Or(fields["path"], fields["file_path"]))
+	case "grep_files", "list_dir":
+		call.Action, call.Target = provenance.ActionSearch, cmp.Or(fields["pattern"], source.AbsPath(dir, fields["dir_path"]))
+	case "spawn_agent":
+		call.Action, call.Target = provenance.ActionDelegate, cmp.Or(readable(fields["message"]), fields["task_name"])
+	}
+	return call
+}
+
+// readable returns a subagent's task, unless the provider encrypted it.
+func readable(task string) string {
+	if strings.HasPrefix(task, "gAAAA") {
+		return ""
+	}
+	return task
+}
+
+// commandLine returns the script that argv gives to a shell, or else argv quoted
+// as a shell would need it.
+func commandLine(argv []string) string {
+	if last := len(argv) - 1; last >= 2 && slices.Contains([]string{"-c", "-lc", "-Command", "/c"}, argv[last-1]) {
+		shell := strings.TrimSuffix(path.Base(strings.ReplaceAll(argv[0], `\`, "/")), ".exe")
+		if strings.HasSuffix(shell, "sh") || shell == "powershell" || shell == "cmd" {
+			return argv[last]
+		}
+	}
+	words := slices.Clone(argv)
+	for i, word := range words {
+		if word == "" || strings.ContainsAny(word, " \t\r\n\"'`$\\|&;<>()*?[]{}~#!") {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// localPath returns the path that a file URL, or a plain path, names.
+func localPath(location string) string {
+	if parsed, err := url.Parse(location); err == nil && parsed.Scheme == "file" {
+		location = parsed.Path
+	}
+	return source.AbsPath("", location)
+}
+
+// appliedEdits converts the changes that Codex logged for a patch, which are in
+// no order.
+func appliedEdits(changes lazyjson.Value, dir string) []provenance.Edit {
+	var edits []provenance.Edit
+	for name, change := range changes.Fields() {
+		edit := provenance.Edit{Path: source.AbsPath(dir, name)}
+		switch string(change.Get("type").Word()) {
+		case "add":
+			edit.Op, edit.New = provenance.OpWrite, change.Get("content").String()
+		case "delete":
+			edit.Op, edit.Before = provenance.OpDelete, new(change.Get("content").String())
+		case "update":
+			edit.Op, edit.Hunks = provenance.OpPatch, patch.Hunks(change.Get("unified_diff").String())
+			if to := change.Get("move_path").String(); to != "" {
+				edit.Op, edit.From, edit.Path = provenance.OpMove, edit.Path, source.AbsPath(dir, to)
+			}
+		default:
+			continue
+		}
+		edits = append(edits, edit)
+	}
+	// Moves go first: a patch may add another file under the old name.
+	slices.SortFunc(edits, func(a, b provenance.Edit) int {
+		return cmp.Or(cmp.Compare(b.From, a.From), cmp.Compare(a.Path, b.Path))
+	})
+	return edits
+}

@@ -1,0 +1,102 @@
+package copilot
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// state is what the decoder remembers about a log's earlier events.
+type state struct {
+	Model       string `json:"model,omitempty"`
+	Cwd         string `json:"cwd,omitempty"`
+	Prompted    bool   `json:"prompted,omitempty"`
+	PerResponse bool   `json:"perResponse,omitempty"` // usage has events of its own
+}
+
+// A decoder reads one event.
+type decoder struct {
+	*state
+	b     *source.Builder
+	title func() string
+}
+
+func (d decoder) decode(event lazyjson.Value) (known bool) {
+	id, kind, data := event.Get("id").String(), event.Get("type").String(), event.Get("data")
+	if !strings.Contains(kind, ".") || !data.IsObject() {
+		return false
+	}
+	d.b.Time = event.Get("timestamp").Time()
+	d.b.Thread = cmp.Or(event.Get("agentId").String(), data.Get("parentToolCallId").String())
+	if d.b.Thread == "" {
+		d.follow(data)
+	}
+	d.b.Model = cmp.Or(data.Get("model").String(), d.Model)
+	switch kind {
+	case "session.start":
+		d.b.ID, d.b.Version = cmp.Or(d.b.ID, data.Get("sessionId").String()), data.Get("copilotVersion").String()
+	case "session.context_changed":
+		d.Cwd = cmp.Or(source.AbsPath("", data.Get("cwd").String()), d.Cwd)
+	case "session.title_changed":
+		d.b.Title = data.Get("title").String()
+	case "user.message":
+		d.prompt(id, data)
+	case "assistant.reasoning":
+		d.b.Say(provenance.Reasoning, id, data.Get("content").String())
+	case "assistant.message":
+		d.b.Say(provenance.Reasoning, id+":reasoning", data.Get("reasoningText").String())
+		d.b.Say(provenance.Message, id, data.Get("content").String())
+	case "tool.execution_start":
+		args := data.Get("arguments")
+		d.b.Call(data.Get("toolCallId").String(), args.Get("description").String(), newCall(data.Get("toolName").String(), args, d.Cwd))
+	case "tool.execution_complete":
+		d.finish(data)
+	case "session.usage_record":
+		d.PerResponse = true
+		d.b.Use(provenance.Usage{ID: id, Model: data.Get("usage", "model").String(), Tokens: tokens(data.Get("usage"))})
+	case "session.shutdown":
+		d.totals(data.Get("modelMetrics"))
+	}
+	return true
+}
+
+// follow keeps up with the main agent's model and folder.
+func (d decoder) follow(data lazyjson.Value) {
+	d.Model = cmp.Or(data.Any("newModel", "selectedModel").String(), d.Model)
+	d.Cwd = cmp.Or(source.AbsPath("", data.Get("context", "cwd").String()), d.Cwd)
+	d.b.Dir = cmp.Or(d.b.Dir, d.Cwd)
+}
+
+func (d decoder) prompt(id string, message lazyjson.Value) {
+	from := message.Get("source").String()
+	if d.b.Thread != "" || from != "" && from != "user" || message.Get("isAutopilotContinuation").Bool() {
+		return
+	}
+	text := message.Get("content").String()
+	d.b.Say(provenance.Prompt, id, text)
+	if !d.Prompted {
+		d.Prompted, d.b.Title = true, source.OwnTitle(d.title(), text)
+	}
+}
+
+// totals counts usage in logs that have it only on exit. The totals go on
+// across resumes, so each replaces the one before.
+func (d decoder) totals(models lazyjson.Value) {
+	if d.PerResponse {
+		return
+	}
+	for model, metrics := range models.Fields() {
+		d.b.Use(provenance.Usage{ID: "total:" + model, Model: model, Tokens: tokens(metrics.Get("usage"))})
+	}
+}
+
+func tokens(usage lazyjson.Value) provenance.Tokens {
+	read, written := usage.Get("cacheReadTokens").Int(), usage.Get("cacheWriteTokens").Int()
+	return provenance.Tokens{
+		Input: usage.Get("inputTokens").Int() - read - written, Output: usage.Get("outputTokens").Int(),
+		CacheRead: read, CacheWrite: written,
+	}
+}

@@ -1,0 +1,138 @@
+package opencode
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/agent/patch"
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// tool adds a part that holds a call and, once there is one, its result.
+func (d *decoder) tool(p parsedPart, dir string) *provenance.Call {
+	state := p.Get("state")
+	input, metadata, status := state.Get("input"), state.Get("metadata"), state.Get("status")
+	if status.Is("pending") {
+		return nil // the model is still writing its arguments
+	}
+	id := p.Get("callID").String()
+	if id == "" || d.b.Lookup(id) != nil {
+		id = p.id
+	}
+	if started := state.Get("time", "start").Time(); started.After(d.b.Time) {
+		d.b.Time = started
+	}
+	call := d.b.Call(id, input.Get("description").String(), newCall(p.Get("tool").String(), input, dir)).Call
+	if call == nil || !status.Is("completed") && !status.Is("error") {
+		return call
+	}
+	// A command that was stopped has a null exit code.
+	stopped := string(metadata.Get("exit").Raw()) == "null"
+	d.b.Finish(id, source.Result{
+		Failed:   status.Is("error") || stopped || call.Tool == "invalid",
+		ExitCode: int(metadata.Get("exit").Int()),
+		Ended:    state.Get("time", "end").Time(),
+		Output:   state.Any("error", "output").String,
+	})
+	if call.Outcome == provenance.Succeeded && len(call.Edits) == 1 {
+		addEffect(&call.Edits[0], metadata)
+	}
+	return call
+}
+
+func newCall(tool string, input lazyjson.Value, dir string) provenance.Call {
+	call := provenance.Call{Tool: tool, Action: provenance.ActionOther, Dir: dir}
+	file := source.AbsPath(dir, input.Get("filePath").String())
+	switch tool {
+	case "write":
+		call.Edits = []provenance.Edit{{Op: provenance.OpWrite, Path: file, New: input.Get("content").String()}}
+	case "edit":
+		call.Edits = []provenance.Edit{replacement(file, input)}
+	case "multiedit":
+		for each := range input.Get("edits").Items() {
+			call.Edits = append(call.Edits, replacement(file, each))
+		}
+	case "apply_patch", "patch":
+		call.Action, call.Edits = provenance.ActionEdit, patch.Edits(input.Get("patchText").String(), dir)
+	case "bash":
+		call.Action, call.Target = provenance.ActionCommand, input.Get("command").String()
+		call.Dir = cmp.Or(source.AbsPath(dir, input.Get("workdir").String()), dir)
+	case "read":
+		call.Action, call.Target = provenance.ActionRead, file
+	case "grep", "glob", "list":
+		call.Action, call.Target = provenance.ActionSearch, input.Any("pattern", "path").String()
+	case "task":
+		call.Action, call.Target = provenance.ActionDelegate, input.Get("prompt").String()
+	case "webfetch", "websearch":
+		call.Target = input.Any("url", "query").String()
+	}
+	if call.Edits != nil {
+		call.Action, call.Target = provenance.ActionEdit, patch.Target(call.Edits)
+	}
+	return call
+}
+
+func replacement(file string, input lazyjson.Value) provenance.Edit {
+	edit := provenance.Edit{
+		Op: provenance.OpReplace, Path: file,
+		Old: input.Get("oldString").String(), New: input.Get("newString").String(), All: input.Get("replaceAll").Bool(),
+	}
+	if edit.Old == "" {
+		edit.Op = provenance.OpWrite
+	}
+	return edit
+}
+
+// addEffect adds what the result says about an edit, which the tool may have
+// matched loosely.
+func addEffect(edit *provenance.Edit, metadata lazyjson.Value) {
+	if before := metadata.Get("filediff", "before"); before.IsString() {
+		edit.Before = new(before.String())
+	} else if exists := metadata.Get("exists"); exists.Exists() && !exists.Bool() {
+		edit.Before = new("")
+	}
+	if edit.Op == provenance.OpReplace {
+		edit.Hunks = reindented(patch.Hunks(metadata.Get("diff").String()), edit.New)
+	}
+}
+
+// reindented puts back the indentation that OpenCode strips from all lines of a
+// diff. It returns nil if the text that was written does not show how much.
+func reindented(hunks []provenance.Hunk, written string) []provenance.Hunk {
+	indent, known := strippedIndent(hunks, written)
+	if !known {
+		return nil
+	}
+	for _, hunk := range hunks {
+		for i, line := range hunk.Lines {
+			if len(line) > 1 {
+				hunk.Lines[i] = line[:1] + indent + line[1:]
+			}
+		}
+	}
+	return hunks
+}
+
+// strippedIndent compares the first added line with the lines that were written.
+func strippedIndent(hunks []provenance.Hunk, written string) (indent string, known bool) {
+	if len(hunks) == 0 {
+		return "", false
+	}
+	first := slices.IndexFunc(hunks[0].Lines, func(line string) bool { return line[0] == '+' && strings.TrimSpace(line[1:]) != "" })
+	if first < 0 {
+		return "", false
+	}
+	for line := range strings.Lines(written) {
+		before, same := strings.CutSuffix(strings.TrimRight(line, "\r\n"), hunks[0].Lines[first][1:])
+		if same && strings.TrimSpace(before) == "" {
+			if known && before != indent {
+				return "", false
+			}
+			indent, known = before, true
+		}
+	}
+	return indent, known
+}

@@ -1,0 +1,54 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// NewBuilder returns a builder for a log that is not in JSON Lines. The reader
+// calls [Builder.StartRecord] before each record, and gives every step an id.
+func NewBuilder(log Log) *Builder {
+	return &Builder{Header: Header{ID: log.Session}, Thread: log.Thread, log: log, beforePrompt: func() {}}
+}
+
+// StartRecord says which of the log's records is added next.
+func (b *Builder) StartRecord(index int64) {
+	const stepsInRecord = 1 << 16
+	b.line, b.touched = index, b.touched[:0]
+	b.startLine(index * stepsInRecord)
+}
+
+// Session returns what was added since it was last called.
+func (b *Builder) Session() provenance.Session { return b.flush(b.Header) }
+
+// Withdraw takes back a step of this segment that turned out not to be one.
+func (b *Builder) Withdraw(id string) {
+	at, seen := b.stepIndex[id]
+	if !seen {
+		return
+	}
+	delete(b.stepIndex, id)
+	delete(b.awaited, id)
+	b.steps = slices.Delete(b.steps, at, at+1)
+	for i := at; i < len(b.steps); i++ {
+		b.stepIndex[b.steps[i].ID] = i
+	}
+	b.touched = slices.DeleteFunc(b.touched, func(i int) bool { return i == at })
+	for k, i := range b.touched {
+		if i > at {
+			b.touched[k]--
+		}
+	}
+}
+
+// OwnTitle returns the name that an agent gave a session, or "" if it is only
+// the start of the first prompt.
+func OwnTitle(name, firstPrompt string) string {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	if strings.HasPrefix(words(firstPrompt), words(strings.TrimRight(name, ".…"))) {
+		return ""
+	}
+	return name
+}

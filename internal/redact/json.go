@@ -42,7 +42,7 @@ func (w *jsonRewriter) rewrite() {
 			i = w.quoted(i)
 		case isDigit(c) || c == '-':
 			end := skip(w.text, i, func(c byte) bool { return isDigit(c) || isOneOf(c, "+-.eE") })
-			if classify(w.key) == password && isSecretValue(w.text[i:end], password, quoted) {
+			if classify(w.key) == password && end-i >= len("1234") {
 				w.substitute(i, end, Marker)
 			}
 			i = end
@@ -85,7 +85,7 @@ func (w *jsonRewriter) value(value string) string {
 	case strings.EqualFold(name, "value"):
 		name = w.subject
 	}
-	if class := classify(name); class != harmless && isSecretValue(value, class, quoted) {
+	if class := classify(name); class != harmless && isSecretLiteral(value, class) {
 		return Marker
 	}
 	if isRecordID(w.key, value) {
@@ -102,10 +102,8 @@ func isRecordID(key, value string) bool {
 	}
 	s := scan{text: value}
 	keywords().find(value, s.keyword)
-	return len(s.spans) == 0 && consistsOf(value, isBase64URL)
+	return len(s.spans) == 0 && consistsOf(value, isKeyByte)
 }
-
-func isBase64URL(c byte) bool { return isToken(c) || isBase64(c) }
 
 // stringEnd returns the index after the closing quote of the string at i.
 func stringEnd(text string, i int) int {

@@ -15,7 +15,11 @@ const (
 const (
 	maxName = 96
 
-	passwordEndings   = "password passwd passphrase passcode secret passwort contrasena"
+	// Every name that is not harmless has one of nameKeywords.
+	nameKeywords = "pass pwd _pw pw= pw: psw psk pin secret token key auth cred salt pepper sig= signature cookie jwt otp _pat dsn " +
+		"mnemonic sessionid sessid contrasena kennwort senha rootpw bindpw"
+
+	passwordEndings   = "password passwd passphrase passcode secret passwort kennwort contrasena senha"
 	credentialEndings = "token apikey secretkey accesskey privatekey credential credentials authorization"
 
 	// keyKinds come before "key" in the name of a secret.
@@ -45,8 +49,8 @@ func classify(name string) class {
 	if _, before := cutLastWord(rest); hasWord(flagVerbs, before) {
 		return ambiguous
 	}
-	if c == ambiguous && rest != "" && !containsAny(name, isLower) && !strings.Contains(name, "PUBLIC") {
-		return credential // in the environment, MAILGUN_KEY is no map key
+	if c == ambiguous && isEnvName(name) && !strings.Contains(name, "PUBLIC") {
+		return credential // MAILGUN_KEY is no key of a map
 	}
 	return c
 }
@@ -108,4 +112,13 @@ func cutLastWord(name string) (rest, word string) {
 		}
 	}
 	return strings.TrimRight(name[:start], "_-. "), strings.ToLower(name[start:end])
+}
+
+// isEnvName reports whether name is written like an environment variable.
+func isEnvName(name string) bool {
+	return strings.Contains(name, "_") && isUpperName(name)
+}
+
+func isUpperName(name string) bool {
+	return consistsOf(name, isWord) && containsAny(name, isUpper) && !containsAny(name, isLower)
 }

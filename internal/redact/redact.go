@@ -72,6 +72,11 @@ func (r *Redactor) Text(text string) string {
 func (r *Redactor) scan(text string) *scan {
 	s := &scan{text: text}
 	s.detect()
+	if len(s.spans) > 0 {
+		var recurring Redactor
+		recurring.learnFound(s)
+		recurring.literals.find(text, s.literal)
+	}
 	r.literals.find(text, s.literal)
 	for _, re := range r.patterns {
 		s.pattern(re)
@@ -83,10 +88,7 @@ func (r *Redactor) scan(text string) *scan {
 func (s *scan) pattern(re *regexp.Regexp) {
 	group := max(re.SubexpIndex("secret"), 0)
 	for _, match := range re.FindAllStringSubmatchIndex(s.text, -1) {
-		start, end := match[2*group], match[2*group+1]
-		if start < 0 {
-			start, end = match[0], match[1]
-		}
+		start, end := groupOf(match, group)
 		s.hide(start, end, custom)
 	}
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -23,9 +24,7 @@ func (r *Redactor) Session(s provenance.Session) provenance.Session {
 }
 
 func (r *Redactor) call(c provenance.Call) *provenance.Call {
-	if RevealsSecrets(&c) {
-		c.Output = hideValues(c.Output)
-	}
+	c.Output = hideValues(c.Output, exposureOf(&c))
 	c.Target, c.Dir, c.Output = r.Text(c.Target), r.Text(c.Dir), r.Text(c.Output)
 	c.Edits, c.Excerpts = slices.Clone(c.Edits), slices.Clone(c.Excerpts)
 	for i, edit := range c.Edits {
@@ -52,9 +51,12 @@ func (r *Redactor) edit(e provenance.Edit) provenance.Edit {
 
 // hunkLines redacts each line of a hunk, and keeps its first column.
 func (r *Redactor) hunkLines(path string, lines []string) []string {
+	hasKey := slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "PRIVATE KEY-----") })
 	lines = slices.Clone(lines)
 	for i, line := range lines {
-		if line != "" {
+		if body := strings.TrimLeft(line, " +-"); hasKey && body != "" && consistsOf(body, isBase64) {
+			lines[i] = line[:1] + Marker
+		} else if line != "" {
 			lines[i] = line[:1] + r.content(path, line[1:])
 		}
 	}
@@ -64,7 +66,7 @@ func (r *Redactor) hunkLines(path string, lines []string) []string {
 // content redacts text that comes from the file at path.
 func (r *Redactor) content(path, text string) string {
 	if IsSecretFile(path) {
-		text = hideValues(text)
+		text = hideValues(text, exposesOnlySecrets)
 	}
 	return r.Text(text)
 }

@@ -10,8 +10,6 @@ import (
 // with the same word.
 const Marker = "[REDACTED]"
 
-const markerStart = "[REDACTED"
-
 // A kind says what a span holds. Of two spans that start together and are
 // equally long, the lower kind names the marker.
 type kind uint8
@@ -48,6 +46,10 @@ type scan struct {
 	// covered is the latest secret. Keywords inside it need no detector, which
 	// keeps a long secret from being read once for each of them.
 	covered span
+	// base64 is the latest run of base64 in which a keyword started.
+	base64 span
+	// nameEnd is the end of the latest name, which may have several keywords.
+	nameEnd int
 	// searched is where each provider rule's last window ended.
 	searched map[*providerRule]int
 }

@@ -11,10 +11,12 @@ func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
 func isWord(c byte) bool   { return isAlnum(c) || c == '_' }
 func isToken(c byte) bool  { return isWord(c) || c == '-' }
 func isDotted(c byte) bool { return isToken(c) || c == '.' }
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+func isBase64(c byte) bool { return isBase64Digit(c) || c == '=' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 func isInLine(c byte) bool { return c != '\n' && c != '\r' }
+
+func isBase64Digit(c byte) bool { return isAlnum(c) || c == '+' || c == '/' }
 
 // isVisible reports whether c is printable ASCII other than a space.
 func isVisible(c byte) bool { return c > ' ' && c < 0x7f }
@@ -124,4 +126,28 @@ func hasAnySuffix(text, list string) bool {
 		}
 	}
 	return false
+}
+
+// hasFoldedWord is hasWord for a word in any case, in a list in lower case.
+func hasFoldedWord(list, word string) bool {
+	return len(word) <= 32 && hasWord(list, strings.ToLower(word))
+}
+
+// containsWord reports whether any run of letters in text is in a list in
+// lower case.
+func containsWord(text, list string) bool {
+	for i := 0; i < len(text); i++ {
+		end := skip(text, i, isLetter)
+		if hasFoldedWord(list, text[i:end]) {
+			return true
+		}
+		i = end
+	}
+	return false
+}
+
+// wordBefore returns the last word before i, across a few bytes of punctuation.
+func wordBefore(text string, i int) string {
+	end := skipBack(text, i, 6, func(c byte) bool { return !isAlnum(c) && c != '\n' })
+	return text[skipBack(text, end, maxName, isToken):end]
 }

@@ -1,0 +1,167 @@
+package redact
+
+import (
+	"net/netip"
+	"strings"
+)
+
+const databaseSchemes = "postgres postgresql mysql mariadb mongodb redis rediss amqp amqps mssql sqlserver oracle clickhouse " +
+	"cockroachdb cassandra neo4j bolt couchdb snowflake redshift libsql valkey nats kafka ldap ldaps"
+
+// url hides the password of a URL, and the host of a database.
+func (s *scan) url(start, end int) {
+	text := s.text
+	stop := skipUpTo(text, end, maxValue, func(c byte) bool { return c > ' ' && c != '"' && c != '`' })
+	rest := text[end:stop]
+	if next := strings.Index(rest, "://"); next >= 0 {
+		rest = rest[:next]
+	}
+	hostStart := end
+	if sign := userEnd(rest); sign >= 0 {
+		s.userInfo(end, end+sign)
+		hostStart += sign + 1
+	}
+	if containsWord(text[skipBack(text, start, 32, func(c byte) bool { return isAlnum(c) || c == '+' }):start], databaseSchemes) {
+		for hosts := 0; hosts < 8; hosts++ {
+			hostStart = skip(text, s.databaseHost(hostStart), func(c byte) bool { return c == ':' || isDigit(c) })
+			if at(text, hostStart) != ',' {
+				break
+			}
+			hostStart++
+		}
+	}
+}
+
+// userEnd returns the index of the @ before a URL's host, or -1. People leave
+// @, / and # unescaped in passwords.
+func userEnd(rest string) int {
+	authority := strings.IndexAny(rest+"/", "/?#")
+	if sign := strings.LastIndexByte(rest[:authority], '@'); sign >= 0 && !strings.Contains(rest[authority:], "@") {
+		return sign
+	}
+	user, secret, found := strings.Cut(rest[:authority], ":")
+	if sign := strings.LastIndexByte(secret, '@'); sign >= 0 && strings.ContainsAny(secret[sign:], ".:") {
+		return len(user) + 1 + sign
+	}
+	if !found || user != "" && user[0] == '[' || secret != "" && consistsOf(secret, isDigit) || strings.ContainsAny(secret, "${,") && !strings.Contains(rest, "@") {
+		return strings.LastIndexByte(rest[:authority], '@') // the colon is a port's
+	}
+	if sign := strings.IndexByte(rest[authority:], '@'); sign >= 0 {
+		hostEnd := authority + sign + strings.IndexAny(rest[authority+sign:]+"/", "/?")
+		return strings.LastIndexByte(rest[:hostEnd], '@')
+	}
+	return -1
+}
+
+// userInfo hides the password in user:password, and a token used as a user.
+func (s *scan) userInfo(start, end int) {
+	user, secretText, _ := strings.Cut(s.text[start:end], ":")
+	if len(user) >= 16 && isOpaque(user) {
+		s.hide(start, start+len(user), secret)
+	}
+	if !isPlaceholder(secretText) {
+		s.hide(end-len(secretText), end, secret)
+	}
+}
+
+// atSigns hides e-mail addresses, and passwords before a host without a scheme.
+func (s *scan) atSigns() {
+	for i := 0; ; i++ {
+		next := strings.IndexByte(s.text[i:], '@')
+		if next < 0 {
+			return
+		}
+		i += next
+		if !s.hostPassword(i) {
+			s.emailAddress(i, i+1)
+		}
+	}
+}
+
+// hostPassword handles user:password@tcp(host) and user:password@host:5432. It
+// reports whether the @ at i follows a password or a URL's user.
+func (s *scan) hostPassword(i int) bool {
+	text := s.text
+	start := skipBack(text, i, 128, func(c byte) bool { return isVisible(c) && !isQuote(c) && !isOneOf(c, "(=<,") })
+	if scheme := strings.LastIndex(text[start:i], "://"); scheme >= 0 {
+		return !strings.ContainsAny(text[start+scheme+3:i], "/?")
+	}
+	user, value, found := strings.Cut(text[start:i], ":")
+	if !found || !consistsOf(user, isDotted) || hasFoldedWord("mailto email e-mail to from cc npm sip", user) {
+		return false
+	}
+	hostEnd := skipUpTo(text, i+1, 255, isDotted)
+	if strings.HasPrefix(text[i:], "@tcp(") {
+		s.databaseHost(hostEnd + 1)
+	} else if !isLetter(at(text, i+1)) && !isDigit(at(text, i+1)) || !looksLikePassword(value) && !(at(text, hostEnd) == ':' && isDigit(at(text, hostEnd+1))) ||
+		text[i+1:hostEnd] == "sha256" || isVersion(text[i+1:hostEnd]) && strings.Count(text[i+1:hostEnd], ".") < 3 {
+		return false
+	}
+	s.userInfo(start, i)
+	return false
+}
+
+// emailAddress hides the address whose @ is text[start:end].
+func (s *scan) emailAddress(start, end int) {
+	text := s.text
+	first := skipBack(text, start, 64, func(c byte) bool { return isDotted(c) || c == '+' })
+	for first > 1 && first < start && text[first-1] == '\'' && isLetter(text[first-2]) && isLetter(text[first]) && start-first < 64 {
+		first = skipBack(text, first-1, 64, isDotted) // o'brien
+	}
+	first = skip(text[:start], first, func(c byte) bool { return !isWord(c) })
+	domain := strings.TrimRight(text[end:skipUpTo(text, end, 255, isHostByte)], ".-")
+	dot := strings.LastIndexByte(domain, '.')
+	if first == start || dot <= 0 || text[first:start] == "git" || at(text, end+len(domain)) == '(' {
+		return
+	}
+	zone := domain[dot+1:]
+	if len(zone) >= 2 && consistsOf(zone, isLetter) && !isVersion(domain[:dot]) && !(isDigit(domain[0]) && isFileExtension(domain[dot:])) &&
+		!(domain[0] == 'v' && isDigit(domain[1])) && !hasWord("go js ts json yml yaml service", zone) {
+		s.hide(first, end+len(domain), email)
+	}
+}
+
+func isHostByte(c byte) bool { return isAlnum(c) || c == '.' || c == '-' }
+
+// ipv4 hides a private, link-local or carrier-grade address.
+func (s *scan) ipv4(start, _ int) {
+	text := s.text
+	if !startsWord(text, start) && !(at(text, start-1) == 'h' && at(text, start-2) == '-') || at(text, start-1) == '.' && isDigit(at(text, start-2)) {
+		return
+	}
+	written := strings.TrimRight(text[start:skipUpTo(text, start, 20, func(c byte) bool { return isDigit(c) || c == '.' })], ".")
+	if strings.Count(written, ".") != 3 {
+		return
+	}
+	addr, err := netip.ParseAddr(written)
+	if err != nil || hasAnyPrefix(text[start:], "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 169.254.169.254") ||
+		hasFoldedWord("version ver build assemblyversion fileversion", wordBefore(text, start)) || strings.HasSuffix(text[:start], "==") {
+		return
+	}
+	if octets := addr.As4(); addr.IsPrivate() || addr.IsLinkLocalUnicast() || octets[0] == 100 && octets[1]&0xc0 == 64 {
+		s.hide(start, start+len(written), ipAddress)
+	}
+}
+
+// ipv6 hides a unique local or link-local address.
+func (s *scan) ipv6(start, _ int) {
+	text := s.text
+	if at(text, start+4) != ':' || !startsWord(text, start) || at(text, start-1) == ':' && isHex(at(text, start-2)) {
+		return
+	}
+	written := text[start:skipUpTo(text, start, 40, func(c byte) bool { return isHex(c) || c == ':' })]
+	if !strings.HasSuffix(written, "::") {
+		written = strings.TrimSuffix(written, ":")
+	}
+	if addr, err := netip.ParseAddr(written); err == nil && len(written) > len("fc00::") && (addr.IsPrivate() || addr.IsLinkLocalUnicast()) {
+		s.hide(start, start+len(written), ipAddress)
+	}
+}
+
+// cloudHost hides a machine that is named after its address: ip-10-0-1-23.
+func (s *scan) cloudHost(start, _ int) {
+	end := skipUpTo(s.text, start+len("ip"), 16, func(c byte) bool { return isDigit(c) || c == '-' })
+	if startsWord(s.text, start) && strings.Count(s.text[start:end], "-") == 4 {
+		s.hide(start, end, host)
+	}
+}

@@ -1,0 +1,204 @@
+package redact
+
+import "strings"
+
+// named finds the name that a keyword is part of, and hides the value that
+// code, a setting, a flag or a sentence gives to it.
+func (s *scan) named(start, _ int) {
+	if start < s.nameEnd {
+		return
+	}
+	text := s.text
+	end := skipUpTo(text, start, maxName, isToken)
+	if at(text, end) == '.' && isLetter(at(text, end+1)) {
+		return // the member's own keyword will follow, if it has one
+	}
+	start = skipBack(text, start, maxName, isDotted)
+	s.nameEnd = end
+	n := secretName{text[start:end], start, end, classify(text[start:end])}
+	if n.class == harmless {
+		return
+	}
+	if n.class == ambiguous && at(text, start-1) == ' ' {
+		n.class = max(ambiguous, classify(wordBefore(text, start)+" "+n.text)) // "API key"
+	}
+	switch {
+	case strings.HasSuffix(strings.ToLower(n.text), "cookie") && s.cookies(n), s.assignment(n), s.markup(n), s.argument(n):
+	case at(text, end) == ' ' && (text[start] == '-' || isEnvName(n.text) && wordBefore(text, start) == "ENV"):
+		s.flagValue(end, n.class)
+	default:
+		s.sentence(n)
+	}
+}
+
+// A secretName is a name in the text that promises a secret.
+type secretName struct {
+	text       string
+	start, end int
+	class      class
+}
+
+// assignment handles a name that an operator follows, and reports whether one does.
+func (s *scan) assignment(n secretName) bool {
+	text := s.text
+	i := skipUpTo(text, n.end, 8, func(c byte) bool { return isQuote(c) || isOneOf(c, `\]*?`) })
+	i = skipUpTo(text, i, 40, isBlank)
+	if typed := skipType(text, i); typed > 0 {
+		i = typed
+	}
+	operator := prefixIn(text[i:], "=== !== == != := => :- <- || ?? = : ： ＝ %3D")
+	if operator == "" || operator == ":" && at(text, i+1) == ':' {
+		return false
+	}
+	value := skipUpTo(text, i+len(operator), 40, isBlank)
+	if strings.HasPrefix(text[value:], "** ") {
+		value += len("** ")
+	}
+	tight := i == n.end && value == i+len(operator)
+	if operator == "=" && tight && isUpperName(n.text) && n.class == credential || strings.EqualFold(n.text, "pwd") {
+		n.class = password
+	}
+	switch {
+	case operator == "=" && i == n.end && !tight && isUpperName(n.text): // an empty variable
+	case s.quoted(value, n.class):
+	case n.text == "auth" && at(text, value) == '(':
+		s.secondLiteral(value)
+	case operator == ":" && s.blockScalar(value, n):
+	case len(operator) == 2 && operator != ":-" && operator != "=>", operator == "===", operator == "!==":
+	default:
+		s.bare(n, value, operator, tight)
+	}
+	return true
+}
+
+// skipType returns where the "=" is in `name: str = ` or `name string = `.
+func skipType(text string, i int) int {
+	if at(text, i) == ':' {
+		i = skipUpTo(text, i+1, 2, isBlank)
+	}
+	end := skipUpTo(text, i, 32, func(c byte) bool { return isLetter(c) || isOneOf(c, "&[]?") })
+	if end > i && strings.HasPrefix(text[end:], " = ") {
+		return end + 1
+	}
+	return 0
+}
+
+// quoted hides the string literal at i if it is a secret, and reports whether
+// there is a literal.
+func (s *scan) quoted(i int, c class) bool {
+	if prefix := prefixIn(s.text[i:], "b r u f @ []byte( ["); prefix != "" {
+		i += len(prefix)
+	}
+	start, end, ok := quotedValue(s.text, i)
+	if ok && isSecretLiteral(s.text[start:end], c) && !isBetweenLiterals(s.text[start:end]) {
+		s.hide(start+schemeLength(s.text[start:end]), end, secret)
+	}
+	return ok
+}
+
+// isBetweenLiterals recognises the code that follows a closing quote, as in
+// "token=" + token + "&".
+func isBetweenLiterals(value string) bool {
+	return isOneOf(value[0], ",);") || value[0] == '+' && (value[len(value)-1] == '+' || value[len(value)-1] == ')')
+}
+
+// bare hides an unquoted value, unless it is code or prose.
+func (s *scan) bare(n secretName, start int, operator string, tight bool) {
+	text := s.text
+	start += schemeLength(text[start:])
+	end := bareValue(text[:min(len(text), start+maxValue)], start)
+	if end == start+maxValue {
+		s.hide(start, bareValue(text, start), secret)
+		return
+	}
+	if operator != "=" || !tight {
+		end = start + len(strings.TrimRight(text[start:end], ".:"))
+	}
+	value := text[start:end]
+	variable := operator == "=" && tight && isUpperName(n.text) && n.text != "PASS" || operator == ":-"
+	if value == "" || isCode(value) && (!variable || strings.ContainsAny(value, "([") && !looksLikeData(value)) {
+		s.fallback(end, n.class)
+		return
+	}
+	if !isSecretLiteral(value, n.class) {
+		return
+	}
+	switch {
+	case variable, isOpaque(value):
+		s.hide(start, end, secret)
+	case isTestResult(n, value), isTechnical(value), namesFile(value):
+	case !consistsOf(strings.TrimLeft(value, "&*!-"), isWord) && !consistsOf(value, isToken), containsAny(value, isDigit):
+		s.mixedValue(n, start, end)
+	default:
+		s.plainValue(n, start, end, operator == "=" && tight)
+	}
+}
+
+// looksLikeData tells x7(Kp!2 from getenv("X").
+func looksLikeData(value string) bool {
+	return !strings.ContainsAny(value, `"'`) && !isOneOf(value[len(value)-1], "([)]") && containsAny(value, isDigit)
+}
+
+// isTestResult recognises "--- PASS: TestLogin2" and "pass: 120".
+func isTestResult(n secretName, value string) bool {
+	return n.text == "PASS" && (strings.ContainsAny(value, "_/.") || hasAnyPrefix(value, "Test Example Fuzz Benchmark")) ||
+		len(value) < 4 && consistsOf(value, isDigit)
+}
+
+// mixedValue hides a value with digits or symbols in it, but not the variable
+// in `token = token2`, nor a count of tokens.
+func (s *scan) mixedValue(n secretName, start, end int) {
+	value := s.text[start:end]
+	stem := strings.TrimRight(value, "0123456789")
+	_, last := cutLastWord(n.text)
+	if len(value)-len(stem) == 1 && strings.HasSuffix(strings.ToLower(stem), last) && at(s.text, start-2) == '=' ||
+		stem == "" && n.class != password && last != "pin" && len(value) < 6 {
+		return
+	}
+	s.hide(start, end, secret)
+}
+
+// plainValue hides a value made of letters where settings, rather than code
+// or prose, would have one.
+func (s *scan) plainValue(n secretName, start, end int, tight bool) {
+	text, value := s.text, s.text[start:end]
+	next := skipUpTo(text, end, 8, isBlank)
+	inCode := isOneOf(at(text, next), ",)}{(=|?+") || at(text, next) == ';' && !tight || hasAnyPrefix(n.text, "self. this.")
+	lineEnd := skipUpTo(text, end, 100, isInLine)
+	if n.class == password && isPassphrase(text[start:lineEnd]) {
+		s.hide(start, lineEnd, secret)
+		return
+	}
+	if inCode || isCommonWord(value) || isIdentifier(value) || strings.EqualFold(value, n.text[strings.LastIndexByte(n.text, '.')+1:]) && !isUpperName(n.text) {
+		return
+	}
+	if tight || next == lineEnd || isOneOf(at(text, next), "#\\\"'`") {
+		s.hide(start, end, secret)
+	}
+}
+
+// isIdentifier recognises the variables and types that programs give to a
+// secret's name: userInput, new_password, DB_PASSWORD, SecretStr.
+func isIdentifier(value string) bool {
+	rest, last := cutLastWord(value)
+	switch {
+	case !isLetter(value[0]):
+		return true
+	case rest == "" || strings.Contains(value, "-"):
+		return false
+	case isUpper(value[0]) && !strings.Contains(value, "_"):
+		return hasWord("str string field type schema input token key ref source config provider", last)
+	}
+	return !hasAnyPrefix(value, "my super correct")
+}
+
+func isPassphrase(text string) bool {
+	return strings.Count(text, " ") >= 3 && consistsOf(text, func(c byte) bool { return isLower(c) || c == ' ' }) && !containsWord(text, proseWords)
+}
+
+// fallback hides the default in `secret = env.SECRET || "hunter2"`.
+func (s *scan) fallback(i int, c class) {
+	if operator := prefixIn(s.text[min(i+1, len(s.text)):], "|| ?? or"); operator != "" {
+		s.quoted(skipUpTo(s.text, i+1+len(operator), 2, isBlank), c)
+	}
+}

@@ -1,0 +1,131 @@
+package redact
+
+import "strings"
+
+// A program takes secrets in flags whose names do not give them away.
+type program struct {
+	names    string
+	joined   string // flags that the password follows with no space
+	separate string // flags whose next word is the password
+	pair     string // flags whose next word is user:password
+	host     string // flags whose next word is a database's host
+}
+
+var programs = [...]program{
+	{names: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump", joined: "-p", host: "-h --host"},
+	{names: "psql pg_dump pg_dumpall pg_restore pg_isready", host: "-h --host"},
+	{names: "redis-cli valkey-cli", separate: "-a AUTH", host: "-h"},
+	{names: "mongo mongosh mongodump mongorestore mongoexport mongoimport", separate: "-p", host: "-h --host"},
+	{names: "sqlcmd bcp", joined: "-P", separate: "-P", host: "-S"},
+	{names: "curl", joined: "-u", pair: "-u --user -U --proxy-user -su -sSu"},
+	{names: "http https xh", pair: "-a --auth"},
+	{names: "sshpass", joined: "-p", separate: "-p"},
+	{names: "login cqlsh", separate: "-p"}, // docker, podman, helm, az, oc
+	{names: "ldapsearch ldapmodify ldapadd", separate: "-w"},
+	{names: "zip unzip mosquitto_pub mosquitto_sub", separate: "-P"},
+	{names: "7z rar unrar", joined: "-p"},
+	{names: "ssh-keygen", separate: "-N -P"},
+	{names: "openssl", separate: "-k -K"},
+	{names: "secret", separate: "--body -b --value"}, // gh, az
+}
+
+// maxCommand bounds how much of a command is searched for flags.
+const maxCommand = 1024
+
+func (p program) detect(s *scan, start, end int) {
+	text := s.text
+	if at(text, end) != ' ' || !startsWord(text, start) || isOneOf(at(text, start-1), "-_") {
+		return
+	}
+	text = text[:min(len(text), end+maxCommand)]
+	for i := end; i < len(text) && !isOneOf(text[i], "\n|;"); i++ {
+		if text[i] == '\\' && at(text, i+1) == '\n' {
+			i++
+		}
+		if text[i] == ' ' && isOneOf(at(text, i+1), "-A") && p.flag(s, i+1) && p.names == "sshpass" {
+			return // any later -p is ssh's port
+		}
+		if text[i] == '&' && at(text, i+1) == '&' {
+			return
+		}
+	}
+}
+
+// flag hides the value of the flag at i, and reports whether it is one of p's.
+func (p program) flag(s *scan, i int) bool {
+	text := s.text
+	end := skipUpTo(text, i, 16, isToken)
+	flag, spaced := text[i:end], isOneOf(at(text, end), " =")
+	switch {
+	case spaced && hasWord(p.separate, flag):
+		s.shellValue(end+1, false)
+	case spaced && hasWord(p.pair, flag):
+		s.shellValue(end+1, true)
+	case spaced && hasWord(p.host, flag):
+		s.databaseHost(end + 1)
+	case p.joined != "" && strings.HasPrefix(flag, p.joined):
+		s.shellValue(i+len(p.joined), p.pair != "")
+	default:
+		return false
+	}
+	return true
+}
+
+// shellWord returns the bounds of the word at i, without its quotes.
+func shellWord(text string, i int) (start, end int) {
+	text = text[:min(len(text), i+maxValue)]
+	if start, end, ok := quotedValue(text, i); ok && at(text, i) != '`' {
+		return start, end
+	}
+	return i, bareValue(text, i)
+}
+
+// shellValue hides the password at i, which may follow a user and a colon.
+func (s *scan) shellValue(i int, afterUser bool) {
+	start, end := shellWord(s.text, i)
+	if afterUser {
+		user, rest, found := strings.Cut(s.text[start:end], ":")
+		if rest == "" && isOpaque(user) {
+			s.hide(start, start+len(user), secret)
+		}
+		if !found {
+			return
+		}
+		start += len(user) + 1
+	}
+	if value := s.text[start:end]; value != "" && value[0] != '-' && !hasWord(proseWords, value) && (!isPlaceholder(value) || value == "password") {
+		s.hide(start, end, secret)
+	}
+}
+
+// flagValue hides the word after a flag such as --password, which ends at i.
+func (s *scan) flagValue(i int, c class) {
+	i = skipUpTo(s.text, i, 8, isBlank)
+	start, end := shellWord(s.text, i)
+	value := s.text[start:end]
+	if c == credential && len(value) >= 6 {
+		c = password
+	}
+	if isSecretLiteral(value, c) && (start > i || value[0] != '-' && !isCommonWord(strings.TrimRight(value, ".:")) && !namesFile(value) &&
+		(!isUpperName(value) || containsAny(value, isDigit))) {
+		s.hide(start, end, secret)
+	}
+}
+
+const passwordReaders = "--password-stdin --with-token chpasswd sudo"
+
+// pipedPassword hides what is echoed to a command that reads a password.
+func (s *scan) pipedPassword(start, end int) {
+	if s.text[start:end] == "sudo" && !strings.HasPrefix(s.text[end:], " -S") {
+		return
+	}
+	from := skipBack(s.text, start, 256, isInLine)
+	before := s.text[from:start]
+	if echo := strings.LastIndex(before, "echo "); echo >= 0 && strings.Contains(before[echo:], "|") {
+		i := from + echo + len("echo ")
+		if strings.HasPrefix(s.text[i:], "-n ") {
+			i += len("-n ")
+		}
+		s.shellValue(i, s.text[start:end] == "chpasswd")
+	}
+}

@@ -1,0 +1,80 @@
+package redact
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/git-ctx/ctx/internal/redact/gitleaks"
+)
+
+// A detector looks for something to hide round the keyword at text[start:end].
+// It reads a bounded stretch of the text, unless it hides what it read.
+type detector func(s *scan, start, end int)
+
+var keywords = sync.OnceValue(newKeywords)
+
+func newKeywords() *dictionary[detector] {
+	d := &dictionary[detector]{}
+	add := func(words string, detect detector) {
+		for word := range strings.SplitSeq(words, " ") {
+			d.add(word, detect)
+		}
+	}
+	d.add("PRIVATE KEY", (*scan).privateKey)
+	d.add("Private-Lines:", (*scan).keyBody)
+	d.add("identified ", (*scan).sqlPassword)
+	add("://", (*scan).url)
+	add(nameKeywords, (*scan).named)
+	add(foreignKeywords, (*scan).foreign)
+	add("login log-in signin", (*scan).login)
+	d.add("log in", (*scan).login)
+	d.add("sign in", (*scan).login)
+	add("bearer basic", (*scan).authScheme)
+	add("10. 172. 192.168. 169.254. 100.", (*scan).ipv4)
+	add("fc0 fd fe80:", (*scan).ipv6)
+	add("ip-10- ip-172- ip-192-168-", (*scan).cloudHost)
+	add(internalZones+" "+publicZones, (*scan).hostname)
+	add("host server endpoint", (*scan).hostSetting)
+	add("%40", (*scan).emailAddress)
+	add(passwordReaders, (*scan).pipedPassword)
+	for _, program := range programs {
+		add(program.names, program.detect)
+	}
+	for _, family := range tokenFamilies {
+		for prefix := range strings.SplitSeq(family.prefixes, " ") {
+			d.add(prefix, func(s *scan, start, _ int) { s.prefixed(start, prefix, family) })
+		}
+	}
+	rules := make([]providerRule, len(gitleaks.Rules))
+	for i := range rules {
+		rules[i].Rule = &gitleaks.Rules[i]
+		add(rules[i].Keywords, rules[i].detect)
+	}
+	return d
+}
+
+// detect runs the built-in rules.
+func (s *scan) detect() {
+	keywords().find(s.text, s.keyword)
+	s.atSigns()
+	s.randomWords()
+}
+
+func (s *scan) keyword(start, end int, detect detector) {
+	if !s.isCovered(start) && !s.isInBlob(start) {
+		detect(s, start, end)
+	}
+}
+
+// blobSize is the length from which a run of base64 is taken for data, such as
+// an image. Every short keyword occurs in one by chance.
+const blobSize = 1024
+
+// isInBlob reports whether i is inside a blob, past its first few bytes. Calls
+// must come in order.
+func (s *scan) isInBlob(i int) bool {
+	if i >= s.base64.end {
+		s.base64 = span{start: i, end: skip(s.text, i, isBase64Digit)}
+	}
+	return s.base64.end-s.base64.start >= blobSize && i > s.base64.start
+}

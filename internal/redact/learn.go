@@ -1,0 +1,161 @@
+package redact
+
+import (
+	"encoding/base64"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// Learn remembers a session's secrets, so as to hide them wherever they recur:
+// the values that it printed from, or wrote to, secret files and the
+// environment, and those that its prompts, messages and commands give away.
+func (r *Redactor) Learn(s provenance.Session) {
+	for _, step := range s.Steps {
+		if step.Kind == provenance.Prompt || step.Kind == provenance.Message || step.Kind == provenance.Closing {
+			r.learnText(step.Text)
+		}
+		if step.Call != nil {
+			r.learnCall(step.Call)
+		}
+	}
+}
+
+// LearnEnvFile remembers the values of an environment file.
+func (r *Redactor) LearnEnvFile(content []byte) {
+	// A file at hand is no proof that a line of it was printed, so only values count.
+	for v := range settings(string(content), exposesOnlySecrets) {
+		r.learnSetting(v)
+	}
+}
+
+func (r *Redactor) learnCall(call *provenance.Call) {
+	r.learnPrinted(call.Output, exposureOf(call))
+	if call.Action == provenance.ActionCommand {
+		r.learnText(call.Target)
+		if writesEnvFile(call.Target) {
+			r.learnPrinted(call.Target, exposesSecrets)
+		}
+	}
+	for _, edit := range call.Edits {
+		if !IsSecretFile(edit.Path) {
+			continue
+		}
+		r.learnPrinted(edit.Old+"\n"+edit.New, exposesOnlySecrets)
+		if edit.Before != nil {
+			r.learnPrinted(*edit.Before, exposesOnlySecrets)
+		}
+		for _, hunk := range edit.Hunks {
+			r.learnPrinted(strings.Join(hunk.Lines, "\n"), exposesOnlySecrets)
+		}
+	}
+}
+
+// writesEnvFile reports whether a command redirects into a secret file.
+func writesEnvFile(command string) bool {
+	for rest := command; ; {
+		var found bool
+		if _, rest, found = strings.Cut(rest, ">"); !found {
+			return false
+		}
+		if start, end := shellWord(rest, skipUpTo(rest, 0, 2, isBlank)); namesSecretFile(rest[start:end]) {
+			return true
+		}
+	}
+}
+
+// learnPrinted remembers each value, and each whole setting: "PORT=5432" is
+// hidden even though "5432" alone is not.
+func (r *Redactor) learnPrinted(text string, e exposure) {
+	for v := range settings(text, e) {
+		r.learnSetting(v)
+		if v.name != "" && v.end-v.nameStart <= maxLiteral && !isOrdinary(v.value) {
+			r.addLiteral(text[v.nameStart:v.end], literal{keep: v.start - v.nameStart})
+		}
+	}
+}
+
+func (r *Redactor) learnSetting(v setting) {
+	value := v.value
+	r.learnText(value) // the password inside a URL
+	if isOrdinary(value) || isPath(value) {
+		return
+	}
+	plain := consistsOf(value, isLetter) || consistsOf(value, isDigit)
+	switch {
+	case classify(v.name) > ambiguous && (len(value) >= 6 || len(value) >= 4 && !plain),
+		isOpaque(value) && !isCommitID(value),
+		!v.harmless && !describesProject(v.name) && (len(value) >= 8 || len(value) >= 6 && !plain):
+		r.learnValue(value)
+	}
+}
+
+// describesProject recognises settings whose values, such as a project's name,
+// are all over a session for good reasons.
+func describesProject(name string) bool {
+	_, last := cutLastWord(name)
+	return hasWord("name env environment mode level port region zone tz timezone lang locale version dir path file model "+
+		"driver connection provider timeout ttl format branch title module", last)
+}
+
+// isOrdinary reports whether a value is too common to hide wherever it occurs.
+func isOrdinary(value string) bool {
+	const ordinary = "development production staging testing test local debug info warn warning verbose localhost postgres " +
+		"postgresql mysql sqlite redis admin root user secret example default enabled disabled utf-8 127.0.0.1 0.0.0.0"
+	return isPlaceholder(value) || hasFoldedWord(ordinary, value) || isVersion(value) && strings.Count(value, ".") < 3 ||
+		hasAnyPrefix(value, "http://localhost http://127.0.0.1") && !strings.ContainsAny(value, "?@")
+}
+
+func (r *Redactor) learnText(text string) {
+	s := scan{text: text}
+	s.detect()
+	r.learnFound(&s)
+}
+
+// learnFound remembers those secrets of a scan that cannot be taken for words.
+func (r *Redactor) learnFound(s *scan) {
+	for _, sp := range s.spans {
+		value := s.text[sp.start:sp.end]
+		if sp.kind == secret && len(value) <= maxLiteral && !isOrdinary(value) && !strings.Contains(value, "[REDACTED") &&
+			(looksLikePassword(value) || len(value) >= 8 && !isCommonWord(value)) {
+			r.learnValue(value)
+		}
+	}
+}
+
+const (
+	// maxLiteral bounds the work at each place in a text. Longer values are
+	// learnt in pieces.
+	maxLiteral = 256
+	// tokenEnd is how much of either end of a token identifies it.
+	tokenEnd = 16
+)
+
+// learnValue remembers a value as it is, as programs encode it, and as it
+// looks when output is cut off in the middle of it.
+func (r *Redactor) learnValue(value string) {
+	for len(value) > maxLiteral {
+		r.addLiteral(value[:maxLiteral/2], literal{part: true})
+		value = value[maxLiteral/2:]
+	}
+	l := literal{part: len(value) >= 8 && !consistsOf(value, isLetter) && !consistsOf(value, isDigit)}
+	r.addLiteral(value, l)
+	r.addLiteral(url.QueryEscape(value), l)
+	if decoded, err := url.PathUnescape(value); err == nil && len(decoded) >= 6 {
+		r.addLiteral(decoded, l)
+	}
+	quoted := strconv.Quote(value)
+	r.addLiteral(quoted[1:len(quoted)-1], l)
+	if len(value) >= 6 {
+		r.addLiteral(base64.RawStdEncoding.EncodeToString([]byte(value)), literal{part: true})
+	}
+	if len(value) >= shortestRandom && consistsOf(value, isToken) {
+		for _, end := range []string{value[:tokenEnd], value[len(value)-tokenEnd:]} {
+			if isOpaque(end) {
+				r.addLiteral(end, literal{grow: true})
+			}
+		}
+	}
+}

@@ -1,0 +1,223 @@
+package redact
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// linkingWords come between "password" and the password.
+	linkingWords = "is was are to be as now 's = : - – — -> → => ist lautet es é est"
+	// fillerWords may come between a linking word and the password.
+	fillerWords = "now just still actually currently simply literally probably always set changed"
+	// stateWords are what people say of a password.
+	stateWords = "correct right valid weak strong short long blank same different fine good bad ok okay safe unsafe secure insecure " +
+		"secret private public plaintext cleartext sent kept shown known unknown given taken written gone lost set read found " +
+		"here there what where which how why also only never always still just now again null present absent visible " +
+		"sensitive mandatory unique random default out up all one each both any some something anything nothing everything " +
+		"case-sensitive read-only one-time non-empty built-in in-memory per-user flag flags option field file prompt policy " +
+		"manager hashing auth argument parameter via below above instead later first use me us them him her work works " +
+		"expire login disk stdout stdin database server user users logs log match check change mismatch failure denied " +
+		"bcrypt scrypt argon vault keychain environment variable keyring storage memory cache verify"
+	wordEndings = "ed ing ly able ible ive ous ful less tion ment ent ant"
+
+	maxSentenceWords = 9
+)
+
+// isCommonWord reports whether a word is more likely prose or code than a
+// password.
+func isCommonWord(word string) bool {
+	word = strings.ToLower(word)
+	return hasWord(proseWords, word) || hasWord(codeWords, word) || hasWord(emptyWords, word) ||
+		word != "secret" && hasWord(stateWords, word) || hasAnySuffix(word, wordEndings) && strings.Count(word, "-") < 2 && len(word) < 16
+}
+
+// A phraseWord is a word of a sentence, without its quotes and punctuation.
+type phraseWord struct {
+	text       string
+	start, end int
+	next       int  // where the following word may start
+	quote      byte // what it is quoted with
+	endsClause bool
+}
+
+// nextWord returns the first word after i in the same line.
+func nextWord(text string, i int) (phraseWord, bool) {
+	i = skipUpTo(text, i, 8, isBlank)
+	text = text[:min(len(text), i+maxValue)]
+	if start, end, ok := quotedValue(text, i); ok && end < len(text) && isInLine(text[end]) {
+		return phraseWord{text: text[start:end], start: start, end: end, next: end + 1, quote: text[start-1]}, true
+	}
+	next := skip(text, i, func(c byte) bool { return c > ' ' })
+	end := i
+	for end < next && !isEscape(text, end) && !isWidePunctuation(text[end:]) {
+		end++
+	}
+	word := strings.TrimLeft(text[i:end], "(*“‘")
+	start := end - len(word)
+	if trimmed := strings.TrimRight(word, ".,;:?)*\"'`”’\\"); trimmed != "" {
+		word = trimmed
+	}
+	end = start + len(word)
+	ends := end < next || at(text, next) != ' ' || hasAnyPrefix(text[next+1:], "and but for ( - — so if")
+	return phraseWord{text: word, start: start, end: end, next: next, endsClause: ends}, next > i
+}
+
+// sentence hides the secret in "the password for staging is hunter2", "use
+// token abc123" and "hunter2 is the password".
+func (s *scan) sentence(n secretName) {
+	text := s.text
+	if strings.EqualFold(n.text, "pass") || strings.EqualFold(n.text, "pin") || hasAnySuffix(n.text, "ds ns ts ys") && n.class != credential {
+		// These are verbs and plurals too, which only "is" tells apart.
+		if !strings.HasPrefix(text[n.end:], " is ") {
+			return
+		}
+	}
+	if n.class > ambiguous {
+		s.secretBefore(n)
+	}
+	i := skipUpTo(text, n.end, 3, func(c byte) bool { return isQuote(c) || c == '*' })
+	if at(text, i) != ' ' && at(text, i-1) != '\'' && !(at(text, i) == '\t') {
+		return
+	}
+	linked := false
+	for count := range maxSentenceWords {
+		word, ok := nextWord(text, i)
+		if !ok {
+			return
+		}
+		if s.isSpokenSecret(n, word, linked, count) {
+			s.hide(word.start, word.end, secret)
+			return
+		}
+		if isOneOf(at(text, word.end), ".;?") {
+			return
+		}
+		linked = hasFoldedWord(linkingWords, word.text) || word.text == "s" || at(text, word.end) == ':' ||
+			linked && hasFoldedWord(fillerWords, word.text)
+		i = word.next
+	}
+}
+
+// isSpokenSecret judges a word that comes count words after a name, and
+// perhaps straight after a linking word.
+func (s *scan) isSpokenSecret(n secretName, word phraseWord, linked bool, count int) bool {
+	value := word.text
+	if len(value) < 4 || !linked && count > 0 && !isRandomish(value) || !isSecretLiteral(value, n.class) || followsHashName(s.text, word.start) {
+		return false
+	}
+	switch {
+	case isCode(value), namesFile(value), hasAnyPrefix(value, idPrefixes), value[0] == '-', strings.Contains(value, "://"):
+		return false
+	case consistsOf(value, isHex) && (len(value) == 40 || len(value) <= 12) && containsAny(value, isLetter) && n.class != password:
+		return len(value) == 40 && (count == 0 || linked && count < 3) // else a commit id
+	case consistsOf(value, isDigit):
+		return (linked && count < 6 || count == 0 && len(value) >= 6) && (n.class == password || strings.EqualFold(n.text, "pin") || len(value) >= 12)
+	case looksLikePassword(value) || isOpaque(value):
+		return (n.class == password || len(value) >= 8 || linked) && !isEnvName(value) && (isOpaque(value) || !strings.ContainsAny(value, "=("))
+	case n.class != password:
+		return false
+	}
+	return s.isPlainPassword(n, word, linked, count)
+}
+
+// isRandomish reports whether a word stands out enough to be a secret that no
+// linking word announces.
+func isRandomish(word string) bool {
+	return len(word) >= 20 && !isUUID(word) && isOpaque(word) && consistsOf(word, isKeyByte) && oddness(word) >= 40
+}
+
+// isPlainPassword judges a word without digits or symbols: "swordfish".
+func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, count int) bool {
+	if word.quote != 0 && word.quote != '`' {
+		return count < 6
+	}
+	if !consistsOf(word.text, func(c byte) bool { return isToken(c) || c >= utf8.RuneSelf }) || isCommonWord(word.text) || isIdentifier(word.text) {
+		return false
+	}
+	if count == 0 {
+		// In .netrc, redis.conf and "aws configure set", a space is enough.
+		before := skipBack(s.text, n.start-1, 64, isVisible)
+		return word.endsClause && (hasFoldedWord("login user username", wordBefore(s.text, before)) || hasWord("requirepass masterauth", n.text))
+	}
+	link := wordBefore(s.text, word.start)
+	if link == "to" || link == "as" {
+		verb := s.text[max(0, n.start-40):word.start]
+		return word.endsClause && containsWord(verb, "set change changed reset update updated") || word.quote != 0
+	}
+	if strings.HasSuffix(strings.ToLower(n.text), "secret") && count > 1 {
+		return false
+	}
+	aside := strings.TrimLeft(s.text[n.end:word.start], " ")
+	return linked && (word.endsClause || word.quote != 0) && (count <= 2 || count < 7 && hasAnyPrefix(aside, "for of on to"))
+}
+
+// secretBefore hides the secret in "use hunter2 as the password".
+func (s *scan) secretBefore(n secretName) {
+	text, i := s.text, n.start
+	for range 4 {
+		if at(text, i-1) != ' ' {
+			return
+		}
+		start := skipBack(text, i-1, 16, isLetter)
+		if link := text[start : i-1]; (link == "as" || link == "is" || link == "for") && at(text, start-1) == ' ' {
+			word, ok := nextWord(text, skipBack(text, start-1, 128, isVisible))
+			if ok && looksLikePassword(word.text) && !isEnvName(word.text) && !isCommitID(word.text) && hasAnyPrefix(text[i:], "the my our your a password") {
+				s.hide(word.start, word.end, secret)
+			}
+			return
+		}
+		i = start
+	}
+}
+
+func isCommitID(word string) bool {
+	return (len(word) >= 7 && len(word) <= 12 || len(word) == 40 || len(word) == 64) && consistsOf(word, isHex)
+}
+
+// login hides the password in "log in with admin / Hunter22".
+func (s *scan) login(start, end int) {
+	if !startsWord(s.text, start) || !isOneOf(at(s.text, end), " :") {
+		return
+	}
+	previous := ""
+	for range 7 {
+		word, ok := nextWord(s.text, end)
+		if !ok {
+			return
+		}
+		user := strings.IndexAny(word.text, "/:") + 1
+		value := word.text[user:]
+		if looksLikePassword(value) && !isCommitID(value) && !strings.ContainsAny(value, "/:=.") && !isEnvName(value) &&
+			(previous == "/" || user > 1 && hasWord("with as using is :", previous) || hasWord("with and", previous) && !consistsOf(value, isToken)) {
+			s.hide(word.start+user, word.end, secret)
+			return
+		}
+		previous, end = word.text, word.next
+	}
+}
+
+const foreignKeywords = "密码 密碼 口令 密钥 密鑰 秘钥 令牌 金鑰 私钥 凭证 パスワード 비밀번호 пароль Пароль contraseña"
+
+// foreign hides the first ASCII word after a word for "password" in another
+// script, within the same clause: 数据库密码是 hunter2.
+func (s *scan) foreign(_, end int) {
+	text, i := s.text, end
+	for i < min(len(text), end+48) && (text[i] >= utf8.RuneSelf || isOneOf(text[i], " \t:=*\"'`")) {
+		if hasAnyPrefix(text[i:], "。 ； ？ ！") {
+			return
+		}
+		i++
+	}
+	if strings.HasPrefix(text[i:], "es ") {
+		i += len("es ")
+	}
+	gap := strings.TrimRight(text[end:i], " \t*\"'`“「")
+	stop := skipUpTo(text, i, maxValue, func(c byte) bool { return isVisible(c) && !isQuote(c) && c != '\\' })
+	value := strings.TrimRight(text[i:stop], ".,;)*")
+	linked := hasAnySuffix(gap, "是 为 為 成 ： : = は 는 es —")
+	if len(value) >= 4 && !isCommitID(value) && looksLikePassword(value) ||
+		linked && len(value) >= 4 && isSecretLiteral(value, password) && !isCode(value) && !isTechnical(value) && !isCommonWord(value) && !namesFile(value) {
+		s.hide(i, i+len(value), secret)
+	}
+}

@@ -1,0 +1,111 @@
+package redact
+
+import (
+	"iter"
+	"strings"
+)
+
+// A setting is a value in the content of a secret file or of the environment.
+type setting struct {
+	name, value           string // name is empty for a value alone on its line
+	nameStart, start, end int
+	harmless              bool // it comes from the environment, so most likely it is no secret
+}
+
+// hideValues hides the value of every setting in what a call exposed.
+func hideValues(text string, e exposure) string {
+	s := scan{text: text}
+	for v := range settings(text, e) {
+		s.hide(v.start, v.end, secret)
+	}
+	return s.replace()
+}
+
+// settings yields the private values in text, whose lines may have line
+// numbers, file names or the marks of a diff before them.
+func settings(text string, e exposure) iter.Seq[setting] {
+	return func(yield func(setting) bool) {
+		if e == exposesNothing {
+			return
+		}
+		for start := 0; start < len(text); start++ {
+			end := skip(text, start, isInLine)
+			v := parseSetting(text[:end], start)
+			v.harmless = e == exposesEnvironment
+			if v.isPrivate(e) && !yield(v) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// parseSetting reads the last line of text, which starts at i.
+func parseSetting(text string, i int) setting {
+	i = skipLineNumber(text, i)
+	separator := separatorIn(text[i:])
+	if separator < 0 {
+		start := skip(text, i, isBlank)
+		return valueAt(text, start, setting{nameStart: start})
+	}
+	separator += i
+	nameEnd := skipBack(text, separator, min(40, separator-i), func(c byte) bool { return isBlank(c) || isQuote(c) })
+	nameStart := skip(text[:nameEnd], skipBack(text, nameEnd, min(maxName, nameEnd-i), isDotted), func(c byte) bool { return !isWord(c) })
+	if dash := strings.LastIndexByte(text[nameStart:nameEnd], '-'); dash >= 0 && isEnvName(text[nameStart+dash+1:nameEnd]) {
+		nameStart += dash + 1 // grep's context: .env-3-NAME=value
+	}
+	if nameStart == nameEnd {
+		return setting{}
+	}
+	return valueAt(text, skip(text, separator+1, isBlank), setting{name: text[nameStart:nameEnd], nameStart: nameStart})
+}
+
+// skipLineNumber skips the number that a reading tool or cat -n puts first.
+func skipLineNumber(text string, i int) int {
+	digits := skip(text, i, isBlank)
+	end := skip(text, digits, isDigit)
+	if mark := prefixIn(text[end:], "\t → | :"); end > digits && mark != "" {
+		return end + len(mark)
+	}
+	return i
+}
+
+// separatorIn returns the index of the "=" or ":" after a line's name, or -1.
+func separatorIn(line string) int {
+	for i := range len(line) {
+		switch {
+		case line[i] == '=' && (strings.TrimLeft(line[i:], "=") != "" || i < shortestRandom || isEnvName(line[:i])):
+			return i // and not the padding of base64
+		case line[i] == ':' && (isBlank(at(line, i+1)) || at(line, i-1) == '"'):
+			return i
+		}
+	}
+	return -1
+}
+
+// valueAt completes v with the value that starts at i, less quotes and comment.
+func valueAt(text string, i int, v setting) setting {
+	start, end, ok := quotedValue(text, i)
+	if !ok {
+		value, _, _ := strings.Cut(text[i:], " #")
+		start, end = i, i+len(strings.TrimRight(value, " \t,\"'"))
+	}
+	v.value, v.start, v.end = text[start:end], start, end
+	return v
+}
+
+// isPrivate tells settings from the other output that may be mixed with them.
+func (v setting) isPrivate(e exposure) bool {
+	switch {
+	case v.value == "" || v.value == "{" || v.value == "[" || strings.HasPrefix(v.value, "[REDACTED"):
+		return false
+	case v.name == "":
+		return !strings.ContainsAny(v.value, " \t") && len(v.value) >= 4 && !isOneOf(v.value[0], "#[<") &&
+			(e == exposesOnlySecrets || e == exposesSecrets && looksLikePassword(v.value) && !isCommitID(v.value))
+	case e == exposesOnlySecrets:
+		return !strings.Contains(v.value, " ") || isUpperName(v.name) || classify(v.name) != harmless
+	}
+	isVariable := isEnvName(v.name) || isUpperName(v.name) && v.start-v.nameStart <= len(v.name)+len(`=`)
+	return isVariable && (!isCode(v.value) || !strings.ContainsAny(v.value, "([")) ||
+		looksLikePassword(v.value) && isSecretLiteral(v.value, classify(v.name))
+}

@@ -1,0 +1,130 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/git-ctx/ctx/internal/redact/gitleaks"
+)
+
+// A tokenFamily knows keys by their prefix alone. Unlike the gitleaks rules it
+// needs no exact length, so it finds keys that were cut short or whose format
+// has changed, and it spares the common keys a regular expression.
+type tokenFamily struct {
+	prefixes string
+	shortest int             // of what follows the prefix
+	class    func(byte) bool // of what follows the prefix
+	opaque   bool            // words have this prefix too, so the rest must look random
+}
+
+var tokenFamilies = [...]tokenFamily{
+	{
+		prefixes: "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- " +
+			"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ xoxb- xoxp- xoxa- xoxc- xoxd- xoxr- xoxs- xoxe- AIza GOCSPX- " +
+			"dckr_pat_ shpat_ shpss_ dop_v1_ lin_api_ pypi-AgE sb_secret_ tskey- AGE-SECRET-KEY- ATATT3 sq0csp- sq0atp-",
+		shortest: 8, class: isToken,
+	},
+	{prefixes: "AKIA ASIA", shortest: 12, class: func(c byte) bool { return isUpper(c) || isDigit(c) }},
+	{
+		prefixes: "sk- sk_ pk_live_ hf_ npm_ gsk_ xai- r8_ pplx- nvapi- sbp_ tvly- pcsk_ lsv2_ figd_ ntn_ secret_ key- xapp- " +
+			"nfp_ rnd_ napi_ phx_ pat- bkua_ csk- fw_ re_ ATBB NRAK- dapi hvs. dp.st. dp.pt. 1//0",
+		shortest: 16, class: isToken, opaque: true,
+	},
+	{prefixes: "SG. ya29.", shortest: 20, class: isDotted, opaque: true},
+	{prefixes: "eyJ", shortest: 16, class: func(c byte) bool { return isDotted(c) || c == '=' }},
+	// Private keys in base64: DER, OpenSSH's format, and PEM encoded again.
+	{prefixes: "MIIE MIIC MIIJ MHcCAQEE MIGHAgEA MC4CAQAw b3BlbnNzaC1rZXk LS0tLS1CRUdJTi", shortest: 32, class: isBase64},
+}
+
+func (s *scan) prefixed(start int, prefix string, family tokenFamily) {
+	text, rest := s.text, start+len(prefix)
+	if !strings.HasPrefix(text[start:], prefix) {
+		return
+	}
+	tail := strings.TrimRight(text[rest:skipUpTo(text, rest, 128, family.class)], ".")
+	inWord := !startsWord(text, start)
+	if len(tail) < family.shortest || isMask(tail) ||
+		family.opaque && (inWord || at(text, start-1) == '-' || !isOpaque(tail) || isUUID(tail) && len(prefix) > len("sk-")) ||
+		inWord && (len(tail) < 20 || !isOpaque(tail)) {
+		return
+	}
+	s.hide(start, start+len(strings.TrimRight(text[start:skip(text, rest, family.class)], ".")), secret)
+}
+
+// authScheme hides the credential in "Bearer ..." and "Basic ...".
+func (s *scan) authScheme(start, end int) {
+	if at(s.text, end) != ' ' || !startsWord(s.text, start) {
+		return
+	}
+	stop := skipUpTo(s.text, end+1, maxValue, isKeyByte)
+	value := strings.TrimRight(s.text[end+1:stop], ".")
+	if len(value) >= 8 && (isOpaque(value) || s.text[start+1]|0x20 == 'e' && looksLikePassword(value)) {
+		s.hide(end+1, end+1+len(value), secret)
+	}
+}
+
+// isKeyByte reports whether providers use c in their keys.
+func isKeyByte(c byte) bool { return isDotted(c) || isOneOf(c, "+/=~:|%") }
+
+// A providerRule is a gitleaks rule, compiled when it is first needed.
+type providerRule struct {
+	*gitleaks.Rule
+	once sync.Once
+	re   *regexp.Regexp
+}
+
+// labelReach is how far after its label a secret may start.
+const labelReach = 48
+
+// detect runs the rule on the stretch round its keyword, if a random word
+// that is long enough is there.
+func (p *providerRule) detect(s *scan, start, end int) {
+	text := s.text
+	from := skipBack(text, start, 64, isKeyByte)
+	if !p.Labelled && skipUpTo(text, end, p.Shortest, isURLByte)-from < p.Shortest || end <= s.searched[p] {
+		return
+	}
+	stop, found := p.candidate(text, from, end)
+	if !found {
+		return
+	}
+	if s.searched == nil {
+		s.searched = map[*providerRule]int{}
+	}
+	from, s.searched[p] = max(from, s.searched[p]), stop
+	p.once.Do(func() { p.re = regexp.MustCompile(p.Pattern) })
+	for _, match := range p.re.FindAllStringSubmatchIndex(text[from:stop], -1) {
+		first, last := groupOf(match, p.Group)
+		if isOpaque(text[from+first:from+last]) && !followsHashName(text, from+first) {
+			s.hide(from+first, from+last, secret)
+		}
+	}
+}
+
+// candidate returns the end of the first word that could be the rule's secret.
+func (p *providerRule) candidate(text string, from, keywordEnd int) (end int, found bool) {
+	reach := keywordEnd
+	if p.Labelled {
+		reach += labelReach
+	}
+	for i := from; i < min(reach, len(text)); i++ {
+		stop := skipUpTo(text, i, 320, isURLByte)
+		if stop-i >= p.Shortest && stop > keywordEnd && isOpaque(text[i:stop]) {
+			return skip(text, stop, isURLByte), true
+		}
+		i = stop
+	}
+	return 0, false
+}
+
+func isURLByte(c byte) bool { return isKeyByte(c) || c == '@' }
+
+// groupOf returns the bounds of a group of a match, or those of the whole
+// match if the group took no part in it.
+func groupOf(match []int, group int) (start, end int) {
+	if match[2*group] < 0 {
+		group = 0
+	}
+	return match[2*group], match[2*group+1]
+}

@@ -163,7 +163,8 @@ func (s *scan) mixedValue(n secretName, start, end int) {
 func (s *scan) plainValue(n secretName, start, end int, tight bool) {
 	text, value := s.text, s.text[start:end]
 	next := skipUpTo(text, end, 8, isBlank)
-	inCode := isOneOf(at(text, next), ",)}{(=|?+") || at(text, next) == ';' && !tight || hasAnyPrefix(n.text, "self. this.")
+	inCode := isOneOf(at(text, next), ",)}{(=|?+") || at(text, next) == ';' && !tight ||
+		!tight && at(text, start-2) == '=' && strings.Count(n.text, ".") == 1 && !hasAnyPrefix(n.text, "db. jdbc. mail.")
 	lineEnd := skipUpTo(text, end, 100, isInLine)
 	if n.class == password && isPassphrase(text[start:lineEnd]) {
 		s.hide(start, lineEnd, secret)

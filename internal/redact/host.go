@@ -3,7 +3,7 @@ package redact
 import "strings"
 
 const (
-	internalZones = ".internal .local .localdomain .lan .corp .intranet .intra .private .consul .svc .arpa"
+	internalZones = ".internal .local .localdomain .lan .corp .intranet .intra .private .consul .svc .home.arpa"
 	publicZones   = ".com .net .org .io .co .dev .cloud .tech .app .cn .de .uk .ai .us .eu"
 	// Every name in databaseZones belongs to one customer.
 	databaseZones = ".rds.amazonaws.com .cache.amazonaws.com .redshift.amazonaws.com .docdb.amazonaws.com .es.amazonaws.com " +

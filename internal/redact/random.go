@@ -49,12 +49,7 @@ func isOpaque(text string) bool {
 }
 
 func isOpaqueChunk(chunk string) bool {
-	digits := 0
-	for i := range len(chunk) {
-		if isDigit(chunk[i]) {
-			digits++
-		}
-	}
+	digits := count(chunk, isDigit)
 	switch digits {
 	case len(chunk):
 		return digits >= 12
@@ -126,11 +121,14 @@ func isRandom(word string) bool {
 		}
 		i = end
 	}
-	if len(longest) < 12 || consistsOf(longest, func(c byte) bool { return isHex(c) || c == 'x' }) || !containsAny(longest, isLower) {
+	if len(longest) < 12 || !containsAny(longest, isLower) || strings.Contains(word, "abcdefg") {
 		return false
 	}
 	if !containsAny(longest, isUpper) {
-		return len(longest) >= 32 && containsAny(longest, isDigit) && oddness(longest) >= 50
+		return len(longest) >= 32 && containsAny(longest, isDigit) && 4*count(longest, isHex) < 3*len(longest) && oddness(longest) >= 50
+	}
+	if consistsOf(longest, func(c byte) bool { return isHex(c) || c == 'x' }) || 4*count(word, isUpper) < count(word, isLetter) && count(word, isDigit) < 3 {
+		return false // hexadecimal, or camel case in a language other than English
 	}
 	if len(word) == 40 && strings.ContainsAny(word, "/+") && consistsOf(word, isBase64Digit) {
 		return oddness(word) >= 35 // the shape of an AWS secret key
@@ -139,7 +137,7 @@ func isRandom(word string) bool {
 }
 
 const (
-	idPrefixes = "toolu_ srvtoolu_ call_ msg_ req_ resp_ rs_ fc_ ctc_ ses_ prt_ chatcmpl- run_ thread_ asst_ file- gen- " +
+	idPrefixes = "toolu_ srvtoolu_ call_ msg_ req_ resp_ rs_ fc_ ctc_ ses_ prt_ evt_ agent_msg_ chatcmpl- run_ thread_ asst_ file- gen- " +
 		"sha1- sha256- sha384- sha512- AAAAB3Nza AAAAC3Nza AAAAE2Vj"
 	hashNames = "h1 sha sha1 sha256 sha512 md5 hash checksum digest integrity commit rev revision base64"
 )

@@ -73,7 +73,7 @@ func (s *scan) sentence(n secretName) {
 			return
 		}
 	}
-	if n.class > ambiguous {
+	if n.class > ambiguous && !strings.EqualFold(n.text, "secret") {
 		s.secretBefore(n)
 	}
 	i := skipUpTo(text, n.end, 3, func(c byte) bool { return isQuote(c) || c == '*' })
@@ -81,12 +81,12 @@ func (s *scan) sentence(n secretName) {
 		return
 	}
 	linked := false
-	for count := range maxSentenceWords {
+	for distance := range maxSentenceWords {
 		word, ok := nextWord(text, i)
 		if !ok {
 			return
 		}
-		if s.isSpokenSecret(n, word, linked, count) {
+		if s.isSpokenSecret(n, word, linked, distance) {
 			s.hide(word.start, word.end, secret)
 			return
 		}
@@ -99,26 +99,26 @@ func (s *scan) sentence(n secretName) {
 	}
 }
 
-// isSpokenSecret judges a word that comes count words after a name, and
+// isSpokenSecret judges a word that comes some words after a name, and
 // perhaps straight after a linking word.
-func (s *scan) isSpokenSecret(n secretName, word phraseWord, linked bool, count int) bool {
+func (s *scan) isSpokenSecret(n secretName, word phraseWord, linked bool, distance int) bool {
 	value := word.text
-	if len(value) < 4 || !linked && count > 0 && !isRandomish(value) || !isSecretLiteral(value, n.class) || followsHashName(s.text, word.start) {
+	if len(value) < 4 || !linked && distance > 0 && !isRandomish(value) || !isSecretLiteral(value, n.class) || followsHashName(s.text, word.start) {
 		return false
 	}
 	switch {
 	case isCode(value), namesFile(value), hasAnyPrefix(value, idPrefixes), value[0] == '-', strings.Contains(value, "://"):
 		return false
 	case consistsOf(value, isHex) && (len(value) == 40 || len(value) <= 12) && containsAny(value, isLetter) && n.class != password:
-		return len(value) == 40 && (count == 0 || linked && count < 3) // else a commit id
+		return len(value) == 40 && (distance == 0 || linked && distance < 3) // else a commit id
 	case consistsOf(value, isDigit):
-		return (linked && count < 6 || count == 0 && len(value) >= 6) && (n.class == password || strings.EqualFold(n.text, "pin") || len(value) >= 12)
+		return (linked && distance < 6 || distance == 0 && len(value) >= 6) && (n.class == password || strings.EqualFold(n.text, "pin") || len(value) >= 12)
 	case looksLikePassword(value) || isOpaque(value):
 		return (n.class == password || len(value) >= 8 || linked) && !isEnvName(value) && (isOpaque(value) || !strings.ContainsAny(value, "=("))
 	case n.class != password:
 		return false
 	}
-	return s.isPlainPassword(n, word, linked, count)
+	return s.isPlainPassword(n, word, linked, distance)
 }
 
 // isRandomish reports whether a word stands out enough to be a secret that no
@@ -128,16 +128,16 @@ func isRandomish(word string) bool {
 }
 
 // isPlainPassword judges a word without digits or symbols: "swordfish".
-func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, count int) bool {
+func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, distance int) bool {
 	if word.quote != 0 && word.quote != '`' {
-		return count < 6
+		return distance < 6
 	}
 	if !consistsOf(word.text, func(c byte) bool { return isToken(c) || c >= utf8.RuneSelf }) || isCommonWord(word.text) || isIdentifier(word.text) {
 		return false
 	}
-	if count == 0 {
+	if distance == 0 {
 		// In .netrc, redis.conf and "aws configure set", a space is enough.
-		before := skipBack(s.text, n.start-1, 64, isVisible)
+		before := skipBack(s.text, max(0, n.start-1), 64, isVisible)
 		return word.endsClause && (hasFoldedWord("login user username", wordBefore(s.text, before)) || hasWord("requirepass masterauth", n.text))
 	}
 	link := wordBefore(s.text, word.start)
@@ -145,11 +145,11 @@ func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, count
 		verb := s.text[max(0, n.start-40):word.start]
 		return word.endsClause && containsWord(verb, "set change changed reset update updated") || word.quote != 0
 	}
-	if strings.HasSuffix(strings.ToLower(n.text), "secret") && count > 1 {
+	if strings.HasSuffix(strings.ToLower(n.text), "secret") && distance > 1 {
 		return false
 	}
 	aside := strings.TrimLeft(s.text[n.end:word.start], " ")
-	return linked && (word.endsClause || word.quote != 0) && (count <= 2 || count < 7 && hasAnyPrefix(aside, "for of on to"))
+	return linked && (word.endsClause || word.quote != 0) && (distance <= 2 || distance < 7 && hasAnyPrefix(aside, "for of on to"))
 }
 
 // secretBefore hides the secret in "use hunter2 as the password".
@@ -162,7 +162,7 @@ func (s *scan) secretBefore(n secretName) {
 		start := skipBack(text, i-1, 16, isLetter)
 		if link := text[start : i-1]; (link == "as" || link == "is" || link == "for") && at(text, start-1) == ' ' {
 			word, ok := nextWord(text, skipBack(text, start-1, 128, isVisible))
-			if ok && looksLikePassword(word.text) && !isEnvName(word.text) && !isCommitID(word.text) && hasAnyPrefix(text[i:], "the my our your a password") {
+			if ok && looksLikePassword(word.text) && (n.class == password || isOpaque(word.text)) && !isEnvName(word.text) && !isCommitID(word.text) && hasAnyPrefix(text[i:], "the my our your a password") {
 				s.hide(word.start, word.end, secret)
 			}
 			return

@@ -86,6 +86,16 @@ func containsAny(text string, class func(byte) bool) bool {
 	return false
 }
 
+func count(text string, class func(byte) bool) int {
+	n := 0
+	for i := range len(text) {
+		if class(text[i]) {
+			n++
+		}
+	}
+	return n
+}
+
 // hasWord reports whether word is in a list separated by single spaces. Lists
 // are constants rather than maps so that they cost nothing at start-up.
 func hasWord(list, word string) bool {

@@ -132,6 +132,9 @@ func isFileExtension(ext string) bool {
 
 // isCode reports whether a word is an expression: a call, an index, a member.
 func isCode(word string) bool {
+	if at(word, 0) == '[' && strings.Contains(word, "]") {
+		return true
+	}
 	word = strings.TrimLeft(word, "&*!(<-[]{@:")
 	if word == "" || isQuote(word[0]) {
 		return true
@@ -141,11 +144,14 @@ func isCode(word string) bool {
 	}
 	end := skip(word, 0, isWord)
 	head, rest := word[:end], word[end:]
+	if at(rest, 0) == '(' && strings.HasSuffix(rest, ")") {
+		return true
+	}
 	if rest == "" || isOpaque(head) {
 		return false
 	}
 	if isOneOf(rest[0], "([{<") {
-		return !containsAny(head, isDigit) || isTechnical(head) || strings.HasSuffix(rest, "()")
+		return !containsAny(head, isDigit) || isTechnical(head)
 	}
 	separator := prefixIn(rest, ". ?. !. -> ::")
 	member := rest[len(separator):]

@@ -21,6 +21,8 @@ const (
 type Note struct {
 	records map[string]Record // by identity
 	damaged int
+	// oversized means that a stored copy was too large to read, so a write must not replace it.
+	oversized bool
 }
 
 // Parse reads a note. It skips blank and damaged lines, keeps one record of each
@@ -50,6 +52,7 @@ func Merge(notes ...*Note) *Note {
 			union.put(record)
 		}
 		union.damaged += note.Damaged()
+		union.oversized = union.oversized || note != nil && note.oversized
 	}
 	union.applyTombstones()
 	return union
@@ -108,7 +111,7 @@ func (n *Note) Newer() int {
 
 // Filter returns a note of the records that keep accepts.
 func (n *Note) Filter(keep func(Record) bool) *Note {
-	kept := &Note{damaged: n.Damaged()}
+	kept := &Note{damaged: n.Damaged(), oversized: n != nil && n.oversized}
 	for record := range n.unordered() {
 		if keep(record) {
 			kept.put(record)

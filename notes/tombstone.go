@@ -36,12 +36,17 @@ func (n *Note) AddTombstone(tombstones ...Tombstone) {
 func (n *Note) Tombstones() []Tombstone {
 	var tombstones []Tombstone
 	for _, record := range n.ofKind(KindTombstone) {
-		var t tombstoneRecord
-		if json.Unmarshal([]byte(record.Line), &t) == nil {
-			tombstones = append(tombstones, Tombstone{t.Agent, t.Session, parseTime(t.Before), t.Records})
+		if t, ok := decodeTombstone(record); ok {
+			tombstones = append(tombstones, t)
 		}
 	}
 	return tombstones
+}
+
+func decodeTombstone(record Record) (Tombstone, bool) {
+	var t tombstoneRecord
+	ok := record.is(KindTombstone) && json.Unmarshal([]byte(record.Line), &t) == nil
+	return Tombstone{t.Agent, t.Session, parseTime(t.Before), t.Records}, ok
 }
 
 // SparedBy returns a test, for [Note.Filter], that rejects the records which

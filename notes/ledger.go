@@ -1,0 +1,73 @@
+package notes
+
+import "github.com/git-ctx/ctx/internal/notetree"
+
+// A ledger is the tombstones in force. They are stored together in one note, so
+// applying them all costs one read, however many notes there are.
+type ledger struct {
+	*Note
+	spared    func(Record) bool
+	bySession map[string][]Record // the tombstones that touch each session key
+}
+
+// ledgerID returns the object whose note is the ledger, in a repository whose
+// ids look like id. Every repository has the empty tree, so git never prunes its note.
+func ledgerID(id string) string { return notetree.EmptyTree(id) }
+
+func isLedger(id string) bool { return id == ledgerID(id) }
+
+func onlyTombstones(note *Note) *Note {
+	return note.Filter(func(r Record) bool { return r.Kind == KindTombstone })
+}
+
+func newLedger(tombstones *Note) ledger {
+	l := ledger{Note: tombstones, bySession: map[string][]Record{}}
+	var all []Tombstone
+	for record := range tombstones.unordered() {
+		t, ok := decodeTombstone(record)
+		if !ok {
+			continue
+		}
+		all = append(all, t)
+		keys := []string{sessionKey(t.Agent, t.Session)}
+		for _, id := range t.Records {
+			keys = append(keys, Record{ID: id}.sessionKey())
+		}
+		for _, key := range distinct(keys) {
+			l.bySession[key] = append(l.bySession[key], record)
+		}
+	}
+	l.spared = SparedBy(all)
+	return l
+}
+
+// names reports whether a note holds prose that must go.
+func (l ledger) names(note *Note) bool {
+	if l.Len() == 0 {
+		return false
+	}
+	for record := range note.unordered() {
+		if !l.spared(record) {
+			return true
+		}
+	}
+	return false
+}
+
+// apply returns a note without the prose that must go, and with the tombstones
+// that say so in its place.
+func (l ledger) apply(note *Note) *Note {
+	if !l.names(note) {
+		return note
+	}
+	kept, explained := note.Filter(l.spared), map[string]bool{}
+	for record := range note.unordered() {
+		if key := record.sessionKey(); !explained[key] && !l.spared(record) {
+			explained[key] = true
+			for _, tombstone := range l.bySession[key] {
+				kept.put(tombstone)
+			}
+		}
+	}
+	return kept
+}

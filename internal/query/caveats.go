@@ -1,0 +1,85 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// Caveats returns the reasons, each with the next command, for which an answer
+// drawn from these commits may be incomplete.
+func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
+	var caveats []error
+	if edges := q.shallowEdges(); slices.ContainsFunc(commits, func(c *Commit) bool { return edges[c.ID] }) {
+		caveats = append(caveats, hint.Wrap(errors.New("this clone is shallow: its first commit stands for all older ones"), unshallow))
+	}
+	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Newer() > 0 }); i >= 0 {
+		caveats = append(caveats, newerNote(commits[i]))
+	}
+	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Damaged() > 0 }); i >= 0 {
+		caveats = append(caveats, damagedNote(commits[i]))
+	}
+	if len(commits) > 0 && !slices.ContainsFunc(commits, func(c *Commit) bool { return c.Note != nil }) && !q.hasNotes(ctx) {
+		caveats = append(caveats, hint.Wrap(errors.New("this repository has no notes: none were recorded or fetched"), q.howToGetNotes()))
+	}
+	return caveats
+}
+
+// WhyNoTranscript returns the negative answer for a commit that has no sessions.
+func (q *Query) WhyNoTranscript(ctx context.Context, commit *Commit) error {
+	return hint.Negative(q.whyNoTranscript(ctx, commit))
+}
+
+func (q *Query) whyNoTranscript(ctx context.Context, commit *Commit) error {
+	short := git.Short(commit.ID)
+	because := func(next, format string, args ...any) error {
+		return hint.Wrap(fmt.Errorf("commit %s has no transcript%s", short, fmt.Sprintf(format, args...)), next)
+	}
+	committers, named := commit.Note.Committers(), commit.Commit.Sessions()
+	switch {
+	case commit.Note.Newer() > 0:
+		return newerNote(commit)
+	case commit.ClaimsLines():
+		return because("git notes --ref ctx show "+short+" prints the note", ": its note explains nothing in it, and was probably copied from another commit")
+	case len(committers) > 0:
+		return because("ctx show "+committers[0].Session, ": a session of %s ran git commit, but wrote none of the change", committers[0].Agent)
+	case commit.Note.Damaged() > 0:
+		return damagedNote(commit)
+	case !q.hasNotes(ctx):
+		return because(q.howToGetNotes(), ": no notes were recorded or fetched in this repository")
+	case len(named) > 0:
+		return because("ctx sync fetches the note if its author shares it; ctx status says why one of yours is missing",
+			" here, though it names the session %s", named[0])
+	}
+	return because("ctx status says why; ctx backfill looks for one in this machine's logs", "")
+}
+
+func newerNote(commit *Commit) error {
+	return hint.Wrap(fmt.Errorf("the note of %s is from a newer ctx, and this one cannot read all of it", git.Short(commit.ID)),
+		"go install github.com/git-ctx/ctx/cmd/...@latest")
+}
+
+func damagedNote(commit *Commit) error {
+	short := git.Short(commit.ID)
+	return hint.Wrap(fmt.Errorf("the note of %s has damaged lines, %d in all", short, commit.Note.Damaged()), "git notes --ref ctx show "+short+" prints it")
+}
+
+func (q *Query) hasNotes(ctx context.Context) bool {
+	refs, err := q.repo.Line(ctx, "for-each-ref", "--format=%(refname)", "refs/notes")
+	return err != nil || strings.Contains(refs, strings.TrimPrefix(notes.Ref, "refs/notes"))
+}
+
+func (q *Query) howToGetNotes() string {
+	for key := range q.cfg.Git {
+		if strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url") {
+			return "ctx sync fetches the team's notes; ctx init records new ones"
+		}
+	}
+	return "ctx init records new commits; ctx backfill explains past ones"
+}

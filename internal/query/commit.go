@@ -1,0 +1,161 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A Commit is a commit, read together with its note.
+type Commit struct {
+	git.Commit
+	Note *notes.Note // nil if none was found
+	Link Link
+	// Files is what the commit changes. In a [Blame] it has only the blamed
+	// file, and in a [Log] only the paths asked for.
+	Files []File
+
+	claims   []provenance.Claim
+	sessions func() []provenance.Session
+}
+
+// Sessions returns the sessions behind the commit, earliest first. Git can copy
+// a note to the wrong commit, so a session is left out if it claims lines and
+// none of them is here.
+func (c *Commit) Sessions() []provenance.Session {
+	if c.sessions == nil {
+		return nil
+	}
+	return c.sessions()
+}
+
+// Session returns the session that a source names, if the note has it.
+func (c *Commit) Session(source provenance.Source) (provenance.Session, bool) {
+	for _, session := range c.Sessions() {
+		if session.Agent == source.Agent && session.ID == source.Session {
+			return session, true
+		}
+	}
+	return provenance.Session{}, false
+}
+
+// Task says in a line what the agents were asked, or is empty.
+func (c *Commit) Task() string {
+	for _, session := range c.Sessions() {
+		if task := Task(session); task != "" {
+			return task
+		}
+	}
+	return ""
+}
+
+// Tally counts the commit's added lines, less those of ignored files.
+func (c *Commit) Tally() Tally { return tallyFiles(c.Files) }
+
+// IsWorkTree reports whether this is the commit, with an id of zeros, that blame
+// gives to uncommitted lines.
+func (c *Commit) IsWorkTree() bool { return strings.Trim(c.ID, "0") == "" }
+
+// ClaimsLines reports whether the note says who wrote any line. A transcript
+// that was only attached to a commit does not.
+func (c *Commit) ClaimsLines() bool { return len(c.claims) > 0 }
+
+// telling is the length, in bytes, from which a prompt makes sense alone.
+const telling = 16
+
+// Task says in a line what a session was asked: its title, or else the first of
+// its prompts that is more than a "yes".
+func Task(session provenance.Session) string {
+	task := session.Title
+	for _, step := range session.Steps {
+		if session.Title != "" || len(task) >= telling {
+			break
+		}
+		if step.Kind == provenance.Prompt && step.Thread == "" && len(step.Text) > len(task) {
+			task = step.Text
+		}
+	}
+	return strings.Join(strings.Fields(task), " ")
+}
+
+// Commits returns the commits with these full ids, in the order given, less those
+// that the repository lacks.
+func (q *Query) Commits(ctx context.Context, ids []string) ([]*Commit, error) {
+	headers, err := q.repo.CommitsByID(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	return q.load(ctx, headers, nil)
+}
+
+// load reads the commits' notes against their changes, within paths if any are given.
+func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) ([]*Commit, error) {
+	commits, ids := make([]*Commit, len(headers)), make([]string, len(headers))
+	for i, header := range headers {
+		commits[i], ids[i] = &Commit{Commit: header}, header.ID
+	}
+	byID := index(commits)
+	group, ctx := errgroup.WithContext(ctx)
+	findNotes := sync.OnceValue(func() error { return q.findNotes(ctx, commits) })
+	group.Go(findNotes)
+	group.Go(func() error {
+		return q.repo.Changes(ctx, ids, paths, func(id string, changes []git.Change) error {
+			if err := findNotes(); err != nil {
+				return err
+			}
+			for _, change := range changes {
+				byID[id].Files = append(byID[id].Files, q.resolve(byID[id], provenance.Change(change)))
+			}
+			return nil
+		})
+	})
+	return commits, group.Wait()
+}
+
+func index(commits []*Commit) map[string]*Commit {
+	byID := make(map[string]*Commit, len(commits))
+	for _, commit := range commits {
+		byID[commit.ID] = commit
+	}
+	return byID
+}
+
+// setNote gives the commit its note. Sessions are decoded only if they are
+// wanted, since blame needs none.
+func (c *Commit) setNote(note *notes.Note, link Link) {
+	c.Note, c.Link, c.claims = note, link, note.Files()
+	c.sessions = sync.OnceValue(func() []provenance.Session {
+		stray := c.straySessions()
+		return slices.DeleteFunc(note.Sessions(), func(s provenance.Session) bool { return stray[SessionName{s.Agent, s.ID}] })
+	})
+}
+
+func nameOf(source provenance.Source) SessionName { return SessionName{source.Agent, source.Session} }
+
+func (c *Commit) straySessions() map[SessionName]bool {
+	stray := map[SessionName]bool{}
+	for _, claim := range c.claims {
+		for _, run := range claim.Runs {
+			stray[nameOf(run.Source)] = true
+		}
+		for _, deletion := range claim.Deleted {
+			stray[nameOf(deletion.Source)] = true
+		}
+	}
+	for _, file := range c.Files {
+		for _, line := range file.Added {
+			delete(stray, nameOf(line.Source))
+		}
+		for _, deletion := range file.Deleted {
+			delete(stray, nameOf(deletion.Source))
+		}
+	}
+	return stray
+}

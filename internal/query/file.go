@@ -1,0 +1,97 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A File is what a commit, or a range of commits, does to one file.
+type File struct {
+	Path    string // the new path, or the old one of a deleted file
+	OldPath string // empty for a new file
+	Blob    string // empty for a deleted file
+	OldBlob string
+	Skipped string // why there are no lines: a binary or very large file, a submodule
+	Ignored bool   // ctx.ignore keeps the file out of shares
+	Added   []Line // in line order
+	Removed int
+	Deleted []provenance.Deletion // the removed lines that agents account for
+
+	length  int   // of the new version, in lines
+	removed []int // indexes into the old version
+}
+
+// A Line is an added line, and what produced it.
+type Line struct {
+	Number int // from 1
+	Text   string
+	Commit string // that wrote it; in a [Range], empty if no commit of the range did
+	provenance.Source
+	// Respaced marks a line of which only the white space is new. It is never
+	// credited: whoever wrote the older line is still its author.
+	Respaced bool
+
+	oldIndex int // of that older line
+}
+
+// Tally counts the file's added lines.
+func (f File) Tally() Tally {
+	var tally Tally
+	for _, line := range f.Added {
+		tally.Count(line.Origin)
+	}
+	return tally
+}
+
+// line returns the added line of that number.
+func (f File) line(number int) (Line, bool) {
+	i, found := slices.BinarySearchFunc(f.Added, number, func(l Line, n int) int { return cmp.Compare(l.Number, n) })
+	if !found {
+		return Line{}, false
+	}
+	return f.Added[i], true
+}
+
+// resolve reads a commit's claims against one of its changes.
+func (q *Query) resolve(commit *Commit, change provenance.Change) File {
+	file := q.newFile(change)
+	var sources []provenance.Source
+	if commit.ClaimsLines() {
+		sources = provenance.Resolve(change, commit.claims)
+		file.Deleted = provenance.Reclaim(change, commit.claims).Deleted
+	}
+	for i := range file.Added {
+		line := &file.Added[i]
+		line.Commit, line.Source = commit.ID, commit.unexplained()
+		if sources != nil && sources[line.Number-1].Origin.Credited() {
+			line.Source, line.Respaced = sources[line.Number-1], false
+		}
+	}
+	return file
+}
+
+// newFile keeps of a change's text only the added lines, which have no source yet.
+func (q *Query) newFile(change provenance.Change) File {
+	file := File{
+		Path: change.Path, OldPath: change.OldPath, Blob: change.Blob, OldBlob: change.OldBlob, Skipped: change.Skipped,
+		Ignored: q.cfg.Ignore.Match(change.Path), Added: make([]Line, len(change.Added)), Removed: len(change.Removed),
+		length: len(change.New), removed: change.Removed,
+	}
+	respaced := provenance.Respaced(change)
+	for i, at := range change.Added {
+		line := Line{Number: at + 1, Text: change.New[at]}
+		line.oldIndex, line.Respaced = respaced[at]
+		file.Added[i] = line
+	}
+	return file
+}
+
+// unexplained is the source of the commit's lines that no claim covers.
+func (c *Commit) unexplained() provenance.Source {
+	if c.Note == nil || c.Link.isTranscript() {
+		return provenance.Source{Origin: provenance.Unrecorded}
+	}
+	return provenance.Source{Origin: provenance.Other}
+}

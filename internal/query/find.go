@@ -1,0 +1,56 @@
+package query
+
+import "context"
+
+// Link says how a commit's note was found. It is empty if none was.
+type Link string
+
+// The links.
+const (
+	LinkNote       Link = "note"       // in refs/notes/ctx, on the commit itself
+	LinkTranscript Link = "transcript" // a Markdown transcript names the commit
+	LinkGuess      Link = "guess"      // a Markdown transcript names a lost commit, and its time fits this one
+)
+
+func (l Link) isTranscript() bool { return l == LinkTranscript || l == LinkGuess }
+
+// A finder calls setNote on those commits for which it has a note.
+type finder func(ctx context.Context, commits []*Commit) error
+
+// findNotes is the one place where look-up gets notes. Each finder sees only the
+// commits for which those before it had nothing.
+func (q *Query) findNotes(ctx context.Context, commits []*Commit) error {
+	for _, find := range []finder{q.findStored, q.findTranscripts} {
+		var lacking []*Commit
+		for _, commit := range commits {
+			if commit.Note == nil {
+				lacking = append(lacking, commit)
+			}
+		}
+		if len(lacking) == 0 {
+			break
+		}
+		if err := find(ctx, lacking); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *Query) findStored(ctx context.Context, commits []*Commit) error {
+	stored, err := q.store.Read(ctx, idsOf(commits)...)
+	for _, commit := range commits {
+		if note := stored[commit.ID]; note != nil {
+			commit.setNote(note, LinkNote)
+		}
+	}
+	return err
+}
+
+func idsOf(commits []*Commit) []string {
+	ids := make([]string, len(commits))
+	for i, commit := range commits {
+		ids[i] = commit.ID
+	}
+	return ids
+}

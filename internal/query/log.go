@@ -1,0 +1,176 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/git"
+)
+
+// LogOptions selects commits, as for git log.
+type LogOptions struct {
+	Revisions []string // revisions and ranges; HEAD if there are none
+	Paths     []string // files or folders, to which the counts are limited too
+	Limit     int      // the most commits; 0 is no limit
+	Since     string
+	Author    string
+}
+
+// A Log is commits with their tasks and shares, and the totals of them all.
+type Log struct {
+	Entries []LogEntry // newest first
+	More    bool       // Limit left older commits out
+	Total   Tally
+	// The groups, largest first. Those of agents and models have only credited lines.
+	Agents, Models, Directories []Group
+	Caveats                     []error // as from [Query.Caveats]
+}
+
+// A LogEntry is one commit. It holds no transcript, so a long history fits in memory.
+type LogEntry struct {
+	git.Commit
+	Link     Link
+	Task     string
+	Sessions []SessionName
+	Tally    Tally
+	// Attached marks a transcript that says nothing about lines, so Tally is no share.
+	Attached bool
+}
+
+// A SessionName identifies a session.
+type SessionName struct{ Agent, ID string }
+
+// A Group is the lines of one agent, model or directory.
+type Group struct {
+	Name    string
+	Commits int
+	Tally   Tally
+}
+
+// Log lists commits, and counts the lines that each added.
+func (q *Query) Log(ctx context.Context, opts LogOptions) (*Log, error) {
+	const batch = 1000 // commits in memory at once
+	headers, err := q.repo.Commits(ctx, opts.args()...)
+	if err != nil {
+		return nil, cmp.Or(q.checkRevisions(ctx, opts.Revisions...), err)
+	}
+	log := &Log{More: opts.Limit > 0 && len(headers) > opts.Limit}
+	if log.More {
+		headers = headers[:opts.Limit]
+	}
+	agents, models, directories := groups{}, groups{}, groups{}
+	for part := range slices.Chunk(headers, batch) {
+		commits, err := q.loadWithin(ctx, part, opts.Paths)
+		if err != nil {
+			return nil, err
+		}
+		if log.Caveats == nil {
+			log.Caveats = q.Caveats(ctx, commits)
+		}
+		for _, commit := range commits {
+			log.Entries, log.Total = append(log.Entries, newLogEntry(commit)), log.Total.Add(commit.Tally())
+			agents.count(commit, func(_ File, line Line) (string, bool) { return line.Agent, line.Origin.Credited() })
+			models.count(commit, func(_ File, line Line) (string, bool) { return line.Model, line.Origin.Credited() })
+			directories.count(commit, func(file File, _ Line) (string, bool) { return directoryOf(file.Path, opts.Paths), true })
+		}
+	}
+	log.Agents, log.Models, log.Directories = agents.sorted(), models.sorted(), directories.sorted()
+	return log, nil
+}
+
+func (o LogOptions) args() []string {
+	var args []string
+	if o.Limit > 0 {
+		args = append(args, "--max-count="+strconv.Itoa(o.Limit+1))
+	}
+	if o.Since != "" {
+		args = append(args, "--since="+o.Since)
+	}
+	if o.Author != "" {
+		args = append(args, "--author="+o.Author)
+	}
+	if len(o.Revisions) == 0 {
+		args = append(args, "--ignore-missing", "HEAD") // a new repository has an empty log
+	}
+	args = slices.Concat(args, []string{"--end-of-options"}, o.Revisions, []string{"--"})
+	for _, path := range o.Paths {
+		args = append(args, ":(literal)"+path)
+	}
+	return args
+}
+
+// loadWithin keeps only the files within paths, but diffs all of them: a file
+// that was moved in from elsewhere is not new.
+func (q *Query) loadWithin(ctx context.Context, headers []git.Commit, paths []string) ([]*Commit, error) {
+	commits, err := q.load(ctx, headers, nil)
+	if err != nil || len(paths) == 0 {
+		return commits, err
+	}
+	for _, commit := range commits {
+		commit.Files = slices.DeleteFunc(commit.Files, func(file File) bool {
+			return !slices.ContainsFunc(paths, func(path string) bool { return within(file.Path, path) })
+		})
+	}
+	return commits, nil
+}
+
+func within(file, path string) bool {
+	return path == "." || file == path || strings.HasPrefix(file, path+"/")
+}
+
+func newLogEntry(commit *Commit) LogEntry {
+	entry := LogEntry{Commit: commit.Commit, Link: commit.Link, Task: strings.Clone(commit.Task()), Tally: commit.Tally()}
+	for _, session := range commit.Sessions() {
+		entry.Sessions = append(entry.Sessions, SessionName{strings.Clone(session.Agent), strings.Clone(session.ID)})
+	}
+	entry.Attached = len(entry.Sessions) > 0 && !commit.ClaimsLines()
+	return entry
+}
+
+// directoryOf returns the folder, one level below the root or a path that was
+// asked for, that holds a file.
+func directoryOf(file string, paths []string) string {
+	base := ""
+	for _, path := range paths {
+		if within(file, path) && path != "." {
+			base = file[:strings.LastIndex(file[:min(len(path)+1, len(file))], "/")+1]
+		}
+	}
+	return cmp.Or(file[:len(base)+strings.Index(file[len(base):], "/")+1], "./")
+}
+
+type groups map[string]*Group
+
+func (g groups) count(commit *Commit, nameOf func(File, Line) (name string, counts bool)) {
+	seen := map[*Group]bool{}
+	for _, file := range commit.Files {
+		for _, line := range file.Added {
+			name, counts := nameOf(file, line)
+			if !counts || file.Ignored {
+				continue
+			}
+			if g[name] == nil {
+				g[name] = &Group{Name: name}
+			}
+			if g[name].Tally.Count(line.Origin); !seen[g[name]] {
+				g[name].Commits++
+				seen[g[name]] = true
+			}
+		}
+	}
+}
+
+func (g groups) sorted() []Group {
+	var all []Group
+	for group := range maps.Values(g) {
+		all = append(all, *group)
+	}
+	slices.SortFunc(all, func(a, b Group) int {
+		return cmp.Or(cmp.Compare(b.Tally.Total(), a.Tally.Total()), cmp.Compare(a.Name, b.Name))
+	})
+	return all
+}

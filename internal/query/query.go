@@ -1,0 +1,26 @@
+// Package query answers questions about history from the notes alone: who wrote
+// a line, why, and what a commit or a range owes to agents. It returns data, and
+// every front end draws on it.
+//
+// The text in its results comes from other people's notes and commits. Whoever
+// displays it must escape it.
+package query
+
+import (
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// A Query reads one repository. It caches nothing, so a server may keep one, and
+// it is safe for concurrent use. Paths are relative to the repository's root.
+type Query struct {
+	repo  *git.Repo
+	cfg   config.Config
+	store *notes.Store
+}
+
+// New returns a query of a repository, which needs no work tree.
+func New(repo *git.Repo, cfg config.Config) *Query {
+	return &Query{repo: repo, cfg: cfg, store: notes.Open(notes.Location(repo.Location))}
+}

@@ -1,0 +1,154 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// ErrNoSession means that no note and no local log has a session of that id.
+var ErrNoSession = errors.New("no such session")
+
+// minPrefix is the length from which the start of an id stands for its session.
+const minPrefix = 4
+
+// ShowSession returns a session's steps from all its commits. A session that is
+// in no note is read from its local log.
+func (q *Query) ShowSession(ctx context.Context, prefix string) (*Show, error) {
+	ids, err := q.sessionCommits(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := q.Commits(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	parts := map[string][]provenance.Session{}
+	for _, commit := range commits {
+		for _, session := range commit.Sessions() {
+			parts[session.ID] = append(parts[session.ID], session)
+		}
+	}
+	id, err := pickSession(prefix, slices.Collect(maps.Keys(parts)))
+	if errors.Is(err, ErrNoSession) {
+		return ShowLocal(q.repo.Env, q.cfg, prefix)
+	}
+	if err != nil {
+		return nil, err
+	}
+	commits = slices.DeleteFunc(commits, func(c *Commit) bool {
+		return !slices.ContainsFunc(c.Sessions(), func(s provenance.Session) bool { return s.ID == id })
+	})
+	return newShow(id, commits, []provenance.Session{provenance.Merge(parts[id]...)}), nil
+}
+
+// sessionCommits returns, oldest first, the commits of any branch or tag whose
+// notes may have the session. The notes of rewritten commits would repeat them.
+func (q *Query) sessionCommits(ctx context.Context, prefix string) ([]string, error) {
+	const batch = 2000 // notes in memory at once
+	out, err := q.repo.Line(ctx, "rev-list", "--reverse", "--topo-order", "--branches", "--remotes", "--tags", "--ignore-missing", "HEAD", "--")
+	if err != nil {
+		return nil, err
+	}
+	var found []string
+	for ids := range slices.Chunk(strings.Fields(out), batch) {
+		stored, err := q.store.Read(ctx, ids...)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			if hasSession(stored[id], prefix) {
+				found = append(found, id)
+			}
+		}
+	}
+	return found, nil
+}
+
+func hasSession(note *notes.Note, prefix string) bool {
+	return note.Filter(func(record notes.Record) bool {
+		if record.Kind != notes.KindSession {
+			return false
+		}
+		_, id := record.Session()
+		return strings.HasPrefix(id, prefix)
+	}).Len() > 0
+}
+
+// pickSession returns the id that prefix is, or is the start of.
+func pickSession(prefix string, ids []string) (string, error) {
+	if slices.Contains(ids, prefix) {
+		return prefix, nil
+	}
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool {
+		return len(prefix) < minPrefix || !strings.HasPrefix(id, prefix)
+	})
+	switch len(ids) {
+	case 0:
+		return "", hint.Wrap(fmt.Errorf("%w: %s", ErrNoSession, prefix), "ctx log --json and ctx audit name sessions")
+	case 1:
+		return ids[0], nil
+	}
+	return "", hint.Wrap(fmt.Errorf("session %q is ambiguous: %d ids start with it", prefix, len(ids)),
+		"give more of the id, as in ctx show "+ids[0])
+}
+
+// LocalLogs returns the logs, on this machine, of the session whose id is or
+// starts with prefix. The main agent's comes first.
+func LocalLogs(env []string, prefix string) ([]agent.Log, error) {
+	// An agent whose logs cannot be listed is for ctx status to report.
+	logs, _ := agent.Find(agent.Env{Home: environ.Home(env), Getenv: environ.Getter(env)}, agent.Scope{})
+	var ids []string
+	for _, log := range logs {
+		if log.Session != "" {
+			ids = append(ids, log.Session)
+		}
+	}
+	id, err := pickSession(prefix, ids)
+	if err != nil {
+		return nil, err
+	}
+	logs = slices.DeleteFunc(logs, func(log agent.Log) bool { return log.Session != id })
+	slices.SortStableFunc(logs, func(a, b agent.Log) int { return strings.Compare(a.Thread, b.Thread) })
+	return logs, nil
+}
+
+// ShowLocal returns a session from its local log, redacted. It needs no repository.
+func ShowLocal(env []string, cfg config.Config, prefix string) (*Show, error) {
+	logs, err := LocalLogs(env, prefix)
+	if err != nil {
+		return nil, err
+	}
+	session, _, err := agent.Read(logs...)
+	if err != nil && len(session.Steps) == 0 {
+		return nil, err
+	}
+	redactor, err := redact.New(redact.Options{Patterns: cfg.RedactPatterns, Names: cfg.RedactNames, Home: environ.Home(env)})
+	if err != nil {
+		return nil, err
+	}
+	redactor.Learn(session)
+	dir := filepath.ToSlash(session.Dir)
+	if dir != "" {
+		dir += "/"
+	}
+	for _, step := range session.Steps {
+		if step.Call != nil {
+			step.Call.Edits = nil
+			step.Call.Target = strings.TrimPrefix(step.Call.Target, dir)
+		}
+	}
+	return newShow(session.ID, nil, []provenance.Session{redactor.Session(session)}), nil
+}

@@ -1,0 +1,152 @@
+package query
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A Story is the steps around the one that wrote a line. Any of them may be missing.
+type Story struct {
+	Transcript *Transcript
+	// Prompts ends with the prompt of the edit's turn. If that is only a "yes", the
+	// prompt before it and the message that it answers come first.
+	Prompts   []Step
+	Reasoning *Step  // the last thought or message before the edit
+	Failures  []Step // the turn's calls that failed before the edit
+	Abandoned []Step // the turn's earlier edits of the file, of which nothing was committed
+	Edit      *Step
+	Test      *Step // the first test that ran after the edit
+	// Retest is the turn's last test, if Test failed.
+	Retest *Step
+}
+
+// tell finds the story of a source. For a transcript that claims no lines, it
+// has the task and the failures.
+func tell(show *Show, source provenance.Source) Story {
+	story := Story{Transcript: &show.Transcripts[0]}
+	if source.Origin.Credited() {
+		i := slices.IndexFunc(show.Transcripts, func(t Transcript) bool { return t.Session.ID == source.Session })
+		if i < 0 {
+			return Story{}
+		}
+		story.Transcript = &show.Transcripts[i]
+	}
+	steps, raw := story.Transcript.Steps, story.Transcript.Session.Steps
+	edit := slices.IndexFunc(steps, func(step Step) bool { return step.Number == show.Focus })
+	if edit < 0 {
+		story.Prompts = matching(steps, func(step Step) bool { return isPrompt(*step.Step) })
+		if !source.Origin.Credited() {
+			story.Failures = matching(steps, Step.Failed)
+		}
+		return story
+	}
+	prompt := promptBefore(raw, edit)
+	story.Edit, story.Prompts = &steps[edit], asked(story.Transcript, prompt)
+	story.lookBack(steps[prompt+1 : edit])
+	story.lookAhead(steps[edit+1:])
+	return story
+}
+
+func isPrompt(step provenance.Step) bool { return step.Kind == provenance.Prompt && step.Thread == "" }
+
+// promptBefore returns the index of the last prompt before a step, or -1.
+func promptBefore(steps []provenance.Step, index int) int {
+	for index--; index >= 0; index-- {
+		if isPrompt(steps[index]) {
+			return index
+		}
+	}
+	return -1
+}
+
+func asked(transcript *Transcript, prompt int) []Step {
+	if prompt < 0 {
+		return nil
+	}
+	steps := transcript.Steps
+	var lead []Step
+	if len(steps[prompt].Text) < telling {
+		earlier := promptBefore(transcript.Session.Steps, prompt)
+		if earlier >= 0 {
+			lead = append(lead, steps[earlier])
+		}
+		if answered := prompt - 1; answered > earlier && steps[answered].Call == nil {
+			lead = append(lead, steps[answered])
+		}
+	}
+	return append(lead, steps[prompt])
+}
+
+func (s *Story) lookBack(turn []Step) {
+	for i, step := range turn {
+		switch {
+		case step.Failed():
+			s.Failures = append(s.Failures, step)
+		case step.Call == nil:
+			// A thought explains more than the announcement that follows it.
+			follows := i > 0 && s.Reasoning == &turn[i-1] && turn[i-1].Kind == provenance.Reasoning && step.Kind != provenance.Reasoning
+			if step.Thread == s.Edit.Thread && step.Kind != provenance.Prompt && step.Text != "" && !follows {
+				s.Reasoning = &turn[i]
+			}
+		case len(step.Call.Excerpts) > 0 && len(step.Wrote) == 0 && step.Call.Target == s.Edit.Call.Target:
+			s.Abandoned = append(s.Abandoned, step)
+		}
+	}
+}
+
+func (s *Story) lookAhead(later []Step) {
+	for i, step := range later {
+		if isPrompt(*step.Step) && s.Test != nil {
+			return
+		}
+		if step.Call == nil || step.Call.Action != provenance.ActionCommand || !isTest(step.Call.Target) {
+			continue
+		}
+		if s.Test == nil {
+			s.Test = &later[i]
+		} else if s.Test.Failed() {
+			s.Retest = &later[i]
+		}
+	}
+}
+
+// isTest reports whether a shell command runs tests, going by its words.
+func isTest(command string) bool {
+	command, _, _ = strings.Cut(command, "<<") // a here-document is text
+	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(";&|\n(", r) }) {
+		words := strings.Fields(part)
+		if len(words) == 0 || isFileCommand(words[0]) {
+			continue
+		}
+		if slices.ContainsFunc(words, namesTests) {
+			return true
+		}
+	}
+	return false
+}
+
+func isFileCommand(program string) bool {
+	return slices.Contains(strings.Fields(
+		"[ [[ awk black cat cd chmod cp diff echo find git gofmt grep head if ls mkdir mv prettier printf rg rm ruff sed tail tee test touch wc"),
+		program)
+}
+
+func namesTests(word string) bool {
+	word = path.Base(strings.Trim(word, `"')`))
+	runners := strings.Fields("--test bats check ctest jest mocha nextest nox phpunit pytest rspec test tests tox unittest verify vitest")
+	return slices.Contains(runners, word) || strings.HasPrefix(word, "test:") || strings.HasPrefix(word, "test_") ||
+		strings.HasPrefix(word, "test.") || strings.Contains(word, "_test.") || strings.Contains(word, ".test.")
+}
+
+func matching(steps []Step, wanted func(Step) bool) []Step {
+	var found []Step
+	for _, step := range steps {
+		if wanted(step) {
+			found = append(found, step)
+		}
+	}
+	return found
+}

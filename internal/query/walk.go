@@ -1,0 +1,185 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A LineChange is a commit that changed a line after a session wrote it.
+type LineChange struct {
+	Place
+	Text   string // the line after the change
+	Layout bool   // only white space, wrapping, quotes or commas changed, as by a formatter
+}
+
+const (
+	maxHops       = 20
+	minSimilarity = 0.6
+)
+
+// walkToSession follows a line back to a version that a session accounts for.
+// If there is none, it returns the line itself.
+func (q *Query) walkToSession(ctx context.Context, at Position, line BlameLine) (BlameLine, []LineChange, error) {
+	var changes []LineChange
+	for version := line; len(changes) < maxHops; {
+		if version.Last != version.Written {
+			changes = append(changes, LineChange{version.Last, version.Text, true})
+		}
+		if version.Origin.Credited() {
+			return version, changes, nil
+		}
+		change, parent, err := q.changeOf(ctx, at, version.Written)
+		if err != nil {
+			return line, nil, err
+		}
+		old, layout := predecessor(change, version.Written.Number-1)
+		if old < 0 {
+			break
+		}
+		changes = append(changes, LineChange{version.Written, version.Text, layout})
+		if version, err = q.blameLine(ctx, Position{Path: change.OldPath, Line: old + 1, Revision: parent}); err != nil {
+			return line, nil, err
+		}
+	}
+	return line, nil, nil
+}
+
+// changeOf returns the change that put a line in its place, and the revision before it.
+func (q *Query) changeOf(ctx context.Context, at Position, place Place) (change provenance.Change, parent string, err error) {
+	if place.Commit.IsWorkTree() {
+		change, err = q.uncommittedChange(ctx, at, place.oldPath)
+		return change, "HEAD", err
+	}
+	if place.oldPath == "" {
+		return change, "", nil
+	}
+	err = q.repo.Changes(ctx, []string{place.Commit.ID}, []string{place.Path, place.oldPath}, func(_ string, changes []git.Change) error {
+		if i := slices.IndexFunc(changes, func(c git.Change) bool { return c.Path == place.Path }); i >= 0 {
+			change = provenance.Change(changes[i])
+		}
+		return nil
+	})
+	return change, place.Commit.ID + "^", err
+}
+
+// uncommittedChange makes the diff from HEAD out of blame's answer, which also
+// covers an editor's buffer.
+func (q *Query) uncommittedChange(ctx context.Context, at Position, oldPath string) (provenance.Change, error) {
+	change := provenance.Change{Path: at.Path, OldPath: oldPath}
+	if oldPath == "" {
+		return change, nil
+	}
+	now, nowErr := q.repo.Blame(ctx, BlameOptions{Path: at.Path, Contents: at.Contents})
+	before, beforeErr := q.repo.Blame(ctx, BlameOptions{Path: oldPath, Revision: "HEAD"})
+	type identity struct {
+		commit string
+		number int
+	}
+	kept := map[identity]bool{}
+	for i, line := range now {
+		change.New, kept[identity{line.Commit.ID, line.OrigNumber}] = append(change.New, line.Text), true
+		if line.Uncommitted() {
+			change.Added = append(change.Added, i)
+		}
+	}
+	for i, line := range before {
+		if change.Old = append(change.Old, line.Text); !kept[identity{line.Commit.ID, line.OrigNumber}] {
+			change.Removed = append(change.Removed, i)
+		}
+	}
+	return change, errors.Join(nowErr, beforeErr)
+}
+
+// predecessor returns the index of the removed line that an added line replaces,
+// or -1 if the line was written afresh. Only lines of the same hunk count.
+func predecessor(change provenance.Change, added int) (old int, layout bool) {
+	rank, found := slices.BinarySearch(change.Added, added)
+	if !found {
+		return -1, false
+	}
+	// The lines of a hunk have the same number of kept lines before them.
+	inHunk := func(indexes []int) (hunk []int) {
+		for i, index := range indexes {
+			if index-i == added-rank {
+				hunk = append(hunk, index)
+			}
+		}
+		return hunk
+	}
+	removed, fresh := inHunk(change.Removed), inHunk(change.Added)
+	if old := reflowed(change, removed, fresh, added); old >= 0 {
+		return old, true
+	}
+	old, best := -1, 0.0
+	for _, index := range removed {
+		if score := similarity(change.Old[index], change.New[added]); score >= minSimilarity && score > best {
+			old, best = index, score
+		}
+	}
+	if old < 0 {
+		return -1, false
+	}
+	// A line that was added beside the changed one is not a version of it.
+	if slices.ContainsFunc(fresh, func(index int) bool { return similarity(change.Old[old], change.New[index]) > best }) {
+		return -1, false
+	}
+	return old, substance(change.Old[old]) == substance(change.New[added])
+}
+
+// reflowed returns the removed line in which an added line's text starts, if the
+// hunk only lays the same text out anew. Otherwise it returns -1.
+func reflowed(change provenance.Change, removed, fresh []int, added int) int {
+	var before, after strings.Builder
+	start := 0
+	for _, index := range fresh {
+		if index == added {
+			start = after.Len()
+		}
+		after.WriteString(substance(change.New[index]))
+	}
+	old := -1
+	for _, index := range removed {
+		if before.WriteString(substance(change.Old[index])); old < 0 && before.Len() > start {
+			old = index
+		}
+	}
+	if before.String() != after.String() || substance(change.New[added]) == "" {
+		return -1
+	}
+	return old
+}
+
+// substance is a line without the characters that formatters add, drop or swap.
+func substance(line string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune(`,;'"`, r) {
+			return -1
+		}
+		return r
+	}, line)
+}
+
+// similarity is the share of two lines' character pairs that they have in common.
+func similarity(a, b string) float64 {
+	x, y := []rune(substance(a)), []rune(substance(b))
+	if len(x) < 2 || len(y) < 2 {
+		return 0
+	}
+	pairs, shared := map[[2]rune]int{}, 0
+	for i := range len(x) - 1 {
+		pairs[[2]rune(x[i:])]++
+	}
+	for i := range len(y) - 1 {
+		if pair := [2]rune(y[i:]); pairs[pair] > 0 {
+			pairs[pair]--
+			shared++
+		}
+	}
+	return float64(2*shared) / float64(len(x)+len(y)-2)
+}

@@ -1,0 +1,125 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A Position is a line of a file, at a revision or in the work tree.
+type Position struct {
+	Path     string
+	Line     int
+	Revision string
+	Contents []byte // as in [BlameOptions]
+}
+
+// ParsePosition reads FILE:LINE, or FILE:LINE:COLUMN as compilers print it.
+func ParsePosition(text string) (at Position, ok bool) {
+	at.Path = strings.TrimSuffix(text, ":")
+	for range 2 {
+		colon := strings.LastIndex(at.Path, ":")
+		number, err := strconv.Atoi(at.Path[colon+1:])
+		if colon < 1 || err != nil {
+			break
+		}
+		at.Path, at.Line, ok = at.Path[:colon], number, true
+	}
+	return at, ok
+}
+
+// A Why explains one line.
+type Why struct {
+	Path string
+	Line BlameLine // as it is now
+	// Changes are the commits, newest first, that changed the line after Version.
+	Changes []LineChange
+	// Version is the latest version of the line that a session accounts for, or
+	// else the same as Line.
+	Version BlameLine
+	// Show is the transcripts of Version's commit, or nil if they have no bearing on the line.
+	Show *Show
+	Story
+}
+
+// Why explains a line. If no session accounts for it as it is, Why walks back
+// through the commits that changed it, to a version that one does account for.
+func (q *Query) Why(ctx context.Context, at Position) (*Why, error) {
+	if at.Line < 1 {
+		return nil, hint.Wrap(fmt.Errorf("line out of range: %d", at.Line), "lines count from 1")
+	}
+	line, err := q.blameLine(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	why := &Why{Path: at.Path, Line: line}
+	if why.Version, why.Changes, err = q.walkToSession(ctx, at, line); err != nil {
+		return nil, err
+	}
+	version := why.Version
+	if commit := version.Written.Commit; commit.Note == nil || !version.Origin.Credited() && commit.ClaimsLines() {
+		return why, nil
+	}
+	show, err := q.showCommit(ctx, version.Written.Commit.ID)
+	if err != nil || len(show.Transcripts) == 0 {
+		return why, err
+	}
+	why.Show, show.Focus = show, show.StepOf(version.Session, version.Call)
+	why.Story = tell(show, version.Source)
+	return why, nil
+}
+
+// WhyUnexplained returns the negative answer for a line that has no transcript.
+func (q *Query) WhyUnexplained(ctx context.Context, why *Why) error {
+	place, commit := fmt.Sprintf("%s:%d", q.typed(why.Path), why.Line.Number), why.Line.Written.Commit
+	if commit.IsWorkTree() {
+		return hint.Negative(hint.Wrap(fmt.Errorf("%s is not committed yet", place), "git commit records who wrote it"))
+	}
+	whole, err := q.Commits(ctx, []string{commit.ID})
+	if err != nil {
+		return err
+	}
+	if len(whole[0].Sessions()) == 0 {
+		return q.WhyNoTranscript(ctx, whole[0])
+	}
+	return hint.Negative(hint.Wrap(fmt.Errorf("no session accounts for %s", place), "ctx show "+git.Short(commit.ID)+" has the rest of its commit"))
+}
+
+func (q *Query) blameLine(ctx context.Context, at Position) (BlameLine, error) {
+	blame, err := q.Blame(ctx, BlameOptions{
+		Path: at.Path, Revision: at.Revision, Contents: at.Contents, Ranges: []string{fmt.Sprintf("%d,+1", at.Line)},
+	})
+	if err != nil {
+		return BlameLine{}, err
+	}
+	if len(blame.Lines) == 0 {
+		return BlameLine{}, hint.Wrap(fmt.Errorf("line out of range: %s is empty", at.Path), "git log -- "+q.typed(at.Path))
+	}
+	return blame.Lines[0], nil
+}
+
+// Strength says how far evidence can be trusted, and what it is.
+func Strength(source provenance.Source) (strength, reason string) {
+	switch source.Evidence {
+	case provenance.EvidenceExact:
+		return "strong", "the call wrote this text, in this place"
+	case provenance.EvidenceFormatted:
+		return "strong", "the call wrote this text, and its layout was changed afterwards"
+	case provenance.EvidenceMoved:
+		return "strong", "the call wrote this text, which was then moved"
+	case provenance.EvidenceObserved:
+		return "strong", "the agent logged that its command made this change"
+	case provenance.EvidenceBlock:
+		return "fair", "a blank line or bracket inside a block that the call wrote"
+	case provenance.EvidenceSimilar:
+		return "fair", "the call wrote most of this line, in this place, and something else changed it before the commit"
+	case provenance.EvidenceInferred:
+		return "weak", "the command is known to write this file, but the log does not show what it wrote"
+	}
+	return "unknown", "the note gives no reason that this version of ctx knows"
+}

@@ -15,4 +15,5 @@ func (a *App) addCommands(root *cobra.Command) {
 
 	// One line a command, as in lookUp(a.blameCommand()).
 	setUp(a.initCommand())
+	lookUp(a.summaryCommand())
 }

@@ -1,0 +1,41 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Attribute returns what a commit's .gitattributes files give each path for one
+// attribute: "set", "unset" or a value. Paths that they leave open are left out.
+func (r *Repo) Attribute(ctx context.Context, commit, name string, paths []string) (map[string]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	// check-attr --source needs git 2.40, so the commit is read into an index.
+	dir, err := os.MkdirTemp("", "ctx-index")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	inIndex := func(args ...string) *Command {
+		settings := []string{"-c", "core.attributesFile=", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}
+		return r.Command(ctx, append(settings, args...)...).Env("GIT_INDEX_FILE=" + filepath.Join(dir, "index"))
+	}
+	if _, err := inIndex("read-tree", "--end-of-options", commit).Output(); err != nil {
+		return nil, err
+	}
+	out, err := inIndex("check-attr", "--cached", "-z", "--stdin", name).Input(strings.NewReader(strings.Join(paths, "\x00") + "\x00")).Output()
+	if err != nil {
+		return nil, err
+	}
+	values := map[string]string{}
+	for fields := range slices.Chunk(strings.Split(string(out), "\x00"), 3) {
+		if len(fields) == 3 && fields[2] != "unspecified" {
+			values[fields[0]] = fields[2]
+		}
+	}
+	return values, nil
+}

@@ -1,0 +1,119 @@
+package summary
+
+import (
+	"path"
+	"slices"
+
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A file took many attempts from this many edits, or this many failed ones.
+const (
+	manyEdits       = 8
+	manyFailedEdits = 2
+)
+
+func (w *work) findings(files []query.File) []Finding {
+	findings := []Finding{}
+	add := func(kind FindingKind, session int, places []Place) {
+		slices.SortStableFunc(places, func(a, b Place) int { return b.Count - a.Count })
+		if len(places) > 0 {
+			findings = append(findings, Finding{kind, session, places})
+		}
+	}
+	for _, s := range w.sessions {
+		if last, _ := s.lastTest(); last.Result == TestsFailed && !w.passedAfter(last) {
+			findings = append(findings, Finding{LastTestFailed, s.number, []Place{}})
+		}
+	}
+	if s := w.lastToTest(); s != nil {
+		last, _ := s.lastTest()
+		add(ChangedAfterTest, s.number, w.changedAfter(last.step, files))
+	} else if w.hasCalls() && len(w.changedAfter(provenance.Step{}, files)) > 0 {
+		findings = append(findings, Finding{NoTestRun, 0, []Place{}})
+	}
+	add(ManyAttempts, 0, w.attempts(files))
+	add(EditedAfterwards, 0, editedLines(files))
+	return findings
+}
+
+// passedAfter reports whether any session later ran the same command with success.
+func (w *work) passedAfter(failed testRun) bool {
+	return slices.ContainsFunc(w.sessions, func(s *session) bool {
+		return slices.ContainsFunc(s.tests, func(run testRun) bool {
+			return run.Result == TestsPassed && run.Command == failed.Command && run.step.Time.After(failed.step.Time)
+		})
+	})
+}
+
+// lastToTest returns the session with the latest test run, or nil.
+func (w *work) lastToTest() (found *session) {
+	var latest provenance.Step
+	for _, s := range w.sessions {
+		if last, ran := s.lastTest(); ran && (found == nil || provenance.CompareSteps(last.step, latest) > 0) {
+			found, latest = s, last.step
+		}
+	}
+	return found
+}
+
+// hasCalls reports whether every session's calls were shared, without which the
+// lack of a test run means nothing.
+func (w *work) hasCalls() bool {
+	return !slices.ContainsFunc(w.sessions, func(s *session) bool {
+		return !slices.ContainsFunc(s.Steps, func(step provenance.Step) bool { return step.Call != nil })
+	})
+}
+
+// changedAfter returns the files, prose aside, with a change that an agent made after a step.
+func (w *work) changedAfter(step provenance.Step, files []query.File) (places []Place) {
+	later := func(source provenance.Source) bool {
+		s := w.find(source)
+		if s == nil {
+			return false
+		}
+		call, recorded := s.steps[source.Call]
+		return recorded && provenance.CompareSteps(call, step) > 0
+	}
+	for _, file := range files {
+		if slices.Contains([]string{".md", ".mdx", ".rst", ".adoc"}, path.Ext(file.Path)) {
+			continue
+		}
+		if i := slices.IndexFunc(file.Added, func(line query.Line) bool { return later(line.Source) }); i >= 0 {
+			places = append(places, Place{Path: file.Path, Line: file.Added[i].Number})
+		} else if slices.ContainsFunc(file.Deleted, func(d provenance.Deletion) bool { return later(d.Source) }) {
+			places = append(places, Place{Path: file.Path})
+		}
+	}
+	return places
+}
+
+func (w *work) attempts(files []query.File) (places []Place) {
+	edits, failed := map[string]int{}, map[string]int{}
+	for _, s := range w.sessions {
+		for _, step := range s.Steps {
+			if call := step.Call; call != nil && call.Action == provenance.ActionEdit {
+				edits[call.Target]++
+				if call.Outcome == provenance.Failed {
+					failed[call.Target]++
+				}
+			}
+		}
+	}
+	for _, file := range files {
+		if edits[file.Path] >= manyEdits || failed[file.Path] >= manyFailedEdits {
+			places = append(places, Place{Path: file.Path, Count: edits[file.Path], Failed: failed[file.Path]})
+		}
+	}
+	return places
+}
+
+func editedLines(files []query.File) (places []Place) {
+	for _, file := range files {
+		if i := slices.IndexFunc(file.Added, func(line query.Line) bool { return line.Origin == provenance.Edited }); i >= 0 {
+			places = append(places, Place{Path: file.Path, Line: file.Added[i].Number, Count: file.Tally().Edited})
+		}
+	}
+	return places
+}

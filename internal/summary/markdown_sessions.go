@@ -1,0 +1,205 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// openTasks is how many requests, and so sessions, show before anything is unfolded.
+const openTasks = 3
+
+// conversations tells what was asked and reported where the most lines came of it.
+func (p page) conversations() string {
+	sessions := largest(p.Sessions, openTasks, func(s Session) int { return s.Lines.credited() })
+	var text strings.Builder
+	spare := openTasks - len(sessions)
+	for _, session := range sessions {
+		tasks := largest(session.Tasks, 1+spare, func(t Task) int { return t.Lines })
+		spare -= max(len(tasks)-1, 0)
+		text.WriteString(paragraph(p.byline(session, len(session.Tasks)-len(tasks))))
+		for _, task := range tasks {
+			text.WriteString(conversation(task, len(sessions) == 1 && len(tasks) == 1))
+		}
+	}
+	if more := len(p.Sessions) - len(sessions); more > 0 {
+		var agents []string
+		for _, session := range p.Sessions {
+			agents = append(agents, agentName(session.Agent))
+		}
+		slices.Sort(agents)
+		text.WriteString(paragraph(fmt.Sprintf("%s with fewer lines %s folded below. Agents in all: %s.",
+			count(more, "more session"), plural(more, "is", "are"), some(slices.Compact(agents), 5, strings.Clone))))
+	}
+	return text.String()
+}
+
+// largest returns the most items of the greatest size, in their own order.
+func largest[T any](items []T, most int, size func(T) int) []T {
+	order := make([]int, len(items))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return size(items[b]) - size(items[a]) })
+	var chosen []T
+	for _, i := range slices.Sorted(slices.Values(order[:min(most, len(order))])) {
+		chosen = append(chosen, items[i])
+	}
+	return chosen
+}
+
+func (p page) byline(session Session, moreTasks int) string {
+	parts := []string{fmt.Sprintf("**Session %d**", session.Number), agentName(session.Agent)}
+	if len(session.Models) > 0 {
+		parts[1] += " with " + some(session.Models, 2, func(model string) string { return code(model, 40) })
+	}
+	if session.Title != "" {
+		parts = append(parts, code(session.Title, 70))
+	}
+	if len(p.Sessions) > 1 {
+		parts = append(parts, count(session.Lines.Agent, "line"))
+	}
+	if test := session.LastTest; test != nil && test.Result != TestsUnknown {
+		parts = append(parts, "last test run "+string(test.Result))
+	}
+	if moreTasks > 0 {
+		parts = append(parts, count(moreTasks, "more request")+" below")
+	}
+	return strings.Join(parts, " · ")
+}
+
+func agentName(name string) string {
+	if slices.Contains(agent.Names(), name) {
+		return agent.DisplayName(name)
+	}
+	return code(name, 30)
+}
+
+// conversation quotes a task, at more length if it has the screen to itself.
+func conversation(task Task, alone bool) string {
+	height, width := 3, 240
+	if alone {
+		height, width = 6, 600
+	}
+	var lines []string
+	for _, part := range [][2]string{{"Asked", task.Asked}, {"Reported", task.Reported}} {
+		if spans := excerpt(part[1], height, width); len(spans) > 0 {
+			spans[0] = "**" + part[0] + ":** " + spans[0]
+			lines = append(lines, spans...)
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return paragraph("> " + strings.Join(lines, "\\\n> "))
+}
+
+// sessionDetails folds each session's steps, in at most budget bytes in all.
+func (p page) sessionDetails(budget int) string {
+	const (
+		frame = 200   // bytes for the outer fold and the last line
+		least = 2_500 // bytes in which a session is worth showing
+	)
+	var text strings.Builder
+	for i, session := range p.Sessions {
+		room, left := budget-frame-text.Len(), len(p.Sessions)-i
+		detail := p.sessionDetail(session, max(room/left, least))
+		if len(detail) > room {
+			fmt.Fprintf(&text, "**%s left out for lack of room.** `ctx summary --json` lists all.\n\n", count(left, "session"))
+			break
+		}
+		text.WriteString(detail)
+	}
+	if len(p.Sessions) > openTasks {
+		return fold("All "+count(len(p.Sessions), "session"), text.String())
+	}
+	return text.String()
+}
+
+func (p page) sessionDetail(session Session, budget int) string {
+	const frame = 500 // bytes for the fold, the headings and the counts of what was cut
+	failures := slices.DeleteFunc(slices.Clone(session.Steps), func(step Step) bool { return !step.Failed })
+	text := paragraph(p.byline(session, 0) + "\\\n" + code(session.ID, 80) + " in " + some(session.Commits, 3, p.commitLink) + tokenLine(session.Tokens))
+	room := func() int { return budget - frame - len(text) }
+
+	if len(session.Tasks) > 1 || len(p.Sessions) > openTasks {
+		rows, taken := fit(session.Tasks, room()/2, func(task Task) string { return conversation(task, false) })
+		text += rows + leftOut(len(session.Tasks)-taken, "more request")
+	}
+	if len(failures) > 0 {
+		rows, taken := fit(failures, room()/2, func(step Step) string {
+			return "- " + code(step.Tool+" "+step.Text, 100) + errorLine(step.Error) + "\n"
+		})
+		text += "**What failed**\n\n" + rows + "\n" + leftOut(len(failures)-taken, "more failure")
+	}
+	if rows, taken := fit(session.Steps, room(), stepLine); taken > 0 {
+		text += "**Steps**\n\n" + fence(rows) + "\n" + leftOut(len(session.Steps)-taken, "later step")
+	} else {
+		text += leftOut(len(session.Steps), "step")
+	}
+	if session.Omitted > 0 {
+		text += paragraph("The notes leave out " + count(session.Omitted, "other step") + ".")
+	}
+	return fold(sessionTitle(session, len(failures)), text)
+}
+
+func sessionTitle(session Session, failures int) string {
+	parts := []string{count(len(session.Steps), "step")}
+	if len(session.Steps) == 0 {
+		parts[0] = "its steps are not shared"
+	}
+	if failures > 0 {
+		parts = append(parts, number(failures)+" failed")
+	}
+	if tokens := provenance.Tokens(session.Tokens).Total(); tokens > 0 {
+		parts = append(parts, number(tokens)+" tokens")
+	}
+	return fmt.Sprintf("Session %d: %s", session.Number, strings.Join(parts, ", "))
+}
+
+func tokenLine(t Tokens) string {
+	if t == (Tokens{}) {
+		return ""
+	}
+	return fmt.Sprintf("\\\nTokens: %s in, %s out, %s read from the cache, %s written to it",
+		number(t.Input), number(t.Output), number(t.CacheRead), number(t.CacheWrite))
+}
+
+func leftOut(items int, noun string) string {
+	if items == 0 {
+		return ""
+	}
+	return paragraph(fmt.Sprintf("_%s left out for lack of room._", count(items, noun)))
+}
+
+func stepLine(step Step) string {
+	mark, label := " ", cmp.Or(step.Tool, step.Kind)
+	if step.Failed {
+		mark = "✗"
+	}
+	return fmt.Sprintf("%s %-8s %s\n", mark, shorten(flatten(label), 24), shorten(flatten(step.Text), 88))
+}
+
+// errorLine continues a list item with the line of output that best says what
+// went wrong: the first that speaks of a failure, or else the last.
+func errorLine(output string) string {
+	best := ""
+	for line := range strings.Lines(output) {
+		lower := strings.ToLower(flatten(line))
+		if lower == "" || strings.HasPrefix(lower, "exit code") {
+			continue
+		}
+		best = line
+		if strings.Contains(lower, "error") || strings.Contains(lower, "fail") || strings.Contains(lower, "not found") {
+			break
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return "\\\n  " + code(strings.Trim(flatten(best), "=_- "), 140)
+}

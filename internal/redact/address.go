@@ -87,6 +87,10 @@ func (s *scan) hostPassword(i int) bool {
 		return !strings.ContainsAny(text[start+scheme+3:i], "/?")
 	}
 	user, value, found := strings.Cut(text[start:i], ":")
+	if _, oracle, ok := strings.Cut(text[start:i], "/"); ok && (user == "jdbc" || wordBefore(text, start) == "sqlplus") {
+		s.hide(i-len(oracle), i, secret)
+		return true
+	}
 	if !found || !consistsOf(user, isDotted) || hasFoldedWord("mailto email e-mail to from cc npm sip", user) {
 		return false
 	}
@@ -105,10 +109,13 @@ func (s *scan) hostPassword(i int) bool {
 func (s *scan) emailAddress(start, end int) {
 	text := s.text
 	first := skipBack(text, start, 64, func(c byte) bool { return isDotted(c) || c == '+' })
+	for first > 1 && start-first < 64 && text[first-2]&0xe0 == 0xc0 { // an accented, Greek or Cyrillic letter
+		first = skipBack(text, first-2, 64, isDotted)
+	}
 	for first > 1 && first < start && text[first-1] == '\'' && isLetter(text[first-2]) && isLetter(text[first]) && start-first < 64 {
 		first = skipBack(text, first-1, 64, isDotted) // o'brien
 	}
-	first = skip(text[:start], first, func(c byte) bool { return !isWord(c) })
+	first = skip(text[:start], first, func(c byte) bool { return isOneOf(c, ".+-") })
 	domain := strings.TrimRight(text[end:skipUpTo(text, end, 255, isHostByte)], ".-")
 	dot := strings.LastIndexByte(domain, '.')
 	if first == start || dot <= 0 || text[first:start] == "git" || at(text, end+len(domain)) == '(' {
@@ -135,7 +142,7 @@ func (s *scan) ipv4(start, _ int) {
 	}
 	addr, err := netip.ParseAddr(written)
 	if err != nil || hasAnyPrefix(text[start:], "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 169.254.169.254") ||
-		hasFoldedWord("version ver build assemblyversion fileversion", wordBefore(text, start)) || strings.HasSuffix(text[:start], "==") {
+		hasFoldedWord("section version ver build assemblyversion fileversion", wordBefore(text, start)) || strings.HasSuffix(text[:start], "==") {
 		return
 	}
 	if octets := addr.As4(); addr.IsPrivate() || addr.IsLinkLocalUnicast() || octets[0] == 100 && octets[1]&0xc0 == 64 {

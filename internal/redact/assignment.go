@@ -55,7 +55,7 @@ func (s *scan) assignment(n secretName) bool {
 		value += len("** ")
 	}
 	tight := i == n.end && value == i+len(operator)
-	if operator == "=" && tight && isUpperName(n.text) && n.class == credential || strings.EqualFold(n.text, "pwd") {
+	if operator == "=" && tight && (isUpperName(n.text) || n.text == "pass") && n.class == credential || strings.EqualFold(n.text, "pwd") {
 		n.class = password
 	}
 	switch {
@@ -105,7 +105,11 @@ func isBetweenLiterals(value string) bool {
 // bare hides an unquoted value, unless it is code or prose.
 func (s *scan) bare(n secretName, start int, operator string, tight bool) {
 	text := s.text
-	start += schemeLength(text[start:])
+	if n.class == password && s.passphrase(start) {
+		return
+	}
+	scheme := schemeLength(text[start:])
+	start += scheme
 	end := bareValue(text[:min(len(text), start+maxValue)], start)
 	if end == start+maxValue {
 		s.hide(start, bareValue(text, start), secret)
@@ -116,11 +120,15 @@ func (s *scan) bare(n secretName, start int, operator string, tight bool) {
 	}
 	value := text[start:end]
 	variable := operator == "=" && tight && isUpperName(n.text) && n.text != "PASS" || operator == ":-"
-	if value == "" || isCode(value) && (!variable || strings.ContainsAny(value, "([") && !looksLikeData(value)) {
+	isData := looksLikeData(value) && (scheme > 0 || n.class == password && (operator == ":" || tight) && !isOneOf(at(text, end), ",;)"))
+	if value == "" || isCode(value) && !isData && (!variable || strings.ContainsAny(value, "([")) {
 		s.fallback(end, n.class)
 		return
 	}
-	if !isSecretLiteral(value, n.class) {
+	if scheme > 0 && isData {
+		n.class = password
+	}
+	if !isSecretLiteral(value, n.class) && (!variable || value != "password") {
 		return
 	}
 	switch {
@@ -136,7 +144,7 @@ func (s *scan) bare(n secretName, start int, operator string, tight bool) {
 
 // looksLikeData tells x7(Kp!2 from getenv("X").
 func looksLikeData(value string) bool {
-	return !strings.ContainsAny(value, `"'`) && !isOneOf(value[len(value)-1], "([)]") && containsAny(value, isDigit)
+	return containsAny(value, isDigit) && !strings.ContainsAny(value, `"'`) && !isOneOf(value[len(value)-1], "([)]>")
 }
 
 // isTestResult recognises "--- PASS: TestLogin2" and "pass: 120".
@@ -166,10 +174,6 @@ func (s *scan) plainValue(n secretName, start, end int, tight bool) {
 	inCode := isOneOf(at(text, next), ",)}{(=|?+") || at(text, next) == ';' && !tight ||
 		!tight && at(text, start-2) == '=' && strings.Count(n.text, ".") == 1 && !hasAnyPrefix(n.text, "db. jdbc. mail.")
 	lineEnd := skipUpTo(text, end, 100, isInLine)
-	if n.class == password && isPassphrase(text[start:lineEnd]) {
-		s.hide(start, lineEnd, secret)
-		return
-	}
 	if inCode || isCommonWord(value) || isIdentifier(value) || strings.EqualFold(value, n.text[strings.LastIndexByte(n.text, '.')+1:]) && !isUpperName(n.text) {
 		return
 	}
@@ -191,10 +195,6 @@ func isIdentifier(value string) bool {
 		return hasWord("str string field type schema input token key ref source config provider", last)
 	}
 	return !hasAnyPrefix(value, "my super correct")
-}
-
-func isPassphrase(text string) bool {
-	return strings.Count(text, " ") >= 3 && consistsOf(text, func(c byte) bool { return isLower(c) || c == ' ' }) && !containsWord(text, proseWords)
 }
 
 // fallback hides the default in `secret = env.SECRET || "hunter2"`.

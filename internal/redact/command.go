@@ -112,6 +112,17 @@ func (s *scan) flagValue(i int, c class) {
 	}
 }
 
+// lastArgument hides the password in "htpasswd -b file bob hunter2".
+func (s *scan) lastArgument(_, end int) {
+	rest := s.text[end:skipUpTo(s.text, end, 256, func(c byte) bool { return isInLine(c) && !isOneOf(c, "|;`>") })]
+	rest, _, _ = strings.Cut(rest, " &&")
+	rest = strings.TrimSuffix(strings.TrimSpace(rest), " /add")
+	last := strings.LastIndexByte(rest, ' ') + 1
+	if last > 0 && looksLikePassword(strings.Trim(rest[last:], `"'`)) {
+		s.shellValue(end+strings.Index(s.text[end:], rest)+last, false)
+	}
+}
+
 const passwordReaders = "--password-stdin --with-token chpasswd sudo"
 
 // pipedPassword hides what is echoed to a command that reads a password.
@@ -127,5 +138,30 @@ func (s *scan) pipedPassword(start, end int) {
 			i += len("-n ")
 		}
 		s.shellValue(i, s.text[start:end] == "chpasswd")
+	}
+}
+
+// login hides the password in "log in with admin / Hunter22".
+func (s *scan) login(start, end int) {
+	if at(s.text, end) == '(' {
+		s.secondLiteral(end + 1)
+	}
+	if !startsWord(s.text, start) || !isOneOf(at(s.text, end), " :") {
+		return
+	}
+	previous := ""
+	for range 7 {
+		word, ok := nextWord(s.text, end)
+		if !ok {
+			return
+		}
+		user := strings.IndexAny(word.text, "/:") + 1
+		value := word.text[user:]
+		if looksLikePassword(value) && !isCommitID(value) && !strings.ContainsAny(value, "/:=.") && !isEnvName(value) &&
+			(previous == "/" || user > 1 && hasWord("with as using is are :", previous) || hasWord("with and", previous) && !consistsOf(value, isToken)) {
+			s.hide(word.start+user, word.end, secret)
+			return
+		}
+		previous, end = word.text, word.next
 	}
 }

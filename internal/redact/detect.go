@@ -26,9 +26,13 @@ func newKeywords() *dictionary[detector] {
 	add("://", (*scan).url)
 	add(nameKeywords, (*scan).named)
 	add(foreignKeywords, (*scan).foreign)
-	add("login log-in signin", (*scan).login)
-	d.add("log in", (*scan).login)
-	d.add("sign in", (*scan).login)
+	d.add("mot de passe", (*scan).foreign)
+	for _, word := range []string{"login", "log in", "signin", "sign in", "authenticate", "creds", "credentials"} {
+		d.add(word, (*scan).login)
+	}
+	d.add("ConvertTo-SecureString ", func(s *scan, _, end int) { s.quoted(end, password) })
+	d.add("htpasswd -", (*scan).lastArgument)
+	d.add("net user ", (*scan).lastArgument)
 	add("bearer basic", (*scan).authScheme)
 	add("10. 172. 192.168. 169.254. 100.", (*scan).ipv4)
 	add("fc0 fd fe80:", (*scan).ipv6)

@@ -36,7 +36,8 @@ func (s *scan) hostname(start, end int) {
 	addressed := isOneOf(at(text, first-1), "@") || strings.HasSuffix(text[:first], "//") || at(text, end) == ':' && isDigit(at(text, end+1))
 	labels := strings.ToLower(text[first:start])
 	if hasFoldedWord(internalZones, zone) {
-		if addressed || at(text, first-1) != '.' && isMachineName(labels) && !hasAnyPrefix(labels, "docker-compose com. org. self. this.") {
+		inProse := at(text, first-1) == ' ' && !containsAny(name, isUpper) && hasWord("to at on from is or and ssh ping host", wordBefore(text, first))
+		if addressed || at(text, first-1) != '.' && (isMachineName(labels) || inProse && !hasWord("settings config env", labels)) && !hasAnyPrefix(labels, "docker-compose com. org. self. this.") {
 			s.hide(first, end, host)
 		}
 	} else if isPrivateInPublicZone(name, labels) {
@@ -63,7 +64,10 @@ func (s *scan) hostSetting(start, end int) {
 	text := s.text
 	end = skipUpTo(text, end, len("name"), isLetter)
 	operator := skipUpTo(text, end, 4, func(c byte) bool { return isQuote(c) || c == ' ' || c == '\\' })
-	if !isOneOf(at(text, operator), "=:") {
+	spoken := at(text, operator-1) == ' ' && hasAnyPrefix(text[operator:], "is at") && at(text, operator+2) == ' '
+	if spoken {
+		operator++
+	} else if !isOneOf(at(text, operator), "=:") {
 		return
 	}
 	i := skipUpTo(text, operator+1, 4, isBlank)
@@ -74,7 +78,10 @@ func (s *scan) hostSetting(start, end int) {
 	first, last := shellWord(text, i)
 	value := text[first:skip(text[:last], first, isHostByte)]
 	if value == "" || !strings.ContainsAny(value, ".-") && !containsAny(value, isDigit) ||
-		first == i && !isEnvName(name) && isCode(text[first:last]) && !hasAnySuffix(value, publicZones) && !hasAnySuffix(value, internalZones) {
+		first == i && !isEnvName(name) && isCode(text[first:last]) && !hasAnySuffix(strings.TrimRight(value, "."), publicZones) && !hasAnySuffix(value, internalZones) {
+		return
+	}
+	if spoken && !strings.Contains(strings.TrimRight(value, "."), ".") {
 		return
 	}
 	around := text[max(0, start-80):min(len(text), last+80)]

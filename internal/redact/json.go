@@ -14,7 +14,7 @@ import (
 // text. The result is record itself if nothing was found.
 func (r *Redactor) JSON(record []byte) []byte {
 	text := string(record)
-	if !gjson.Valid(text) {
+	if !json.Valid(record) {
 		return []byte(r.Text(text))
 	}
 	w := jsonRewriter{redactor: r, text: text}

@@ -16,8 +16,8 @@ const (
 	maxName = 96
 
 	// Every name that is not harmless has one of nameKeywords.
-	nameKeywords = "pass pwd _pw pw= pw: psw psk pin secret token key auth cred salt pepper sig= signature cookie jwt otp _pat dsn " +
-		"mnemonic sessionid sessid contrasena kennwort senha rootpw bindpw"
+	nameKeywords = "pass pw psw psk pin secret token key auth cred salt pepper sig= signature cookie jwt otp _pat dsn " +
+		"mnemonic sessionid sessid contrasena kennwort senha"
 
 	passwordEndings   = "password passwd passphrase passcode secret passwort kennwort contrasena senha"
 	credentialEndings = "token apikey secretkey accesskey privatekey credential credentials authorization"
@@ -67,11 +67,11 @@ func classifyWord(rest, last string) class {
 			return credential
 		}
 		return password
-	case "pat", "auth", "salt", "pepper", "creds", "sig", "signature", "cookie", "bearer", "jwt", "dsn", "otp", "tokens", "secrets":
+	case "pat", "auth", "salt", "pepper", "sig", "signature", "cookie", "bearer", "jwt", "dsn", "otp", "tokens", "secrets":
 		return ambiguous
 	case "mnemonic", "passwords", "pgpass", "dbpass", "sshpass", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw":
 		return password
-	case "sessionid", "jsessionid", "phpsessid", "sessid", "authkey", "appkey":
+	case "sessionid", "jsessionid", "phpsessid", "sessid", "authkey", "appkey", "creds":
 		return credential
 	}
 	switch {

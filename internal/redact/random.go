@@ -86,7 +86,7 @@ func (s *scan) randomWord(start, end int) {
 	if !containsAny(word, isDigit) && oddness(word) < 55 || s.isPublicID(start, end) {
 		return
 	}
-	if !strings.Contains(word, "/") || !isOneOf(at(s.text, start-1), ".~") && !hasWordSegment(word) {
+	if !strings.Contains(word, "/") || !isOneOf(at(s.text, start-1), ".~") && !hasWordSegment(word) || isBase64Key(word) {
 		if isRandom(word) {
 			s.hide(start, skipUpTo(s.text, end, 2, func(c byte) bool { return c == '=' }), secret)
 		}
@@ -100,10 +100,15 @@ func (s *scan) randomWord(start, end int) {
 	}
 }
 
+// isBase64Key recognises base64 that has a word between two slashes by chance.
+func isBase64Key(word string) bool {
+	return consistsOf(word, isBase64Digit) && 3*count(word, isUpper) > len(word) && oddness(word) >= 55
+}
+
 // hasWordSegment tells a path from base64.
 func hasWordSegment(path string) bool {
 	for segment := range strings.SplitSeq(path, "/") {
-		if len(segment) >= 3 && !containsAny(segment, isUpper) && oddness(segment) < 35 {
+		if count(segment, isLower) >= 3 && !containsAny(segment, isUpper) && oddness(segment) < 35 {
 			return true
 		}
 	}

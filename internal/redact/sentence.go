@@ -1,13 +1,14 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 const (
 	// linkingWords come between "password" and the password.
-	linkingWords = "is was are to be as now 's = : - – — -> → => ist lautet es é est"
+	linkingWords = "is was are to be as now try 's = : - – — -> → => ist lautet es é est"
 	// fillerWords may come between a linking word and the password.
 	fillerWords = "now just still actually currently simply literally probably always set changed"
 	// stateWords are what people say of a password.
@@ -69,7 +70,7 @@ func (s *scan) sentence(n secretName) {
 	text := s.text
 	if strings.EqualFold(n.text, "pass") || strings.EqualFold(n.text, "pin") || hasAnySuffix(n.text, "ds ns ts ys") && n.class != credential {
 		// These are verbs and plurals too, which only "is" tells apart.
-		if !strings.HasPrefix(text[n.end:], " is ") {
+		if !strings.HasPrefix(text[n.end:], " is ") && !strings.HasPrefix(text[n.end:], " are ") {
 			return
 		}
 	}
@@ -77,13 +78,26 @@ func (s *scan) sentence(n secretName) {
 		s.secretBefore(n)
 	}
 	i := skipUpTo(text, n.end, 3, func(c byte) bool { return isQuote(c) || c == '*' })
-	if at(text, i) != ' ' && at(text, i-1) != '\'' && !(at(text, i) == '\t') {
+	if at(text, i) == ',' && hasFoldedWord("the my our", wordBefore(text, n.start)) {
+		i++
+	}
+	if at(text, skipUpTo(text, i, 1, isBlank)) >= 0xe3 { // Chinese or Japanese follows
+		s.foreign(n.start, i)
+		return
+	}
+	if !isBlank(at(text, i)) && at(text, i-1) != '\'' {
+		return
+	}
+	if n.class != password && !mayHoldKey(text[i:skipUpTo(text, i, 160, isInLine)]) {
 		return
 	}
 	linked := false
 	for distance := range maxSentenceWords {
 		word, ok := nextWord(text, i)
 		if !ok {
+			return
+		}
+		if linked && distance == 1 && n.class == password && s.passphrase(word.start) {
 			return
 		}
 		if s.isSpokenSecret(n, word, linked, distance) {
@@ -99,6 +113,23 @@ func (s *scan) sentence(n secretName) {
 	}
 }
 
+// mayHoldKey spares the many sentences about tokens and keys a closer look. It
+// wants a digit or a symbol in a word of some length, or a very long word.
+func mayHoldKey(text string) bool {
+	length, mixed := 0, false
+	for i := range len(text) {
+		if c := text[i]; c == ' ' {
+			length, mixed = 0, false
+		} else if length++; !isLower(c) {
+			mixed = mixed || isDigit(c) || isOneOf(c, "!@#$%^&*+") || isUpper(c) && length > 8
+		}
+		if mixed && length >= 4 || length >= 32 {
+			return true
+		}
+	}
+	return false
+}
+
 // isSpokenSecret judges a word that comes some words after a name, and
 // perhaps straight after a linking word.
 func (s *scan) isSpokenSecret(n secretName, word phraseWord, linked bool, distance int) bool {
@@ -110,7 +141,7 @@ func (s *scan) isSpokenSecret(n secretName, word phraseWord, linked bool, distan
 	case isCode(value), namesFile(value), hasAnyPrefix(value, idPrefixes), value[0] == '-', strings.Contains(value, "://"):
 		return false
 	case consistsOf(value, isHex) && (len(value) == 40 || len(value) <= 12) && containsAny(value, isLetter) && n.class != password:
-		return len(value) == 40 && (distance == 0 || linked && distance < 3) // else a commit id
+		return len(value) >= 8 && (distance == 0 || linked && (distance == 1 || len(value) == 40 && distance < 5)) // else a commit id
 	case consistsOf(value, isDigit):
 		return (linked && distance < 6 || distance == 0 && len(value) >= 6) && (n.class == password || strings.EqualFold(n.text, "pin") || len(value) >= 12)
 	case looksLikePassword(value) || isOpaque(value):
@@ -124,6 +155,9 @@ func (s *scan) isSpokenSecret(n secretName, word phraseWord, linked bool, distan
 // isRandomish reports whether a word stands out enough to be a secret that no
 // linking word announces.
 func isRandomish(word string) bool {
+	if len(word) >= 8 && containsAny(word, isDigit) && containsAny(word, isUpper) && strings.ContainsAny(word, "!@$%^&") {
+		return looksLikePassword(word) && !strings.ContainsAny(word, "./")
+	}
 	return len(word) >= 20 && !isUUID(word) && isOpaque(word) && consistsOf(word, isKeyByte) && oddness(word) >= 40
 }
 
@@ -137,8 +171,10 @@ func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, dista
 	}
 	if distance == 0 {
 		// In .netrc, redis.conf and "aws configure set", a space is enough.
-		before := skipBack(s.text, max(0, n.start-1), 64, isVisible)
-		return word.endsClause && (hasFoldedWord("login user username", wordBefore(s.text, before)) || hasWord("requirepass masterauth", n.text))
+		before := wordBefore(s.text, skipBack(s.text, max(0, n.start-1), 64, isVisible))
+		withUser := hasFoldedWord("login user username", before) ||
+			hasWord("and with", wordBefore(s.text, n.start)) && containsWord(s.text[max(0, n.start-40):min(len(s.text), word.end+16)], "user username")
+		return word.endsClause && (withUser || hasWord("requirepass masterauth", n.text))
 	}
 	link := wordBefore(s.text, word.start)
 	if link == "to" || link == "as" {
@@ -150,6 +186,19 @@ func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, dista
 	}
 	aside := strings.TrimLeft(s.text[n.end:word.start], " ")
 	return linked && (word.endsClause || word.quote != 0) && (distance <= 2 || distance < 7 && hasAnyPrefix(aside, "for of on to"))
+}
+
+// passphrase hides three or more uncommon words that make up the rest of a
+// clause, and reports whether they do.
+func (s *scan) passphrase(start int) bool {
+	end := skipUpTo(s.text, start, 100, func(c byte) bool { return isLower(c) || c == ' ' })
+	words := strings.Fields(s.text[start:end])
+	if len(words) < 3 || end < len(s.text) && !isOneOf(s.text[end], ".,\r\n") ||
+		slices.ContainsFunc(words, func(word string) bool { return word != "correct" && isCommonWord(word) }) {
+		return false
+	}
+	s.hide(start, end, secret)
+	return true
 }
 
 // secretBefore hides the secret in "use hunter2 as the password".
@@ -173,51 +222,4 @@ func (s *scan) secretBefore(n secretName) {
 
 func isCommitID(word string) bool {
 	return (len(word) >= 7 && len(word) <= 12 || len(word) == 40 || len(word) == 64) && consistsOf(word, isHex)
-}
-
-// login hides the password in "log in with admin / Hunter22".
-func (s *scan) login(start, end int) {
-	if !startsWord(s.text, start) || !isOneOf(at(s.text, end), " :") {
-		return
-	}
-	previous := ""
-	for range 7 {
-		word, ok := nextWord(s.text, end)
-		if !ok {
-			return
-		}
-		user := strings.IndexAny(word.text, "/:") + 1
-		value := word.text[user:]
-		if looksLikePassword(value) && !isCommitID(value) && !strings.ContainsAny(value, "/:=.") && !isEnvName(value) &&
-			(previous == "/" || user > 1 && hasWord("with as using is :", previous) || hasWord("with and", previous) && !consistsOf(value, isToken)) {
-			s.hide(word.start+user, word.end, secret)
-			return
-		}
-		previous, end = word.text, word.next
-	}
-}
-
-const foreignKeywords = "密码 密碼 口令 密钥 密鑰 秘钥 令牌 金鑰 私钥 凭证 パスワード 비밀번호 пароль Пароль contraseña"
-
-// foreign hides the first ASCII word after a word for "password" in another
-// script, within the same clause: 数据库密码是 hunter2.
-func (s *scan) foreign(_, end int) {
-	text, i := s.text, end
-	for i < min(len(text), end+48) && (text[i] >= utf8.RuneSelf || isOneOf(text[i], " \t:=*\"'`")) {
-		if hasAnyPrefix(text[i:], "。 ； ？ ！") {
-			return
-		}
-		i++
-	}
-	if strings.HasPrefix(text[i:], "es ") {
-		i += len("es ")
-	}
-	gap := strings.TrimRight(text[end:i], " \t*\"'`“「")
-	stop := skipUpTo(text, i, maxValue, func(c byte) bool { return isVisible(c) && !isQuote(c) && c != '\\' })
-	value := strings.TrimRight(text[i:stop], ".,;)*")
-	linked := hasAnySuffix(gap, "是 为 為 成 ： : = は 는 es —")
-	if len(value) >= 4 && !isCommitID(value) && looksLikePassword(value) ||
-		linked && len(value) >= 4 && isSecretLiteral(value, password) && !isCode(value) && !isTechnical(value) && !isCommonWord(value) && !namesFile(value) {
-		s.hide(i, i+len(value), secret)
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -118,7 +120,7 @@ func TestSessionRedactsEveryTextOfACopy(t *testing.T) {
 	}
 }
 
-func marshal(t *testing.T, value any) string {
+func marshal(t rapid.TB, value any) string {
 	t.Helper()
 	data, err := json.Marshal(value)
 	if err != nil {

@@ -74,8 +74,10 @@ func skipLineNumber(text string, i int) int {
 func separatorIn(line string) int {
 	for i := range len(line) {
 		switch {
-		case line[i] == '=' && (strings.TrimLeft(line[i:], "=") != "" || i < shortestRandom || isEnvName(line[:i])):
-			return i // and not the padding of base64
+		case line[i] == '=' && i >= shortestRandom && strings.TrimLeft(line[i:], "=") == "" && !isEnvName(line[:i]):
+			return -1 // the padding of base64
+		case line[i] == '=':
+			return i
 		case line[i] == ':' && (isBlank(at(line, i+1)) || at(line, i-1) == '"'):
 			return i
 		}

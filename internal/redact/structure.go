@@ -94,8 +94,9 @@ func (s *scan) cookies(n secretName) bool {
 		if equals == i || at(text, equals) != '=' {
 			return found
 		}
-		end := skip(text, equals+1, isKeyByte)
+		end := skipUpTo(text, equals+1, maxValue, isKeyByte)
 		if end-equals > 8 && !hasFoldedWord("path domain expires max-age samesite", text[i:equals]) {
+			end = skip(text, end, isKeyByte)
 			s.hide(equals+1, end, secret)
 		}
 		if found = true; at(text, end) != ';' {

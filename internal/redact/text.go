@@ -120,9 +120,11 @@ func hasAnyPrefix(text, list string) bool { return prefixIn(text, list) != "" }
 
 // prefixIn returns the first word of a list that text starts with.
 func prefixIn(text, list string) string {
-	for word := range strings.SplitSeq(list, " ") {
-		if strings.HasPrefix(text, word) {
-			return word
+	for i := 0; i < len(list) && text != ""; i++ {
+		if list[i] == text[0] && (i == 0 || list[i-1] == ' ') {
+			if word, _, _ := strings.Cut(list[i:], " "); strings.HasPrefix(text, word) {
+				return word
+			}
 		}
 	}
 	return ""
@@ -130,8 +132,9 @@ func prefixIn(text, list string) string {
 
 // hasAnySuffix reports whether text ends with a word of a list.
 func hasAnySuffix(text, list string) bool {
-	for word := range strings.SplitSeq(list, " ") {
-		if strings.HasSuffix(text, word) {
+	for end := len(list); end > 0 && text != ""; end-- {
+		if list[end-1] == text[len(text)-1] && (end == len(list) || list[end] == ' ') &&
+			strings.HasSuffix(text, list[strings.LastIndexByte(list[:end], ' ')+1:end]) {
 			return true
 		}
 	}

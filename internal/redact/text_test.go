@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 const (
@@ -21,7 +23,7 @@ func fake(alphabet string, length int) string {
 	return string(key)
 }
 
-func newRedactor(t testing.TB, opts Options) *Redactor {
+func newRedactor(t rapid.TB, opts Options) *Redactor {
 	t.Helper()
 	r, err := New(opts)
 	if err != nil {
@@ -62,6 +64,26 @@ func TestProviderKeys(t *testing.T) {
 	}, anywhere)
 }
 
+func TestNearlyAllRandomKeysAreFoundWithoutContext(t *testing.T) {
+	r, random := newRedactor(t, Options{}), rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{base62, base62 + "+/", base62 + "-_"} {
+		const trials = 2000
+		found, key := 0, make([]byte, 40)
+		for range trials {
+			for i := range key {
+				key[i] = alphabet[random.IntN(len(alphabet))]
+			}
+			if r.Text(string(key)) == Marker {
+				found++
+			}
+		}
+		t.Logf("%d of %d with %q", found, trials, alphabet[62:])
+		if found < trials*97/100 {
+			t.Errorf("found only %d of %d keys with %q", found, trials, alphabet[62:])
+		}
+	}
+}
+
 func TestLabelledKeys(t *testing.T) {
 	checkHidden(t, Marker, []string{fake(hexDigits, 32), fake(hexDigits, 40), fake(base62, 20)}, []string{
 		"the API key is §", "use token § for now", "my key: §", "Authorization: Bearer §", "Authorization: token §",
@@ -85,7 +107,7 @@ var passwordTemplates = []string{
 	"CREATE USER bob IDENTIFIED BY '§';", "ALTER ROLE bob WITH PASSWORD '§';", "machine example.com login bob password §", "requirepass §",
 	"the password is §", "The password is §.", "my password is \"§\", thanks", "the password for the staging database is § and it works",
 	"I changed the password to §.", "**Password:** §", "the password is `§`", "the password is: §",
-	"数据库密码是§，请连接", "密码：§", "把密码改成 § 吧", "パスワードは§です", "das Passwort ist §",
+	"数据库密码是§，请连接", "密码：§", "把密码改成 § 吧", "パスワードは§です", "das Passwort ist §", "pass=§", "username bob and password §",
 }
 
 func TestPasswords(t *testing.T) {
@@ -93,9 +115,14 @@ func TestPasswords(t *testing.T) {
 	checkHidden(t, Marker, []string{"hunter" + "22", "S3cr3t" + "!x"}, []string{
 		"use password § to get in", "use § as the password", "§ is the admin password", "log in with admin / §", "| password | § |",
 		"password is §. I typed § twice", "user bob, pass: §", "密码 §", "Password:\n§\n", "the db pass is §",
+		"my pw is §", "creds are admin / §", "credentials: admin / §", "the password, §, should work", "it has a password, try §", "password是§",
+		"mot de passe : §", "the passwords are §", `ConvertTo-SecureString "§" -AsPlainText`, "sqlplus scott/§@orcl", "htpasswd -b users bob §",
+		"net user bob § /add", `login("bob", "§")`,
 	})
 	checkHidden(t, Marker, []string{"p/a#s" + "s@1"}, []string{"mysql://bob:§@localhost/app", "PASSWORD=§"})
-	checkHidden(t, Marker, []string{"correct horse" + " battery staple"}, []string{`password = "§"`, "passphrase: §\n", "the passphrase is '§'"})
+	checkHidden(t, Marker, []string{"correct horse" + " battery staple"}, []string{`password = "§"`, "passphrase: §\n", "the passphrase is '§'", "the passphrase is §."})
+	checkHidden(t, Marker, []string{"my.pass" + ".w0rd", "Pa(ss)" + "w0rd"}, []string{"password: §", "PASSWORD=§"})
+	checkHidden(t, Marker, []string{"$2b$" + "12$" + fake(base62, 53)}, []string{"bob:§:19000"})
 }
 
 func TestPrivateKeys(t *testing.T) {
@@ -110,13 +137,14 @@ func TestPrivateKeys(t *testing.T) {
 }
 
 func TestAddresses(t *testing.T) {
-	checkHidden(t, markers[email], []string{"ann@example.com", "ann.o'lee+ci@mail.example.co.uk", "ANN@EXAMPLE.COM", "ann%40example.com"},
+	checkHidden(t, markers[email], []string{"ann@example.com", "ann.o'lee+ci@mail.example.co.uk", "ANN@EXAMPLE.COM", "ann%40example.com", "josé@example.com"},
 		append([]string{"Ann <§>", "mailto:§"}, anywhere...))
 	checkHidden(t, markers[ipAddress], []string{"10.1.2.3", "172.31.0.9", "192.168.1.20", "100.64.3.2", "fd12:3456:789a::1", "fe80::1ff:fe23:4567"},
 		append([]string{"http://[§]:80/", "ssh root@§"}, anywhere...))
 	checkHidden(t, markers[host], []string{
 		"db1.internal", "prod-db.acme.com", "wiki.corp.acme.com", "orders.abc.us-east-1.rds.amazonaws.com", "api.default.svc.cluster.local", "ip-10-0-1-23",
 	}, anywhere)
+	checkHidden(t, markers[host], []string{"billing.internal"}, []string{"connect to §", "the database host is §."})
 	checkHidden(t, markers[host], []string{"orders.acme.com", "orders-01"}, []string{
 		"postgres://§:5432/app", "mongodb://§:1,§:2/app", "DB_HOST=§", "psql -h § app", "host=§ dbname=app", "Server=tcp:§,1433;Database=app",
 	})
@@ -128,7 +156,7 @@ var readable = []string{
 	`"integrity": "sha512-` + fake(base62, 86) + `=="`, "v10.2.3.4", "version 10.0.0.1", "10.0.19041.1", "127.0.0.1:8080", "8.8.8.8", "10.0.0.0/8", "::1",
 	"token = getToken()", "password: string", "password?: string;", "password: Optional[str] = None", "token := r.Header.Get(\"Authorization\")",
 	"self.password = password", "password = request.form['password']", "connect(password=password, user=user)", "apiKey: process.env.API_KEY,",
-	"password = userInput", "conn.trafficSecret = secret", "aesKey [16]byte", "privateKey = MarshalPKCS1PrivateKey(k)",
+	"The secret is to cache aggressively.", "the password is plain text", "password: z.string().min(8),", "password = userInput", "conn.trafficSecret = secret", "aesKey [16]byte", "privateKey = MarshalPKCS1PrivateKey(k)",
 	"0123456789abcdefghijklmnopqrstuvwxyz", "secret: SecretStr", "PASSWORD=$DB_PASSWORD", "token: ${{ secrets.GITHUB_TOKEN }}", "API_KEY=<your-key>", "API_KEY=your_key_here",
 	"API_KEY = os.getenv('API_KEY')", "PASSWORD=", "max_tokens=4096", `"input_tokens": 123456`, "id-token: write", `"password": "Password is required"`,
 	`url = "a?token=" + token + "&b"`, "key: name", "--- PASS: TestLogin2 (0.00s)", "PWD=/srv/app", "if token == nil {", "password_file: /run/secrets/db",

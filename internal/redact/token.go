@@ -33,6 +33,7 @@ var tokenFamilies = [...]tokenFamily{
 	},
 	{prefixes: "SG. ya29.", shortest: 20, class: isDotted, opaque: true},
 	{prefixes: "eyJ", shortest: 16, class: func(c byte) bool { return isDotted(c) || c == '=' }},
+	{prefixes: "$2a$ $2b$ $2y$ $5$ $6$ $y$ $apr1$ $argon2", shortest: 20, class: func(c byte) bool { return isBase64(c) || isOneOf(c, "$.,") }},
 	// Private keys in base64: DER, OpenSSH's format, and PEM encoded again.
 	{prefixes: "MIIE MIIC MIIJ MHcCAQEE MIGHAgEA MC4CAQAw b3BlbnNzaC1rZXk LS0tLS1CRUdJTi", shortest: 32, class: isBase64},
 }

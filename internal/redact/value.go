@@ -69,7 +69,7 @@ func isSecretLiteral(value string, c class) bool {
 		return len(value) >= 3 && (containsAny(value, isAlnum) || len(value) >= 6) && !isLabel(value)
 	case credential:
 		return !isLabel(value) && !strings.Contains(value, "://") && !isVersion(value) &&
-			(looksLikePassword(value) || isOpaque(value) || len(value) >= 12 && consistsOf(value, isToken) || len(value) >= 4 && consistsOf(value, isDigit))
+			(looksLikePassword(value) || isOpaque(value) || len(value) >= 8 && consistsOf(value, isToken) || len(value) >= 4 && consistsOf(value, isDigit))
 	default:
 		return len(value) >= 16 && isOpaque(value) && !isUUID(value) && consistsOf(value, isKeyByte) && !hasWordSegment(value)
 	}

@@ -29,10 +29,7 @@ type Note struct {
 // identity, and drops the prose that the note's tombstones name.
 func Parse(data []byte) *Note {
 	note := &Note{}
-	for line := range strings.Lines(string(data)) {
-		if line = strings.Trim(line, " \t\r\n\ufeff"); line == "" {
-			continue
-		}
+	for line := range lines(data) {
 		if record, ok := parseRecord(line); ok {
 			note.put(record)
 		} else {
@@ -41,6 +38,17 @@ func Parse(data []byte) *Note {
 	}
 	note.applyTombstones()
 	return note
+}
+
+// lines yields the lines that are not blank.
+func lines(data []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(string(data)) {
+			if line = strings.Trim(line, " \t\r\n\ufeff"); line != "" && !yield(line) {
+				return
+			}
+		}
+	}
 }
 
 // Merge returns the union of notes, less the prose that a tombstone in any of
@@ -124,11 +132,7 @@ func (n *Note) put(record Record) {
 	if n.records == nil {
 		n.records = map[string]Record{}
 	}
-	identity := record.ID
-	if record.Version > Version {
-		identity = record.Line // a later version may have other rules of identity
-	}
-	if record.Line > n.records[identity].Line {
+	if identity := record.identity(); record.Line > n.records[identity].Line {
 		n.records[identity] = record
 	}
 }

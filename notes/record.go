@@ -63,6 +63,13 @@ func (r Record) is(kinds ...Kind) bool {
 	return r.Version <= Version && slices.Contains(kinds, r.Kind)
 }
 
+func (r Record) identity() string {
+	if r.Version > Version {
+		return r.Line // a later version may have other rules of identity
+	}
+	return r.ID
+}
+
 // sessionKey returns the middle part of the record's id.
 func (r Record) sessionKey() string {
 	_, rest, _ := strings.Cut(r.ID, "/")

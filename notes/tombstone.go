@@ -80,3 +80,20 @@ func (n *Note) applyTombstones() {
 		maps.DeleteFunc(n.records, func(_ string, record Record) bool { return !spared(record) })
 	}
 }
+
+// HoldsForgotten returns a test of whether stored bytes have a line with prose
+// that the tombstones name. [Parse] would hide one that the same bytes bury, or
+// that a line of the same identity displaces.
+func HoldsForgotten(tombstones []Tombstone) func(data []byte) bool {
+	spared := SparedBy(tombstones)
+	return func(data []byte) bool { return holds(data, spared) }
+}
+
+func holds(data []byte, spared func(Record) bool) bool {
+	for line := range lines(data) {
+		if record, ok := parseRecord(line); ok && !spared(record) {
+			return true
+		}
+	}
+	return false
+}

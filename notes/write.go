@@ -19,9 +19,7 @@ import (
 const (
 	// lockPatience bounds the wait for another writer, if ctx sets no earlier end.
 	lockPatience = time.Minute
-	// staleLock is the age at which git's lock on the ref is taken for abandoned.
-	staleLock = 10 * time.Second
-	// orphanedLock is that age when the last writer is known to have been killed.
+	// orphanedLock takes the place of notetree.StaleLock when the last writer is known to have been killed.
 	orphanedLock = time.Second
 	// writeAttempts bounds the tries against writers that ignore the store's lock.
 	writeAttempts = 12
@@ -248,7 +246,7 @@ func encodeNotes(notes map[string]*Note) (map[string][]byte, error) {
 
 // advance moves the local ref from tip to a commit with the given notes, and reads it back.
 func (w writer) advance(ctx context.Context, tip notetree.Tip, contents map[string][]byte) (string, error) {
-	notetree.BreakLock(w.repo, Ref, staleLock)
+	notetree.BreakLock(w.repo, Ref, notetree.StaleLock)
 	commit, err := w.commit(ctx, notetree.Update{Base: tip, Notes: contents, Ref: Ref, Message: "Notes added by ctx"})
 	now, readErr := w.Tip(Ref)
 	switch {

@@ -32,6 +32,7 @@ type Config struct {
 	RedactNames    []string      // ctx.redactName
 	Budget         int           // ctx.budget, in bytes of prose a session
 	Deadline       time.Duration // ctx.deadline
+	PushDeadline   time.Duration // ctx.pushDeadline
 }
 
 // Load reads the settings. With an error that names each bad key, it still
@@ -56,6 +57,7 @@ func Parse(settings git.Config) (Config, error) {
 		RedactNames:    settings.All("ctx.redactName"),
 		Budget:         64 << 10,
 		Deadline:       2 * time.Second,
+		PushDeadline:   15 * time.Second,
 	}
 	return c, errors.Join(
 		read(settings, "ctx.trailer", &c.Trailer, git.ParseBool),
@@ -63,6 +65,7 @@ func Parse(settings git.Config) (Config, error) {
 		read(settings, "ctx.retention", &c.Retention, ParseDuration),
 		read(settings, "ctx.budget", &c.Budget, parseBudget),
 		read(settings, "ctx.deadline", &c.Deadline, ParseDuration),
+		read(settings, "ctx.pushDeadline", &c.PushDeadline, ParseDuration),
 		checkEach(settings, "ctx.redactPattern", checkRegexp),
 		checkEach(settings, "ctx.exclude", checkPathPattern),
 		checkEach(settings, "ctx.ignore", checkPathPattern),

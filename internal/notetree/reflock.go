@@ -11,6 +11,9 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 )
 
+// StaleLock is the age at which git's lock on a ref is taken for abandoned.
+const StaleLock = 10 * time.Second
+
 // BreakLock removes git's lock on a ref if it is older than age, and reports
 // whether the ref is still locked. Git holds such a lock for a moment only, but
 // one that a killed process left behind makes every amend fail.

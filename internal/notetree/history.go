@@ -1,0 +1,57 @@
+package notetree
+
+import (
+	"context"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/git"
+)
+
+// Whereabouts says what to do about the blobs that a partial clone lacks.
+type Whereabouts int
+
+const (
+	// OnDisk leaves them out.
+	OnDisk Whereabouts = iota
+	// Anywhere downloads them.
+	Anywhere
+)
+
+// History returns every blob in the history of notes commits.
+func History(ctx context.Context, repo *git.Repo, commits []string, where Whereabouts) ([]string, error) {
+	out, err := repo.Command(ctx, "rev-list", "--objects", "--no-object-names", "--filter=object:type=blob",
+		"--filter-provided-objects", "--ignore-missing", "--missing=print", "--stdin").InputLines(commits).Output()
+	if err != nil {
+		return nil, err
+	}
+	var present, absent []string
+	for id := range strings.FieldsSeq(string(out)) {
+		if missing, isMissing := strings.CutPrefix(id, "?"); !isMissing {
+			present = append(present, id)
+		} else if where == Anywhere {
+			absent = append(absent, missing)
+		}
+	}
+	return append(present, absent...), repo.PrefetchBlobs(ctx, absent)
+}
+
+// Reflog returns the commits that a ref's reflog keeps alive.
+func Reflog(ctx context.Context, repo *git.Repo, ref string) ([]string, error) {
+	out, err := repo.Run(ctx, "rev-list", "--walk-reflogs", ref, "--")
+	return strings.Fields(string(out)), err
+}
+
+// Reset moves a ref from one commit to any other, and empties its reflog.
+func Reset(ctx context.Context, repo *git.Repo, ref, from, to string) error {
+	BreakLock(repo, ref, StaleLock)
+	// Git that is killed halfway leaves the ref locked.
+	ctx = context.WithoutCancel(ctx)
+	if _, err := repo.Run(ctx, "update-ref", ref, to, from); err != nil {
+		return err
+	}
+	if _, err := repo.Run(ctx, "reflog", "exists", ref); git.ExitCode(err) == 1 {
+		return nil
+	}
+	_, err := repo.Run(ctx, "reflog", "expire", "--expire=all", "--expire-unreachable=all", ref)
+	return err
+}

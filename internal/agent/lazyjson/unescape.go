@@ -15,34 +15,32 @@ func unescape(raw []byte) string {
 	var text strings.Builder
 	text.Grow(len(raw))
 	for {
-		i := bytes.IndexByte(raw, '\\')
+		i := 0
+		if len(raw) == 0 || raw[0] != '\\' { // escapes come in runs, as in "\n\t\t"
+			i = bytes.IndexByte(raw, '\\')
+		}
 		if i < 0 || i == len(raw)-1 {
 			text.Write(raw)
 			return text.String()
 		}
-		text.Write(raw[:i])
-		r, size := escape(raw[i:])
+		if i > 0 {
+			text.Write(raw[:i])
+		}
+		if b := shortEscapes[raw[i+1]]; b != 0 {
+			text.WriteByte(b)
+			raw = raw[i+2:]
+			continue
+		}
+		r, size := longEscape(raw[i:])
 		text.WriteRune(r)
 		raw = raw[i+size:]
 	}
 }
 
-// escape decodes the escape that starts raw. An unknown one stands for itself.
-func escape(raw []byte) (r rune, size int) {
-	switch raw[1] {
-	case 'n':
-		return '\n', 2
-	case 't':
-		return '\t', 2
-	case 'r':
-		return '\r', 2
-	case 'b':
-		return '\b', 2
-	case 'f':
-		return '\f', 2
-	case '"', '\\', '/':
-		return rune(raw[1]), 2
-	}
+var shortEscapes = [256]byte{'n': '\n', 't': '\t', 'r': '\r', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/'}
+
+// longEscape decodes the \u escape that starts raw. Anything else stands for itself.
+func longEscape(raw []byte) (r rune, size int) {
 	r, ok := codeUnit(raw)
 	if !ok {
 		return '\\', 1

@@ -38,7 +38,9 @@ func folderName(dir string) string {
 
 // Find implements [source.Reader].
 func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
-	return layout().Find(env.Dir("CLAUDE_CONFIG_DIR", ".claude"), scope)
+	l := layout()
+	l.Chosen = env.Var("CLAUDE_CODE_PROJECT_DIR_NAME")
+	return l.Find(env.Dir("CLAUDE_CONFIG_DIR", ".claude"), scope)
 }
 
 // Open implements [source.Reader].

@@ -170,3 +170,10 @@ func TestFindInConfigDirWithALongName(t *testing.T) {
 		t.Errorf("companions = %q, want the subagent's description and the compaction record", companions)
 	}
 }
+
+func TestFindInAChosenProjectFolder(t *testing.T) {
+	env := readertest.Env(headless.Home, "CLAUDE_CODE_PROJECT_DIR_NAME", "-home-dev-shop")
+	if logs, err := reader.Find(env, source.Scope{Dirs: []string{"/srv/elsewhere"}}); err != nil || len(logs) != 3 {
+		t.Errorf("%d logs, error %v", len(logs), err)
+	}
+}

@@ -29,6 +29,8 @@ type Layout struct {
 	// Name returns the name of the folder for a start directory, with "-" for
 	// separators. Given such a name, it must return it unchanged.
 	Name func(dir string) string
+	// Chosen is a project folder that the user named, which is always in scope.
+	Chosen string
 	// Sessions is the folder inside a project's that holds ID.jsonl, if any.
 	Sessions string
 	// Nested says that a log may be ID/ID.jsonl instead.
@@ -50,6 +52,9 @@ func (l Layout) Find(root string, scope source.Scope) ([]source.Log, error) {
 	root = filepath.Join(root, "projects")
 	names, err := list(root)
 	near, far := sortByPlace(names, l.Name, source.NewPlaces(scope).Dirs())
+	if i := slices.Index(far, l.Chosen); i >= 0 {
+		near, far = append(near, l.Chosen), slices.Delete(far, i, i+1)
+	}
 	var logs []source.Log
 	for _, name := range near {
 		sessions := filepath.Join(root, name, l.Sessions)

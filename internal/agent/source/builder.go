@@ -2,21 +2,12 @@ package source
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/provenance"
-)
-
-// A call that never gets its result must not keep its segment open for ever.
-// Sizes are bytes held in memory, not bytes of log.
-const (
-	patienceSize    = 4 << 20  // of later steps, after which a call is no longer awaited
-	patiencePrompts = 1        // a call is still awaited after this many prompts
-	maxSegmentSize  = 16 << 20 // at which a segment ends whatever is awaited
 )
 
 // A Header is what a log says about its session. It carries over from each
@@ -33,7 +24,7 @@ type Header struct {
 // used. A step or response whose id is already in the segment counts once.
 type Builder struct {
 	Header
-	Title string
+	Title string // set by the record that gives it
 
 	// These apply to what is added next, and are reset for each record.
 	Time   time.Time
@@ -43,6 +34,7 @@ type Builder struct {
 	log          Log
 	beforePrompt func() // ends the segment before the current line
 
+	title     string
 	steps     []provenance.Step
 	usage     []provenance.Usage
 	stepIndex map[string]int
@@ -54,11 +46,9 @@ type Builder struct {
 	line    int64 // finished lines so far
 	offset  int64 // of the current line
 	added   int64 // ids and steps given out in the current line
+	midLine bool  // the current line has had another record, or usage
 	touched []int // steps that the current line added or changed
 }
-
-// An awaitedCall holds the segment's size and prompts as of the call's line.
-type awaitedCall struct{ size, prompts int }
 
 // Say adds a step that is only text, unless the text is blank. If the step is
 // there already, its text is replaced.
@@ -67,7 +57,7 @@ func (b *Builder) Say(kind provenance.StepKind, id, text string) {
 		return
 	}
 	if _, seen := b.stepIndex[id]; kind == provenance.Prompt && !seen {
-		if b.prompts++; len(b.touched) == 0 && len(b.steps) > 0 && b.canEnd() {
+		if b.prompts++; !b.midLine && len(b.touched) == 0 && len(b.steps) > 0 && b.canEnd() {
 			b.beforePrompt()
 		}
 	}
@@ -124,6 +114,7 @@ func (b *Builder) Use(usage provenance.Usage) {
 		return
 	}
 	b.prepare()
+	b.midLine = true
 	if usage.ID == "" {
 		usage.ID = b.lineID()
 		b.added++
@@ -199,69 +190,4 @@ func (b *Builder) lineID() string {
 		id = b.log.Thread + ":" + id
 	}
 	return id
-}
-
-func (b *Builder) startLine(offset int64) { b.offset, b.added = offset, 0 }
-
-func (b *Builder) endLine(finished bool) {
-	for _, i := range slices.Compact(b.touched) {
-		b.size += sizeOf(b.steps[i])
-	}
-	for _, i := range b.touched {
-		if _, waiting := b.awaited[b.steps[i].ID]; waiting {
-			b.awaited[b.steps[i].ID] = awaitedCall{b.size, b.prompts}
-		}
-	}
-	if b.touched = b.touched[:0]; finished {
-		b.line++
-	}
-}
-
-// canEnd reports whether no later record is likely to concern the segment.
-func (b *Builder) canEnd() bool {
-	if b.size > maxSegmentSize {
-		return true
-	}
-	for id, call := range b.awaited {
-		if b.size-call.size < patienceSize && b.prompts-call.prompts <= patiencePrompts {
-			return false
-		}
-		delete(b.awaited, id)
-	}
-	return len(b.steps) == 0 || b.steps[len(b.steps)-1].Kind != provenance.Prompt
-}
-
-// flush returns the segment's session, and starts the next.
-func (b *Builder) flush(header Header) provenance.Session {
-	slices.SortFunc(b.steps, provenance.CompareSteps)
-	session := provenance.Session{
-		Agent: b.log.Agent, ID: header.ID, Version: header.Version, Dir: header.Dir, Headless: header.Headless,
-		Title: b.Title, Steps: b.steps, Usage: b.usage,
-	}
-	b.Title = ""
-	b.Discard()
-	return session
-}
-
-// stepOverhead is about the size of a step without its text.
-const stepOverhead = 400
-
-func sizeOf(step provenance.Step) int {
-	size := stepOverhead + len(step.ID) + len(step.Text)
-	if step.Call == nil {
-		return size
-	}
-	size += len(step.Call.Target) + len(step.Call.Output)
-	for _, edit := range step.Call.Edits {
-		size += len(edit.Old) + len(edit.New)
-		if edit.Before != nil {
-			size += len(*edit.Before)
-		}
-		for _, hunk := range edit.Hunks {
-			for _, text := range hunk.Lines {
-				size += len(text)
-			}
-		}
-	}
-	return size
 }

@@ -3,13 +3,8 @@ package source
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
-	"os"
-	"strings"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 const (
@@ -17,74 +12,11 @@ const (
 	// counts as damaged.
 	MaxRecord = 32 << 20
 
-	// Compressed ends the name of a log that is compressed with zstd.
-	Compressed = ".zst"
-
-	readSize      = 128 << 10
-	maxZstdWindow = 32 << 20
+	readSize = 128 << 10
 	// digestSpan bytes at the start of a log, and as many before a cursor, tell
 	// whether the log is still the one that the cursor was made from.
 	digestSpan = 1 << 10
 )
-
-// OpenFile opens a log for reading, and decompresses it if its name says so.
-func OpenFile(path string) (io.ReadCloser, error) {
-	// Opening a pipe would wait for a writer, and stall the commit.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, &os.PathError{Op: "open", Path: path, Err: errors.New("not a regular file")}
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	if !strings.HasSuffix(path, Compressed) {
-		return file, nil
-	}
-	decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return compressedFile{decoder, file}, nil
-}
-
-// ReadFile returns the content of a file that accompanies a log, or of its
-// compressed copy. It is for small files, and refuses one over limit bytes.
-func ReadFile(path string, limit int64) ([]byte, error) {
-	file, err := OpenFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		if compressed, otherErr := OpenFile(path + Compressed); otherErr == nil {
-			file, err = compressed, nil
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s is larger than %d bytes", path, limit)
-	}
-	return data, err
-}
-
-type compressedFile struct {
-	decoder *zstd.Decoder
-	file    *os.File
-}
-
-// Read treats a stream that was cut short like a log that was.
-func (c compressedFile) Read(p []byte) (int, error) {
-	n, err := c.decoder.Read(p)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = io.EOF
-	}
-	return n, err
-}
-
-func (c compressedFile) Close() error {
-	c.decoder.Close()
-	return c.file.Close()
-}
 
 // A line is valid until the next one is read.
 type line struct {
@@ -111,6 +43,9 @@ func newLineReader(input io.Reader, from Cursor) (*lineReader, error) {
 	}
 	if err := r.fill(); err != nil {
 		return nil, err
+	}
+	if isUTF16(r.buffer) {
+		return nil, errUTF16
 	}
 	r.head = bytes.Clone(r.buffer[:min(len(r.buffer), digestSpan)])
 	if err := r.skipTo(from.Offset); err != nil {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
@@ -95,7 +96,7 @@ func SniffAt(path string, offset int64, match func(record lazyjson.Value) bool) 
 	defer func() { _ = file.Close() }()
 	lines, err := newLineReader(file, Cursor{})
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("reading %s: %w", path, err)
 	}
 	if err := lines.skipTo(max(offset, 0)); err != nil {
 		return false, err

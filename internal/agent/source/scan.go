@@ -117,6 +117,7 @@ func (s *scanner[State]) record(record lazyjson.Value) {
 	} else {
 		s.foreign = true
 	}
+	b.midLine = true
 }
 
 // endSegment ends the segment before the current line.

@@ -75,7 +75,7 @@ func TestWhereSegmentsEnd(t *testing.T) {
 	noise, hugeCall := long("noise", segmentSize), `{"call":"1",`+long("target", 8<<20)[1:]
 	for want, lines := range map[string][]string{
 		"Pm|PPm":    {prompt, say, prompt, prompt, say},
-		"Pm|m":      {prompt, noise, say, noise, say},
+		"Pm||m":     {prompt, noise, say, noise, say},
 		"Pc|m":      {prompt, call, noise, noise, result, say},
 		"PcPm":      {prompt, call, prompt, result, say},
 		"P?Pm|Pm":   {prompt, call, prompt, say, prompt, say},
@@ -135,6 +135,21 @@ func TestOnlyTheDamagedRecordIsLost(t *testing.T) {
 	}
 	if damaged != len(lines) || said != 2*len(lines)-3 {
 		t.Errorf("%d damaged records and %d steps in %d lines", damaged, said, len(lines))
+	}
+}
+
+func TestARecordsTitleGoesWithItsPrompt(t *testing.T) {
+	segments := segmentsOf(t, toyLog(t, `{"say":"s"}`, `{"prompt":"p"}`), Cursor{})
+	if len(segments) != 2 || segments[0].Session.Title != "1" || segments[1].Session.Title != "2" {
+		t.Errorf("segments = %+v", segments)
+	}
+}
+
+func TestUTF16IsRefusedByName(t *testing.T) {
+	log := toyLog(t, "\xff\xfe{\x00}\x00")
+	_, scanErr := ScanLines(log, Cursor{}, decodeToy, nil)
+	if _, readErr := ReadFile(log.Path, 100); !errors.Is(scanErr, errUTF16) || !errors.Is(readErr, errUTF16) {
+		t.Errorf("errors = %v and %v", scanErr, readErr)
 	}
 }
 

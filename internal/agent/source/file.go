@@ -1,0 +1,85 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// Compressed ends the name of a log that is compressed with zstd.
+const Compressed = ".zst"
+
+const maxZstdWindow = 32 << 20
+
+var errUTF16 = errors.New("the file is in UTF-16, and must be in UTF-8")
+
+func isUTF16(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
+}
+
+// OpenFile opens a log for reading, and decompresses it if its name says so.
+func OpenFile(path string) (io.ReadCloser, error) {
+	// Opening a pipe would wait for a writer, and stall the commit.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, &os.PathError{Op: "open", Path: path, Err: errors.New("not a regular file")}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasSuffix(path, Compressed) {
+		return file, nil
+	}
+	decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return compressedFile{decoder, file}, nil
+}
+
+// ReadFile returns the content of a file that accompanies a log, or of its
+// compressed copy. It is for small files, and refuses one over limit bytes.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	file, err := OpenFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		if compressed, otherErr := OpenFile(path + Compressed); otherErr == nil {
+			file, err = compressed, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is larger than %d bytes", path, limit)
+	}
+	if isUTF16(data) {
+		return nil, fmt.Errorf("reading %s: %w", path, errUTF16)
+	}
+	return data, err
+}
+
+type compressedFile struct {
+	decoder *zstd.Decoder
+	file    *os.File
+}
+
+// Read treats a stream that was cut short like a log that was.
+func (c compressedFile) Read(p []byte) (int, error) {
+	n, err := c.decoder.Read(p)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+func (c compressedFile) Close() error {
+	c.decoder.Close()
+	return c.file.Close()
+}

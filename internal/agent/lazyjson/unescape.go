@@ -48,8 +48,8 @@ func longEscape(raw []byte) (r rune, size int) {
 	if !utf16.IsSurrogate(r) {
 		return r, codeUnitSize
 	}
-	low, _ := codeUnit(raw[codeUnitSize:])
-	if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+	low, ok := codeUnit(raw[codeUnitSize:])
+	if pair := utf16.DecodeRune(r, low); ok && pair != utf8.RuneError {
 		return pair, 2 * codeUnitSize
 	}
 	return utf8.RuneError, codeUnitSize

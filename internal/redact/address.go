@@ -97,11 +97,14 @@ func (s *scan) hostPassword(i int) bool {
 	hostEnd := skipUpTo(text, i+1, 255, isDotted)
 	if strings.HasPrefix(text[i:], "@tcp(") {
 		s.databaseHost(hostEnd + 1)
-	} else if !isLetter(at(text, i+1)) && !isDigit(at(text, i+1)) || !looksLikePassword(value) && !(at(text, hostEnd) == ':' && isDigit(at(text, hostEnd+1))) ||
-		text[i+1:hostEnd] == "sha256" || isVersion(text[i+1:hostEnd]) && strings.Count(text[i+1:hostEnd], ".") < 3 {
-		return false
+		s.userInfo(start, i)
+		return true
 	}
-	s.userInfo(start, i)
+	name, hasPort := text[i+1:hostEnd], at(text, hostEnd) == ':' && isDigit(at(text, hostEnd+1))
+	isRelease := name == "sha256" || isVersion(name) && strings.Count(name, ".") < 3 // image:tag@digest, group:package@1.2
+	if isAlnum(at(name, 0)) && !isRelease && (hasPort || looksLikePassword(value)) {
+		s.userInfo(start, i)
+	}
 	return false
 }
 
@@ -122,8 +125,9 @@ func (s *scan) emailAddress(start, end int) {
 		return
 	}
 	zone := domain[dot+1:]
-	if len(zone) >= 2 && consistsOf(zone, isLetter) && !isVersion(domain[:dot]) && !(isDigit(domain[0]) && isFileExtension(domain[dot:])) &&
-		!(domain[0] == 'v' && isDigit(domain[1])) && !hasWord("go js ts json yml yaml service", zone) {
+	isRelease := isVersion(domain[:dot]) || domain[0] == 'v' && isDigit(domain[1]) && isVersion(domain[:min(4, dot)])
+	isFile := isDigit(domain[0]) && isFileExtension(domain[dot:]) || hasWord("go js ts json yml yaml service", zone)
+	if len(zone) >= 2 && consistsOf(zone, isLetter) && !isRelease && !isFile {
 		s.hide(first, end+len(domain), email)
 	}
 }
@@ -133,7 +137,7 @@ func isHostByte(c byte) bool { return isAlnum(c) || c == '.' || c == '-' }
 // ipv4 hides a private, link-local or carrier-grade address.
 func (s *scan) ipv4(start, _ int) {
 	text := s.text
-	if !startsWord(text, start) && !(at(text, start-1) == 'h' && at(text, start-2) == '-') || at(text, start-1) == '.' && isDigit(at(text, start-2)) {
+	if !startsWord(text, start) && !strings.HasSuffix(text[:start], "-h") || at(text, start-1) == '.' && isDigit(at(text, start-2)) {
 		return
 	}
 	written := strings.TrimRight(text[start:skipUpTo(text, start, 20, func(c byte) bool { return isDigit(c) || c == '.' })], ".")

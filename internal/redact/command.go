@@ -22,7 +22,7 @@ var programs = [...]program{
 	{names: "sshpass", joined: "-p", separate: "-p"},
 	{names: "login cqlsh", separate: "-p"}, // docker, podman, helm, az, oc
 	{names: "ldapsearch ldapmodify ldapadd", separate: "-w"},
-	{names: "zip unzip mosquitto_pub mosquitto_sub", separate: "-P"},
+	{names: "zip unzip mosquitto_pub mosquitto_sub", separate: "-P"}, //nolint:misspell // the MQTT broker
 	{names: "7z rar unrar", joined: "-p"},
 	{names: "ssh-keygen", separate: "-N -P"},
 	{names: "openssl", separate: "-k -K"},

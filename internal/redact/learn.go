@@ -25,8 +25,8 @@ func (r *Redactor) Learn(s provenance.Session) {
 
 // LearnEnvFile remembers the values of an environment file.
 func (r *Redactor) LearnEnvFile(content []byte) {
-	// A file at hand is no proof that a line of it was printed, so only values count.
-	for v := range settings(string(content), exposesOnlySecrets) {
+	text := strings.ReplaceAll(string(content), "\x00", "") // PowerShell writes UTF-16
+	for v := range settings(text, exposesOnlySecrets) {
 		r.learnSetting(v)
 	}
 }

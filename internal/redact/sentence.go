@@ -78,7 +78,7 @@ func (s *scan) sentence(n secretName) {
 		s.secretBefore(n)
 	}
 	i := skipUpTo(text, n.end, 3, func(c byte) bool { return isQuote(c) || c == '*' })
-	if at(text, i) == ',' && hasFoldedWord("the my our", wordBefore(text, n.start)) {
+	if at(text, i) == ',' && hasFoldedWord("a the my our", wordBefore(text, n.start)) {
 		i++
 	}
 	if at(text, skipUpTo(text, i, 1, isBlank)) >= 0xe3 { // Chinese or Japanese follows

@@ -101,6 +101,19 @@ func TestLearnEnvFileKnowsACutOffToken(t *testing.T) {
 	}
 }
 
+func TestLearnEnvFileReadsEachWayOfSavingOne(t *testing.T) {
+	for _, content := range []string{
+		"V=plum-tree", "\ufeffV=plum-tree\r\n", "A=1\rV = 'plum-tree' \r", "export V=plum-tree # ours\n", "V: plum-tree\n",
+		"\xff\xfe" + strings.Join(strings.Split("V=plum-tree\r\n", ""), "\x00") + "\x00",
+	} {
+		r := newRedactor(t, Options{})
+		r.LearnEnvFile([]byte(content))
+		if got := r.Text("a plum-tree"); got != "a [REDACTED]" {
+			t.Errorf("after %q: %q", content, got)
+		}
+	}
+}
+
 func TestSessionRedactsEveryTextOfACopy(t *testing.T) {
 	const text = "ann@example.com"
 	session := provenance.Session{Dir: text, Title: text, Steps: []provenance.Step{{Text: text, Call: &provenance.Call{

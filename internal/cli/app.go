@@ -44,7 +44,7 @@ func (a *App) Run(ctx context.Context, args []string) int {
 	if strings.TrimSuffix(filepath.Base(args[0]), ".exe") == "git-ctx" {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "git ctx"}
 	}
-	root.SetArgs(args[1:])
+	root.SetArgs(spellOutCopies(args[1:]))
 	started := false
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
 		started = true

@@ -15,5 +15,8 @@ func (a *App) addCommands(root *cobra.Command) {
 
 	// One line a command, as in lookUp(a.blameCommand()).
 	setUp(a.initCommand())
+	lookUp(a.blameCommand())
+	lookUp(a.whyCommand())
+	lookUp(a.logCommand())
 	lookUp(a.summaryCommand())
 }

@@ -45,6 +45,27 @@ type Written struct {
 // Failed reports whether the step is a call that failed.
 func (s Step) Failed() bool { return s.Call != nil && s.Call.Outcome == provenance.Failed }
 
+// Models returns the models that took part, in the order of their first steps.
+func (t Transcript) Models() []string {
+	var models []string
+	seen := map[string]bool{"": true}
+	for _, step := range t.Steps {
+		if !seen[step.Model] {
+			models, seen[step.Model] = append(models, step.Model), true
+		}
+	}
+	return models
+}
+
+// Tokens returns what the session's responses cost.
+func (t Transcript) Tokens() provenance.Tokens {
+	var tokens provenance.Tokens
+	for _, usage := range t.Session.Usage {
+		tokens = tokens.Add(usage.Tokens)
+	}
+	return tokens
+}
+
 // Len returns the number of steps.
 func (s *Show) Len() int {
 	count := 0

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/jsondoc"
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/render"
+)
+
+type blameOptions struct {
+	query.BlameOptions
+	layout           render.BlameLayout
+	filter, contents string
+	summary, json    bool
+}
+
+func (a *App) blameCommand() *cobra.Command {
+	var o blameOptions
+	cmd := &cobra.Command{
+		Use:   "blame [REV] [--] FILE",
+		Short: "Show which agent, if any, wrote each line of a file",
+		Long: `Show git blame with each line's origin:
+
+  agent            a tool call wrote this text
+  edited           an agent wrote the line, and something else then changed it
+  command          a command that the agent ran produced it
+  not the agent's  the commit has a note, and nothing in it explains the line
+  [transcript]     the commit has a transcript that does not say who wrote what
+  [no transcript]  the commit has no note
+
+A change of white space alone never changes who wrote a line.`,
+		Example: "  ctx blame cart.py\n  ctx blame -L 10,20 v1.2 -- cart.py\n  ctx blame --filter 'empty cart' cart.py",
+		Args:    cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if before, after := splitAtDash(cmd, args); len(after) > 1 || len(before) > 1 && cmd.ArgsLenAtDash() >= 0 {
+				return hint.Wrap(errors.New("blame takes one file"), "ctx blame [REV] -- FILE")
+			}
+			if o.Path = args[len(args)-1]; len(args) == 2 {
+				o.Revision = args[0]
+			}
+			return a.runBlame(cmd.Context(), o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&o.Ranges, "lines", "L", nil, "only the `range` START,END or START,+COUNT or :FUNCTION")
+	flags.BoolVarP(&o.IgnoreSpace, "ignore-all-space", "w", false, "pass over commits that changed only white space")
+	flags.BoolVarP(&o.Moves, "find-moves", "M", false, "follow lines that moved within the file")
+	flags.CountVar(&o.Copies, "find-copies", "(-C) follow lines from other files; repeat to look harder")
+	flags.BoolVar(&o.FirstParent, "first-parent", false, "follow only the first parent of a merge")
+	flags.StringArrayVar(&o.IgnoreRevs, "ignore-rev", nil, "pass over the commit `rev`")
+	flags.StringArrayVar(&o.IgnoreRevsFiles, "ignore-revs-file", nil, "pass over the commits listed in `file`")
+	flags.StringVar(&o.contents, "contents", "", "take the text from `file`, or from standard input for -")
+	flags.StringVar(&o.filter, "filter", "", "only lines whose origin, agent, task or prompt has `text`")
+	flags.BoolVarP(&o.layout.Brief, "brief", "s", false, "leave out the author and date")
+	flags.BoolVar(&o.layout.Tasks, "task", false, "show each line's task in place of the author and date")
+	flags.BoolVarP(&o.layout.LongIDs, "long", "l", false, "show full commit ids")
+	flags.BoolVarP(&o.layout.Email, "show-email", "e", false, "show the author's address")
+	flags.BoolVarP(&o.layout.ShowPath, "show-name", "f", false, "show the file's name in each commit")
+	flags.BoolVar(&o.summary, "summary", false, "end with the tasks and totals, as on a terminal")
+	flags.BoolVar(&o.json, "json", false, "print JSON")
+	return cmd
+}
+
+// spellOutCopies gives -C the two meanings that it has in git: a directory before
+// "blame", and a search for copies after it. One flag set cannot hold both.
+func spellOutCopies(args []string) []string {
+	command := 0
+	for ; command < len(args) && strings.HasPrefix(args[command], "-"); command++ {
+		if args[command] == "-C" || args[command] == "--directory" {
+			command++
+		}
+	}
+	if command >= len(args) || args[command] != "blame" {
+		return args
+	}
+	spelled := slices.Clone(args[:command])
+	for i, arg := range args[command:] {
+		switch {
+		case arg == "--":
+			return append(spelled, args[command+i:]...)
+		case strings.HasPrefix(arg, "-C") && strings.Trim(arg[1:], "C") == "":
+			spelled = append(spelled, slices.Repeat([]string{"--find-copies"}, len(arg)-1)...)
+		default:
+			spelled = append(spelled, arg)
+		}
+	}
+	return spelled
+}
+
+func (a *App) runBlame(ctx context.Context, o blameOptions) error {
+	l, err := a.openLookup(ctx)
+	if err != nil {
+		return err
+	}
+	if err := a.locateBlameInputs(l, &o); err != nil {
+		return err
+	}
+	blame, err := l.Blame(ctx, o.BlameOptions)
+	if err != nil {
+		return err
+	}
+	defer a.warn(l.Caveats(ctx, blame.Commits()))
+	if o.filter != "" {
+		blame.Filter(o.filter)
+	}
+	err = a.answer(ctx, l.cfg, o.json, func() any { return jsondoc.NewBlame(blame) }, func(page render.Page) {
+		if page.Blame(blame, o.layout); o.summary || page.Columns > 0 {
+			page.BlameSummary(blame)
+		}
+	})
+	if err == nil && o.filter != "" && len(blame.Lines) == 0 {
+		return hint.Negative(fmt.Errorf("no line of %s matches %q", o.Path, o.filter))
+	}
+	return err
+}
+
+// locateBlameInputs resolves the options that name files.
+func (a *App) locateBlameInputs(l lookup, o *blameOptions) (err error) {
+	if o.Path, err = l.fromRoot(o.Path); err != nil {
+		return err
+	}
+	for i, file := range o.IgnoreRevsFiles {
+		if file != "" { // which clears the list
+			o.IgnoreRevsFiles[i] = a.absolute(file)
+		}
+	}
+	switch o.contents {
+	case "":
+	case "-":
+		o.Contents, err = io.ReadAll(a.Stdin)
+	default:
+		o.Contents, err = os.ReadFile(a.absolute(o.contents))
+	}
+	return err
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/render"
+)
+
+// A lookup is a repository that is open for questions.
+type lookup struct {
+	*query.Query
+	repo *git.Repo
+	cfg  config.Config
+}
+
+func (a *App) openLookup(ctx context.Context) (lookup, error) {
+	repo, cfg, err := a.open(ctx)
+	if err != nil {
+		return lookup{}, err
+	}
+	return lookup{query.New(repo, cfg), repo, cfg}, nil
+}
+
+// fromRoot turns a path that the user typed into one from the repository's root.
+func (l lookup) fromRoot(typed string) (string, error) {
+	name := path.Join(l.repo.Prefix, filepath.ToSlash(typed))
+	if filepath.IsAbs(typed) {
+		name = relativeTo(l.repo.WorkTree, typed)
+	}
+	if name == ".." || strings.HasPrefix(name, "../") {
+		return "", hint.Wrap(fmt.Errorf("%s is outside this repository", typed), "name its repository with -C")
+	}
+	return path.Clean(name), nil
+}
+
+// relativeTo follows links to the root, but not a link that is the file itself.
+func relativeTo(root, file string) string {
+	if real, err := filepath.EvalSymlinks(file); err == nil && real == root {
+		return "."
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {
+		file = filepath.Join(dir, filepath.Base(file))
+	}
+	relative, err := filepath.Rel(root, file)
+	if err != nil {
+		return ".."
+	}
+	return filepath.ToSlash(relative)
+}
+
+// splitAtDash returns the operands before "--" and after it.
+func splitAtDash(cmd *cobra.Command, args []string) (before, after []string) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+// answer prints a result as JSON, or as text in the pager.
+func (a *App) answer(ctx context.Context, cfg config.Config, asJSON bool, document func() any, draw func(render.Page)) error {
+	if asJSON {
+		return a.printJSON(document())
+	}
+	return a.page(ctx, cfg, func(s screen) error {
+		draw(render.Page{Out: s.Writer, Colour: s.Colour, Columns: s.columns})
+		return nil
+	})
+}
+
+// warn reports what may be missing from an answer.
+func (a *App) warn(caveats []error) {
+	for _, caveat := range caveats {
+		a.report(caveat)
+	}
+}

@@ -1,0 +1,180 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// How much of each part a [Page.Why] shows. The step has the rest.
+const (
+	textLines    = 8
+	errorLines   = 3
+	maxAttempts  = 4
+	codeContext  = 3
+	maxQuestions = 3
+)
+
+// Why writes the story of a line: the prompt, the failures, the reasoning, the
+// edit and the test.
+func (p Page) Why(why *query.Why) {
+	p.line(p.paint(terminal.Bold, terminal.OneLine(fmt.Sprintf("%s:%d", why.Path, why.Line.Number))))
+	p.prose(indent, strings.TrimSpace(why.Line.Text), errorLines)
+	p.line()
+	p.changes(why)
+	p.verdict(why)
+	if why.Show == nil || why.Transcript == nil {
+		return
+	}
+	for _, step := range why.Prompts[:min(len(why.Prompts), maxQuestions)] {
+		p.said(step, "Prompt")
+	}
+	p.attempts("Failed first", why.Failures)
+	p.attempts("Tried and dropped", why.Abandoned)
+	if why.Reasoning != nil {
+		p.said(*why.Reasoning, "Reasoning")
+	}
+	if why.Edit != nil {
+		p.edit(why)
+	}
+	p.tests(why)
+	p.line()
+	next := "ctx show " + terminal.OneLine(why.Show.Target)
+	if why.Edit != nil {
+		next += fmt.Sprintf(" --step %d prints the edit;", why.Edit.Number) + " " + next
+	}
+	p.line(p.paint(terminal.Dim, next+" lists "+plural(why.Show.Len(), "step")))
+}
+
+// changes tells what happened to the line after the session wrote it.
+func (p Page) changes(why *query.Why) {
+	for _, change := range why.Changes {
+		label := "Changed"
+		if change.Layout {
+			label = "Reformat"
+		}
+		p.commitField(label, change.Commit)
+	}
+	if len(why.Changes) == 0 {
+		return
+	}
+	if slices.ContainsFunc(why.Changes, func(c query.LineChange) bool { return !c.Layout }) {
+		p.field("", terminal.Magenta, "The line was changed later, by no recorded session. The agent wrote:")
+	} else {
+		p.field("", terminal.Magenta, "Only the layout was changed later, as by a formatter.")
+	}
+	if why.Version.Text != why.Line.Text {
+		p.prose(terminal.Pad("", labelWidth)+indent, strings.TrimSpace(why.Version.Text), errorLines)
+	}
+	p.line()
+}
+
+func (p Page) verdict(why *query.Why) {
+	version := why.Version
+	commit, who := version.Written.Commit, agentAndModels(version.Agent, version.Model)
+	words := "unrecorded: its commit has " + noTranscript
+	switch {
+	case version.Origin == provenance.Agent:
+		words = "agent: written by " + who
+	case version.Origin == provenance.Edited:
+		words = "edited: written by " + who + ", then changed before the commit"
+	case version.Origin == provenance.Command:
+		words = "command: made by a command that " + who + " ran"
+	case commit.IsWorkTree():
+		words = "unrecorded"
+	case why.Show != nil:
+		words = "unknown: its commit has a transcript that does not say who wrote which line"
+	case version.Origin == provenance.Other:
+		words = notTheAgents + ": nothing in its commit's note explains the line"
+	}
+	p.field("Origin", originStyle(version.Origin), words)
+	p.commitField("Commit", commit)
+	if version.Origin.Credited() {
+		strength, reason := query.Strength(version.Source)
+		p.field("Evidence", "", strength+": "+reason)
+	}
+	if version.Origin.Credited() && why.Edit == nil {
+		p.field("Steps", "", "the edit is not here: it was not shared, or has been forgotten")
+	}
+}
+
+func (p Page) said(step query.Step, title string) {
+	if step.Kind == provenance.Message || step.Kind == provenance.Closing {
+		title = "The agent said"
+	}
+	p.heading(title, fmt.Sprintf("step %d", step.Number))
+	p.prose(indent, step.Text, textLines)
+}
+
+// attempts lists the last few calls, which are the nearest to the edit.
+func (p Page) attempts(title string, steps []query.Step) {
+	if len(steps) == 0 {
+		return
+	}
+	p.heading(title, "")
+	if skipped := len(steps) - maxAttempts; skipped > 0 {
+		p.more(indent, skipped, "step")
+		steps = steps[skipped:]
+	}
+	for _, step := range steps {
+		p.call(step)
+	}
+}
+
+// call writes a call's row, and the telling part of what came of it.
+func (p Page) call(step query.Step) {
+	p.line(p.Row(Row{Step: &step}, false))
+	detail := step.Call.Output
+	if !step.Failed() && len(step.Call.Excerpts) > 0 {
+		detail = step.Call.Excerpts[0].Text
+	}
+	margin := terminal.Pad("", numberWidth+2)
+	lines := slices.DeleteFunc(strings.Split(detail, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	// A command ends with its verdict, and other tools start with theirs.
+	if extra := len(lines) - errorLines; extra > 0 && step.Call.Action == provenance.ActionCommand {
+		lines = lines[extra:]
+	}
+	for _, line := range lines[:min(len(lines), errorLines)] {
+		p.line(margin, p.paint(terminal.Dim, fit(line, p.width()-len(margin))))
+	}
+}
+
+func (p Page) edit(why *query.Why) {
+	step, place := *why.Edit, why.Version.Written
+	if step.Call == nil {
+		return
+	}
+	title := "Edit"
+	if step.Call.Action == provenance.ActionCommand {
+		title = "Command"
+	}
+	p.heading(title, "")
+	p.line(p.Row(Row{Step: &step}, false))
+	for _, written := range step.Wrote {
+		at, found := slices.BinarySearchFunc(written.Lines, place.Number, func(l query.Line, n int) int { return cmp.Compare(l.Number, n) })
+		if found && written.Path == place.Path {
+			p.line()
+			p.codeLines(written.Lines[max(0, at-codeContext):min(len(written.Lines), at+codeContext+1)], place.Number)
+		}
+	}
+}
+
+func (p Page) tests(why *query.Why) {
+	if why.Edit == nil {
+		return
+	}
+	p.heading("Tested", "")
+	if why.Test == nil {
+		p.line(indent, "no test follows the edit in this commit's transcript")
+		return
+	}
+	p.call(*why.Test)
+	if why.Retest != nil {
+		p.call(*why.Retest)
+	}
+}

@@ -70,10 +70,16 @@ func (s *scan) randomWords() {
 	text := s.text
 	// A word that is long enough cannot lie between two probes.
 	for probe := shortestRandom - 1; probe < len(text); probe += shortestRandom {
-		if !isRandomByte(text[probe]) {
-			continue
+		start, end := probe, probe
+		for end < len(text) && isRandomByte(text[end]) {
+			end++
 		}
-		start, end := skipBack(text, probe, shortestRandom, isRandomByte), skip(text, probe, isRandomByte)
+		for end > probe && start > 0 && isRandomByte(text[start-1]) {
+			start--
+		}
+		if isEscape(text, start-1) {
+			start++
+		}
 		if end-start >= shortestRandom && end-start < blobSize {
 			s.randomWord(start, end)
 		}
@@ -83,7 +89,7 @@ func (s *scan) randomWords() {
 
 func (s *scan) randomWord(start, end int) {
 	word := s.text[start:end]
-	if !containsAny(word, isDigit) && oddness(word) < 55 || s.isPublicID(start, end) {
+	if len(longestChunk(word)) < 12 || s.isPublicID(start, end) || !containsAny(word, isDigit) && oddness(word) < 55 {
 		return
 	}
 	if !strings.Contains(word, "/") || !isOneOf(at(s.text, start-1), ".~") && !hasWordSegment(word) || isBase64Key(word) {
@@ -118,15 +124,8 @@ func hasWordSegment(path string) bool {
 // isRandom leaves hexadecimal alone, since commit ids, checksums and UUIDs are
 // written in it, and upper case too, for ULIDs.
 func isRandom(word string) bool {
-	longest := ""
-	for i := 0; i < len(word); i++ {
-		end := skip(word, i, isAlnum)
-		if end-i > len(longest) {
-			longest = word[i:end]
-		}
-		i = end
-	}
-	if len(longest) < 12 || !containsAny(longest, isLower) || strings.Contains(word, "abcdefg") {
+	longest := longestChunk(word)
+	if !containsAny(longest, isLower) || strings.Contains(word, "abcdefg") {
 		return false
 	}
 	if !containsAny(longest, isUpper) {
@@ -139,6 +138,19 @@ func isRandom(word string) bool {
 		return oddness(word) >= 35 // the shape of an AWS secret key
 	}
 	return oddness(word) >= 46 && oddness(longest) >= 46
+}
+
+// longestChunk returns the longest run of letters and digits in word.
+func longestChunk(word string) string {
+	longest, start := "", 0
+	for i := range len(word) {
+		if !isAlnum(word[i]) {
+			start = i + 1
+		} else if i-start >= len(longest) {
+			longest = word[start : i+1]
+		}
+	}
+	return longest
 }
 
 const (

@@ -82,6 +82,9 @@ const labelReach = 48
 // that is long enough is there.
 func (p *providerRule) detect(s *scan, start, end int) {
 	text := s.text
+	if end-start <= len("sk_") && isLower(text[start]) && !startsWord(text, start) {
+		return // the middle of "task" or "items.len"
+	}
 	from := skipBack(text, start, 64, isKeyByte)
 	if !p.Labelled && skipUpTo(text, end, p.Shortest, isURLByte)-from < p.Shortest || end <= s.searched[p] {
 		return

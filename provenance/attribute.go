@@ -1,8 +1,10 @@
 package provenance
 
 import (
-	"strings"
 	"time"
+
+	"github.com/git-ctx/ctx/provenance/internal/lines"
+	"github.com/git-ctx/ctx/provenance/internal/replay"
 )
 
 // Input is a commit, and the sessions that may have written it.
@@ -25,6 +27,10 @@ type Input struct {
 	// tree still has the committed content. They only corroborate a command
 	// that is known to write the path.
 	Modified map[string]time.Time
+	// Unchanged returns the lines of a file that the commit has but does not
+	// change, and nil for any other path. It may be nil. It is called only to
+	// follow a copy, a script or a file that was renamed before its first commit.
+	Unchanged func(path string) []string
 }
 
 // Result is what the sessions explain of a commit.
@@ -36,87 +42,179 @@ type Result struct {
 // An Author is a session that wrote part of a commit.
 type Author struct {
 	Agent, Session string
-	Calls          map[string]bool // the ids of the calls that the claims name
+	Calls          map[string]bool // the ids of the calls that did
 }
 
 // Attribute works out which calls produced the lines that a commit adds and
 // removes.
+//
+// It replays the sessions' edits over the parent's version of each file, and
+// aligns the outcome with the committed version. What the evidence does not
+// settle stays unclaimed.
 func Attribute(in Input) Result {
+	a := attribution{Input: in, roots: newRoots(in.Roots), calls: make([]map[string]bool, len(in.Sessions))}
+	a.tree = replay.NewTree(replayChanges(in.Changes), a.unchanged)
+	for _, e := range timeline(in) {
+		a.play(e)
+	}
+	verdicts := a.tree.Finish()
+	sources := make([][]Source, len(in.Changes))
+	deleted := make([][]Deletion, len(in.Changes))
+	for i, change := range in.Changes {
+		sources[i], deleted[i] = a.sources(change, verdicts[i]), a.deletions(change, verdicts[i])
+	}
 	var result Result
-	calls := make([]map[string]bool, len(in.Sessions))
-	for _, change := range in.Changes {
-		sources := make([]Source, len(change.New))
-		for s, session := range in.Sessions {
-			for _, step := range session.Steps {
-				if step.Call == nil || step.Call.Outcome == Failed || !in.Until.IsZero() && step.Time.After(in.Until) {
-					continue
-				}
-				wrote := linesWritten(step.Call, in.Roots, change.Path)
-				for _, i := range change.Added {
-					if wrote[FingerprintOf(change.New[i])] {
-						sources[i] = Source{Agent, session.Agent, session.ID, step.ID, step.Model, EvidenceExact}
-						if calls[s] == nil {
-							calls[s] = map[string]bool{}
-						}
-						calls[s][step.ID] = true
-					}
-				}
-			}
-		}
-		if claim := newClaim(change, sources); len(claim.Runs) > 0 {
+	for i, change := range in.Changes {
+		claim := newClaim(change, a.infer(change, sources[i]), deleted[i])
+		if len(claim.Runs) > 0 || len(claim.Deleted) > 0 {
 			result.Claims = append(result.Claims, claim)
 		}
 	}
 	for s, session := range in.Sessions {
-		if calls[s] != nil {
-			result.Authors = append(result.Authors, Author{session.Agent, session.ID, calls[s]})
+		if a.calls[s] != nil {
+			result.Authors = append(result.Authors, Author{session.Agent, session.ID, a.calls[s]})
 		}
 	}
 	return result
 }
 
-func linesWritten(call *Call, roots []string, path string) map[Fingerprint]bool {
-	wrote := map[Fingerprint]bool{}
-	for _, edit := range call.Edits {
-		if rel, ok := relative(roots, edit.Path); !ok || rel != path {
-			continue
-		}
-		for line := range strings.Lines(edit.New) {
-			wrote[FingerprintOf(line)] = true
-		}
-		for line := range strings.Lines(edit.Old) {
-			delete(wrote, FingerprintOf(line))
-		}
-		for _, hunk := range edit.Hunks {
-			for _, line := range hunk.Lines {
-				if text, ok := strings.CutPrefix(line, "+"); ok {
-					wrote[FingerprintOf(text)] = true
-				}
-			}
-		}
-	}
-	return wrote
+type attribution struct {
+	Input
+	roots roots
+	tree  *replay.Tree
+	acts  []*act // by ID
+	leads leads
+	calls []map[string]bool // for each session, the calls that are credited
 }
 
-func relative(roots []string, path string) (string, bool) {
-	for _, root := range roots {
-		if rel, ok := strings.CutPrefix(path, root+"/"); ok {
-			return rel, true
+func replayChanges(changes []Change) []replay.Change {
+	converted := make([]replay.Change, len(changes))
+	for i, c := range changes {
+		converted[i] = replay.Change{
+			Path: composed(c.Path), OldPath: composed(c.OldPath),
+			Old: c.Old, New: c.New, Added: c.Added, Removed: c.Removed,
 		}
 	}
-	return "", false
+	return converted
 }
 
-// Touched returns the absolute paths that a call may have written or removed,
-// shell commands included. A path may be a folder, which stands for any file
-// below it.
-func Touched(call *Call) []string {
-	var paths []string
-	for _, edit := range call.Edits {
-		paths = append(paths, edit.Path)
-		if edit.From != "" {
-			paths = append(paths, edit.From)
+func (a *attribution) unchanged(path string) []string {
+	if a.Unchanged == nil || isAbsolute(path) {
+		return nil
+	}
+	return a.Unchanged(path)
+}
+
+// credit makes an event's session an author of the commit.
+func (a *attribution) credit(e event, origin Origin, evidence Evidence) Source {
+	if a.calls[e.session] == nil {
+		a.calls[e.session] = map[string]bool{}
+	}
+	a.calls[e.session][e.step.ID] = true
+	return a.source(e, origin, evidence)
+}
+
+func (a *attribution) source(e event, origin Origin, evidence Evidence) Source {
+	session := &a.Sessions[e.session]
+	return Source{origin, session.Agent, session.ID, e.step.ID, e.step.Model, evidence}
+}
+
+// A finding is an act's share in one line. The zero value is none.
+type finding struct {
+	act      *act
+	origin   Origin
+	evidence Evidence
+}
+
+// sources returns a source for each line of change.New, or nil if no call had
+// to do with the file. Only added lines are credited.
+func (a *attribution) sources(change Change, verdict replay.Verdict) []Source {
+	if len(verdict.Lines) == 0 {
+		return nil
+	}
+	findings := make([]finding, len(change.New))
+	for j, credit := range verdict.Lines {
+		if credit.Author != nil {
+			findings[j] = a.acts[credit.Author.ID].finding(change.New[j], credit.Fate)
 		}
 	}
-	return paths
+	added := mask(change.Added, len(change.New))
+	slide(findings, change.New, added)
+	for j := range Respaced(change) {
+		added[j] = false
+	}
+	followBlocks(findings, change.New, added)
+	sources := make([]Source, len(change.New))
+	for j, f := range findings {
+		if f.act != nil && added[j] {
+			sources[j] = a.credit(f.act.event, f.origin, f.evidence)
+		}
+	}
+	return sources
+}
+
+func (a *attribution) deletions(change Change, verdict replay.Verdict) []Deletion {
+	// A change without lines, such as a rename, still belongs to who made it.
+	if last := verdict.Last; last != nil && len(change.Added)+len(change.Removed) == 0 && a.acts[last.ID].explains(change, a.Since) {
+		a.credit(a.acts[last.ID].event, Command, EvidenceExact)
+	}
+	var deletions []Deletion
+	places := map[Source]int{}
+	for _, remover := range verdict.Removers {
+		act := a.acts[remover.ID]
+		source := a.credit(act.event, act.origin, act.evidence)
+		if _, seen := places[source]; !seen {
+			places[source] = len(deletions)
+			deletions = append(deletions, Deletion{Source: source})
+		}
+		deletions[places[source]].Lines++
+	}
+	return deletions
+}
+
+// An act is a call's work on files, done in one manner.
+type act struct {
+	replay.Author
+	event
+	origin   Origin
+	evidence Evidence
+	spelled  map[lines.Key]bool // lines that a command has in its own text
+	renames  bool
+}
+
+func (a *act) finding(line string, fate replay.Fate) finding {
+	f := finding{a, a.origin, a.evidence}
+	if a.spelled != nil && a.spelled[lines.KeyOf(line)] {
+		f.origin = Agent
+	}
+	switch fate {
+	case replay.Intact:
+	case replay.Formatted:
+		f.evidence = EvidenceFormatted
+	case replay.Moved:
+		f.evidence = EvidenceMoved
+	case replay.Altered:
+		// Without a result, the edit may never have happened at all.
+		if a.origin != Agent || a.step.Call.Outcome != Succeeded {
+			return finding{}
+		}
+		f.origin, f.evidence = Edited, EvidenceSimilar
+	}
+	return f
+}
+
+// explains reports whether the act accounts for a change that has no lines.
+func (a *act) explains(change Change, since time.Time) bool {
+	if change.OldPath != "" && change.OldPath != change.Path {
+		return a.renames
+	}
+	return change.Blob != change.OldBlob && !a.step.Time.Before(since) && a.step.Call.Outcome == Succeeded
+}
+
+func mask(indexes []int, length int) []bool {
+	set := make([]bool, length)
+	for _, i := range indexes {
+		set[i] = true
+	}
+	return set
 }

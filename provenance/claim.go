@@ -1,6 +1,9 @@
 package provenance
 
-import "unicode"
+import (
+	"iter"
+	"unicode"
+)
 
 // Origin says what produced a line.
 type Origin string
@@ -71,6 +74,56 @@ type Claim struct {
 	Blob    string // the version of the file that Runs describe; empty for a deleted file
 	Runs    []Run  // in line order
 	Deleted []Deletion
+}
+
+// contextLines is how many unclaimed neighbours a claim keeps on each side.
+const contextLines = 2
+
+// newClaim records the credited ones of sources, which has one for each line of
+// change.New or is nil.
+func newClaim(change Change, sources []Source, deleted []Deletion) Claim {
+	claim := Claim{Path: change.Path, Blob: change.Blob, Deleted: deleted}
+	next := 0
+	add := func(j int, source Source) {
+		if last := len(claim.Runs) - 1; last < 0 || j != next || claim.Runs[last].Source != source {
+			claim.Runs = append(claim.Runs, Run{Line: j + 1, Source: source})
+		}
+		run := &claim.Runs[len(claim.Runs)-1]
+		run.Prints, next = append(run.Prints, FingerprintOf(change.New[j])), j+1
+	}
+	reach := 0
+	for j, source := range sources {
+		switch {
+		case source.Origin.Credited():
+			for before := max(next, j-contextLines); before < j; before++ {
+				add(before, Source{Origin: Context})
+			}
+			add(j, source)
+			reach = j + 1 + contextLines
+		case j < reach:
+			add(j, Source{Origin: Context})
+		}
+	}
+	return claim
+}
+
+// An entry is what a claim says of one line.
+type entry struct {
+	print Fingerprint
+	Source
+}
+
+// entries yields the lines that the claim describes, by their index in its blob.
+func (c Claim) entries() iter.Seq2[int, entry] {
+	return func(yield func(int, entry) bool) {
+		for _, run := range c.Runs {
+			for i, print := range run.Prints {
+				if !yield(run.Line-1+i, entry{print, run.Source}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // A Run is a stretch of neighbouring lines with one source.

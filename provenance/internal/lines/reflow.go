@@ -1,0 +1,126 @@
+package lines
+
+import (
+	"slices"
+	"sort"
+)
+
+const (
+	maxStarts = 8   // how many old lines are tried as the start of a group
+	maxGroup  = 500 // the most lines that one statement or paragraph spreads over
+)
+
+// Reflow links groups of lines that are equal once each is reduced by normal
+// and joined, however the text is broken into lines.
+func (p *Pairing) Reflow(normal func(string) string) {
+	for gap := range p.Gaps() {
+		r := reflow{Pairing: p, gap: gap}
+		r.before = mapLines(p.Old.Lines[gap.Old0:gap.Old1], normal)
+		r.after = mapLines(p.New.Lines[gap.New0:gap.New1], normal)
+		r.run()
+	}
+}
+
+func mapLines(lines []string, f func(string) string) []string {
+	mapped := make([]string, len(lines))
+	for i, line := range lines {
+		mapped[i] = f(line)
+	}
+	return mapped
+}
+
+// A reflow searches one gap. Its indexes count from the gap's start.
+type reflow struct {
+	*Pairing
+	gap           Gap
+	before, after []string // the gap's lines, reduced
+}
+
+func (r *reflow) run() {
+	starts := map[string][]int{}
+	for i, line := range r.Old.Lines[r.gap.Old0:r.gap.Old1] {
+		if word := firstWord(line); word != "" {
+			starts[word] = append(starts[word], i)
+		}
+	}
+	for i, j := 0, 0; j < len(r.after); {
+		candidates := starts[firstWord(r.New.Lines[r.gap.New0+j])]
+		candidates = candidates[sort.SearchInts(candidates, i):]
+		// The line that follows the last group needs no word to be found by.
+		for i < len(r.before) && r.before[i] == "" {
+			i++
+		}
+		tried := append([]int{i}, candidates[:min(len(candidates), maxStarts)]...)
+		var links []Link
+		for _, start := range tried {
+			if links = r.group(start, j); links != nil && r.convincing(links, start == i, j) {
+				break
+			}
+			links = nil
+		}
+		for n, link := range links {
+			r.link(r.gap.New0+j+n, link)
+			i = link.To - r.gap.Old0
+		}
+		j += max(len(links), 1)
+	}
+}
+
+// convincing rejects a group of boilerplate, unless it goes on from a link.
+func (r *reflow) convincing(links []Link, nextOld bool, j int) bool {
+	at := r.gap.New0 + j
+	if slices.ContainsFunc(r.New.Lines[at:at+len(links)], func(line string) bool { return !Stock(line) }) {
+		// Pair has already judged a line that is simply equal.
+		if len(links) > 1 || r.New.Keys[at] != r.Old.Keys[links[0].From] {
+			return true
+		}
+	}
+	for at > r.gap.New0 && r.after[at-1-r.gap.New0] == "" {
+		at--
+	}
+	return nextOld && (at == r.gap.New0 || r.Links[at-1].Relation != Fresh)
+}
+
+// group reads on from old line i and new line j until both sides end a line
+// together. It returns a link for each new line, or nil if the sides differ.
+func (r *reflow) group(i, j int) []Link {
+	if i == len(r.before) || r.after[j] == "" {
+		return nil
+	}
+	var links []Link
+	rest, first := r.before[i], i
+	for ; j < len(r.after) && len(links) < maxGroup; j++ {
+		from := i
+		if rest == "" && r.after[j] != "" {
+			from++
+		}
+		for line := r.after[j]; line != ""; {
+			if rest == "" {
+				if i++; i == len(r.before) || i-first > maxGroup {
+					return nil
+				}
+				rest = r.before[i]
+			}
+			n := min(len(line), len(rest))
+			if line[:n] != rest[:n] {
+				return nil
+			}
+			line, rest = line[n:], rest[n:]
+		}
+		links = append(links, Link{Reflowed, r.gap.Old0 + from, r.gap.Old0 + i + 1})
+		if rest == "" {
+			if len(links) == 1 && i == first && r.New.Keys[r.gap.New0+j] == r.Old.Keys[r.gap.Old0+i] {
+				links[0].Relation = Same
+			}
+			return links
+		}
+	}
+	return nil
+}
+
+func firstWord(line string) string {
+	for word := range words(line) {
+		return word
+	}
+	return ""
+}

@@ -1,0 +1,149 @@
+package replay
+
+import (
+	"math"
+	"slices"
+
+	"github.com/git-ctx/ctx/provenance/internal/lines"
+)
+
+// A Credit names the author of a committed line. The zero value names none.
+type Credit struct {
+	Author *Author
+	Fate   Fate
+}
+
+// A Verdict is what the replay makes of one change.
+type Verdict struct {
+	// Lines has a credit for each committed line, added or not. It is nil if
+	// no author had to do with the file.
+	Lines    []Credit
+	Removers []*Author // one for each removed line that an author took out
+	Last     *Author   // the last to act on the file
+}
+
+// Finish reads the replayed files against the committed ones, and returns a
+// verdict for each change.
+func (t *Tree) Finish() []Verdict {
+	exact := make([]bool, len(t.changed))
+	for i, f := range t.changed {
+		if f.loaded {
+			f.spend()
+			exact[i] = f.commit()
+		}
+	}
+	t.buryStrays()
+	if len(t.graves) > 0 {
+		t.reviveAll()
+	}
+	verdicts := make([]Verdict, len(t.changed))
+	for i, f := range t.changed {
+		if f.loaded {
+			t.disownRetyped(f)
+			verdicts[i] = f.verdict(exact[i])
+		}
+	}
+	return verdicts
+}
+
+// commit adopts the committed content, and reports whether the replay had it.
+func (f *File) commit() bool {
+	committed := lines.NewText(f.change.New)
+	exact := slices.EqualFunc(f.lines, committed.Keys, func(l *line, key lines.Key) bool { return l.key == key })
+	f.adopt(committed, math.MaxInt)
+	return exact
+}
+
+func (t *Tree) reviveAll() {
+	s := t.newSearch()
+	// Files that authors worked on have the first call on their own lines.
+	var others []*File
+	for _, f := range t.changed {
+		if f.loaded {
+			s.revive(f)
+		} else if slices.ContainsFunc(f.change.Added, func(j int) bool {
+			return s.byEssence[essenceKey(&line{text: f.change.New[j]})] != nil
+		}) {
+			others = append(others, f)
+		}
+	}
+	for _, f := range others {
+		f.load().commit()
+		s.revive(f)
+	}
+}
+
+// buryStrays looks for files that authors made, which the commit has only under
+// another name: most of their lines are in one new file, unexplained.
+func (t *Tree) buryStrays() {
+	if len(t.unchanged) == 0 {
+		return
+	}
+	homes := t.unexplainedInNewFiles()
+	if len(homes) == 0 {
+		return
+	}
+	for _, f := range t.unchanged {
+		if !f.loaded && t.content(f.path) != nil || len(f.load().parent.Lines) > 0 {
+			continue
+		}
+		found, total, most := map[*File]int{}, 0, 0
+		for _, l := range f.lines {
+			if lines.Stock(l.text) {
+				continue
+			}
+			if total++; homes[l.key] != nil {
+				found[homes[l.key]]++
+				most = max(most, found[homes[l.key]])
+			}
+		}
+		if 4*most >= 3*total {
+			for i := range f.lines {
+				f.bury(f.lines, i, lost)
+			}
+		}
+	}
+}
+
+func (t *Tree) unexplainedInNewFiles() map[lines.Key]*File {
+	homes := map[lines.Key]*File{}
+	for _, f := range t.changed {
+		if f.change.OldPath != "" {
+			continue
+		}
+		for j, text := range f.change.New {
+			if !f.loaded || f.lines[j].isForeign() {
+				homes[lines.KeyOf(text)] = f
+			}
+		}
+	}
+	return homes
+}
+
+func (f *File) verdict(exact bool) Verdict {
+	verdict := Verdict{Lines: make([]Credit, len(f.lines)), Last: f.last}
+	for j, l := range f.lines {
+		if l.author != nil {
+			verdict.Lines[j] = Credit{l.author, l.fate}
+		}
+	}
+	proven := map[*Author]bool{}
+	for _, j := range f.change.Added {
+		proven[verdict.Lines[j].Author] = true
+	}
+	var found []removal
+	for _, i := range f.change.Removed {
+		key := f.parent.Keys[i]
+		if last := len(f.removals[key]) - 1; last >= 0 {
+			r := f.removals[key][last]
+			found, f.removals[key] = append(found, r), f.removals[key][:last]
+			proven[r.by] = proven[r.by] || !r.unsure || exact
+		}
+	}
+	for _, r := range found {
+		if proven[r.by] {
+			verdict.Removers = append(verdict.Removers, r.by)
+		}
+	}
+	return verdict
+}

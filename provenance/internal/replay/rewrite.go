@@ -1,0 +1,137 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/git-ctx/ctx/provenance/internal/lines"
+)
+
+// A span replaces the file's lines from up to to.
+type span struct {
+	from, to int
+	text     []string
+	blind    bool // the edit did not name the text that it replaces
+}
+
+// A removal is a line that an author took out.
+type removal struct {
+	by *Author
+	// unsure is set if the line may have entered the file only afterwards.
+	unsure bool
+}
+
+// rewrite applies spans, which are in order and do not overlap.
+func (f *File) rewrite(by *Author, spans []span) {
+	result, done := make([]*line, 0, len(f.lines)), 0
+	for _, s := range spans {
+		result = append(result, f.lines[done:s.from]...)
+		result = append(result, f.revise(by, f.lines, s)...)
+		done = s.to
+	}
+	f.lines = append(result, f.lines[done:]...)
+}
+
+// revise returns what becomes of a span of all. Only lines that differ in more
+// than white space go to the author.
+func (f *File) revise(by *Author, all []*line, s span) []*line {
+	if by.Passive {
+		return f.carry(all, s.from, s.to, lines.NewText(s.text), by.ID)
+	}
+	old := all[s.from:s.to]
+	p := lines.PairAll(textOf(old), lines.NewText(s.text))
+	if by.Observed {
+		p.Reflow(lines.Essence)
+	} else {
+		p.Reflow(lines.Squeeze)
+	}
+	doubtful := by.Early && f.verified != by
+	var echoes map[lines.Key]bool
+	if doubtful {
+		var whole bool
+		if echoes, whole = f.echoes(all, s, p); whole {
+			return old
+		}
+	}
+	result := follow(p, old, by.ID)
+	for j, link := range p.Links {
+		switch {
+		case link.Relation != lines.Fresh:
+		case echoes[p.New.Keys[j]]:
+			result[j].inherited = elsewhere
+		default:
+			result[j].author = by
+		}
+	}
+	for gap := range p.Gaps() {
+		for j := gap.New0; j < gap.New1; j++ {
+			result[j].replaced = near(old, gap, j)
+		}
+	}
+	for i, kept := range p.Kept {
+		if !kept {
+			f.noteRemoved(by, old[i:i+1], doubtful && s.blind)
+			f.bury(all, s.from+i, withdrawn)
+		}
+	}
+	return result
+}
+
+// near returns the old lines of a gap that stand about where new line j does.
+func near(old []*line, gap lines.Gap, j int) []*line {
+	const reach = 4
+	at := min(gap.Old0+j-gap.New0, gap.Old1)
+	return old[max(gap.Old0, at-reach):min(gap.Old1, at+reach)]
+}
+
+func (f *File) noteRemoved(by *Author, removed []*line, unsure bool) {
+	for _, l := range removed {
+		// An early edit may have met a version older than the parent's.
+		if l.inherited > 0 || f.inParent(l.key) == 1 && !lines.Stock(l.text) || !by.Early && f.inParent(l.key) > 0 {
+			f.removals[l.key] = append(f.removals[l.key], removal{by, unsure || by.Early && lines.Stock(l.text)})
+		}
+	}
+}
+
+// echoes finds out whether an insertion is one that the parent has already,
+// next to its place. It returns the keys of the lines that would be there
+// twice, and whether that is all of them.
+func (f *File) echoes(all []*line, s span, p *lines.Pairing) (keys map[lines.Key]bool, whole bool) {
+	const margin = 3
+	for i, kept := range p.Kept {
+		if l := all[s.from+i]; !kept && l.inherited > 0 && !lines.Trivial(l.text) {
+			return nil, false
+		}
+	}
+	var fresh []int
+	for j, link := range p.Links {
+		if link.Relation == lines.Fresh && !lines.Trivial(s.text[j]) {
+			fresh = append(fresh, j)
+		}
+	}
+	if len(fresh) == 0 {
+		return nil, false
+	}
+	first, last := fresh[0], fresh[len(fresh)-1]
+	telling := func(text string) bool { return !lines.Stock(text) }
+	if !s.blind && slices.ContainsFunc(s.text[:first], telling) && slices.ContainsFunc(s.text[last+1:], telling) {
+		return nil, false // its context was adjacent, so nothing had been inserted there
+	}
+	keys = map[lines.Key]bool{}
+	reach := len(s.text) + margin
+	for _, l := range all[max(0, s.from-reach):min(len(all), s.to+reach)] {
+		if l.inherited > 0 {
+			keys[l.key] = true
+		}
+	}
+	found := 0
+	for _, j := range fresh {
+		if keys[p.New.Keys[j]] {
+			found++
+		}
+	}
+	if 2*found <= len(fresh) {
+		return nil, false
+	}
+	f.stale = true
+	return keys, found == len(fresh)
+}

@@ -1,0 +1,211 @@
+// Package shell works out what a shell command does to files. It parses the
+// command and never runs it, so it knows only what the text says: a word that
+// depends on the environment or on another command's output is unknown.
+package shell
+
+import (
+	"maps"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Limits that keep a hostile command from costing more than a plain one.
+const (
+	maxCommand = 4 << 20 // bytes, of the command and of all that its words expand to
+	maxDepth   = 16      // of nested statements
+	maxSteps   = 4096    // statements visited, with loops unrolled
+	maxEffects = 4096
+	maxNesting = 2000 // opening brackets that are not closed yet
+)
+
+// Op is what an effect does.
+type Op uint8
+
+// The operations, with the fields of [Effect] that each uses.
+const (
+	Write    Op = iota // Text is the whole file
+	Append             // Text
+	Insert             // Text replaces Old at an unknown place
+	Replace            // Text replaces Old, Once or everywhere
+	Filter             // Filter
+	Patch              // the whole lines Text replace the whole lines Old
+	Copy               // From
+	Move               // From
+	Remove             //
+	Restore            // git puts back the committed version
+	Generate           // a program makes the whole file
+	Lock               // a package manager updates this lock file
+	Declare            // a package manager writes the lines that have one of Names
+	Run                // the program From, or Text, may generate files in the folder Path
+)
+
+// An Effect is one thing that a command does to files. Paths are absolute.
+type Effect struct {
+	Op        Op
+	Path      string // a file or a folder
+	Glob      string // if set, Path is a folder and this selects files below it
+	From      string
+	Text, Old string
+	Once      bool
+	Likely    bool // of a Replace: Text went into this file even if Old is not found
+	Filter    func([]string) []string
+	Names     []string
+	Last      bool // the command's exit status is this effect's
+}
+
+// A Summary is what is known of a command.
+type Summary struct {
+	Effects []Effect
+	Dirs    []string // where its programs ran; "" if unknown
+	Named   []string // its programs' operands that lead out of those folders
+	// Creative is set if the command may write text of its own making: it is
+	// more than readers, tests and formatters, and git brings no text in.
+	Creative bool
+}
+
+// Summarize reads a command that ran in dir. It makes nothing of one that does
+// not parse.
+func Summarize(command, dir string) Summary {
+	w := walker{scope: scope{dir: dir, vars: map[string]word{}}, start: dir, budget: maxCommand * 2}
+	w.source(command)
+	for i := w.lastStart; i < len(w.effects); i++ {
+		w.effects[i].Last = true
+	}
+	return Summary{w.effects, w.dirs, w.named, w.creative && !w.imports}
+}
+
+// A scope is the state that a subshell cannot change for its parent.
+type scope struct {
+	dir  string // empty if unknown
+	vars map[string]word
+}
+
+type walker struct {
+	scope
+	start             string
+	effects           []Effect
+	dirs, named       []string
+	lastStart         int // the first effect of the latest simple command
+	creative, imports bool
+	depth, steps      int
+	budget            int // bytes that words may still expand to
+}
+
+func (w *walker) emit(effect Effect) {
+	if effect.Path != "" && len(w.effects) < maxEffects {
+		w.effects = append(w.effects, effect)
+	}
+}
+
+func (w *walker) source(text string) stream {
+	if len(text) > maxCommand || tooDeep(text) {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil
+	}
+	return w.list(file.Stmts, nil)
+}
+
+// tooDeep spares the parser, which recurses on every bracket.
+func tooDeep(text string) bool {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '{', '[':
+			if depth++; depth > maxNesting {
+				return true
+			}
+		case ')', '}', ']':
+			depth = max(0, depth-1)
+		}
+	}
+	return false
+}
+
+func (w *walker) list(statements []*syntax.Stmt, in stream) (out stream) {
+	for _, statement := range statements {
+		out = append(out, w.statement(statement, in)...)
+	}
+	return out
+}
+
+func (w *walker) statement(s *syntax.Stmt, in stream) stream {
+	if w.steps++; w.steps > maxSteps || w.depth == maxDepth {
+		return nil
+	}
+	return w.redirect(s.Redirs, w.command(s.Cmd, w.input(s.Redirs, in)))
+}
+
+func (w *walker) command(command syntax.Command, in stream) stream {
+	// A chain nests as deep as it is long, so it does not count.
+	if chain, ok := command.(*syntax.BinaryCmd); ok {
+		if chain.Op == syntax.Pipe || chain.Op == syntax.PipeAll {
+			return w.statement(chain.Y, w.statement(chain.X, in))
+		}
+		return append(w.statement(chain.X, in), w.statement(chain.Y, in)...)
+	}
+	w.depth++
+	defer func() { w.depth-- }()
+	switch c := command.(type) {
+	case *syntax.CallExpr:
+		w.lastStart = len(w.effects)
+		if len(c.Args) == 0 {
+			w.assign(c.Assigns)
+			return nil
+		}
+		return w.call(w.words(c.Args), in)
+	case *syntax.DeclClause:
+		w.assign(c.Args)
+	case *syntax.Block:
+		return w.list(c.Stmts, in)
+	case *syntax.Subshell:
+		return w.subshell(func() stream { return w.list(c.Stmts, in) })
+	case *syntax.IfClause:
+		var out stream
+		for ; c != nil; c = c.Else {
+			out = append(append(out, w.list(c.Cond, in)...), w.list(c.Then, in)...)
+		}
+		return out
+	case *syntax.ForClause:
+		return w.loop(c)
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			return w.statement(c.Stmt, in)
+		}
+	}
+	return nil
+}
+
+func (w *walker) subshell(run func() stream) stream {
+	outer := w.scope
+	w.vars = maps.Clone(outer.vars)
+	defer func() { w.scope = outer }()
+	return run()
+}
+
+func (w *walker) assign(assigns []*syntax.Assign) {
+	for _, assign := range assigns {
+		if assign.Name == nil {
+			continue
+		}
+		delete(w.vars, assign.Name.Value)
+		if assign.Value != nil && !assign.Append {
+			w.vars[assign.Name.Value] = w.word(assign.Value)
+		}
+	}
+}
+
+func (w *walker) loop(loop *syntax.ForClause) (out stream) {
+	items, ok := loop.Loop.(*syntax.WordIter)
+	if !ok {
+		return nil
+	}
+	for _, item := range w.words(items.Items) {
+		w.vars[items.Name.Value] = item
+		out = append(out, w.list(loop.Do, nil)...)
+	}
+	return out
+}

@@ -1,0 +1,190 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// other handles a program whose effect on files its arguments do not spell out.
+func (w *walker) other(program string, args []word, in stream) stream {
+	rest := args[1:]
+	switch program {
+	case "sh", "bash", "zsh", "dash":
+		if source, ok := inline(rest, in, "-c", "-lc", "-ec"); ok {
+			return w.subshell(func() stream { return w.source(source) })
+		}
+	case "python", "python3", "node", "ruby", "bun":
+		if source, ok := inline(rest, in, "-c", "-e"); ok {
+			w.script(source)
+			return outputOf(in, strings.Contains(source, "open(") || strings.Contains(source, "read"))
+		}
+	}
+	if isPassive(program) || checks(program, rest) {
+		return stream{{kind: opaque}}
+	}
+	w.creative = true
+	if w.packageManager(program, rest) {
+		return stream{{kind: generated}}
+	}
+	if name, ok := option(rest, "-o", "-O", "--out", "--output", "--outfile", "-out", "-output", "-destination"); ok && !name.isFlag() {
+		if !slices.Contains(operands(rest, "-o", "-O", "--out", "--output", "--outfile"), name) {
+			w.emit(w.target(Generate, name))
+		}
+	}
+	if file := w.scriptFile(args); file != "" || generates(program, rest) {
+		w.emit(Effect{Op: Run, Path: w.dir, From: file})
+	}
+	return outputOf(in, false)
+}
+
+// outputOf tells a program's own output from text that it may only pass on.
+func outputOf(in stream, readsFiles bool) stream {
+	if readsFiles || slices.ContainsFunc(in, func(p piece) bool { return p.kind == content || p.kind == opaque }) {
+		return stream{{kind: opaque}}
+	}
+	return stream{{kind: generated}}
+}
+
+// isPassive reports whether a program only reads, passes on or lays out text.
+func isPassive(program string) bool {
+	switch program {
+	case "ls", "head", "tail", "wc", "sort", "uniq", "cut", "tr", "awk", "jq", "yq", "diff", "cmp", "nl", "tac", "paste", "iconv",
+		"less", "more", "pwd", "true", "false", ":", "[", "sleep", "mkdir", "touch", "chmod", "which", "stat", "file", "tree",
+		"apply_patch", "applypatch", "set", "exit", "wait", "watch", "gh", "rsync", "tar", "unzip", "ln", "vi", "vim", "nvim", "nano", "code", "open",
+		"black", "ruff", "isort", "yapf", "autopep8", "prettier", "biome", "goimports", "gofumpt", "rubocop", "dos2unix", "unix2dos",
+		"jest", "mocha", "rspec", "tox", "nox", "phpunit", "mypy", "pre-commit", "lefthook":
+		return true
+	}
+	return false
+}
+
+// checks reports whether a command is a test, a linter or a formatter.
+func checks(program string, args []word) bool {
+	if len(args) > 0 && slices.Contains([]string{"add", "install", "i", "get"}, args[0].text) {
+		return false
+	}
+	return anyTerm(program, args, func(term string) bool {
+		return slices.Contains([]string{"tests", "check", "vet", "clippy", "fix", "bench"}, term) ||
+			slices.ContainsFunc([]string{"test", "fmt", "format", "lint"}, func(end string) bool { return strings.HasSuffix(term, end) })
+	})
+}
+
+// generates reports whether a command's name says that it makes files.
+func generates(program string, args []word) bool {
+	return anyTerm(program, args, func(term string) bool {
+		return strings.HasPrefix(term, "gen") || strings.HasSuffix(term, "gen") ||
+			slices.Contains([]string{"make", "build", "compile", "protoc", "stringer", "wire", "mockery", "swag", "makemigrations"}, term)
+	})
+}
+
+// anyTerm tests the words in a program's name and in its first two operands,
+// which name the task in "npm run test:unit".
+func anyTerm(program string, args []word, test func(string) bool) bool {
+	names, text := operands(args), program
+	for _, name := range names[:min(2, len(names))] {
+		text += " " + path.Base(name.text)
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), test)
+}
+
+// scriptFile returns the source file of the program that a command runs, if any.
+func (w *walker) scriptFile(args []word) string {
+	names := operands(args)
+	for _, name := range names[:min(3, len(names))] {
+		switch path.Ext(name.text) {
+		case ".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go":
+			return w.resolve(name.text)
+		}
+	}
+	return ""
+}
+
+// packageFiles returns the files that a package manager keeps.
+func packageFiles(program string) (manifest string, locks []string) {
+	switch program {
+	case "go":
+		return "go.mod", []string{"go.sum", "go.work.sum"}
+	case "npm":
+		return "package.json", []string{"package-lock.json", "npm-shrinkwrap.json"}
+	case "yarn":
+		return "package.json", []string{"yarn.lock"}
+	case "pnpm":
+		return "package.json", []string{"pnpm-lock.yaml"}
+	case "bun":
+		return "package.json", []string{"bun.lock"}
+	case "cargo":
+		return "Cargo.toml", []string{"Cargo.lock"}
+	case "uv", "poetry", "pdm":
+		return "pyproject.toml", []string{program + ".lock"}
+	case "pipenv":
+		return "Pipfile", []string{"Pipfile.lock"}
+	case "bundle":
+		return "Gemfile", []string{"Gemfile.lock"}
+	case "composer":
+		return "composer.json", []string{"composer.lock"}
+	case "mix":
+		return "mix.exs", []string{"mix.lock"}
+	case "dart", "flutter":
+		return "pubspec.yaml", []string{"pubspec.lock"}
+	case "pod":
+		return "Podfile", []string{"Podfile.lock"}
+	}
+	return "", nil
+}
+
+// packageManager notes the effects of a command that changes dependencies, and
+// reports whether it is one.
+func (w *walker) packageManager(program string, args []word) bool {
+	const maxParents = 3 // a workspace keeps its lock file at its top
+	manifest, locks := packageFiles(program)
+	words := operands(args)
+	if len(words) > 1 && (words[0].text == "mod" || words[0].text == "pub") {
+		words = words[1:]
+	}
+	if locks == nil || w.dir == "" || !changesDependencies(program, words) {
+		return false
+	}
+	var names []string
+	for _, name := range words[min(1, len(words)):] {
+		if name = withoutVersion(name); len(name.text) > 1 && name.known() {
+			names = append(names, name.text)
+		}
+	}
+	for dir, n := w.dir, 0; n <= maxParents && dir != path.Dir(dir); dir, n = path.Dir(dir), n+1 {
+		for _, lock := range locks {
+			w.emit(Effect{Op: Lock, Path: path.Join(dir, lock), Names: names})
+		}
+	}
+	if program == "go" {
+		names = append(slices.Clip(names), "// indirect")
+	}
+	if names != nil {
+		w.emit(Effect{Op: Declare, Path: path.Join(w.dir, manifest), Names: names})
+	}
+	return true
+}
+
+func changesDependencies(program string, words []word) bool {
+	if len(words) == 0 {
+		return program == "yarn" || program == "bundle"
+	}
+	switch words[0].text {
+	case "add", "get", "tidy", "download", "i", "update", "up", "upgrade", "remove", "uninstall", "rm", "require",
+		"lock", "sync", "dedupe", "deps.get", "generate-lockfile":
+		return true
+	case "install":
+		return program != "go" && program != "cargo"
+	case "build":
+		return program == "cargo"
+	}
+	return false
+}
+
+func withoutVersion(name word) word {
+	if at := strings.IndexAny(name.text[min(1, len(name.text)):], "@=<>~[:"); at >= 0 {
+		name.text = name.text[:at+1]
+	}
+	return name
+}

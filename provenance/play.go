@@ -1,0 +1,223 @@
+package provenance
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/git-ctx/ctx/provenance/internal/lines"
+	"github.com/git-ctx/ctx/provenance/internal/replay"
+	"github.com/git-ctx/ctx/provenance/internal/shell"
+)
+
+func (a *attribution) newAct(e event, origin Origin, evidence Evidence) *act {
+	// A commit's time is cut to the second.
+	early := a.Since.IsZero() || e.step.Time.Before(a.Since.Add(time.Second))
+	act := &act{Author: replay.Author{ID: len(a.acts), Early: early}, event: e, origin: origin, evidence: evidence}
+	a.acts = append(a.acts, act)
+	return act
+}
+
+// name returns what the replay calls a path.
+func (a *attribution) name(path string) string {
+	name, _ := a.roots.relative(path)
+	return name
+}
+
+// play applies one call to the replayed files.
+func (a *attribution) play(e event) {
+	call := e.step.Call
+	summary := summarize(call)
+	// What the agent saw a command do is better than what its text suggests,
+	// unless the command may have brought in someone else's lines.
+	observed := map[string]bool{}
+	for _, edit := range call.Edits {
+		if edit.Observed && summary.Creative {
+			observed[a.name(edit.Path)] = true
+		}
+	}
+	for _, effect := range summary.Effects {
+		if call.Outcome != Failed || !effect.Last {
+			a.playEffect(e, effect, observed)
+		}
+	}
+	var spelled map[lines.Key]bool
+	if len(observed) > 0 {
+		spelled = spelledIn(summary.Effects...)
+	}
+	for _, edit := range call.Edits {
+		switch {
+		case !edit.Observed && call.Outcome != Failed:
+			a.playEdit(a.newAct(e, Agent, EvidenceExact), edit)
+		case edit.Observed && (summary.Creative || len(summary.Effects) == 0):
+			act := a.newAct(e, Command, EvidenceObserved)
+			act.Observed, act.Passive, act.spelled = true, !summary.Creative, spelled
+			a.playEdit(act, edit)
+		}
+	}
+}
+
+func spelledIn(effects ...shell.Effect) map[lines.Key]bool {
+	spelled := map[lines.Key]bool{}
+	for _, effect := range effects {
+		for line := range strings.Lines(effect.Text) {
+			spelled[lines.KeyOf(line)] = true
+		}
+	}
+	return spelled
+}
+
+func (a *attribution) playEdit(act *act, edit Edit) {
+	by, name := &act.Author, a.name(edit.Path)
+	switch edit.Op {
+	case OpDelete:
+		a.tree.Delete(by, name)
+		return
+	case OpMove:
+		act.renames = true
+		a.tree.Move(by, a.name(edit.From), name)
+	}
+	a.tree.Edit(name, func(f *replay.File) { apply(f, by, edit) })
+}
+
+func apply(f *replay.File, by *replay.Author, edit Edit) {
+	if edit.Amended {
+		edit.Hunks = nil // they have the person's changes too
+	}
+	hunks := replayHunks(edit.Hunks)
+	if edit.Before != nil {
+		f.Observe(by, *edit.Before)
+	} else if before, ok := unpatched(edit); ok {
+		f.Observe(by, before)
+	}
+	which := replay.Only
+	if edit.All {
+		which = replay.All
+	}
+	switch {
+	case edit.Op == OpWrite:
+		f.Write(by, edit.New)
+	case edit.Op != OpReplace:
+		if !edit.Amended {
+			f.Patch(by, hunks)
+		}
+	// Hunks show whole lines, where Old may be part of one that a person changed.
+	case (edit.Before != nil || hunks == nil) && f.Replace(by, edit.Old, edit.New, which):
+	case hunks != nil:
+		f.Patch(by, hunks)
+	case edit.Old == "":
+		f.Offer(by, replay.Hunk{New: lines.Split(edit.New)})
+	default:
+		f.Patch(by, []replay.Hunk{{Old: lines.Split(edit.Old), New: lines.Split(edit.New)}})
+	}
+}
+
+func replayHunks(hunks []Hunk) []replay.Hunk {
+	var converted []replay.Hunk
+	for _, hunk := range hunks {
+		h := replay.Hunk{Line: hunk.OldStart}
+		for _, line := range hunk.Lines {
+			text := line[min(1, len(line)):]
+			if line == "" || line[0] == ' ' || line[0] == '-' {
+				h.Old = append(h.Old, text)
+			}
+			if line == "" || line[0] == ' ' || line[0] == '+' {
+				h.New = append(h.New, text)
+			}
+		}
+		converted = append(converted, h)
+	}
+	return converted
+}
+
+// unpatched works out what a whole-file write replaced, from its hunks.
+func unpatched(edit Edit) (before string, ok bool) {
+	if edit.Op != OpWrite || len(edit.Hunks) == 0 {
+		return "", false
+	}
+	var old []string
+	written, done := lines.Split(edit.New), 0
+	for i, hunk := range replayHunks(edit.Hunks) {
+		start := edit.Hunks[i].NewStart - 1
+		if start < done || start > len(written)-len(hunk.New) ||
+			!slices.Equal(lines.NewText(hunk.New).Keys, lines.NewText(written[start:start+len(hunk.New)]).Keys) {
+			return "", false
+		}
+		old, done = append(append(old, written[done:start]...), hunk.Old...), start+len(hunk.New)
+	}
+	return strings.Join(append(old, written[done:]...), "\n"), true
+}
+
+func (a *attribution) playEffect(e event, effect shell.Effect, observed map[string]bool) {
+	act := a.newAct(e, Command, EvidenceExact)
+	by := &act.Author
+	switch effect.Op {
+	case shell.Generate, shell.Lock, shell.Declare, shell.Run:
+		a.leads.add(a.name(effect.Path), lead{e, effect})
+		return
+	case shell.Copy:
+		a.tree.Copy(by, a.name(effect.From), a.name(effect.Path))
+		return
+	case shell.Move:
+		act.renames = true
+		a.tree.Move(by, a.name(effect.From), a.name(effect.Path))
+		return
+	case shell.Write, shell.Append, shell.Insert, shell.Patch:
+		act.origin = Agent
+	case shell.Replace:
+		act.spelled = spelledIn(effect)
+	}
+	for _, name := range a.selected(effect) {
+		switch {
+		case observed[name]:
+		case effect.Op == shell.Remove:
+			a.tree.Delete(by, name)
+		default:
+			a.tree.Edit(name, func(f *replay.File) { applyEffect(f, by, effect) })
+		}
+	}
+}
+
+// selected returns the files that an effect is on.
+func (a *attribution) selected(effect shell.Effect) []string {
+	name := a.name(effect.Path)
+	known := a.tree.Files(name)
+	if effect.Glob == "" {
+		if len(known) == 0 || effect.Op != shell.Remove && effect.Op != shell.Restore && effect.Op != shell.Filter {
+			return []string{name}
+		}
+		return known
+	}
+	return slices.DeleteFunc(slices.Clone(known), func(file string) bool {
+		matched, _ := doublestar.Match(effect.Glob, strings.TrimPrefix(file, name+"/"))
+		return !matched
+	})
+}
+
+func applyEffect(f *replay.File, by *replay.Author, effect shell.Effect) {
+	hunk := replay.Hunk{Old: lines.Split(effect.Old), New: lines.Split(effect.Text)}
+	switch effect.Op {
+	case shell.Write:
+		f.Write(by, effect.Text)
+	case shell.Append:
+		f.Append(by, effect.Text)
+	case shell.Insert:
+		f.Offer(by, hunk)
+	case shell.Patch:
+		f.Patch(by, []replay.Hunk{hunk})
+	case shell.Filter:
+		f.Filter(by, effect.Filter)
+	case shell.Restore:
+		f.Restore(by)
+	case shell.Replace:
+		which := replay.All
+		if effect.Once {
+			which = replay.First
+		}
+		if !f.Replace(by, effect.Old, effect.Text, which) && effect.Likely {
+			f.Offer(by, hunk)
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package provenance
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/provenance/internal/lines"
+)
+
+// The most that is kept of each kind of text, in bytes.
+const (
+	maxPrompt    = 16 << 10
+	maxMessage   = 4 << 10
+	maxReasoning = 2 << 10
+	maxTarget    = 400
+	maxError     = 600
+	maxExcerpt   = 240
+	maxExcerpts  = 3 // a call
+)
+
+type slimmer struct {
+	SlimOptions
+	roots  roots
+	places map[*Call]place
+}
+
+func newSlimmer(opts SlimOptions) *slimmer {
+	if opts.Clean == nil {
+		opts.Clean = func(text string) string { return text }
+	}
+	opts.Home = strings.TrimSuffix(opts.Home, "/")
+	return &slimmer{opts, newRoots(opts.Roots), map[*Call]place{}}
+}
+
+// text returns text with short paths and without secrets.
+func (s *slimmer) text(text string) string {
+	if text == "" {
+		return ""
+	}
+	for _, root := range s.roots {
+		text = shortenFolder(text, root, "", ".")
+	}
+	return s.Clean(shortenFolder(text, s.Home, "~/", "~"))
+}
+
+// step builds a step anew, so that no field is kept by accident.
+func (s *slimmer) step(step Step, abandoned bool) Step {
+	slim := Step{ID: step.ID, Kind: step.Kind, Time: step.Time, Seq: step.Seq, Thread: step.Thread, Model: step.Model}
+	if step.Call != nil {
+		slim.Call = s.call(step, abandoned)
+		if s.placeOf(step) != bothPlaces {
+			slim.Text = clip(s.text(step.Text), maxTarget)
+		}
+		return slim
+	}
+	slim.ID, slim.Text = shortID(step.ID), s.text(step.Text)
+	switch {
+	case s.Budget == 0:
+	case step.Kind == Prompt:
+		slim.Text = clip(slim.Text, maxPrompt)
+	case step.Kind == Reasoning:
+		slim.Text = clip(slim.Text, maxReasoning)
+	default:
+		slim.Text = clip(slim.Text, maxMessage)
+	}
+	return slim
+}
+
+func (s *slimmer) call(step Step, abandoned bool) *Call {
+	call := step.Call
+	slim := &Call{Tool: call.Tool, Action: call.Action, Outcome: call.Outcome, Ended: call.Ended, ExitCode: call.ExitCode, Commit: call.Commit}
+	dir, inside := s.roots.relative(call.Dir)
+	if !inside {
+		dir = "."
+	}
+	if dir != "." {
+		slim.Dir = s.Clean(dir)
+	}
+	guarded := s.placeOf(step) == bothPlaces || s.concernsExcluded(call, dir)
+	slim.Target = s.target(call, guarded)
+	if guarded {
+		return slim
+	}
+	if call.Outcome == Failed && !s.namesExcluded(call.Output, dir) {
+		slim.Output = tellingPart(s.text(call.Output))
+	}
+	slim.Excerpts = slices.Clone(call.Excerpts)
+	if call.Outcome == Failed || abandoned && !s.Keep[step.ID] {
+		slim.Excerpts = append(slim.Excerpts, s.excerpts(call.Edits)...)
+	}
+	return slim
+}
+
+// target keeps only a path or a program's name if the call is guarded.
+func (s *slimmer) target(call *Call, guarded bool) string {
+	switch call.Action {
+	case ActionRead, ActionEdit:
+		names := []string{call.Target}
+		for _, edit := range call.Edits {
+			names = append(names, edit.Path)
+		}
+		for _, name := range names {
+			if relative, inside := s.roots.relative(name); inside && name != "" {
+				return clip(s.Clean(relative), maxTarget)
+			}
+		}
+		return ""
+	case ActionCommand:
+		command := withoutHeredocs(s.text(call.Target))
+		if words := strings.Fields(command); guarded && len(words) > 0 {
+			program, _, _ := strings.Cut(words[0], "=")
+			command = path.Base(program) + " " + ellipsis
+		}
+		return clip(command, maxTarget)
+	}
+	return clip(s.text(call.Target), maxTarget)
+}
+
+func (s *slimmer) concernsExcluded(call *Call, dir string) bool {
+	if s.Exclude == nil {
+		return false
+	}
+	if call.Action == ActionRead || call.Action == ActionEdit {
+		if s.excluded(call.Target) {
+			return true
+		}
+	} else if s.namesExcluded(withoutHeredocs(call.Target), dir) {
+		return true
+	}
+	return slices.ContainsFunc(Touched(call), s.excluded)
+}
+
+func (s *slimmer) excluded(name string) bool {
+	relative, inside := s.roots.relative(name)
+	return inside && relative != "." && s.Exclude(relative)
+}
+
+// namesExcluded reports whether any word of a text is an excluded path.
+func (s *slimmer) namesExcluded(text, dir string) bool {
+	if s.Exclude == nil {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`:;,=()<>|&", r) }) {
+		if strings.ContainsAny(word, "./") && (s.excluded(word) || dir != "." && s.excluded(path.Join(dir, word))) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *slimmer) excerpts(edits []Edit) []Excerpt {
+	var excerpts []Excerpt
+	for _, edit := range edits {
+		name, inside := s.roots.relative(edit.Path)
+		if !inside || edit.Observed || len(excerpts) == maxExcerpts {
+			continue
+		}
+		// A secret may span lines, so each side is cleaned whole.
+		before, after := sidesOf(edit)
+		if fresh := freshLines(s.text(before), s.text(after)); len(fresh) > 0 {
+			excerpts = append(excerpts, Excerpt{s.Clean(name), clip(strings.Join(fresh, "\n"), maxExcerpt)})
+		}
+	}
+	return excerpts
+}
+
+// sidesOf returns the text that an edit takes out and the text that it puts in.
+func sidesOf(edit Edit) (before, after string) {
+	switch {
+	case edit.Op == OpWrite && edit.Before != nil:
+		return *edit.Before, edit.New
+	case edit.Op == OpWrite || edit.Op == OpReplace:
+		return edit.Old, edit.New
+	}
+	var old, new []string
+	for _, hunk := range replayHunks(edit.Hunks) {
+		old, new = append(old, hunk.Old...), append(new, hunk.New...)
+	}
+	return strings.Join(old, "\n"), strings.Join(new, "\n")
+}
+
+// freshLines returns the lines of after that say something and are not in before.
+func freshLines(before, after string) []string {
+	had := lines.Count(lines.NewText(lines.Split(before)).Keys)
+	return slices.DeleteFunc(lines.Split(after), func(line string) bool { return lines.Trivial(line) || had[lines.KeyOf(line)] > 0 })
+}
+
+// abandonedEdits marks the calls whose every line a later edit took out again.
+// Other edits that a commit lacks may be work that is not committed yet.
+func abandonedEdits(steps []Step) []bool {
+	type fileLine struct {
+		path string
+		key  lines.Key
+	}
+	abandoned, removed := make([]bool, len(steps)), map[fileLine]bool{}
+	for i, step := range slices.Backward(steps) {
+		if step.Call == nil || step.Call.Outcome != Succeeded {
+			continue
+		}
+		wrote, lasted := false, false
+		for _, edit := range step.Call.Edits {
+			before, after := sidesOf(edit)
+			for _, line := range freshLines(before, after) {
+				wrote, lasted = true, lasted || !removed[fileLine{edit.Path, lines.KeyOf(line)}]
+			}
+			for _, line := range freshLines(after, before) {
+				removed[fileLine{edit.Path, lines.KeyOf(line)}] = true
+			}
+		}
+		abandoned[i] = wrote && !lasted
+	}
+	return abandoned
+}

@@ -17,6 +17,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	setUp(a.initCommand())
 	lookUp(a.blameCommand())
 	lookUp(a.whyCommand())
+	lookUp(a.showCommand())
 	lookUp(a.logCommand())
 	lookUp(a.summaryCommand())
 }

@@ -1,12 +1,9 @@
 package query
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/notes"
@@ -18,8 +15,8 @@ type Commit struct {
 	git.Commit
 	Note *notes.Note // nil if none was found
 	Link Link
-	// Files is what the commit changes. In a [Blame] it has only the blamed
-	// file, and in a [Log] only the paths asked for.
+	// Files is what the commit changes. In a [Blame] it may have only the
+	// blamed file.
 	Files []File
 
 	claims   []provenance.Claim
@@ -83,48 +80,6 @@ func Task(session provenance.Session) string {
 		}
 	}
 	return strings.Join(strings.Fields(task), " ")
-}
-
-// Commits returns the commits with these full ids, in the order given, less those
-// that the repository lacks.
-func (q *Query) Commits(ctx context.Context, ids []string) ([]*Commit, error) {
-	headers, err := q.repo.CommitsByID(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
-	return q.load(ctx, headers, nil)
-}
-
-// load reads the commits' notes against their changes, within paths if any are given.
-func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) ([]*Commit, error) {
-	commits, ids := make([]*Commit, len(headers)), make([]string, len(headers))
-	for i, header := range headers {
-		commits[i], ids[i] = &Commit{Commit: header}, header.ID
-	}
-	byID := index(commits)
-	group, ctx := errgroup.WithContext(ctx)
-	findNotes := sync.OnceValue(func() error { return q.findNotes(ctx, commits) })
-	group.Go(findNotes)
-	group.Go(func() error {
-		return q.repo.Changes(ctx, ids, paths, func(id string, changes []git.Change) error {
-			if err := findNotes(); err != nil {
-				return err
-			}
-			for _, change := range changes {
-				byID[id].Files = append(byID[id].Files, q.resolve(byID[id], provenance.Change(change)))
-			}
-			return nil
-		})
-	})
-	return commits, group.Wait()
-}
-
-func index(commits []*Commit) map[string]*Commit {
-	byID := make(map[string]*Commit, len(commits))
-	for _, commit := range commits {
-		byID[commit.ID] = commit
-	}
-	return byID
 }
 
 // setNote gives the commit its note. Sessions are decoded only if they are

@@ -54,13 +54,15 @@ func (f File) line(number int) (Line, bool) {
 	return f.Added[i], true
 }
 
-// resolve reads a commit's claims against one of its changes.
-func (q *Query) resolve(commit *Commit, change provenance.Change) File {
+// resolve reads claims against one of a commit's changes.
+func (q *Query) resolve(commit *Commit, change provenance.Change, claims []provenance.Claim) File {
 	file := q.newFile(change)
 	var sources []provenance.Source
-	if commit.ClaimsLines() {
-		sources = provenance.Resolve(change, commit.claims)
-		file.Deleted = provenance.Reclaim(change, commit.claims).Deleted
+	if len(claims) > 0 {
+		sources = provenance.Resolve(change, claims)
+	}
+	if slices.ContainsFunc(claims, func(claim provenance.Claim) bool { return len(claim.Deleted) > 0 }) {
+		file.Deleted = provenance.Reclaim(change, claims).Deleted
 	}
 	for i := range file.Added {
 		line := &file.Added[i]

@@ -96,11 +96,7 @@ func (o LogOptions) args() []string {
 	if len(o.Revisions) == 0 {
 		args = append(args, "--ignore-missing", "HEAD") // a new repository has an empty log
 	}
-	args = slices.Concat(args, []string{"--end-of-options"}, o.Revisions, []string{"--"})
-	for _, path := range o.Paths {
-		args = append(args, ":(literal)"+path)
-	}
-	return args
+	return slices.Concat(args, []string{"--end-of-options"}, o.Revisions, []string{"--"}, literally(o.Paths))
 }
 
 // loadWithin keeps only the files within paths, but diffs all of them: a file

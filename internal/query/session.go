@@ -5,15 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/notes"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -103,52 +98,4 @@ func pickSession(prefix string, ids []string) (string, error) {
 	}
 	return "", hint.Wrap(fmt.Errorf("session %q is ambiguous: %d ids start with it", prefix, len(ids)),
 		"give more of the id, as in ctx show "+ids[0])
-}
-
-// LocalLogs returns the logs, on this machine, of the session whose id is or
-// starts with prefix. The main agent's comes first.
-func LocalLogs(env []string, prefix string) ([]agent.Log, error) {
-	// An agent whose logs cannot be listed is for ctx status to report.
-	logs, _ := agent.Find(agent.Env{Home: environ.Home(env), Getenv: environ.Getter(env)}, agent.Scope{})
-	var ids []string
-	for _, log := range logs {
-		if log.Session != "" {
-			ids = append(ids, log.Session)
-		}
-	}
-	id, err := pickSession(prefix, ids)
-	if err != nil {
-		return nil, err
-	}
-	logs = slices.DeleteFunc(logs, func(log agent.Log) bool { return log.Session != id })
-	slices.SortStableFunc(logs, func(a, b agent.Log) int { return strings.Compare(a.Thread, b.Thread) })
-	return logs, nil
-}
-
-// ShowLocal returns a session from its local log, redacted. It needs no repository.
-func ShowLocal(env []string, cfg config.Config, prefix string) (*Show, error) {
-	logs, err := LocalLogs(env, prefix)
-	if err != nil {
-		return nil, err
-	}
-	session, _, err := agent.Read(logs...)
-	if err != nil && len(session.Steps) == 0 {
-		return nil, err
-	}
-	redactor, err := redact.New(redact.Options{Patterns: cfg.RedactPatterns, Names: cfg.RedactNames, Home: environ.Home(env)})
-	if err != nil {
-		return nil, err
-	}
-	redactor.Learn(session)
-	dir := filepath.ToSlash(session.Dir)
-	if dir != "" {
-		dir += "/"
-	}
-	for _, step := range session.Steps {
-		if step.Call != nil {
-			step.Call.Edits = nil
-			step.Call.Target = strings.TrimPrefix(step.Call.Target, dir)
-		}
-	}
-	return newShow(session.ID, nil, []provenance.Session{redactor.Session(session)}), nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
@@ -44,6 +45,21 @@ type Written struct {
 
 // Failed reports whether the step is a call that failed.
 func (s Step) Failed() bool { return s.Call != nil && s.Call.Outcome == provenance.Failed }
+
+// Contains reports whether any of the step's text, or of the lines that it wrote,
+// has a word, whatever its case.
+func (s Step) Contains(word string) bool {
+	word = strings.ToLower(word)
+	has := func(text string) bool { return strings.Contains(strings.ToLower(text), word) }
+	if s.Call == nil {
+		return has(s.Text)
+	}
+	return has(s.Text) || has(s.Call.Tool) || has(s.Call.Target) || has(s.Call.Output) ||
+		slices.ContainsFunc(s.Call.Excerpts, func(e provenance.Excerpt) bool { return has(e.Text) }) ||
+		slices.ContainsFunc(s.Wrote, func(w Written) bool {
+			return slices.ContainsFunc(w.Lines, func(l Line) bool { return has(l.Text) })
+		})
+}
 
 // Models returns the models that took part, in the order of their first steps.
 func (t Transcript) Models() []string {
@@ -188,52 +204,4 @@ func writtenBy(commits []*Commit) map[callName][]Written {
 		}
 	}
 	return wrote
-}
-
-// addContext gives each transcript the end of its part of an earlier commit: the
-// nearest whose trailer names the session, or else the parent.
-func (q *Query) addContext(ctx context.Context, show *Show, ancestors []git.Commit) error {
-	if len(ancestors) == 0 {
-		return nil
-	}
-	earlier := map[string]*Commit{}
-	var commits []*Commit
-	for i := range show.Transcripts {
-		transcript := &show.Transcripts[i]
-		nearest := ancestors[max(0, slices.IndexFunc(ancestors, func(c git.Commit) bool {
-			return slices.Contains(c.Sessions(), transcript.Session.ID)
-		}))]
-		if earlier[nearest.ID] == nil {
-			earlier[nearest.ID] = &Commit{Commit: nearest}
-			commits = append(commits, earlier[nearest.ID])
-		}
-		transcript.BeforeCommit = nearest.ID
-	}
-	if err := q.findNotes(ctx, commits); err != nil {
-		return err
-	}
-	for i := range show.Transcripts {
-		transcript := &show.Transcripts[i]
-		if transcript.Before = transcript.stepsBefore(earlier[transcript.BeforeCommit]); transcript.Before == nil {
-			transcript.BeforeCommit = ""
-		}
-	}
-	return nil
-}
-
-func (t *Transcript) stepsBefore(earlier *Commit) []Step {
-	const count = 3
-	session := t.Session
-	if len(session.Steps) == 0 || !hasSession(earlier.Note, session.ID) {
-		return nil
-	}
-	var steps []Step
-	for _, part := range earlier.Note.Sessions() {
-		for i := range part.Steps {
-			if part.ID == session.ID && provenance.CompareSteps(part.Steps[i], session.Steps[0]) < 0 {
-				steps = append(steps, Step{Step: &part.Steps[i]})
-			}
-		}
-	}
-	return steps[max(0, len(steps)-count):]
 }

@@ -21,12 +21,16 @@ type Row struct {
 	Step *query.Step
 }
 
-// Map writes a line a step, under a head for each session.
-func (p Page) Map(show *query.Show) {
+// Show writes the map, a line a step under a head for each session, and then the
+// step in focus.
+func (p Page) Show(show *query.Show) {
 	for _, row := range p.Outline(show) {
 		p.line(p.Row(row, row.Step != nil && show.Focus > 0 && row.Step.Number == show.Focus))
 	}
-	if show.Len() > 0 {
+	if step, err := show.Step(show.Focus); err == nil {
+		p.line()
+		p.Step(show, step)
+	} else if show.Len() > 0 {
 		p.line()
 		p.line(p.paint(terminal.Dim, "ctx show "+terminal.OneLine(show.Target)+" --step N prints a step in full"))
 	}

@@ -1,0 +1,96 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// Commits returns the commits with these full ids, in the order given, less those
+// that the repository lacks.
+func (q *Query) Commits(ctx context.Context, ids []string) ([]*Commit, error) {
+	headers, err := q.repo.CommitsByID(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	return q.load(ctx, headers, nil)
+}
+
+// load reads the commits' notes against their changes, within paths if any are given.
+func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) ([]*Commit, error) {
+	commits := make([]*Commit, len(headers))
+	for i, header := range headers {
+		commits[i] = &Commit{Commit: header}
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	findNotes := sync.OnceValue(func() error { return q.findNotes(groupCtx, commits) })
+	group.Go(findNotes)
+	group.Go(func() error { return q.readFiles(groupCtx, commits, paths, findNotes) })
+	if err := group.Wait(); err != nil || paths == nil {
+		return commits, err
+	}
+	renamed := slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return !c.mayClaimUnderAnotherName() })
+	return commits, q.readFiles(ctx, renamed, nil, findNotes)
+}
+
+// readFiles sets the commits' Files. Git starts on the diffs before awaitNotes returns.
+func (q *Query) readFiles(ctx context.Context, commits []*Commit, paths []string, awaitNotes func() error) error {
+	byID := make(map[string]*Commit, len(commits))
+	for _, commit := range commits {
+		byID[commit.ID] = commit
+	}
+	return q.repo.Changes(ctx, idsOf(commits), paths, func(id string, found []git.Change) error {
+		if err := awaitNotes(); err != nil {
+			return err
+		}
+		commit, changes := byID[id], make([]provenance.Change, len(found))
+		for i, change := range found {
+			changes[i] = provenance.Change(change)
+		}
+		// Claims may follow a rename only where all of the commit is in view.
+		claimsOn := func(string) []provenance.Claim { return commit.claims }
+		if paths == nil && commit.ClaimsLines() {
+			byPath := provenance.Distribute(changes, commit.claims)
+			claimsOn = func(path string) []provenance.Claim { return byPath[path] }
+		}
+		commit.Files = make([]File, len(changes))
+		for i, change := range changes {
+			commit.Files[i] = q.resolve(commit, change, claimsOn(change.Path))
+		}
+		return nil
+	})
+}
+
+// mayClaimUnderAnotherName reports whether a file with a new name may be in the
+// note under a name that it lost in an amend or a squash.
+func (c *Commit) mayClaimUnderAnotherName() bool {
+	return c.ClaimsLines() && slices.ContainsFunc(c.Files, func(file File) bool {
+		return file.OldPath != file.Path && file.Tally().Other > 0
+	})
+}
+
+// pathspec returns each path once, or none, which means all, if they might not
+// fit on a command line.
+func pathspec(paths []string) []string {
+	const maxBytes = 16 << 10
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	if len(strings.Join(paths, " ")) > maxBytes {
+		return nil
+	}
+	return paths
+}
+
+// literally stops git from reading paths as patterns.
+func literally(paths []string) []string {
+	literal := make([]string, len(paths))
+	for i, path := range paths {
+		literal[i] = ":(literal)" + path
+	}
+	return literal
+}

@@ -1,0 +1,76 @@
+package evidence
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+)
+
+// A CommitCall is a call in which a session ran git commit.
+type CommitCall struct {
+	Session
+	Running bool
+	Named   bool // git printed the commit's id in it
+	InTree  bool // the session is known to have worked in the repository
+}
+
+// CommitCalls returns the calls that may have made a commit at a time, which is
+// known to the second. The id is empty for a commit that is yet to be made.
+func (x *Index) CommitCalls(ctx context.Context, id string, at time.Time) ([]CommitCall, error) {
+	// A running call can have waited for a person's consent, or for a test suite.
+	const longestCall = time.Hour
+	second := at.Truncate(time.Second)
+	var calls []CommitCall
+	for _, l := range x.writtenSince(at.Add(-longestCall)) {
+		if err := l.update(ctx); err != nil {
+			return nil, err
+		}
+		last := l.lastBegunBy(at.Add(lateSlack))
+		for i := max(0, min(l.search(second), last)); i <= last; i++ {
+			for _, c := range l.at(i).Commits {
+				named := c.ID != "" && strings.HasPrefix(id, c.ID)
+				running := c.End == 0 && at.UnixMilli()-c.Start < longestCall.Milliseconds()
+				if named || c.ID == "" && c.Start <= at.UnixMilli() && (running || c.End >= second.UnixMilli()) {
+					calls = append(calls, CommitCall{l.session(), running, named, len(l.head.Paths) > 0})
+				}
+			}
+		}
+	}
+	return calls, nil
+}
+
+// LastCommitCall returns when a session last began a commit that it finished by a
+// time, or zero. It looks back over a limited stretch of the log.
+func (x *Index) LastCommitCall(ctx context.Context, name Session, by time.Time) (time.Time, error) {
+	logs, err := x.logsOf(ctx, name)
+	var latest int64
+	for _, l := range logs {
+		last := l.lastBegunBy(by)
+		for i := last; i >= max(0, last-pageSize/4); i-- {
+			for _, c := range l.at(i).Commits {
+				if c.ID != "" && c.End != 0 && c.Start <= by.UnixMilli() {
+					latest = max(latest, c.Start)
+				}
+			}
+		}
+	}
+	if latest == 0 {
+		return time.Time{}, err
+	}
+	return time.UnixMilli(latest), err
+}
+
+// Hinted returns the session that a hint names, if it has a log. In a subagent's
+// shell, some agents name the subagent.
+func (x *Index) Hinted(hint agent.Hint) (Session, bool) {
+	i := slices.IndexFunc(x.logs, func(l *logIndex) bool {
+		return l.Agent == hint.Agent && hint.Session != "" && (l.session().ID == hint.Session || l.Thread == hint.Session)
+	})
+	if i < 0 {
+		return Session{}, false
+	}
+	return x.logs[i].session(), true
+}

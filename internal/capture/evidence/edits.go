@@ -1,0 +1,167 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+const (
+	// editsWeight bounds the evidence for one commit, beyond what its size calls for.
+	editsWeight = 10 << 20
+	// lateSlack allows for a record that is stamped a little after what it describes.
+	lateSlack = 5 * time.Second
+)
+
+// A Session names a session.
+type Session struct{ Agent, ID string }
+
+// A Query describes a commit.
+type Query struct {
+	WorkTree string
+	Paths    []string // that it changes, from the root
+	Size     int      // of the text of those files
+	Since    time.Time
+	Until    time.Time
+}
+
+// Edits is the work that may have led to a commit.
+type Edits struct {
+	query   Query
+	index   *Index
+	tree    string
+	weight  int
+	picked  map[reference]provenance.Session
+	aliases map[string]bool
+}
+
+// Recent returns the work in the query's work tree between its two times. That
+// includes edits to other files, whose text may have been moved since.
+func (x *Index) Recent(ctx context.Context, q Query) (*Edits, error) {
+	e := &Edits{query: q, index: x, tree: filepath.ToSlash(q.WorkTree), picked: map[reference]provenance.Session{}, aliases: map[string]bool{}}
+	anything := pathSet{hashPath(e.tree, anyPath)}
+	refs, err := e.touching(ctx, x.writtenSince(q.Since), anything, q.Since)
+	paths := withFolders(e.tree, q.Paths)
+	var elsewhere []reference
+	for _, ref := range refs {
+		if !ref.log.at(ref.position).Paths.meets(paths) {
+			elsewhere = append(elsewhere, ref)
+		} else if ctx.Err() == nil && e.weight < 2*e.limit() {
+			e.pick(ref)
+		}
+	}
+	e.pickWhileLight(ctx, elsewhere)
+	return e, cmp.Or(err, ctx.Err())
+}
+
+// AddEarlier adds earlier work on the given paths, which partial staging, a stash
+// or a reset can bring into a later commit. It reports whether there was any.
+func (e *Edits) AddEarlier(ctx context.Context, paths []string) (bool, error) {
+	before := len(e.picked)
+	refs, err := e.touching(ctx, e.index.logs, withFolders(e.tree, paths), time.Time{})
+	e.pickWhileLight(ctx, refs)
+	return len(e.picked) > before, cmp.Or(err, ctx.Err())
+}
+
+// MayTouch reports, without reading any log, whether one may have touched one of
+// the paths in a work tree. With no paths, any path counts.
+func (x *Index) MayTouch(workTree string, paths []string) bool {
+	tree := filepath.ToSlash(workTree)
+	wanted := pathSet{hashPath(tree, anyPath)}
+	if paths != nil {
+		wanted = withFolders(tree, paths)
+	}
+	return slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.mayTouch(wanted) })
+}
+
+// touching returns the segments since a time that touched any of paths, the
+// latest first. When ctx ends it returns those found so far.
+func (e *Edits) touching(ctx context.Context, logs []*logIndex, paths pathSet, since time.Time) (refs []reference, err error) {
+	for _, l := range logs {
+		if !l.mayTouch(paths) {
+			continue
+		}
+		if err = l.update(ctx); err != nil {
+			break
+		}
+		if !l.head.Paths.meets(paths) {
+			continue
+		}
+		for i, first := l.lastBegunBy(e.query.Until.Add(lateSlack)), l.search(since); i >= first; i-- {
+			if l.at(i).Paths.meets(paths) {
+				refs = append(refs, reference{l, i})
+			}
+		}
+	}
+	slices.SortStableFunc(refs, func(a, b reference) int { return cmp.Compare(b.log.at(b.position).Last, a.log.at(a.position).Last) })
+	return refs, err
+}
+
+func (e *Edits) limit() int { return editsWeight + 4*e.query.Size }
+
+func (e *Edits) pickWhileLight(ctx context.Context, refs []reference) {
+	for _, ref := range refs {
+		if ctx.Err() != nil || e.weight >= e.limit() {
+			return
+		}
+		e.pick(ref)
+	}
+}
+
+func (e *Edits) pick(ref reference) {
+	if _, has := e.picked[ref]; has {
+		return
+	}
+	session := ref.load()
+	if e.weight >= e.limit() {
+		session = lighten(session)
+	}
+	e.picked[ref] = session
+	e.weight += weigh(session)
+	for alias, tree := range ref.log.head.Aliases {
+		if tree == e.tree {
+			e.aliases[alias] = true
+		}
+	}
+}
+
+// Roots returns the names that the work tree has in the logs.
+func (e *Edits) Roots() []string {
+	return append([]string{e.tree}, slices.Sorted(maps.Keys(e.aliases))...)
+}
+
+// Sessions returns the work, by session.
+func (e *Edits) Sessions() []provenance.Session {
+	parts := map[Session]map[reference]provenance.Session{}
+	for ref, part := range e.picked {
+		name := ref.log.session()
+		if parts[name] == nil {
+			parts[name] = map[reference]provenance.Session{}
+		}
+		parts[name][ref] = part
+	}
+	var sessions []provenance.Session
+	for name, segments := range parts {
+		sessions = append(sessions, merge(name, segments))
+	}
+	slices.SortFunc(sessions, func(a, b provenance.Session) int {
+		return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))
+	})
+	return sessions
+}
+
+// merge joins segments in order, those of subagents last.
+func merge(name Session, segments map[reference]provenance.Session) provenance.Session {
+	parts := []provenance.Session{{Agent: name.Agent, ID: name.ID}}
+	for _, ref := range slices.SortedFunc(maps.Keys(segments), func(a, b reference) int {
+		return cmp.Or(cmp.Compare(a.log.Thread, b.log.Thread), cmp.Compare(a.log.Path, b.log.Path), cmp.Compare(a.position, b.position))
+	}) {
+		parts = append(parts, segments[ref])
+	}
+	return provenance.Merge(parts...)
+}

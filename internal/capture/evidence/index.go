@@ -1,0 +1,150 @@
+// Package evidence finds the parts of agents' logs that bear on a commit, at a
+// cost that does not grow with the logs.
+//
+// Each log is read once, and summed up as a list of segments: where each starts,
+// its times, and hashes of the paths that it touched. A commit then reads again
+// only the segments that it needs. The summaries hold no text, are never used up,
+// and can be deleted at any time.
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+)
+
+// layout changes whenever old summaries would mislead.
+const layout = "1"
+
+// An Index answers questions about a set of logs, and summarises each when it is
+// first needed. It is not safe for concurrent use.
+type Index struct {
+	dir       string
+	trees     *trees
+	logs      []*logIndex // the latest first
+	catalogue catalogue
+	loaded    segmentCache
+}
+
+// Open returns an index that is kept in dir, for a repository with the work
+// trees given.
+func Open(dir string, workTrees []string, logs []agent.Log) *Index {
+	x := &Index{dir: filepath.Join(dir, layout), trees: newTrees(workTrees)}
+	seen := map[uint64]bool{}
+	for _, log := range logs {
+		if key := hash(log.Agent, log.Path, log.Session, log.Thread); !seen[key] {
+			seen[key] = true
+			x.logs = append(x.logs, &logIndex{Log: log, key: key, index: x})
+		}
+	}
+	slices.SortFunc(x.logs, func(a, b *logIndex) int { return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.key, b.key)) })
+	x.catalogue = readCatalogue(x.cataloguePath())
+	return x
+}
+
+// Stamp returns a number that changes whenever one of the logs does.
+func Stamp(logs []agent.Log) uint64 {
+	sum := uint64(1)
+	for _, log := range logs {
+		sum += stampOf(log)
+	}
+	return sum
+}
+
+func stampOf(log agent.Log) uint64 {
+	return hash(log.Path, log.Session, strconv.FormatInt(log.Size, 36), strconv.FormatInt(log.Modified.UnixNano(), 36))
+}
+
+// Update summarises every log that has changed. Progress, which may be nil, gets
+// counts of logs. What was read before ctx ended is kept for next time.
+func (x *Index) Update(ctx context.Context, progress func(done, total int)) error {
+	for i, l := range x.logs {
+		if err := l.update(ctx); err != nil {
+			return err
+		}
+		if progress != nil {
+			progress(i+1, len(x.logs))
+		}
+	}
+	return nil
+}
+
+// Earliest returns the time of the first step in the logs read so far. It is
+// zero if a log has no times.
+func (x *Index) Earliest() time.Time {
+	earliest := time.Now()
+	for _, l := range x.logs {
+		if l.head != nil && l.len() > 0 && l.head.First.Before(earliest) {
+			earliest = l.head.First
+		}
+	}
+	return earliest
+}
+
+// A Problem is a log that could not be read, or not all of it.
+type Problem struct {
+	Log     agent.Log
+	Err     error // nil if only records were damaged
+	Damaged int
+}
+
+func (p Problem) String() string {
+	name := agent.DisplayName(p.Log.Agent)
+	switch {
+	case errors.Is(p.Err, agent.ErrUnknownLayout):
+		return fmt.Sprintf("the %s log %s has an unknown layout", name, p.Log.Path)
+	case p.Err != nil:
+		return fmt.Sprintf("a %s log is unreadable: %v", name, p.Err)
+	case p.Damaged == 1:
+		return fmt.Sprintf("the %s log %s has 1 damaged record", name, p.Log.Path)
+	}
+	return fmt.Sprintf("the %s log %s has %d damaged records", name, p.Log.Path, p.Damaged)
+}
+
+// Problems returns those of the logs read so far that were written since a time.
+func (x *Index) Problems(since time.Time) []Problem {
+	var problems []Problem
+	for _, l := range x.writtenSince(since) {
+		if l.head != nil && (l.err != nil || l.damaged() > 0) {
+			problems = append(problems, Problem{l.Log, l.err, l.damaged()})
+		}
+	}
+	return problems
+}
+
+// Save writes the catalogue. A failure only makes the next run slower.
+func (x *Index) Save() {
+	if slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.head != nil && !l.catalogued() }) {
+		x.catalogue.write(x.cataloguePath(), x.logs)
+	}
+}
+
+func (x *Index) cataloguePath() string { return filepath.Join(x.dir, "catalogue") }
+
+// clockSlack allows for file times that are coarser than those in a log.
+const clockSlack = 2 * time.Second
+
+func (x *Index) writtenSince(since time.Time) []*logIndex {
+	since = since.Add(-clockSlack)
+	if i := slices.IndexFunc(x.logs, func(l *logIndex) bool { return l.Modified.Before(since) }); i >= 0 {
+		return x.logs[:i]
+	}
+	return x.logs
+}
+
+func hash(parts ...string) uint64 {
+	sum := fnv.New64a()
+	for _, part := range parts {
+		_, _ = io.WriteString(sum, part+"\x00") // a hash never fails
+	}
+	return sum.Sum64()
+}

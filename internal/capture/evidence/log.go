@@ -1,0 +1,181 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sort"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/capture/state"
+)
+
+// pageSize summaries at a time move from the head to a file that never changes,
+// so that the head stays small however long the log is.
+const pageSize = 64
+
+// A head is the part of a log's index that every update rewrites.
+type head struct {
+	Stamp   uint64            `json:"stamp"` // of the log when it was last read to its end
+	Session string            `json:"session"`
+	First   time.Time         `json:"first"`
+	Cursor  agent.Cursor      `json:"cursor"`
+	Pages   []int64           `json:"pages"` // the last time in each
+	Tail    []summary         `json:"tail"`  // the closed segments after the pages
+	Open    *summary          `json:"open"`
+	Paths   pathSet           `json:"paths"`   // of all segments
+	Aliases map[string]string `json:"aliases"` // other names of work trees
+	Title   int               `json:"title"`   // the last segment that has one
+	Secrets []int             `json:"secrets"` // the segments that show secret files
+	Damaged int               `json:"damaged"` // records in closed segments
+	Unknown bool              `json:"unknown"` // no record was understood
+}
+
+// A logIndex is one log and the summaries of its segments.
+type logIndex struct {
+	agent.Log
+	key   uint64
+	index *Index
+
+	head    *head // nil until the first update
+	pages   map[int][]summary
+	current bool  // read in this run, well or badly
+	err     error // why not all of it could be
+}
+
+// update reads what is new in the log. It fails only when ctx ends.
+func (l *logIndex) update(ctx context.Context) error {
+	if l.current || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if l.head == nil {
+		l.reset()
+		if !state.Load(l.path("head"), l.head) || l.head.Aliases == nil {
+			l.reset()
+		}
+	}
+	if l.head.Stamp != stampOf(l.Log) {
+		if l.err = l.scan(ctx); errors.Is(l.err, agent.ErrReplaced) {
+			l.reset()
+			l.err = l.scan(ctx)
+		}
+		_ = state.Save(l.path("head"), l.head) // it is only a cache
+	} else if l.head.Unknown {
+		l.err = agent.ErrUnknownLayout
+	}
+	l.current = ctx.Err() == nil
+	return ctx.Err()
+}
+
+func (l *logIndex) reset() {
+	l.head, l.pages = &head{Aliases: map[string]string{}}, map[int][]summary{}
+	l.index.loaded.forget(l)
+}
+
+func (l *logIndex) scan(ctx context.Context) error {
+	h := l.head
+	h.Open, h.Stamp = nil, 0
+	_, err := agent.Scan(l.Log, h.Cursor, func(segment agent.Segment) bool {
+		l.index.loaded.put(reference{l, l.closed()}, segment.Session)
+		l.summarise(segment)
+		// The head keeps the latest segments, which the next commit will want.
+		if len(h.Tail) >= pageSize+pageSize/4 && state.Save(l.pagePath(len(h.Pages)), h.Tail[:pageSize]) == nil {
+			h.Pages, h.Tail = append(h.Pages, h.Tail[pageSize-1].Last), h.Tail[pageSize:]
+		}
+		return ctx.Err() == nil
+	})
+	h.Unknown = errors.Is(err, agent.ErrUnknownLayout)
+	if ctx.Err() == nil && (err == nil || h.Unknown) {
+		h.Stamp = stampOf(l.Log)
+	}
+	return err
+}
+
+func (l *logIndex) path(name string) string {
+	return filepath.Join(l.index.dir, fmt.Sprintf("%016x.%s", l.key, name))
+}
+
+func (l *logIndex) pagePath(page int) string { return l.path(fmt.Sprint(page)) }
+
+// session names the session that the log is part of.
+func (l *logIndex) session() Session {
+	if l.head == nil {
+		return Session{l.Agent, l.Log.Session}
+	}
+	return Session{l.Agent, cmp.Or(l.head.Session, l.Log.Session)}
+}
+
+func (l *logIndex) closed() int { return len(l.head.Pages)*pageSize + len(l.head.Tail) }
+
+func (l *logIndex) len() int {
+	if l.head.Open != nil {
+		return l.closed() + 1
+	}
+	return l.closed()
+}
+
+func (l *logIndex) damaged() int {
+	if l.head.Open != nil {
+		return l.head.Damaged + l.head.Open.Damaged
+	}
+	return l.head.Damaged
+}
+
+// errStale means that the index and its log disagree. The next run starts afresh.
+var errStale = errors.New("the index of the log was out of date")
+
+// at returns the summary of a segment.
+func (l *logIndex) at(i int) summary {
+	if i == l.closed() {
+		return *l.head.Open
+	}
+	page := i / pageSize
+	if page >= len(l.head.Pages) {
+		return l.head.Tail[i-len(l.head.Pages)*pageSize]
+	}
+	summaries, loaded := l.pages[page]
+	if !loaded {
+		if !state.Load(l.pagePath(page), &summaries) || len(summaries) != pageSize {
+			summaries = make([]summary, pageSize)
+			l.discard()
+		}
+		l.pages[page] = summaries
+	}
+	return summaries[i%pageSize]
+}
+
+func (l *logIndex) discard() {
+	l.err = fmt.Errorf("%s: %w", l.Path, errStale)
+	_ = os.Remove(l.path("head")) // if it stays, the next run comes here again
+}
+
+// search returns the first segment that ends at or after t, or the number of
+// segments if none does.
+func (l *logIndex) search(t time.Time) int {
+	at := millis(t)
+	page := sort.Search(len(l.head.Pages), func(i int) bool { return l.head.Pages[i] >= at })
+	start, end := page*pageSize, (page+1)*pageSize
+	if page == len(l.head.Pages) {
+		end = l.len()
+	}
+	return start + sort.Search(end-start, func(i int) bool { return l.at(start+i).Last >= at })
+}
+
+// lastBegunBy returns the last segment that may have begun by t, or -1.
+func (l *logIndex) lastBegunBy(t time.Time) int {
+	if l.head.First.IsZero() {
+		return l.len() - 1
+	}
+	i := min(l.search(t.Add(time.Millisecond)), l.len()-1)
+	for i+1 < l.len() && l.at(i+1).First <= t.UnixMilli() {
+		i++
+	}
+	if i >= 0 && l.at(i).First > t.UnixMilli() {
+		i--
+	}
+	return i
+}

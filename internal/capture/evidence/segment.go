@@ -1,0 +1,139 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A summary is what the index keeps of one segment of a log.
+type summary struct {
+	Start   agent.Cursor `json:"start"`
+	First   int64        `json:"first,omitempty"` // in Unix milliseconds; 0 if the log has no times
+	Last    int64        `json:"last"`            // never less than that of the segment before
+	Steps   int          `json:"steps,omitempty"`
+	Prompt  bool         `json:"prompt,omitempty"` // a turn starts in it
+	Paths   pathSet      `json:"paths,omitempty"`
+	Commits []commitCall `json:"commits,omitempty"`
+	Damaged int          `json:"damaged,omitempty"`
+}
+
+// A commitCall is a call that ran git commit.
+type commitCall struct {
+	Start int64  `json:"start"`
+	End   int64  `json:"end,omitempty"` // 0 while it runs
+	ID    string `json:"id,omitempty"`  // of the commit, if git printed it
+}
+
+// summarise adds a segment to the log's head.
+func (l *logIndex) summarise(segment agent.Segment) {
+	h, position := l.head, l.closed()
+	s := summary{Start: segment.Start, Steps: len(segment.Session.Steps), Damaged: segment.Damaged}
+	var paths []uint32
+	revealsSecrets := false
+	for _, step := range segment.Session.Steps {
+		if !step.Time.IsZero() {
+			s.First, s.Last = cmp.Or(s.First, step.Time.UnixMilli()), max(s.Last, step.Time.UnixMilli())
+		}
+		s.Prompt = s.Prompt || step.Kind == provenance.Prompt && step.Thread == ""
+		if call := step.Call; call != nil {
+			s.Last = max(s.Last, millis(call.Ended))
+			paths = l.appendTouched(paths, call)
+			revealsSecrets = revealsSecrets || holdsSecrets(call)
+			if made, ok := asCommitCall(step); ok {
+				s.Commits = append(s.Commits, made)
+			}
+		}
+	}
+	if s.First == 0 && s.Steps > 0 {
+		s.Last = l.Modified.UnixMilli()
+	}
+	if len(h.Tail) > 0 {
+		s.Last = max(s.Last, h.Tail[len(h.Tail)-1].Last)
+	}
+	s.Paths = newPathSet(paths)
+
+	h.Session = cmp.Or(h.Session, segment.Session.ID)
+	if h.First.IsZero() && s.First != 0 {
+		h.First = time.UnixMilli(s.First)
+	}
+	if slices.ContainsFunc(s.Paths, func(pathHash uint32) bool { return !h.Paths.meets(pathSet{pathHash}) }) {
+		h.Paths = newPathSet(append(h.Paths, s.Paths...))
+	}
+	if segment.Session.Title != "" {
+		h.Title = position
+	}
+	if revealsSecrets && !slices.Contains(h.Secrets, position) {
+		h.Secrets = append(h.Secrets, position)
+	}
+	if segment.Open {
+		h.Open = &s
+	} else {
+		h.Tail, h.Cursor, h.Damaged = append(h.Tail, s), segment.End, h.Damaged+s.Damaged
+	}
+}
+
+func (l *logIndex) appendTouched(paths []uint32, call *provenance.Call) []uint32 {
+	for _, name := range provenance.Touched(call) {
+		for _, p := range l.index.trees.locate(name) {
+			paths = append(paths, hashPath(p.tree, p.relative), hashPath(p.tree, anyPath))
+			if p.alias != "" {
+				l.head.Aliases[p.alias] = p.tree
+			}
+		}
+	}
+	return paths
+}
+
+// holdsSecrets reports whether redaction has something to learn from a call.
+func holdsSecrets(call *provenance.Call) bool {
+	return call.Output != "" && redact.RevealsSecrets(call) ||
+		slices.ContainsFunc(call.Edits, func(edit provenance.Edit) bool { return redact.IsSecretFile(edit.Path) })
+}
+
+func asCommitCall(step provenance.Step) (commitCall, bool) {
+	call := step.Call
+	if call.Action != provenance.ActionCommand || step.Time.IsZero() || call.Commit == "" && !runsGitCommit(call.Target) {
+		return commitCall{}, false
+	}
+	made := commitCall{Start: step.Time.UnixMilli(), ID: call.Commit}
+	if call.Outcome != provenance.Pending {
+		made.End = max(made.Start, millis(call.Ended))
+	}
+	return made, true
+}
+
+// runsGitCommit reports whether a shell command has the words "git commit", with
+// perhaps git's own options between them.
+func runsGitCommit(command string) bool {
+	if !strings.Contains(command, "commit") {
+		return false
+	}
+	inGit, isValue := false, false
+	for word := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()", r) }) {
+		switch word = strings.Trim(word, `"'`); {
+		case word == "git" || strings.HasSuffix(word, "/git"):
+			inGit, isValue = true, false
+		case !inGit:
+		case isValue || strings.HasPrefix(word, "-"):
+			isValue = word == "-C" || word == "-c"
+		case word == "commit":
+			return true
+		default:
+			inGit = false
+		}
+	}
+	return false
+}
+
+func millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}

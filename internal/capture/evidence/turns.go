@@ -1,0 +1,173 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// turnsWeight bounds the steps from which a note's prose is chosen. It is over a
+// hundred times the usual budget.
+const turnsWeight = 8 << 20
+
+// Turns returns what a note may need of a session: its work since a time, the
+// turns in which the kept calls were made, the turn before each, and the end of
+// the turn that was under way at the commit. Unread counts the steps that there
+// was no room for.
+func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep map[string]bool) (session provenance.Session, unread int, err error) {
+	logs, err := e.index.logsOf(ctx, name)
+	if err != nil {
+		return provenance.Session{}, 0, err
+	}
+	plan := turnsPlan{planned: map[reference]bool{}, turns: map[reference]bool{}}
+	segments := map[reference]provenance.Session{}
+	for ref, part := range e.picked {
+		if ref.log.session() == name && slices.ContainsFunc(part.Steps, func(step provenance.Step) bool { return keep[step.ID] }) {
+			plan.addWork(ref, logs)
+		}
+	}
+	for _, l := range logs {
+		plan.addWindow(l, since, e.query.Until)
+	}
+	weight := 0
+	for _, ref := range plan.inOrder() {
+		if ctx.Err() != nil {
+			return provenance.Session{}, 0, ctx.Err()
+		}
+		part, held := e.picked[ref]
+		switch essential := plan.planned[ref]; {
+		case weight < turnsWeight || essential && !held:
+			part = ref.load()
+			weight += weigh(part)
+		case !held:
+			unread += ref.log.at(ref.position).Steps
+			continue
+		}
+		segments[ref] = part
+	}
+	return merge(name, segments), unread, nil
+}
+
+// A turnsPlan lists the segments to read.
+type turnsPlan struct {
+	planned map[reference]bool // true for those that must be read whatever they weigh
+	turns   map[reference]bool // segments whose whole turn is planned
+}
+
+func (p turnsPlan) add(l *logIndex, position int, essential bool) {
+	if ref := (reference{l, position}); 0 <= position && position < l.len() {
+		p.planned[ref] = p.planned[ref] || essential
+	}
+}
+
+// addWork plans a segment that wrote lines, with the turn of the main agent that
+// it is part of.
+func (p turnsPlan) addWork(ref reference, logs []*logIndex) {
+	p.add(ref.log, ref.position, true)
+	if ref.log.Thread == "" {
+		p.addTurn(ref.log, ref.position)
+		return
+	}
+	for _, l := range logs {
+		if l.Thread == "" {
+			p.addTurn(l, l.lastBegunBy(time.UnixMilli(ref.log.at(ref.position).Last)))
+		}
+	}
+}
+
+func (p turnsPlan) addTurn(l *logIndex, position int) {
+	if position < 0 || p.turns[reference{l, position}] {
+		return
+	}
+	start, end := p.addEdges(l, position)
+	for i := start; i <= end; i++ {
+		p.turns[reference{l, i}] = true
+		p.add(l, i, false)
+	}
+}
+
+// addEdges plans the start and end of a segment's turn, and of the turn before,
+// which gives a "yes, do it" its meaning.
+func (p turnsPlan) addEdges(l *logIndex, position int) (start, end int) {
+	start, end = l.turnStart(position), position
+	for end+1 < l.len() && !l.at(end+1).Prompt {
+		end++
+	}
+	// The next prompt shows that the turn has ended.
+	for _, i := range []int{l.turnStart(start - 1), start - 1, start, end, end + 1} {
+		p.add(l, i, true)
+	}
+	return start, end
+}
+
+func (p turnsPlan) addWindow(l *logIndex, since, until time.Time) {
+	first, last := l.search(since), l.lastBegunBy(until)
+	for i := first; i <= last; i++ {
+		p.add(l, i, false)
+	}
+	if l.Thread == "" && last >= 0 {
+		p.addEdges(l, min(first, last))
+		p.addEdges(l, last)
+		p.add(l, l.head.Title, true)
+	}
+}
+
+// inOrder returns the essential segments and then the others, the latest first.
+func (p turnsPlan) inOrder() []reference {
+	var essential, others []reference
+	for ref, must := range p.planned {
+		if must {
+			essential = append(essential, ref)
+		} else {
+			others = append(others, ref)
+		}
+	}
+	latestFirst := func(a, b reference) int {
+		return cmp.Or(cmp.Compare(b.log.at(b.position).Last, a.log.at(a.position).Last),
+			cmp.Compare(b.log.key, a.log.key), cmp.Compare(b.position, a.position))
+	}
+	slices.SortFunc(essential, latestFirst)
+	slices.SortFunc(others, latestFirst)
+	return append(essential, others...)
+}
+
+func (l *logIndex) turnStart(position int) int {
+	for position > 0 && !l.at(position).Prompt {
+		position--
+	}
+	return position
+}
+
+// logsOf returns the logs of a session and its subagents, up to date.
+func (x *Index) logsOf(ctx context.Context, name Session) ([]*logIndex, error) {
+	var logs []*logIndex
+	for _, l := range x.logs {
+		if l.session() == name {
+			if err := l.update(ctx); err != nil {
+				return nil, err
+			}
+			logs = append(logs, l)
+		}
+	}
+	return logs, nil
+}
+
+// Secrets hands learn each part of a session that shows a secret file, however
+// long ago: its values may recur in any later step.
+func (x *Index) Secrets(ctx context.Context, name Session, learn func(provenance.Session)) error {
+	logs, err := x.logsOf(ctx, name)
+	for _, l := range logs {
+		for _, position := range l.head.Secrets {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if position < l.len() {
+				learn(reference{l, position}.load())
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// historySize is the size at which a history starts a new file. It keeps one old one.
+const historySize = 128 << 10
+
+// A History is a file that says what became of recent commits, a line each.
+type History string
+
+// An Event is one attempt to record a commit.
+type Event struct {
+	Commit   string    `json:"commit"`
+	Made     time.Time `json:"made,omitzero"`
+	Sessions []string  `json:"sessions,omitempty"` // that wrote the commit
+	Cause    string    `json:"cause,omitempty"`    // of a missing or partial note
+	Detail   string    `json:"detail,omitempty"`
+}
+
+// Add appends events.
+func (h History) Add(events ...Event) error {
+	var lines bytes.Buffer
+	for _, event := range events {
+		if err := json.NewEncoder(&lines).Encode(event); err != nil {
+			return err
+		}
+	}
+	if info, err := os.Stat(string(h)); err == nil && info.Size() > historySize {
+		_ = os.Rename(string(h), h.old()) // another process may have done so
+	}
+	if err := os.MkdirAll(filepath.Dir(string(h)), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(string(h), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(lines.Bytes())
+	return errors.Join(err, file.Close())
+}
+
+// Latest returns the last event of each commit.
+func (h History) Latest() map[string]Event {
+	events := map[string]Event{}
+	for line := range bytes.Lines(h.read()) {
+		var event Event
+		if json.Unmarshal(line, &event) == nil {
+			events[event.Commit] = event
+		}
+	}
+	return events
+}
+
+// LastOf returns the latest event that names a session and that accept takes.
+// It decodes no others, because it runs on every recorded commit.
+func (h History) LastOf(session string, accept func(Event) bool) (Event, bool) {
+	quoted, _ := json.Marshal(session) // a string always can be
+	for rest := h.read(); len(rest) > 0; {
+		start := bytes.LastIndexByte(rest[:len(rest)-1], '\n') + 1
+		var event Event
+		if line := rest[start:]; bytes.Contains(line, quoted) && json.Unmarshal(line, &event) == nil && accept(event) {
+			return event, true
+		}
+		rest = rest[:start]
+	}
+	return Event{}, false
+}
+
+func (h History) read() []byte {
+	// Either may be missing.
+	old, _ := os.ReadFile(h.old())
+	current, _ := os.ReadFile(string(h))
+	return append(old, current...)
+}
+
+func (h History) old() string { return string(h) + ".old" }

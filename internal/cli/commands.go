@@ -20,4 +20,6 @@ func (a *App) addCommands(root *cobra.Command) {
 	lookUp(a.showCommand())
 	lookUp(a.logCommand())
 	lookUp(a.summaryCommand())
+	keep(a.backfillCommand())
+	keep(a.attachCommand())
 }

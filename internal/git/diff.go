@@ -46,20 +46,7 @@ func (r *Repo) Changes(ctx context.Context, commits, paths []string, yield func(
 	}
 	command := r.diffTree(ctx, paths, "--stdin", "--always", "--root", "-c", "--combined-all-paths")
 	return command.InputLines(commits).Stream(func(out *bufio.Reader) error {
-		for atCommitID(out) {
-			commit, err := readField(out)
-			if err != nil {
-				return err
-			}
-			changes, err := readChanges(out)
-			if err != nil {
-				return err
-			}
-			if err := yield(commit, changes); err != nil {
-				return err
-			}
-		}
-		return nil
+		return readCommitChanges(out, yield)
 	})
 }
 

@@ -69,6 +69,9 @@ func (l *logIndex) catalogued() bool {
 
 // mayTouch reports whether the log has to be opened to look for paths.
 func (l *logIndex) mayTouch(paths pathSet) bool {
+	if l.current {
+		return l.head.Paths.meets(paths)
+	}
 	touched, known := l.index.catalogue[stampOf(l.Log)]
 	return !known || touched.meets(paths)
 }

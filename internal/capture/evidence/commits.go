@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,34 +13,41 @@ import (
 // A CommitCall is a call in which a session ran git commit.
 type CommitCall struct {
 	Session
+	Start   time.Time
 	Running bool
 	Named   bool // git printed the commit's id in it
-	InTree  bool // the session is known to have worked in the repository
 }
 
-// CommitCalls returns the calls that may have made a commit at a time, which is
-// known to the second. The id is empty for a commit that is yet to be made.
-func (x *Index) CommitCalls(ctx context.Context, id string, at time.Time) ([]CommitCall, error) {
-	// A running call can have waited for a person's consent, or for a test suite.
-	const longestCall = time.Hour
-	second := at.Truncate(time.Second)
+// longestCall allows for a wait for a person's consent, or for a test suite.
+const longestCall = time.Hour
+
+// CommitCalls returns the calls that may have made a commit between two times, in
+// the logs written since its parent was. The id is empty for a commit that is yet
+// to be made.
+func (x *Index) CommitCalls(ctx context.Context, id string, parent, from, to time.Time) ([]CommitCall, error) {
 	var calls []CommitCall
-	for _, l := range x.writtenSince(at.Add(-longestCall)) {
+	for _, l := range x.writtenSince(parent) {
+		if l.Modified.Before(from.Add(-longestCall)) {
+			break
+		}
 		if err := l.update(ctx); err != nil {
 			return nil, err
 		}
-		last := l.lastBegunBy(at.Add(lateSlack))
-		for i := max(0, min(l.search(second), last)); i <= last; i++ {
+		last := l.lastBegunBy(to.Add(lateSlack))
+		for i := max(0, min(l.search(from), last)); i <= last; i++ {
 			for _, c := range l.at(i).Commits {
-				named := c.ID != "" && strings.HasPrefix(id, c.ID)
-				running := c.End == 0 && at.UnixMilli()-c.Start < longestCall.Milliseconds()
-				if named || c.ID == "" && c.Start <= at.UnixMilli() && (running || c.End >= second.UnixMilli()) {
-					calls = append(calls, CommitCall{l.session(), running, named, len(l.head.Paths) > 0})
+				call := CommitCall{l.session(), time.UnixMilli(c.Start), c.End == 0, c.ID != "" && strings.HasPrefix(id, c.ID)}
+				if call.Named || c.ID == "" && c.spans(from, to) {
+					calls = append(calls, call)
 				}
 			}
 		}
 	}
 	return calls, nil
+}
+
+func (c commitCall) spans(from, to time.Time) bool {
+	return c.Start <= to.UnixMilli() && cmp.Or(c.End, c.Start+longestCall.Milliseconds()) >= from.UnixMilli()
 }
 
 // LastCommitCall returns when a session last began a commit that it finished by a

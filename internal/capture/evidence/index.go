@@ -121,6 +121,9 @@ func (x *Index) Problems(since time.Time) []Problem {
 	return problems
 }
 
+// ActiveSince reports whether any log was written since a time.
+func (x *Index) ActiveSince(t time.Time) bool { return len(x.writtenSince(t)) > 0 }
+
 // Save writes the catalogue. A failure only makes the next run slower.
 func (x *Index) Save() {
 	if slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.head != nil && !l.catalogued() }) {

@@ -101,6 +101,9 @@ func asCommitCall(step provenance.Step) (commitCall, bool) {
 	if call.Action != provenance.ActionCommand || step.Time.IsZero() || call.Commit == "" && !runsGitCommit(call.Target) {
 		return commitCall{}, false
 	}
+	if call.Outcome == provenance.Failed && call.Commit == "" {
+		return commitCall{}, false
+	}
 	made := commitCall{Start: step.Time.UnixMilli(), ID: call.Commit}
 	if call.Outcome != provenance.Pending {
 		made.End = max(made.Start, millis(call.Ended))

@@ -6,6 +6,7 @@ package state
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -43,4 +44,18 @@ func Replace(path string, content []byte) error {
 		_ = os.Remove(file.Name()) // the first error is the one to report
 	}
 	return err
+}
+
+// Exists reports whether a file is there.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Remove deletes a file, if it is there.
+func Remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }

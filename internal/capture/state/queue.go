@@ -2,10 +2,10 @@ package state
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
@@ -18,46 +18,68 @@ type Queue string
 
 // An Entry is a commit that waits, with what only its hook could know.
 type Entry struct {
-	Commit   string       `json:"commit"`
+	Commit   string       `json:"-"`
 	WorkTree string       `json:"work_tree"`
 	Made     time.Time    `json:"made"`
 	Hints    []agent.Hint `json:"hints,omitempty"`
 	// Heirs are the commits that have replaced it since, and share its note.
 	Heirs []string `json:"heirs,omitempty"`
 	// Urgent means that more than the end of a turn may be missing from the note.
-	Urgent bool `json:"urgent,omitempty"`
+	Urgent bool `json:"-"`
 	// Stamp identifies the logs as they were at the last attempt that ran to its
 	// end. There is no point in another until they change.
-	Stamp uint64    `json:"stamp,omitempty"`
-	Tried time.Time `json:"tried"`
+	Stamp uint64 `json:"stamp,omitempty"`
 }
 
+// The name of an urgent entry's file says so, because every commit looks for those.
+const urgentSuffix = ".urgent"
+
 // Put adds an entry, or replaces the commit's.
-func (q Queue) Put(entry Entry) error { return Save(filepath.Join(string(q), entry.Commit), entry) }
+func (q Queue) Put(entry Entry) error {
+	if err := Save(q.path(entry.Commit, entry.Urgent), entry); err != nil {
+		return err
+	}
+	return Remove(q.path(entry.Commit, !entry.Urgent))
+}
 
 // Remove takes a commit out, if it is there.
 func (q Queue) Remove(commit string) error {
-	if err := os.Remove(filepath.Join(string(q), commit)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return errors.Join(Remove(q.path(commit, true)), Remove(q.path(commit, false)))
 }
 
-// Entries returns the commits that wait, oldest first. Of a damaged entry only
-// the commit is known, which is enough to try again.
-func (q Queue) Entries() []Entry {
+// Has reports whether a commit waits.
+func (q Queue) Has(commit string) bool {
+	return Exists(q.path(commit, true)) || Exists(q.path(commit, false))
+}
+
+// Entries returns all the commits that wait.
+func (q Queue) Entries() []Entry { return q.list(false) }
+
+// Urgent returns the urgent ones.
+func (q Queue) Urgent() []Entry { return q.list(true) }
+
+func (q Queue) list(onlyUrgent bool) []Entry {
 	files, _ := os.ReadDir(string(q)) // nothing was ever queued
 	var entries []Entry
 	for _, file := range files {
-		var entry Entry
-		if !git.IsID(file.Name()) {
+		commit, urgent := strings.CutSuffix(file.Name(), urgentSuffix)
+		if !git.IsID(commit) || onlyUrgent && !urgent {
 			continue
 		}
-		if !Load(filepath.Join(string(q), file.Name()), &entry) || entry.Commit != file.Name() {
-			entry = Entry{Commit: file.Name(), Urgent: true}
+		var entry Entry
+		if !Load(q.path(commit, urgent), &entry) {
+			entry = Entry{} // the commit alone is enough to try again
 		}
+		entry.Commit, entry.Urgent = commit, urgent
+		entry.Heirs = slices.DeleteFunc(entry.Heirs, func(heir string) bool { return !git.IsID(heir) })
 		entries = append(entries, entry)
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Made.Compare(b.Made) })
 	return entries
+}
+
+func (q Queue) path(commit string, urgent bool) string {
+	if urgent {
+		commit += urgentSuffix
+	}
+	return filepath.Join(string(q), commit)
 }

@@ -1,0 +1,148 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// A batch examines commits, oldest first, against the logs as they were found once.
+type batch struct {
+	*Recorder
+	settings settings
+	index    *evidence.Index
+	trees    []string
+	stamp    uint64                 // of the logs
+	previous map[string]state.Event // each session's last commit in the batch
+}
+
+func (r *Recorder) newBatch(ctx context.Context, logs []agent.Log) *batch {
+	return &batch{
+		Recorder: r, settings: r.settings(ctx), index: r.openIndex(logs), trees: r.workTrees(),
+		stamp: evidence.Stamp(logs), previous: map[string]state.Event{},
+	}
+}
+
+// A finding is what the logs say about a commit.
+type finding struct {
+	note     *notes.Note
+	Sessions []string `json:"sessions,omitempty"` // that wrote it
+	Lines    int      `json:"lines,omitempty"`    // that they explain
+	Cause    Cause    `json:"cause,omitempty"`    // of a missing or partial note
+	Detail   string   `json:"detail,omitempty"`
+	// Unfinished means that a log will have more to say about the commit.
+	Unfinished bool `json:"unfinished,omitempty"`
+}
+
+func failure(err error) finding {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return finding{Cause: CauseDeadline}
+	}
+	return finding{Cause: CauseFailed, Detail: err.Error()}
+}
+
+// retry reports whether another attempt may do better with the same logs.
+func (f finding) retry() bool {
+	return f.Cause == CauseDeadline || f.Cause == CauseFailed || f.Cause == CauseBadSetting
+}
+
+func (f finding) event(commit string, made time.Time) state.Event {
+	return state.Event{Commit: commit, Made: made, Sessions: f.Sessions, Cause: string(f.Cause), Detail: f.Detail}
+}
+
+// examine builds a commit's note, which is empty if no session had a part in it.
+func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
+	e, err := b.explain(ctx, s)
+	if err != nil {
+		return finding{}, err
+	}
+	maker, err := b.whoCommitted(ctx, s)
+	if err != nil {
+		return finding{}, err
+	}
+	f := finding{note: &notes.Note{}, Lines: e.explained, Unfinished: maker.unsure}
+	for _, claim := range e.Claims {
+		f.note.AddFile(claim)
+	}
+	if err := b.addAuthors(ctx, &f, s, e); err != nil {
+		return finding{}, err
+	}
+	wrote := func(a provenance.Author) bool { return a.Agent == maker.Agent && a.Session == maker.ID }
+	if maker.ID != "" && !slices.ContainsFunc(e.Authors, wrote) {
+		f.note.AddCommitter(notes.Committer{Agent: maker.Agent, Session: maker.ID, Time: s.from})
+	}
+	for _, session := range f.Sessions {
+		b.previous[session] = f.event(s.id, s.until)
+	}
+	f.Cause, f.Detail = b.causeOf(f, s, e, maker)
+	return f, nil
+}
+
+func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (cause Cause, detail string) {
+	switch {
+	case e.cutShort:
+		return CauseDeadline, ""
+	case len(f.Sessions) > 0 && b.settings.unsafe != nil:
+		return CauseBadSetting, b.settings.unsafe.Error()
+	case len(f.Sessions) > 0 && len(e.open) == 0:
+		return "", ""
+	}
+	problems := b.index.Problems(s.parent)
+	switch {
+	case len(s.changes) == 0:
+		return CauseNoChange, ""
+	case len(problems) > 0:
+		return CauseBadLog, problems[0].String()
+	case maker.behind && maker.ID == "":
+		return CauseMissingLog, agent.DisplayName(s.hints[0].Agent)
+	case maker.behind:
+		return CauseLateLog, agent.DisplayName(maker.Agent)
+	case f.note.Len() > 0:
+		return "", ""
+	case !slices.ContainsFunc(s.changes, func(c provenance.Change) bool { return c.Skipped == "" }):
+		return CauseNoText, ""
+	}
+	return CauseNoSession, ""
+}
+
+// A committer is the session that ran git commit, if one did.
+type committer struct {
+	evidence.Session
+	behind bool // an agent's shell made the commit, and no log shows it yet
+	unsure bool // the logs will tell more
+}
+
+func (b *batch) whoCommitted(ctx context.Context, s subject) (committer, error) {
+	calls, err := b.index.CommitCalls(ctx, s.id, s.parent, s.from, s.until)
+	hinted := func(call evidence.CommitCall) bool {
+		return slices.ContainsFunc(s.hints, func(hint agent.Hint) bool {
+			session, named := b.index.Hinted(hint)
+			return hint.Agent == call.Agent && (!named || session == call.Session)
+		})
+	}
+	// A call that is running may be waiting for consent while a person commits.
+	for _, evident := range []func(evidence.CommitCall) bool{
+		func(call evidence.CommitCall) bool { return call.Named },
+		hinted,
+		func(call evidence.CommitCall) bool { return !call.Running && call.Start.After(endOf(s.parent)) },
+	} {
+		if i := slices.IndexFunc(calls, evident); i >= 0 {
+			return committer{Session: calls[i].Session}, err
+		}
+	}
+	maker := committer{behind: len(s.hints) > 0}
+	maker.unsure = maker.behind || slices.ContainsFunc(calls, func(call evidence.CommitCall) bool { return call.Running })
+	for _, hint := range s.hints {
+		if session, named := b.index.Hinted(hint); named {
+			maker.Session = session
+		}
+	}
+	return maker, err
+}

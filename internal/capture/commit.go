@@ -1,0 +1,143 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// minStoreTime is given to storing a note, however late it is. Past it, the note
+// waits in the store's journal.
+const minStoreTime = time.Second
+
+// A Result says what became of a commit.
+type Result struct {
+	Commit   string
+	Replayed bool // git made it from another commit, whose note is the one to carry
+	Sessions int  // that wrote it
+	Lines    int  // that they wrote, blank ones aside
+	Problem  Miss // what the user should know; its Cause is empty if nothing
+}
+
+// Commit records the commit that was just made. It is the post-commit hook.
+func (r *Recorder) Commit(ctx context.Context) (Result, error) {
+	m, err := r.lastMove(ctx)
+	if err != nil || m.Commit == "" {
+		return Result{}, err
+	}
+	result := Result{Commit: m.Commit, Replayed: isReplay(m.Action)}
+	switch {
+	case Disabled(r.repo.Env):
+		return Result{}, r.history.Add(finding{Cause: CauseDisabled}.event(m.Commit, m.When))
+	case result.Replayed:
+		return result, r.history.Add(finding{Cause: CauseReplayed, Detail: m.Action}.event(m.Commit, m.When))
+	}
+	a := r.newAttempt()
+	f := a.examineCommit(ctx, m)
+	if f.note.Len() > 0 {
+		storing, cancel := context.WithTimeout(ctx, minStoreTime)
+		defer cancel()
+		if err := r.store.Add(storing, map[string]*notes.Note{m.Commit: f.note}); err != nil {
+			f.Cause, f.Detail = CauseFailed, err.Error()
+		}
+	}
+	result.Sessions, result.Lines = len(f.Sessions), f.Lines
+	if f.retry() {
+		result.Problem = explainMiss(f.Cause, f.Detail)
+	}
+	return result, errors.Join(a.remember(f), r.Start(ctx), a.settleUrgent(ctx, f))
+}
+
+func (a *attempt) examineCommit(ctx context.Context, m move) finding {
+	a.id, a.parent = m.Commit, m.parentMade
+	if m.parent != "" || m.Action == "commit (initial)" {
+		if f, holds := a.takeDraft(m.parent); holds {
+			return f
+		}
+	}
+	a.readChanges = func(ctx context.Context) ([]git.Change, error) { return a.repo.CommitChanges(ctx, m.Commit) }
+	a.readParent = func(ctx context.Context) (time.Time, error) { return a.timeOf(ctx, m.Commit+"^") }
+	return a.run(ctx)
+}
+
+// remember keeps the outcome, and queues the commit if there is more to come.
+func (a *attempt) remember(f finding) error {
+	var err error
+	if f.retry() || f.Unfinished {
+		entry := state.Entry{Commit: a.id, WorkTree: a.workTree, Made: a.until, Hints: a.hints}
+		entry.Urgent = f.retry() || f.Cause == CauseLateLog || f.Cause == CauseMissingLog
+		if !f.retry() {
+			entry.Stamp = evidence.Stamp(a.logs)
+		}
+		err = a.queue.Put(entry)
+	}
+	return errors.Join(err, a.history.Add(f.event(a.id, a.until)))
+}
+
+// settleUrgent spends what is left of the deadline on earlier commits whose
+// lines are still unexplained. Closing messages can wait for a push or a look-up.
+func (a *attempt) settleUrgent(ctx context.Context, f finding) error {
+	if a.alone() || f.retry() {
+		return nil
+	}
+	entries := a.queue.Urgent()
+	if entries = slices.DeleteFunc(entries, func(entry state.Entry) bool { return entry.Commit == a.id }); len(entries) == 0 {
+		return nil
+	}
+	if a.settings(ctx).unsafe != nil {
+		return nil
+	}
+	return a.settleBy(ctx, a.from.Add(a.settings(ctx).Deadline/2), entries)
+}
+
+// A move is the last change of HEAD. Without a reflog only its Commit is known.
+type move struct {
+	git.ReflogEntry
+	parent     string    // of a plain commit
+	parentMade time.Time // if the parent was the move before
+}
+
+func (r *Recorder) lastMove(ctx context.Context) (move, error) {
+	head, err := r.repo.Head(ctx)
+	if err != nil {
+		return move{}, err
+	}
+	m := move{ReflogEntry: git.ReflogEntry{Commit: head}}
+	entries, _ := r.repo.Reflog(ctx, 2) // it only saves work, and git may keep none
+	if len(entries) == 0 || entries[len(entries)-1].Commit != head {
+		if r.repo.Has("CHERRY_PICK_HEAD") {
+			m.Action = "cherry-pick"
+		}
+		return m, nil
+	}
+	if m.ReflogEntry = entries[len(entries)-1]; m.Action == "commit" && len(entries) == 2 {
+		m.parent, m.parentMade = entries[0].Commit, madeAt(entries[0])
+	}
+	return m, nil
+}
+
+// madeAt returns when an entry's commit was made, if that is what the entry records.
+func madeAt(entry git.ReflogEntry) time.Time {
+	if !strings.HasPrefix(entry.Action, "commit") {
+		return time.Time{}
+	}
+	return entry.When
+}
+
+// isReplay reports whether a reflog action makes a commit out of another's change.
+// Sessions that are open at the time have no part in it.
+func isReplay(action string) bool {
+	verb, _, _ := strings.Cut(action, " ")
+	switch verb {
+	case "cherry-pick", "revert", "rebase", "pull", "am":
+		return true
+	}
+	return action == "commit (cherry-pick)"
+}

@@ -1,0 +1,149 @@
+package capture
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/git"
+)
+
+const (
+	// Some agents write their log a moment after they start a command.
+	flushWait = 120 * time.Millisecond
+	flushPoll = 10 * time.Millisecond
+	// grace is the time after the deadline in which an attempt saves its progress.
+	grace = 150 * time.Millisecond
+)
+
+// An attempt examines a commit while git waits.
+type attempt struct {
+	*Recorder
+	subject
+	logs []agent.Log
+	// These each cost a git process.
+	readChanges func(context.Context) ([]git.Change, error)
+	readParent  func(context.Context) (time.Time, error) // unless parent is set
+}
+
+func (r *Recorder) newAttempt() *attempt {
+	a := &attempt{Recorder: r, subject: subject{workTree: r.repo.WorkTree, hints: agent.Active(r.user)}}
+	a.madeAt(time.Now())
+	a.findLogs()
+	return a
+}
+
+func (a *attempt) findLogs() { a.logs = a.Recorder.findLogs(a.until.Add(-horizon), a.hints) }
+
+// alone reports whether no agent is in sight.
+func (a *attempt) alone() bool { return len(a.logs) == 0 && len(a.hints) == 0 }
+
+// run returns within the deadline, with as few processes as will do.
+func (a *attempt) run(ctx context.Context) finding {
+	if a.alone() {
+		return finding{Cause: CauseNoLogs}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	quiet := a.quietIndex()
+	if quiet != nil && !a.mayTouch(quiet, nil) {
+		return finding{Cause: CauseNoSession}
+	}
+	changes := start(func() ([]git.Change, error) { return a.readChanges(ctx) })
+	if quiet != nil {
+		if all, err := changes(); err == nil {
+			if a.setChanges(all); !a.mayTouch(quiet, pathsOf(a.changes)) {
+				return finding{Cause: CauseNoSession}
+			}
+		}
+	}
+	parent := func() (time.Time, error) { return a.parent, nil }
+	if a.parent.IsZero() {
+		parent = start(func() (time.Time, error) { return a.readParent(ctx) })
+	}
+	// A copy, because work that overruns goes on in the background.
+	worker := *a
+	return within(ctx, a.from.Add(a.settings(ctx).Deadline), func(ctx context.Context) (finding, error) {
+		all, err := changes()
+		if err != nil {
+			return finding{}, err
+		}
+		worker.setChanges(all)
+		if worker.parent, err = parent(); err != nil {
+			return finding{}, err
+		}
+		return worker.examine(ctx)
+	})
+}
+
+// quietIndex returns the index if no agent has done anything since the parent
+// commit, so that only earlier work on the same paths can matter.
+func (a *attempt) quietIndex() *evidence.Index {
+	if len(a.hints) > 0 || a.parent.IsZero() {
+		return nil
+	}
+	if index := a.openIndex(a.logs); !index.ActiveSince(a.parent) {
+		return index
+	}
+	return nil
+}
+
+func (a *attempt) mayTouch(index *evidence.Index, paths []string) bool {
+	return slices.ContainsFunc(a.workTrees(), func(tree string) bool { return index.MayTouch(tree, paths) })
+}
+
+// examine looks again if lines are unexplained and a log that was behind catches up.
+func (a *attempt) examine(ctx context.Context) (finding, error) {
+	for patience := time.Now().Add(flushWait); ; {
+		b := a.newBatch(ctx, a.logs)
+		f, err := b.examine(ctx, a.subject)
+		b.index.Save()
+		if err != nil || f.Cause != CauseLateLog && f.Cause != CauseMissingLog || !a.awaitLogs(ctx, b.stamp, patience) {
+			return f, err
+		}
+	}
+}
+
+func (a *attempt) awaitLogs(ctx context.Context, stamp uint64, until time.Time) (changed bool) {
+	if deadline, _ := ctx.Deadline(); deadline.Before(until.Add(flushWait)) {
+		return false
+	}
+	for time.Now().Before(until) {
+		time.Sleep(flushPoll)
+		if a.findLogs(); evidence.Stamp(a.logs) != stamp {
+			return true
+		}
+	}
+	return false
+}
+
+// within gives up on work at a deadline, even if the work does not notice.
+func within(ctx context.Context, deadline time.Time, work func(context.Context) (finding, error)) finding {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	done := make(chan finding, 1)
+	go func() {
+		f, err := guarded(func() (finding, error) { return work(ctx) })
+		if err != nil {
+			f = failure(err)
+		}
+		done <- f
+	}()
+	select {
+	case f := <-done:
+		return f
+	case <-time.After(time.Until(deadline) + grace):
+		return finding{Cause: CauseDeadline}
+	}
+}
+
+// timeOf returns when the commit that a revision names was made, or zero if there is none.
+func (r *Recorder) timeOf(ctx context.Context, revision string) (time.Time, error) {
+	commits, err := r.repo.Commits(ctx, "--max-count=1", "--ignore-missing", revision, "--")
+	if len(commits) == 0 {
+		return time.Time{}, err
+	}
+	return commits[0].Committer.When, err
+}

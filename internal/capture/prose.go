@@ -1,0 +1,140 @@
+package capture
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// maxEnvFile is the size of the largest file of secrets that redaction learns from.
+const maxEnvFile = 256 << 10
+
+// addAuthors adds to a note the commit's part of each session that wrote it.
+func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explanation) error {
+	for _, author := range e.Authors {
+		f.Sessions = append(f.Sessions, author.Session)
+		if b.settings.unsafe != nil {
+			f.note.AddSession(provenance.Session{Agent: author.Agent, ID: author.Session})
+		}
+	}
+	if len(e.Authors) == 0 || b.settings.unsafe != nil {
+		return nil
+	}
+	redactor, err := b.newRedactor(b.settings)
+	if err != nil {
+		return err
+	}
+	// Every session teaches the redactor before any is stored, since a secret can pass between them.
+	parts := make([]part, len(e.Authors))
+	for i, author := range e.Authors {
+		if parts[i], err = b.readPart(ctx, s, e, author, redactor); err != nil {
+			return err
+		}
+	}
+	for i, p := range parts {
+		options := b.slimOptions(b.settings, e.edits.Roots(), redactor)
+		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
+		slim := provenance.Slim(p.session, options)
+		if p.unread > 0 {
+			slim.Omitted = append(slim.Omitted, provenance.Omission{Steps: p.unread, Reason: "earlier in a very long session"})
+		}
+		f.note.AddSession(slim)
+		f.Unfinished = f.Unfinished || midTurn(p.session, s)
+	}
+	return nil
+}
+
+// A part is as much of a session as a commit's note may draw on.
+type part struct {
+	session provenance.Session
+	since   time.Time
+	unread  int
+}
+
+func (b *batch) readPart(ctx context.Context, s subject, e explanation, author provenance.Author, redactor *redact.Redactor) (p part, err error) {
+	name := evidence.Session{Agent: author.Agent, ID: author.Session}
+	if p.since, err = b.previousCommit(ctx, name, s); err != nil {
+		return p, err
+	}
+	if p.session, p.unread, err = e.edits.Turns(ctx, name, p.since, author.Calls); err != nil {
+		return p, err
+	}
+	redactor.Learn(p.session)
+	return p, b.index.Secrets(ctx, name, redactor.Learn)
+}
+
+// previousCommit returns when a session's work last went into a commit, or zero.
+// One that is later than the parent has been amended or reset away, and its work
+// belongs to this one.
+func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject) (time.Time, error) {
+	earlier := func(event state.Event) bool {
+		return event.Commit != s.id && slices.Contains(event.Sessions, name.ID) &&
+			!event.Made.After(endOf(s.parent).Add(hookDelay)) && event.Made.Before(s.from)
+	}
+	event := b.previous[name.ID]
+	if !earlier(event) {
+		event, _ = b.history.LastOf(name.ID, earlier)
+	}
+	if !event.Made.IsZero() {
+		return event.Made, nil
+	}
+	call, err := b.index.LastCommitCall(ctx, name, s.parent)
+	if call.IsZero() {
+		return call, err
+	}
+	return call.Add(time.Millisecond), err
+}
+
+// hookDelay allows for a hook that reads the clock a moment after git did.
+const hookDelay = 200 * time.Millisecond
+
+// midTurn reports whether the turn that was under way at a commit may not have
+// had its closing message yet.
+func midTurn(session provenance.Session, s subject) bool {
+	var last provenance.Step
+	for _, step := range session.Steps {
+		if step.Thread != "" {
+			continue
+		}
+		if last = step; step.Kind == provenance.Prompt && step.Time.After(s.until) {
+			return false
+		}
+	}
+	// A message after the commit may be the last of the turn, or only the latest.
+	return last.Kind != provenance.Closing && (last.Kind != provenance.Message || len(s.hints) > 0 || last.Time.After(s.until))
+}
+
+func (r *Recorder) slimOptions(s settings, roots []string, redactor *redact.Redactor) provenance.SlimOptions {
+	options := provenance.SlimOptions{Roots: roots, Home: filepath.ToSlash(r.user.Home), Clean: redactor.Text}
+	if len(s.Exclude) > 0 {
+		options.Exclude = s.Exclude.Match
+	}
+	return options
+}
+
+// newRedactor returns one that knows the values in the work tree's own .env files.
+func (r *Recorder) newRedactor(s settings) (*redact.Redactor, error) {
+	redactor, err := redact.New(redact.Options{Patterns: s.RedactPatterns, Names: s.RedactNames, Home: r.user.Home})
+	if err != nil {
+		return nil, err
+	}
+	entries, _ := os.ReadDir(r.repo.WorkTree) // a bare repository has none
+	for _, entry := range entries {
+		if !redact.IsSecretFile(entry.Name()) {
+			continue
+		}
+		path := filepath.Join(r.repo.WorkTree, entry.Name())
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxEnvFile {
+			content, _ := os.ReadFile(path) // what cannot be read could not be printed either
+			redactor.LearnEnvFile(content)
+		}
+	}
+	return redactor, nil
+}

@@ -1,0 +1,132 @@
+// Package capture turns a commit and the logs of coding agents into a note.
+//
+// Every way in leads to the same steps: find the segments of logs that bear on
+// the commit, attribute its lines, then slim and redact the sessions that wrote
+// them. [Recorder.Trailer] and [Recorder.Commit] do so while git waits,
+// [Recorder.Settle] for commits that had to be queued or ran no hook, and
+// [Recorder.Backfill] for the past.
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// horizon is how long before a commit its logs may last have been written.
+// Backfill has no such bound.
+const horizon = 30 * 24 * time.Hour
+
+// A Recorder writes the notes of one repository, for the user whose environment
+// the repository was opened with. It is not safe for concurrent use.
+type Recorder struct {
+	repo    *git.Repo
+	store   *notes.Store
+	queue   state.Queue
+	history state.History
+	user    agent.Env
+
+	loaded *settings
+}
+
+// New returns a recorder. It does no I/O, and reads the settings only when there
+// is work to do.
+func New(repo *git.Repo) *Recorder {
+	return &Recorder{
+		repo:    repo,
+		store:   notes.Open(notes.Location(repo.Location)),
+		queue:   state.Queue(repo.StatePath("queue")),
+		history: state.History(repo.StatePath("history")),
+		user:    agent.Env{Home: environ.Home(repo.Env), Getenv: repo.Getenv},
+	}
+}
+
+// Disabled reports whether an environment switches recording off.
+func Disabled(env []string) bool {
+	off, _ := git.ParseBool(environ.Get(env, "CTX_DISABLE")) // anything else leaves it on
+	return off
+}
+
+// HasLogs reports whether any agent has a log that may concern the repository.
+func (r *Recorder) HasLogs() bool { return len(r.findLogs(time.Time{}, nil)) > 0 }
+
+type settings struct {
+	config.Config
+	// unsafe says why no prose may be stored: what the user wants hidden is unknown.
+	unsafe error
+}
+
+// settings uses the default for a bad value, which ctx status reports.
+func (r *Recorder) settings(ctx context.Context) settings {
+	if r.loaded == nil {
+		all, readErr := r.repo.Config(ctx)
+		cfg, _ := config.Parse(all)
+		_, privacyErr := config.Parse(git.Config{"ctx.redactpattern": cfg.RedactPatterns, "ctx.exclude": cfg.Exclude})
+		r.loaded = &settings{cfg, errors.Join(readErr, privacyErr)}
+	}
+	return *r.loaded
+}
+
+func (r *Recorder) workTrees() []string {
+	var roots []string
+	for _, tree := range r.repo.WorkTrees() {
+		roots = append(roots, tree.WorkTree)
+	}
+	return roots
+}
+
+func (r *Recorder) findLogs(since time.Time, hints []agent.Hint) []agent.Log {
+	logs, _ := r.findLogsAndProblems(since, hints) // Diagnose reports them
+	return logs
+}
+
+func (r *Recorder) findLogsAndProblems(since time.Time, hints []agent.Hint) ([]agent.Log, []agent.Problem) {
+	scope := agent.Scope{Dirs: r.workTrees(), Since: since}
+	if len(scope.Dirs) == 0 {
+		return nil, nil
+	}
+	for _, hint := range hints {
+		if hint.Session != "" {
+			scope.Sessions = append(scope.Sessions, hint.Session)
+		}
+	}
+	return agent.Find(r.user, scope)
+}
+
+func (r *Recorder) openIndex(logs []agent.Log) *evidence.Index {
+	return evidence.Open(r.repo.StatePath("cache", "logs"), r.workTrees(), logs)
+}
+
+// guarded turns a panic, which an odd log could cause, into an error.
+func guarded[T any](work func() (T, error)) (result T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return work()
+}
+
+// start runs work in the background, and returns a function that waits for it.
+func start[T any](work func() (T, error)) func() (T, error) {
+	var result T
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result, err = guarded(work)
+	}()
+	return func() (T, error) {
+		<-done
+		return result, err
+	}
+}

@@ -1,0 +1,201 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// patience is how long a commit waits for the end of its turn.
+const patience = 24 * time.Hour
+
+// Settle finishes the notes of queued commits, and records those that ran no hook.
+// With nothing to do it reads a few small files and starts no process, so any
+// command can call it first. What fails stays queued, and shows in [Recorder.Diagnose].
+func (r *Recorder) Settle(ctx context.Context) error {
+	if Disabled(r.repo.Env) {
+		return nil
+	}
+	err := r.queueUnhooked(ctx)
+	return errors.Join(err, r.settle(ctx, r.queue.Entries()))
+}
+
+// SettleInHook is [Recorder.Settle] for a hook that nobody is timing, such as
+// pre-push. It stops at the deadline, or after a few seconds if that is longer.
+func (r *Recorder) SettleInHook(ctx context.Context) error {
+	const leastTime = 5 * time.Second
+	err := r.queueUnhooked(ctx)
+	if entries := r.queue.Entries(); len(entries) > 0 {
+		return errors.Join(err, r.settleBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), entries))
+	}
+	return err
+}
+
+// Rewritten tells the queue that commits, the keys, were replaced by others. What
+// is still to come for an old one then goes to its successor too.
+func (r *Recorder) Rewritten(ctx context.Context, successors map[string]string) error {
+	errs := []error{r.queueUnhooked(ctx)}
+	for _, entry := range r.queue.Entries() {
+		heirs := len(entry.Heirs)
+		for _, old := range append([]string{entry.Commit}, entry.Heirs...) {
+			if heir := successors[old]; heir != "" && heir != entry.Commit && !slices.Contains(entry.Heirs, heir) {
+				entry.Heirs = append(entry.Heirs, heir)
+			}
+		}
+		if len(entry.Heirs) > heirs {
+			errs = append(errs, r.queue.Put(entry))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// settleBy leaves queued, without an error, what it has no time for.
+func (r *Recorder) settleBy(ctx context.Context, deadline time.Time, entries []state.Entry) error {
+	f := within(ctx, deadline, func(ctx context.Context) (finding, error) { return finding{}, r.settle(ctx, entries) })
+	if f.Cause == CauseFailed {
+		return errors.New(f.Detail)
+	}
+	return nil
+}
+
+func (r *Recorder) settle(ctx context.Context, entries []state.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	logs := r.logsFor(entries)
+	due, err := r.due(entries, evidence.Stamp(logs))
+	if len(due) == 0 {
+		return err
+	}
+	commits, err := r.commitsOf(ctx, due)
+	if err != nil {
+		return err
+	}
+	b := r.newBatch(ctx, logs)
+	defer b.index.Save()
+	findings := map[string]finding{}
+	err = r.eachSubject(ctx, commits, func(_ git.Commit, s subject) error {
+		entry := due[s.id]
+		if s.workTree, s.hints = entry.WorkTree, entry.Hints; !entry.Made.IsZero() {
+			s.madeAt(entry.Made)
+		}
+		f, err := guarded(func() (finding, error) { return b.examine(ctx, s) })
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			f = failure(err)
+		}
+		findings[s.id] = f
+		return nil
+	})
+	storing, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
+	return errors.Join(b.conclude(storing, commits, due, findings), err)
+}
+
+func (r *Recorder) logsFor(entries []state.Entry) []agent.Log {
+	var hints []agent.Hint
+	earliest := time.Now()
+	for _, entry := range entries {
+		for _, hint := range entry.Hints {
+			if !slices.Contains(hints, hint) {
+				hints = append(hints, hint)
+			}
+		}
+		if !entry.Made.IsZero() && entry.Made.Before(earliest) {
+			earliest = entry.Made
+		}
+	}
+	return r.findLogs(earliest.Add(-horizon), hints)
+}
+
+// due returns the entries that are worth another look, and drops those that have
+// waited long enough for logs that no longer change.
+func (r *Recorder) due(entries []state.Entry, stamp uint64) (due map[string]state.Entry, err error) {
+	due = map[string]state.Entry{}
+	for _, entry := range entries {
+		if entry.Stamp != stamp {
+			due[entry.Commit] = entry
+		} else if time.Since(entry.Made) > patience {
+			err = errors.Join(err, r.queue.Remove(entry.Commit))
+		}
+	}
+	return due, err
+}
+
+// commitsOf returns the entries' commits, oldest first, and drops from the queue
+// those that git has since collected.
+func (r *Recorder) commitsOf(ctx context.Context, entries map[string]state.Entry) ([]git.Commit, error) {
+	gone := map[string]bool{}
+	var ids []string
+	for id := range entries {
+		ids, gone[id] = append(ids, id), true
+	}
+	commits, err := r.repo.CommitsByID(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range commits {
+		delete(gone, commit.ID)
+	}
+	for id := range gone {
+		err = errors.Join(err, r.queue.Remove(id))
+	}
+	slices.SortFunc(commits, func(a, b git.Commit) int { return timeMade(a, entries).Compare(timeMade(b, entries)) })
+	return commits, err
+}
+
+func timeMade(commit git.Commit, entries map[string]state.Entry) time.Time {
+	if made := entries[commit.ID].Made; !made.IsZero() {
+		return made
+	}
+	return endOf(commit.Committer.When)
+}
+
+// conclude stores the notes, and only then lets their commits leave the queue.
+func (b *batch) conclude(ctx context.Context, commits []git.Commit, entries map[string]state.Entry, findings map[string]finding) error {
+	fresh := map[string]*notes.Note{}
+	for id, f := range findings {
+		for _, commit := range append([]string{id}, entries[id].Heirs...) {
+			if f.note.Len() > 0 {
+				fresh[commit] = notes.Merge(fresh[commit], f.note)
+			}
+		}
+	}
+	if err := b.storeRevised(ctx, fresh); err != nil {
+		return err
+	}
+	var events []state.Event
+	var errs []error
+	for _, commit := range commits {
+		if f, examined := findings[commit.ID]; examined {
+			made := timeMade(commit, entries)
+			events = append(events, f.event(commit.ID, made))
+			errs = append(errs, b.requeue(entries[commit.ID], f, time.Since(made)))
+		}
+	}
+	return errors.Join(append(errs, b.history.Add(events...))...)
+}
+
+func (b *batch) requeue(entry state.Entry, f finding, age time.Duration) error {
+	switch {
+	case f.retry() && age < horizon:
+		// One that has failed twice is left to look-ups, and slows no more commits.
+		entry.Urgent, entry.Stamp = f.Cause == CauseDeadline, 0
+	case f.Unfinished && age < patience:
+		entry.Urgent, entry.Stamp = false, b.stamp
+	default:
+		return b.queue.Remove(entry.Commit)
+	}
+	if entry.Made.IsZero() {
+		entry.Made = time.Now().Add(-age)
+	}
+	return b.queue.Put(entry)
+}

@@ -1,0 +1,176 @@
+// Package hook is what git's hooks and agents' native hooks run. A hook never
+// fails, never prompts, writes nothing to standard output, and prints at most one
+// line, only on a terminal.
+package hook
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/capture"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/terminal"
+)
+
+// maxPayload bounds what is read from an agent, which may include a command's whole output.
+const maxPayload = 64 << 20
+
+// A Process is all that a hook takes from the outside.
+type Process struct {
+	Stdin  io.Reader
+	Stderr io.Writer
+	Env    []string
+	Dir    string
+}
+
+// A call is one run of a hook, in a repository.
+type call struct {
+	Process
+	args     []string
+	repo     *git.Repo
+	recorder *capture.Recorder
+}
+
+// A handler returns the line to show on a terminal, if any.
+type handler func(call, context.Context) (string, error)
+
+func handlerOf(name string) handler {
+	switch name {
+	case "prepare-commit-msg":
+		return call.prepareCommitMsg
+	case "commit-msg":
+		return call.commitMsg
+	case "post-commit":
+		return call.postCommit
+	case "post-rewrite":
+		return call.postRewrite
+	case "post-merge", "post-applypatch":
+		return func(call, context.Context) (string, error) { return "", nil }
+	case "pre-push":
+		return call.prePush
+	case "agent":
+		return call.afterAgent
+	}
+	return nil
+}
+
+// IsName reports whether name is that of a hook.
+func IsName(name string) bool { return handlerOf(name) != nil }
+
+// Run runs the hook that the first argument names.
+func (p Process) Run(ctx context.Context, args []string) {
+	line, err := p.run(ctx, args)
+	if err != nil {
+		line = err.Error()
+	}
+	if line != "" && terminal.Is(p.Stderr) {
+		_, _ = fmt.Fprintln(p.Stderr, "ctx:", terminal.OneLine(line))
+	}
+}
+
+func (p Process) run(ctx context.Context, args []string) (line string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	if len(args) == 0 || !IsName(args[0]) {
+		return "", errors.New("ctx-hook is for the hooks that ctx init installs")
+	}
+	name := args[0]
+	// A commit made with recording off is noted as such, or it would be caught up with later.
+	if capture.Disabled(p.Env) && name != "post-commit" {
+		return "", nil
+	}
+	var repo *git.Repo
+	if name == "agent" {
+		repo, err = git.Open(ctx, p.agentDir(), p.Env)
+	} else {
+		repo, err = git.OpenInHook(ctx, p.Dir, p.Env)
+	}
+	if errors.Is(err, git.ErrNotRepository) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	return handlerOf(name)(call{p, args[1:], repo, capture.New(repo)}, ctx)
+}
+
+// agentDir returns the folder that an agent says it is in.
+func (p Process) agentDir() string {
+	var payload struct {
+		Dir string `json:"cwd"`
+	}
+	if terminal.Is(p.Stdin) || json.NewDecoder(io.LimitReader(p.Stdin, maxPayload)).Decode(&payload) != nil || !filepath.IsAbs(payload.Dir) {
+		return p.Dir
+	}
+	return payload.Dir
+}
+
+// afterAgent runs in every repository that the agent visits, with ctx or without.
+func (c call) afterAgent(ctx context.Context) (string, error) {
+	if !c.recorder.Started() {
+		return "", nil
+	}
+	return "", c.recorder.SettleInHook(ctx)
+}
+
+// With no editor the message is final in prepare-commit-msg, which --no-verify
+// does not skip. Otherwise the trailer waits, so that an empty message still aborts.
+func (c call) opensEditor() bool { return c.repo.Getenv("GIT_EDITOR") != ":" }
+
+func (c call) prepareCommitMsg(ctx context.Context) (string, error) {
+	if c.opensEditor() {
+		return "", nil
+	}
+	return "", c.addTrailer(ctx)
+}
+
+func (c call) commitMsg(ctx context.Context) (string, error) {
+	if !c.opensEditor() {
+		return "", nil
+	}
+	return "", c.addTrailer(ctx)
+}
+
+func (c call) addTrailer(ctx context.Context) error {
+	if len(c.args) == 0 {
+		return errors.New("the hook was given no message file")
+	}
+	file := c.args[0]
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(c.Dir, file)
+	}
+	return c.recorder.Trailer(ctx, file, c.opensEditor())
+}
+
+func (c call) postCommit(ctx context.Context) (string, error) {
+	result, err := c.recorder.Commit(ctx)
+	switch {
+	case result.Problem.Cause != "":
+		return result.Problem.Reason, nil
+	case result.Sessions == 0:
+		return "", err
+	}
+	return fmt.Sprintf("recorded %s, %s", terminal.Count(result.Sessions, "session"), terminal.Count(result.Lines, "line")), err
+}
+
+func (c call) postRewrite(ctx context.Context) (string, error) {
+	successors := map[string]string{}
+	for lines := bufio.NewScanner(c.Stdin); lines.Scan(); {
+		if ids := strings.Fields(lines.Text()); len(ids) >= 2 && git.IsID(ids[0]) && git.IsID(ids[1]) {
+			successors[ids[0]] = ids[1]
+		}
+	}
+	return "", c.recorder.Rewritten(ctx, successors)
+}
+
+func (c call) prePush(ctx context.Context) (string, error) {
+	return "", c.recorder.SettleInHook(ctx)
+}

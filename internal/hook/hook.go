@@ -5,6 +5,7 @@ package hook
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,7 +15,10 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/capture"
+	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/terminal"
 )
 
@@ -68,6 +72,9 @@ func (p Process) Run(ctx context.Context, args []string) {
 	line, err := p.run(ctx, args)
 	if err != nil {
 		line = err.Error()
+	}
+	if next := hint.Of(err); next != "" {
+		line += " (" + next + ")"
 	}
 	if line != "" && terminal.Is(p.Stderr) {
 		_, _ = fmt.Fprintln(p.Stderr, "ctx:", terminal.OneLine(line))
@@ -172,5 +179,14 @@ func (c call) postRewrite(ctx context.Context) (string, error) {
 }
 
 func (c call) prePush(ctx context.Context) (string, error) {
-	return "", c.recorder.SettleInHook(ctx)
+	if len(c.args) < 2 {
+		return "", errors.New("the hook was given no remote")
+	}
+	settleErr := c.recorder.SettleInHook(ctx)
+	cfg, err := config.Load(ctx, c.repo)
+	if err != nil && cfg.Share != "" {
+		// The bad setting may be one that was meant to keep something private.
+		return "", fmt.Errorf("notes not published: %w", err)
+	}
+	return "", cmp.Or(privacy.PrePush(ctx, c.repo, cfg, c.args[0], c.args[1], c.Stdin), err, settleErr)
 }

@@ -54,6 +54,16 @@ func TestOpenNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestOpenSaysThatAFileIsEmpty(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log.jsonl")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := agent.Open(path); err == nil || !strings.HasSuffix(err.Error(), "is empty") {
+		t.Errorf("error = %v", err)
+	}
+}
+
 func TestReadReturnsWhatItCan(t *testing.T) {
 	logs, err := agent.Open("generic/testdata/flat.jsonl")
 	if err != nil {

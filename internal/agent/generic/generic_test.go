@@ -81,8 +81,7 @@ commit: then push
 commit: 777777
 task: Second
 
-## Step 1: Try
-Failed: no luck
+`+"##\u00a0Step\u00a01: Try\r"+`Failed: no luck
 `, "\n", "\r\n")))
 	if len(got) != 2 {
 		t.Fatalf("%d transcripts", len(got))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -27,8 +28,9 @@ type Transcript struct {
 // a run of "commit:", "timestamp:" and "task:" lines. Other text has none.
 func ParseMarkdown(data []byte) []Transcript {
 	var p markdownParser
-	for line := range strings.Lines(strings.ToValidUTF8(strings.TrimPrefix(string(data), "\ufeff"), "\ufffd")) {
-		p.line(strings.TrimRight(line, "\r\n"))
+	text := strings.ToValidUTF8(strings.TrimPrefix(string(data), "\ufeff"), "\ufffd")
+	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		p.line(line)
 	}
 	p.endDraft()
 	return p.transcripts
@@ -75,7 +77,7 @@ func (p *markdownParser) line(line string) {
 	case key == "commit" || key == "commits":
 		p.draft.commits = append(p.draft.commits, commitsIn(value)...)
 	case key == "timestamp":
-		p.draft.time = parseTime(value)
+		p.draft.time = lazyjson.ParseTime(value)
 	case key == "task":
 		p.draft.task = unescapeLine(value)
 	}
@@ -113,9 +115,11 @@ func (p *markdownParser) endDraft() {
 
 // stepTitle reads a line such as "## Step 2: title".
 func stepTitle(line string) (string, bool) {
-	rest, isStep := strings.CutPrefix(line, "## Step ")
+	rest, isHeading := strings.CutPrefix(line, "##")
+	rest, isStep := strings.CutPrefix(strings.TrimSpace(rest), "Step")
+	rest = strings.TrimSpace(rest)
 	title := strings.TrimLeft(rest, "0123456789")
-	if !isStep || title == rest {
+	if !isHeading || !isStep || title == rest {
 		return "", false
 	}
 	return unescapeLine(strings.TrimSpace(strings.TrimLeft(title, ":：. "))), true
@@ -140,18 +144,6 @@ func commitsIn(value string) (commits []string) {
 		commits = append(commits, id)
 	}
 	return commits
-}
-
-func parseTime(value string) time.Time {
-	for _, layout := range [...]string{
-		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05Z07:00",
-		"2006-01-02T15:04:05", time.DateTime,
-	} {
-		if t, err := time.Parse(layout, value); err == nil {
-			return t.UTC()
-		}
-	}
-	return time.Time{}
 }
 
 // session converts the transcript that is at an index in its file.

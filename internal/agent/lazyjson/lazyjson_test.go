@@ -91,6 +91,7 @@ func TestTime(t *testing.T) {
 	noon := time.Date(2026, 5, 4, 12, 0, 0, 0, time.UTC)
 	for text, want := range map[string]time.Time{
 		`"2026-05-04T20:00:00+08:00"`: noon, `"2026-05-04T12:00:00.000"`: noon, `1777896000`: noon, `1777896000000`: noon,
+		`"2026-05-04T20:00:00+0800"`: noon, `"2026-05-04 07:00:00 -0500"`: noon,
 		`"noon"`: {}, `9000000000000000000`: {}, `-1`: {},
 	} {
 		if got := lazyjson.Parse([]byte(text)).Time(); !got.Equal(want) {

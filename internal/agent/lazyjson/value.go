@@ -76,8 +76,8 @@ func (v Value) Int() int64 {
 	return 0
 }
 
-// Time returns, in UTC, an RFC 3339 time or a number of seconds or milliseconds
-// since 1970. A time without a zone is taken to be in UTC.
+// Time returns, in UTC, a string as [ParseTime] reads it, or a number of seconds
+// or milliseconds since 1970.
 func (v Value) Time() time.Time {
 	const (
 		firstMilliseconds = 100_000_000_000     // 1973 in milliseconds, 5138 in seconds
@@ -90,8 +90,17 @@ func (v Value) Time() time.Time {
 	case n > 0:
 		return time.Unix(n, 0).UTC()
 	case v.IsString():
-		for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime} {
-			if t, err := time.Parse(layout, string(v.Word())); err == nil {
+		return ParseTime(string(v.Word()))
+	}
+	return time.Time{}
+}
+
+// ParseTime reads RFC 3339 and its common misspellings, or returns the zero
+// time. A time without a zone is taken to be in UTC.
+func ParseTime(text string) time.Time {
+	for _, local := range [...]string{"2006-01-02T15:04:05", time.DateTime} {
+		for _, zone := range [...]string{"Z07:00", "Z0700", "Z07", " Z0700", " Z07:00", " UTC", ""} {
+			if t, err := time.Parse(local+zone, text); err == nil {
 				return t.UTC()
 			}
 		}

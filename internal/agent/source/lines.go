@@ -82,10 +82,9 @@ func (r *lineReader) digest() uint64 {
 	return uint64(crc32.ChecksumIEEE(head))<<32 | uint64(crc32.ChecksumIEEE(tail))
 }
 
-func (r *lineReader) take(n int) []byte {
+func (r *lineReader) take(n int) {
 	r.unread += n
 	r.offset += int64(n)
-	return r.buffer[r.unread-n : r.unread]
 }
 
 // fill reads more of the log, making room first.

@@ -68,10 +68,10 @@ func (o output) result(failed bool) source.Result {
 
 // failed reports whether the output shows that a call failed, exit code aside.
 func (o output) failed(call *provenance.Call) bool {
-	switch {
-	case call.Action == provenance.ActionEdit:
+	switch call.Action {
+	case provenance.ActionEdit:
 		return !strings.Contains(o.text, patchApplied)
-	case call.Action == provenance.ActionCommand:
+	case provenance.ActionCommand:
 		return !o.started
 	}
 	refusals := []string{

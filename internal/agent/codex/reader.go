@@ -97,16 +97,10 @@ func homeOf(path string) string {
 }
 
 func logsIn(dirs []string, since time.Time, wanted func(meta) bool) (logs []source.Log, problems error) {
+	var all []source.Log
 	visit := func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && isRollout(entry.Name()) {
-			log, regular := source.Stat(source.Log{Agent: name, Path: path})
-			if !regular || log.Modified.Before(since) {
-				return nil
-			}
-			// A log with no readable start is listed, so that Scan can say why.
-			if m, _ := readMeta(path); wanted(m) {
-				logs = append(logs, m.label(log))
-			}
+			all = append(all, source.Log{Agent: name, Path: path})
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			problems = errors.Join(problems, err)
 		}
@@ -117,11 +111,29 @@ func logsIn(dirs []string, since time.Time, wanted func(meta) bool) (logs []sour
 		err := filepath.WalkDir(dir+string(os.PathSeparator), visit)
 		problems = errors.Join(problems, err)
 	}
+	for _, log := range source.Recent(all, since) {
+		m, _ := readMeta(log.Path) // Scan reports a log that cannot be read
+		if m.thread == "" {
+			m.thread = threadInName(log.Path)
+			m.session = m.thread
+		}
+		if wanted(m) {
+			logs = append(logs, m.label(log))
+		}
+	}
 	return logs, problems
 }
 
 func isRollout(file string) bool {
 	return strings.HasPrefix(file, "rollout-") && strings.HasSuffix(strings.TrimSuffix(file, source.Compressed), ".jsonl")
+}
+
+// threadInName returns the id in "rollout-TIME-ID.jsonl", for a log whose first
+// record is damaged.
+func threadInName(path string) string {
+	file := filepath.Base(path)
+	id := file[min(len(file), len("rollout-2006-01-02T15-04-05-")):]
+	return id[:max(0, strings.IndexAny(id, "_."))]
 }
 
 // meta is what a log's first record says. A subagent's session is its parent's.
@@ -179,7 +191,7 @@ func threadName(home, thread string) (title string) {
 	if home == "" || thread == "" {
 		return ""
 	}
-	index, _ := os.ReadFile(filepath.Join(home, "session_index.jsonl")) // only interactive use makes one
+	index, _ := source.ReadFile(filepath.Join(home, "session_index.jsonl"), source.MaxRecord) // only interactive use makes one
 	for line := range bytes.Lines(index) {
 		if bytes.Contains(line, []byte(thread)) {
 			title = lazyjson.Parse(line).Get("thread_name").String()

@@ -3,10 +3,8 @@
 package copilot
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,12 +36,8 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 		return nil, nil
 	}
 	root := filepath.Join(home, "session-state")
-	entries, err := os.ReadDir(root)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+	entries, err := source.ListDir(root)
 	var logs []source.Log
-	places := source.NewPlaces(scope)
 	for _, entry := range entries {
 		// Before sessions had folders, each was one file.
 		session, flat := strings.CutSuffix(entry.Name(), ".jsonl")
@@ -51,12 +45,12 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 		if !flat {
 			path = filepath.Join(path, eventsFile)
 		}
-		log, regular := source.Stat(source.Log{Agent: name, Path: path, Session: session})
-		if regular && !log.Modified.Before(scope.Since) && (scope.Wants(session) || places.Near(workspaceField(path, "cwd"))) {
-			logs = append(logs, log)
-		}
+		logs = append(logs, source.Log{Agent: name, Path: path, Session: session})
 	}
-	return logs, err
+	places := source.NewPlaces(scope)
+	return slices.DeleteFunc(source.Recent(logs, scope.Since), func(log source.Log) bool {
+		return len(scope.Dirs) > 0 && !scope.Wants(log.Session) && !places.Near(workspaceField(log.Path, "cwd"))
+	}), err
 }
 
 // Open returns the log at path.
@@ -91,7 +85,7 @@ func (Reader) Companions(log source.Log) []string {
 // workspaceField returns a one-line value from the YAML file beside a log, or
 // "". A YAML parser would slow every hook's start for the sake of two keys.
 func workspaceField(logPath, key string) string {
-	data, _ := os.ReadFile(filepath.Join(filepath.Dir(logPath), workspaceFile))
+	data, _ := source.ReadFile(filepath.Join(filepath.Dir(logPath), workspaceFile), 1<<20)
 	_, rest, _ := strings.Cut("\n"+string(data), "\n"+key+": ")
 	value, rest, _ := strings.Cut(rest, "\n")
 	value = strings.TrimSpace(value)

@@ -6,39 +6,29 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
-	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/provenance"
 )
 
 // newCall converts a call's arguments. Edits come from there alone: the diff in
 // a result is made for display, and misplaces blank lines.
 func newCall(tool string, args lazyjson.Value, dir string) provenance.Call {
-	call := provenance.Call{Tool: tool, Action: provenance.ActionOther, Dir: dir}
-	file := source.AbsPath(dir, args.Get("path").String())
+	kind := tool
 	if tool == "str_replace_editor" {
-		tool = args.Get("command").String()
+		kind = args.Get("command").String()
 	}
-	switch tool {
-	case "create":
-		call.Action, call.Target = provenance.ActionEdit, file
-		call.Edits = []provenance.Edit{{Op: provenance.OpWrite, Path: file, New: args.Get("file_text").String()}}
+	_, call := toolcall.Parse(kind, args, dir)
+	switch call.Tool = tool; kind {
 	case "edit", "str_replace", "insert":
-		call.Action, call.Target = provenance.ActionEdit, file
-		call.Edits = []provenance.Edit{{Op: provenance.OpReplace, Path: file, Old: args.Get("old_str").String(), New: args.Get("new_str").String()}}
-	case "apply_patch":
-		call.Action, call.Edits = provenance.ActionEdit, patch.Edits(cmp.Or(args.String(), args.Any("input", "patch").String()), dir)
-		call.Target = patch.Target(call.Edits)
-	case "bash", "powershell":
-		call.Action, call.Target = provenance.ActionCommand, args.Get("command").String()
+		call.Action = provenance.ActionEdit
+		call.Edits = []provenance.Edit{{
+			Op: provenance.OpReplace, Path: call.Target, Old: args.Get("old_str").String(), New: args.Get("new_str").String(),
+		}}
 	case "view":
-		call.Action, call.Target = provenance.ActionRead, file
-	case "grep", "rg", "glob":
+		call.Action = provenance.ActionRead
+	case "rg":
 		call.Action, call.Target = provenance.ActionSearch, args.Get("pattern").String()
-	case "task":
-		call.Action, call.Target = provenance.ActionDelegate, args.Get("prompt").String()
-	case "web_fetch", "web_search":
-		call.Target = args.Any("url", "query").String()
 	}
 	return call
 }

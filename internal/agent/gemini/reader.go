@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,7 +41,7 @@ func (Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, probl
 	places := source.NewPlaces(scope)
 	// The second folder is used under the macOS sandbox.
 	for _, root := range []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")} {
-		projects, err := listDir(root)
+		projects, err := source.ListDir(root)
 		problems = errors.Join(problems, err)
 		for _, entry := range projects {
 			project := filepath.Join(root, entry.Name())
@@ -99,7 +97,7 @@ func (Reader) Companions(log source.Log) []string {
 		files = append(files, root.Path)
 	}
 	outputs := filepath.Join(projectOf(log), "tool-outputs", "session-"+log.Session)
-	entries, _ := listDir(outputs) // most sessions have none
+	entries, _ := source.ListDir(outputs) // most sessions have none
 	for _, entry := range entries {
 		if entry.Type().IsRegular() {
 			files = append(files, filepath.Join(outputs, entry.Name()))
@@ -118,7 +116,7 @@ func projectOf(log source.Log) string {
 // startDir returns the folder that a project's sessions started in, or "". No
 // record of a log has it.
 func startDir(project string) string {
-	data, _ := os.ReadFile(filepath.Join(project, rootFile))
+	data, _ := source.ReadFile(filepath.Join(project, rootFile), 1<<16)
 	return source.AbsPath("", strings.TrimRight(string(data), "\r\n"))
 }
 
@@ -146,7 +144,7 @@ func mayBeOf(file, session string) bool {
 }
 
 func logsIn(chats string, since time.Time, wanted func(file string) bool) ([]source.Log, error) {
-	entries, problems := listDir(chats)
+	entries, problems := source.ListDir(chats)
 	var logs []source.Log
 	for _, entry := range entries {
 		path := filepath.Join(chats, entry.Name())
@@ -165,11 +163,12 @@ func logsIn(chats string, since time.Time, wanted func(file string) bool) ([]sou
 }
 
 func subagentsIn(dir string, since time.Time) ([]source.Log, error) {
-	entries, err := listDir(dir)
+	entries, err := source.ListDir(dir)
 	var logs []source.Log
 	for _, entry := range entries {
 		if log, ok := recentLog(filepath.Join(dir, entry.Name()), since); ok {
-			log.Session, log.Thread = filepath.Base(dir), strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))
+			log.Session = filepath.Base(dir)
+			log.Thread, _, _ = strings.Cut(entry.Name(), ".")
 			logs = append(logs, log)
 		}
 	}
@@ -177,17 +176,9 @@ func subagentsIn(dir string, since time.Time) ([]source.Log, error) {
 }
 
 func recentLog(path string, since time.Time) (source.Log, bool) {
-	if !strings.HasSuffix(path, ".jsonl") && !strings.HasSuffix(path, ".json") {
+	if !strings.HasSuffix(strings.TrimSuffix(path, source.Compressed), ".jsonl") && !isDocument(path) {
 		return source.Log{}, false
 	}
 	log, regular := source.Stat(source.Log{Agent: name, Path: path})
 	return log, regular && !log.Modified.Before(since)
-}
-
-func listDir(dir string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return entries, err
 }

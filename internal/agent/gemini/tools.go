@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -35,35 +36,21 @@ func (d decoder) toolCall(logged lazyjson.Value) {
 }
 
 func newCall(tool string, args lazyjson.Value, dir string) provenance.Call {
-	call := provenance.Call{Tool: tool, Action: provenance.ActionOther, Dir: dir}
-	file := source.AbsPath(dir, args.Any("file_path", "absolute_path").String())
-	switch tool {
-	case "write_file":
-		call.Action, call.Target = provenance.ActionEdit, file
-		call.Edits = []provenance.Edit{{Op: provenance.OpWrite, Path: file, New: args.Any("ai_proposed_content", "content").String()}}
-	case "replace":
-		edit := provenance.Edit{
-			Op: provenance.OpReplace, Path: file,
-			Old: args.Get("old_string").String(), New: args.Any("ai_proposed_content", "new_string").String(),
-			All: args.Get("allow_multiple").Bool() || args.Get("expected_replacements").Int() > 1,
-		}
-		if edit.Old == "" {
-			edit.Op = provenance.OpWrite
-		}
-		call.Action, call.Target, call.Edits = provenance.ActionEdit, file, []provenance.Edit{edit}
+	_, call := toolcall.Parse(tool, args, dir)
+	switch folder := source.AbsPath(dir, args.Get("dir_path").String()); tool {
 	case "run_shell_command":
-		call.Action, call.Target = provenance.ActionCommand, args.Get("command").String()
-		call.Dir = cmp.Or(source.AbsPath(dir, args.Any("dir_path", "directory").String()), dir)
-	case "read_file", "read_many_files":
-		call.Action, call.Target = provenance.ActionRead, file
-	case "glob", "grep_search", "search_file_content":
-		call.Action, call.Target = provenance.ActionSearch, args.Get("pattern").String()
+		call.Dir = cmp.Or(folder, call.Dir)
 	case "list_directory":
-		call.Action, call.Target = provenance.ActionSearch, source.AbsPath(dir, args.Any("dir_path", "path").String())
+		call.Target = cmp.Or(folder, call.Target)
+	case "read_many_files":
+		call.Action = provenance.ActionRead
 	case "invoke_agent", "delegate_to_agent", "codebase_investigator", "generalist":
 		call.Action, call.Target = provenance.ActionDelegate, args.Any("prompt", "objective", "request").String()
-	case "google_web_search", "web_fetch":
-		call.Target = args.Any("query", "url", "prompt").String()
+	}
+	for i := range call.Edits {
+		edit := &call.Edits[i]
+		edit.New = cmp.Or(args.Get("ai_proposed_content").String(), edit.New)
+		edit.All = edit.All || args.Get("allow_multiple").Bool()
 	}
 	return call
 }

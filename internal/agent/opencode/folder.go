@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 )
@@ -72,7 +72,7 @@ func (f folder) activity(log source.Log, sessionID string) source.Log {
 // logsInFolder lists the sessions in scope, but for those whose ids are in known:
 // OpenCode leaves the files behind when it copies them to its database.
 func logsInFolder(root string, scope source.Scope, known func(id string) bool) (logs []source.Log, problems error) {
-	projects, problems := listDir(filepath.Join(root, "session"))
+	projects, problems := source.ListDir(filepath.Join(root, "session"))
 	places := source.NewPlaces(scope)
 	for _, project := range projects {
 		if !project.IsDir() {
@@ -106,20 +106,12 @@ func idOf(file source.Log) string { return strings.TrimSuffix(filepath.Base(file
 
 // jsonFiles lists the path, size and time of each JSON file in dir.
 func jsonFiles(dir string) ([]source.Log, error) {
-	entries, err := listDir(dir)
+	entries, err := source.ListDir(dir)
 	var files []source.Log
 	for _, entry := range entries {
-		if file, regular := source.Stat(source.Log{Path: filepath.Join(dir, entry.Name())}); regular && strings.HasSuffix(file.Path, ".json") {
-			files = append(files, file)
+		if strings.HasSuffix(entry.Name(), ".json") {
+			files = append(files, source.Log{Path: filepath.Join(dir, entry.Name())})
 		}
 	}
-	return files, err
-}
-
-func listDir(dir string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return entries, err
+	return source.Recent(files, time.Time{}), err
 }

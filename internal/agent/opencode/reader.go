@@ -61,7 +61,7 @@ func databases(env source.Env, dirs []string) []string {
 		if chosen != "" && !filepath.IsAbs(chosen) {
 			paths = append(paths, filepath.Join(dir, chosen))
 		}
-		entries, _ := listDir(dir) // listing the JSON files in it fails too, and is reported
+		entries, _ := source.ListDir(dir) // listing the JSON files in it fails too, and is reported
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), "opencode") && strings.HasSuffix(entry.Name(), ".db") {
 				paths = append(paths, filepath.Join(dir, entry.Name()))

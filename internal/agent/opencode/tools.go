@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -44,7 +45,7 @@ func (d *decoder) tool(p parsedPart, dir string) *provenance.Call {
 }
 
 func newCall(tool string, input lazyjson.Value, dir string) provenance.Call {
-	call := provenance.Call{Tool: tool, Action: provenance.ActionOther, Dir: dir}
+	_, call := toolcall.Parse(tool, input, dir)
 	file := source.AbsPath(dir, input.Get("filePath").String())
 	switch tool {
 	case "write":
@@ -52,22 +53,16 @@ func newCall(tool string, input lazyjson.Value, dir string) provenance.Call {
 	case "edit":
 		call.Edits = []provenance.Edit{replacement(file, input)}
 	case "multiedit":
+		call.Edits = nil
 		for each := range input.Get("edits").Items() {
 			call.Edits = append(call.Edits, replacement(file, each))
 		}
 	case "apply_patch", "patch":
 		call.Action, call.Edits = provenance.ActionEdit, patch.Edits(input.Get("patchText").String(), dir)
 	case "bash":
-		call.Action, call.Target = provenance.ActionCommand, input.Get("command").String()
 		call.Dir = cmp.Or(source.AbsPath(dir, input.Get("workdir").String()), dir)
 	case "read":
-		call.Action, call.Target = provenance.ActionRead, file
-	case "grep", "glob", "list":
-		call.Action, call.Target = provenance.ActionSearch, input.Any("pattern", "path").String()
-	case "task":
-		call.Action, call.Target = provenance.ActionDelegate, input.Get("prompt").String()
-	case "webfetch", "websearch":
-		call.Target = input.Any("url", "query").String()
+		call.Target = file
 	}
 	if call.Edits != nil {
 		call.Action, call.Target = provenance.ActionEdit, patch.Target(call.Edits)

@@ -21,7 +21,10 @@ func (b *Builder) StartRecord(index int64) {
 }
 
 // Session returns what was added since it was last called.
-func (b *Builder) Session() provenance.Session { return b.flush(b.Header) }
+func (b *Builder) Session() provenance.Session {
+	b.endLine(false)
+	return b.flush(b.Header)
+}
 
 // Withdraw takes back a step of this segment that turned out not to be one.
 func (b *Builder) Withdraw(id string) {

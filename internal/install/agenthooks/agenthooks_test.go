@@ -50,7 +50,7 @@ func uninstall(t *testing.T, repo *git.Repo, env source.Env) {
 	}
 }
 
-func installed(t *testing.T, env source.Env, binary string) bool {
+func installed(t *testing.T, env source.Env) bool {
 	t.Helper()
 	statuses, err := Check(env, binary)
 	if err != nil {
@@ -71,10 +71,10 @@ func TestInstallIsRepeatableAndUninstallRestoresEveryByte(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			env, repo := newUser(t, settings), newRepo(t)
-			if installed(t, env, binary) {
+			if installed(t, env) {
 				t.Fatal("installed before Install")
 			}
-			if changed := install(t, repo, env, binary); len(changed) != 1 || !installed(t, env, binary) {
+			if changed := install(t, repo, env, binary); len(changed) != 1 || !installed(t, env) {
 				t.Fatalf("changed %v, giving\n%s", changed, settingsOf(env))
 			}
 			if changed := install(t, repo, env, binary); changed != nil {
@@ -91,7 +91,7 @@ func TestInstallIsRepeatableAndUninstallRestoresEveryByte(t *testing.T) {
 func TestInstallFollowsAMovedBinary(t *testing.T) {
 	env, repo := newUser(t, ""), newRepo(t)
 	install(t, repo, env, "/old/ctx-hook")
-	if installed(t, env, binary) {
+	if installed(t, env) {
 		t.Error("a hook for another binary counts as installed")
 	}
 	install(t, repo, env, binary)
@@ -104,7 +104,7 @@ func TestHookStaysUntilTheLastRepositoryLeaves(t *testing.T) {
 	env, first, second := newUser(t, ""), newRepo(t), newRepo(t)
 	install(t, first, env, binary)
 	install(t, second, env, binary)
-	if uninstall(t, first, env); !installed(t, env, binary) {
+	if uninstall(t, first, env); !installed(t, env) {
 		t.Error("removed while a repository needs it")
 	}
 	uninstall(t, second, env)

@@ -1,0 +1,52 @@
+package action
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/git"
+)
+
+// A pair is a pull request's commit and its rebased copy.
+type pair struct{ original, rebased string }
+
+// pairRebased returns the pairs that prove a rebase, or none, which means a
+// squash. Originals is the pull request's commits, and landed is the base
+// branch's first parents from the merged commit on, both newest first. Commits
+// with no patch id are merges or empty, and a rebase drops them.
+//
+// Counting commits would not do: after a squash, those before the merged one are
+// other people's.
+func pairRebased(originals, landed []git.Commit, patchIDs map[string]string) []pair {
+	unpaired := slices.DeleteFunc(slices.Clone(originals), func(c git.Commit) bool { return patchIDs[c.ID] == "" })
+	var pairs []pair
+	for _, rebased := range landed {
+		i := indexOfOriginal(unpaired, rebased, patchIDs)
+		if i < 0 || len(rebased.Parents) != 1 {
+			break
+		}
+		pairs, unpaired = append(pairs, pair{unpaired[i].ID, rebased.ID}), slices.Delete(unpaired, i, i+1)
+	}
+	// A rebase also drops a commit whose change the base has already. One pair
+	// out of several is then proof only if the change itself is the same, since a
+	// squash can take a commit's message.
+	if len(pairs) == 1 && len(unpaired) > 0 && patchIDs[pairs[0].original] != patchIDs[pairs[0].copy] {
+		return nil
+	}
+	return pairs
+}
+
+// indexOfOriginal prefers the same change to the same message, which commits can share.
+func indexOfOriginal(originals []git.Commit, rebased git.Commit, patchIDs map[string]string) int {
+	if i := slices.IndexFunc(originals, func(c git.Commit) bool { return sameAuthorship(c, rebased) && patchIDs[c.ID] == patchIDs[rebased.ID] }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(originals, func(c git.Commit) bool {
+		return sameAuthorship(c, rebased) && strings.TrimSpace(c.Message) == strings.TrimSpace(rebased.Message)
+	})
+}
+
+// sameAuthorship holds across a rebase, and not for a stranger who made the same change.
+func sameAuthorship(a, b git.Commit) bool {
+	return a.Author.Email == b.Author.Email && a.Author.When.Equal(b.Author.When)
+}

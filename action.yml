@@ -64,7 +64,7 @@ runs:
         cd "$GITHUB_ACTION_PATH"
         programs=ctx-action
         if [ "$INPUT_MODE" = install ]; then programs="ctx ctx-hook"; fi
-        source=$(find go.mod go.sum cmd internal notes provenance -type f | LC_ALL=C sort | git hash-object --no-filters --stdin-paths | git hash-object --stdin)
+        source=$(find go.mod go.sum cmd internal notes provenance -type f -print0 | LC_ALL=C sort -z | xargs -0 git hash-object --no-filters | git hash-object --stdin)
         key="${programs// /+}-$RUNNER_OS-$RUNNER_ARCH-$source"
         {
           echo "programs=$programs"

@@ -30,7 +30,7 @@ func pairRebased(originals, landed []git.Commit, patchIDs map[string]string) []p
 	// A rebase also drops a commit whose change the base has already. One pair
 	// out of several is then proof only if the change itself is the same, since a
 	// squash can take a commit's message.
-	if len(pairs) == 1 && len(unpaired) > 0 && patchIDs[pairs[0].original] != patchIDs[pairs[0].copy] {
+	if len(pairs) == 1 && len(unpaired) > 0 && patchIDs[pairs[0].original] != patchIDs[pairs[0].rebased] {
 		return nil
 	}
 	return pairs

@@ -60,16 +60,30 @@ func (w writer) cleanRef(ctx context.Context, ref string, ledger ledger, held ma
 	if err != nil || tip.Commit == "" {
 		return err
 	}
+	// What a partial clone has not downloaded needs no cleaning here.
+	dirty, err := w.dirtyBlobs(ctx, ledger, []string{tip.Commit}, notetree.OnDisk)
+	if err != nil {
+		return err
+	}
 	earlier, err := notetree.Reflog(ctx, w.repo, ref)
 	if err != nil {
 		return err
 	}
-	// What a partial clone has not downloaded needs no cleaning here.
-	dirty, err := w.dirtyBlobs(ctx, ledger, append(earlier, tip.Commit), notetree.OnDisk)
-	if err != nil || len(dirty) == 0 {
+	logged, err := w.dirtyBlobs(ctx, ledger, append(earlier, "^"+tip.Commit), notetree.OnDisk)
+	if err != nil || len(dirty)+len(logged) == 0 {
 		return err
 	}
 	maps.Copy(held, dirty)
+	maps.Copy(held, logged)
+	if len(dirty) > 0 {
+		if err := w.replaceHistory(ctx, ref, tip, ledger, dirty); err != nil {
+			return err
+		}
+	}
+	return notetree.ClearReflog(ctx, w.repo, ref)
+}
+
+func (w writer) replaceHistory(ctx context.Context, ref string, tip notetree.Tip, ledger ledger, dirty map[string]bool) error {
 	update, err := w.rewrite(ctx, tip, ledger, dirty)
 	if err != nil {
 		return err
@@ -78,10 +92,8 @@ func (w writer) cleanRef(ctx context.Context, ref string, ledger ledger, held ma
 	if err != nil {
 		return err
 	}
-	if err := notetree.Reset(ctx, w.repo, ref, tip.Commit, commit); notetree.IsLockFailure(err) {
-		return contended{err}
-	} else if err != nil || ref != Ref {
-		return err
+	if err := notetree.Reset(ctx, w.repo, ref, tip.Commit, commit); err != nil || ref != Ref {
+		return contendedIfLocked(err)
 	}
 	return w.journal.Done(nil, commit)
 }

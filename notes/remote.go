@@ -7,8 +7,12 @@ import (
 	"github.com/git-ctx/ctx/internal/notetree"
 )
 
-// remoteAttempts bounds the tries against others who push at the same time.
-const remoteAttempts = 40
+const (
+	// remoteAttempts bounds the tries against others who push at the same time.
+	remoteAttempts = 40
+	// refusalLimit bounds them while nobody else gets through.
+	refusalLimit = 3
+)
 
 // A Remote is a repository with which notes are exchanged.
 type Remote struct {
@@ -22,11 +26,7 @@ type Remote struct {
 // without notes is no error.
 func (s *Store) Fetch(ctx context.Context, remote Remote) error {
 	return retry(ctx, writeAttempts, func() error {
-		err := notetree.Remote(remote).Fetch(ctx, s.repo)
-		if notetree.IsLockFailure(err) {
-			return contended{err}
-		}
-		return err
+		return contendedIfLocked(notetree.Remote(remote).Fetch(ctx, s.repo))
 	})
 }
 
@@ -48,7 +48,7 @@ func (s *Store) exchange(ctx context.Context, v view, remote Remote, send func(t
 		// A refusal that recurs on the same tip is the remote's policy, and no race.
 		if repeats++; refusal == nil || tip != refusedAt {
 			repeats = 0
-		} else if repeats > 1 {
+		} else if repeats == refusalLimit {
 			return refusal
 		}
 		if err = send(tip); errors.Is(err, notetree.ErrRejected) {

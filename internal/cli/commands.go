@@ -22,4 +22,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	lookUp(a.summaryCommand())
 	keep(a.backfillCommand())
 	keep(a.attachCommand())
+	keep(a.syncCommand())
+	keep(a.forgetCommand())
+	keep(a.pruneCommand())
 }

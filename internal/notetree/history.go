@@ -17,7 +17,8 @@ const (
 	Anywhere
 )
 
-// History returns every blob in the history of notes commits.
+// History returns every blob in the history of notes commits. As for git, "^ID"
+// leaves out a commit's history.
 func History(ctx context.Context, repo *git.Repo, commits []string, where Whereabouts) ([]string, error) {
 	out, err := repo.Command(ctx, "rev-list", "--objects", "--no-object-names", "--filter=object:type=blob",
 		"--filter-provided-objects", "--ignore-missing", "--missing=print", "--stdin").InputLines(commits).Output()
@@ -41,17 +42,19 @@ func Reflog(ctx context.Context, repo *git.Repo, ref string) ([]string, error) {
 	return strings.Fields(string(out)), err
 }
 
-// Reset moves a ref from one commit to any other, and empties its reflog.
+// Reset moves a ref from one commit to any other. It runs to its end, since git
+// that is killed halfway leaves the ref locked.
 func Reset(ctx context.Context, repo *git.Repo, ref, from, to string) error {
 	BreakLock(repo, ref, StaleLock)
-	// Git that is killed halfway leaves the ref locked.
-	ctx = context.WithoutCancel(ctx)
-	if _, err := repo.Run(ctx, "update-ref", ref, to, from); err != nil {
-		return err
-	}
+	_, err := repo.Run(context.WithoutCancel(ctx), "update-ref", ref, to, from)
+	return err
+}
+
+// ClearReflog empties a ref's reflog, if it has one.
+func ClearReflog(ctx context.Context, repo *git.Repo, ref string) error {
 	if _, err := repo.Run(ctx, "reflog", "exists", ref); git.ExitCode(err) == 1 {
 		return nil
 	}
-	_, err := repo.Run(ctx, "reflog", "expire", "--expire=all", "--expire-unreachable=all", ref)
+	_, err := repo.Run(context.WithoutCancel(ctx), "reflog", "expire", "--expire=all", "--expire-unreachable=all", ref)
 	return err
 }

@@ -74,7 +74,7 @@ func publishPushed(ctx context.Context, repo *git.Repo, cfg config.Config, updat
 	}
 	d.Notes.Unattended = true
 	options := notes.PublishOptions{Remote: d.Notes, Level: cfg.Share, Commits: append(known, pushed...)}
-	_, err = notes.Open(notes.Location(repo.Location)).Publish(ctx, options)
+	_, err = storeOf(repo).Publish(ctx, options)
 	return err
 }
 

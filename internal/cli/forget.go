@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/privacy"
+	"github.com/git-ctx/ctx/notes"
+)
+
+func (a *App) forgetCommand() *cobra.Command {
+	var options eraseOptions
+	cmd := &cobra.Command{
+		Use:   "forget REV|SESSION...",
+		Short: "Remove the text of a session, or of a commit's note, for good",
+		Long: "Remove prompts, messages and steps from every note that holds them, from the notes'\n" +
+			"history and from ctx's caches. Which agent wrote each line stays. This cannot be undone.\n\n" +
+			"A session is named by its id, by the start of it, or as AGENT:ID. REV may be a range.",
+		Example: "  ctx forget HEAD\n  ctx forget --dry-run 5f0c2a9e\n  ctx forget --remote 5f0c2a9e",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.runForget(cmd.Context(), args, options)
+		},
+	}
+	options.addFlags(cmd)
+	return cmd
+}
+
+func (a *App) runForget(ctx context.Context, names []string, options eraseOptions) error {
+	repo, cfg, err := a.open(ctx)
+	if err != nil {
+		return err
+	}
+	return a.erase(ctx, repo, cfg, options, func() (all []notes.Tombstone, err error) {
+		for _, name := range names {
+			tombstones, err := privacy.Target(ctx, repo, name)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, tombstones...)
+		}
+		return all, nil
+	})
+}
+
+// eraseOptions is what forget and prune have in common.
+type eraseOptions struct {
+	remote, yes, dryRun bool
+	from                string
+}
+
+func (o *eraseOptions) addFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.remote, "remote", false, "also replace the notes' history on the remote, by a forced push")
+	cmd.Flags().StringVar(&o.from, "from", "", "as --remote, for the remote `name`")
+	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask before the forced push")
+	cmd.Flags().BoolVarP(&o.dryRun, "dry-run", "n", false, "list the notes that would lose text, and change nothing")
+}
+
+func (o eraseOptions) onRemote() bool { return o.remote || o.from != "" }
+
+// erase removes the text that choose names.
+func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o eraseOptions, choose func() ([]notes.Tombstone, error)) error {
+	var d privacy.Destination
+	var remote *notes.Remote
+	var err error
+	if o.onRemote() {
+		if d, err = privacy.Resolve(ctx, repo, cfg, o.from); err != nil {
+			return err
+		}
+		// Some of the text may be on the remote only. If it is down, this clone is still cleaned.
+		remote = &d.Notes
+		if _, err := privacy.Fetch(ctx, repo, d); err != nil {
+			a.say("%v", err)
+		}
+	}
+	tombstones, err := choose()
+	if err != nil {
+		return err
+	}
+	affected, err := privacy.Affected(ctx, repo, tombstones)
+	if err != nil {
+		return err
+	}
+	if o.dryRun {
+		return a.listAffected(cfg, affected)
+	}
+	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", countOf(len(affected), "note"), d.URL) {
+		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
+	}
+	erasure, err := privacy.Erase(ctx, repo, remote, tombstones)
+	if erasure.CleanHere {
+		a.describeErasure(erasure, len(affected), d)
+	}
+	return errors.Join(err, erasure.Remains)
+}
+
+func (a *App) listAffected(cfg config.Config, affected map[string]int) error {
+	defer a.say("would remove text from %s", countOf(len(affected), "note"))
+	return a.print(cfg, func(out screen) error {
+		for _, commit := range slices.Sorted(maps.Keys(affected)) {
+			out.printf("%s %s\n", commit, countOf(affected[commit], "record"))
+		}
+		return nil
+	})
+}
+
+func (a *App) describeErasure(erasure privacy.Erasure, affected int, d privacy.Destination) {
+	if affected == 0 {
+		a.say("no note has text to remove")
+	} else {
+		a.say("removed text from %s and their history; who wrote each line is kept", countOf(affected, "note"))
+	}
+	switch {
+	case erasure.RemoteRewritten:
+		a.say("replaced the notes' history on %s; teammates drop the text at their next ctx sync", d.Name())
+	case d.URL == "" && affected > 0 && erasure.HasRemoteNotes:
+		a.say("if the text was published, the remote's history still has it")
+		a.suggest("run this again with --remote")
+	}
+}

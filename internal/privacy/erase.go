@@ -1,0 +1,125 @@
+package privacy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/notetree"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// An Erasure says how far the removal of text has come.
+type Erasure struct {
+	// CleanHere is whether this clone's refs and caches are free of the text.
+	CleanHere bool
+	// HasRemoteNotes is whether notes were ever exchanged with a remote.
+	HasRemoteNotes bool
+	// RemoteRewritten is whether the remote's history held the text, and was replaced.
+	RemoteRewritten bool
+	// Remains, if not nil, says which copies are still on this disk, with a hint.
+	Remains error
+}
+
+// Erase removes the text that tombstones name, and that earlier ones name, from
+// this clone and, unless remote is nil, from there. A failure of the remote does
+// not stop the rest. Running it again finishes a run that was cut short.
+func Erase(ctx context.Context, repo *git.Repo, remote *notes.Remote, tombstones []notes.Tombstone) (Erasure, error) {
+	var erasure Erasure
+	var remoteErr error
+	if remote != nil {
+		if erasure.RemoteRewritten, remoteErr = storeOf(repo).ForgetRemote(ctx, *remote, tombstones...); remoteErr != nil {
+			remoteErr = hint.Wrap(fmt.Errorf("the remote still has the text: %w", remoteErr), "run this again when the remote accepts a forced push to "+notes.Ref)
+		}
+	}
+	blobs, all, err := forgetHere(ctx, repo, tombstones)
+	if err != nil {
+		return erasure, errors.Join(remoteErr, err)
+	}
+	tracking, err := notetree.TrackingRefs(ctx, repo)
+	erasure.CleanHere, erasure.HasRemoteNotes, erasure.Remains = true, len(tracking) > 0, purge(ctx, repo, blobs, all)
+	return erasure, errors.Join(remoteErr, err)
+}
+
+// forgetHere cleans everything but the object database. It returns the blobs
+// that held text, and all the tombstones in force.
+func forgetHere(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) (blobs []string, all []notes.Tombstone, err error) {
+	store := storeOf(repo)
+	blobs, forgetErr := store.Forget(ctx, tombstones...)
+	if all, err = store.Tombstones(ctx); err == nil {
+		err = forgetCopies(repo)
+	}
+	return blobs, all, errors.Join(forgetErr, err)
+}
+
+// forgetCopies cleans each place outside git where ctx keeps a session's text.
+// Every cache and index is in one folder, and is rebuilt from the notes.
+func forgetCopies(repo *git.Repo) error {
+	return os.RemoveAll(repo.StatePath("cache"))
+}
+
+// purge deletes the blobs that hold forgotten text: the known ones, and strays,
+// such as those of a push that was refused. Its error says what remains.
+func purge(ctx context.Context, repo *git.Repo, known []string, tombstones []notes.Tombstone) error {
+	if len(tombstones) == 0 {
+		return nil
+	}
+	doomed, err := unreachableCopies(ctx, repo, tombstones)
+	if err == nil {
+		err = repo.DeleteBlobs(ctx, doomed)
+	}
+	var left []string
+	if err == nil {
+		left, err = repo.PresentBlobs(ctx, slices.Concat(known, doomed))
+	}
+	if err != nil {
+		return hint.Wrap(fmt.Errorf("unreachable objects may still hold the text: %w", err),
+			"git gc --prune=now deletes them, and all other unreachable work")
+	}
+	return describeRemains(left, doomed)
+}
+
+func describeRemains(left, unreachable []string) error {
+	if len(left) == 0 {
+		return nil
+	}
+	slices.Sort(unreachable)
+	for _, id := range left {
+		if _, found := slices.BinarySearch(unreachable, id); !found {
+			return hint.Wrap(errors.New("a ref that is not ctx's, such as a backup, still leads to the text"),
+				"git log --all --reflog --source --oneline --find-object="+id+" finds it; delete it and run this again")
+		}
+	}
+	return hint.Wrap(fmt.Errorf("object %s still holds the text, in a pack of a partial clone, a kept pack or an alternate", git.Short(left[0])),
+		"git will not rewrite those: make a fresh clone, and delete this one")
+}
+
+func unreachableCopies(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) ([]string, error) {
+	blobs, err := repo.UnreachableBlobs(ctx)
+	if err != nil || len(blobs) == 0 {
+		return nil, err
+	}
+	objects, err := repo.Objects(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer objects.Close()
+	holdsForgotten := notes.HoldsForgotten(tombstones)
+	var copies []string
+	for _, id := range blobs {
+		object, err := objects.Get(id, notes.MaxSize)
+		if err != nil && !errors.Is(err, git.ErrMissing) {
+			return nil, err
+		}
+		if holdsForgotten(object.Data) {
+			copies = append(copies, id)
+		}
+	}
+	return copies, nil
+}
+
+func storeOf(repo *git.Repo) *notes.Store { return notes.Open(notes.Location(repo.Location)) }

@@ -1,0 +1,141 @@
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/notetree"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// erasedFile holds a digest of the tombstones that sync last applied.
+const erasedFile = "erased"
+
+// SyncOptions adjusts [Sync].
+type SyncOptions struct {
+	Remote string // empty for the default one
+	// DryRun fetches, but sends and erases nothing.
+	DryRun bool
+	// Level makes a dry run act as if there were consent at that level.
+	Level notes.Level
+}
+
+// A SyncResult says what [Sync] did.
+type SyncResult struct {
+	Destination Destination
+	Fetched     int         // notes that were new or changed
+	Level       notes.Level // empty if there is no consent for this remote
+	Published   notes.Publication
+	Erased      bool  // whether a teammate's tombstones removed text here
+	Remains     error // as in [Erasure]
+}
+
+// Sync fetches a remote's notes, which needs no consent, publishes those that may
+// leave, and removes the text that teammates have forgotten.
+func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOptions) (SyncResult, error) {
+	d, err := Resolve(ctx, repo, cfg, options.Remote)
+	result := SyncResult{Destination: d}
+	if err != nil {
+		return result, err
+	}
+	if result.Fetched, err = Fetch(ctx, repo, d); err != nil {
+		return result, err
+	}
+	if options.Level != "" && options.DryRun {
+		result.Level = options.Level
+	} else if cfg.Share != "" && d.Code == cmp.Or(cfg.ShareRemote, d.Code) {
+		result.Level = cfg.Share
+		_, err = Consent(ctx, repo, cfg)
+	}
+	if err == nil && result.Level != "" {
+		result.Published, err = publishKnown(ctx, repo, cfg, d, result.Level, options.DryRun)
+	}
+	if options.DryRun {
+		return result, err
+	}
+	if result.Level != "" {
+		err = errors.Join(err, recordAttempt(repo, err))
+	}
+	return result, errors.Join(err, result.applyTombstones(ctx, repo))
+}
+
+// Fetch brings a destination's notes, and returns how many were new or changed.
+func Fetch(ctx context.Context, repo *git.Repo, d Destination) (int, error) {
+	reader, err := notetree.Open(ctx, repo)
+	if err != nil {
+		return 0, err
+	}
+	defer reader.Close()
+	ref := notetree.TrackingRef(d.Notes.Name)
+	before, err := reader.Tip(ref)
+	if err != nil {
+		return 0, err
+	}
+	if err := storeOf(repo).Fetch(ctx, d.Notes); err != nil {
+		return 0, hint.Wrap(fmt.Errorf("cannot fetch notes from %s: %w", d.Name(), err), "your notes are kept: run this again when the remote answers")
+	}
+	after, err := reader.Tip(ref)
+	if err != nil {
+		return 0, err
+	}
+	changed, err := reader.Changed(before, after)
+	return len(slices.DeleteFunc(changed, func(id string) bool { return id == notetree.EmptyTree(id) })), err
+}
+
+// publishKnown publishes the notes on the commits that the code's remote has.
+func publishKnown(ctx context.Context, repo *git.Repo, cfg config.Config, d Destination, level notes.Level, dryRun bool) (notes.Publication, error) {
+	tips, err := knownTips(ctx, repo, cfg, d.Code)
+	if err == nil && !dryRun {
+		err = pin(ctx, repo, cfg, d)
+	}
+	if err != nil {
+		return notes.Publication{}, err
+	}
+	tips = append(tips, advertisedTips(ctx, repo, d.Code)...)
+	return storeOf(repo).Publish(ctx, notes.PublishOptions{Remote: d.Notes, Level: level, Commits: tips, DryRun: dryRun})
+}
+
+// advertisedTips finds what has no tracking ref, as in a single-branch clone.
+// Without an answer, fewer notes leave.
+func advertisedTips(ctx context.Context, repo *git.Repo, remote string) []string {
+	out, _ := repo.Command(ctx, "ls-remote", "--heads", "--tags", "--", remote).Unattended().Output()
+	var tips []string
+	for line := range strings.Lines(string(out)) {
+		if id, _, _ := strings.Cut(line, "\t"); git.IsID(id) {
+			tips = append(tips, id)
+		}
+	}
+	return tips
+}
+
+// applyTombstones erases here what was forgotten elsewhere. That reads the notes'
+// whole history, so it runs only when there are new tombstones, or the remote's
+// history was replaced.
+func (r *SyncResult) applyTombstones(ctx context.Context, repo *git.Repo) error {
+	tombstones, err := storeOf(repo).Tombstones(ctx)
+	if err != nil || len(tombstones) == 0 {
+		return err
+	}
+	roots, err := repo.Run(ctx, "rev-list", "--max-parents=0", "--ignore-missing", notetree.TrackingRef(r.Destination.Notes.Name), "--")
+	state := fmt.Sprintf("%x\n", sha256.Sum256(fmt.Append(roots, tombstones)))
+	if applied, _ := os.ReadFile(repo.StatePath(erasedFile)); err != nil || string(applied) == state {
+		return err
+	}
+	blobs, tombstones, err := forgetHere(ctx, repo, nil)
+	if err != nil {
+		return err
+	}
+	if r.Erased = len(blobs) > 0; r.Erased {
+		r.Remains = purge(ctx, repo, blobs, tombstones)
+	}
+	return os.WriteFile(repo.StatePath(erasedFile), []byte(state), 0o666)
+}

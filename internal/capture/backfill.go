@@ -63,7 +63,7 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 	if b.settings.unsafe != nil {
 		return report, b.settings.unsafe
 	}
-	defer b.index.Save()
+	defer b.close()
 	if err := b.index.Update(ctx, func(done, total int) { options.Progress(ReadingLogs, done, total) }); err != nil {
 		return report, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/capture/evidence"
 	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/notes"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -21,12 +22,20 @@ type batch struct {
 	trees    []string
 	stamp    uint64                 // of the logs
 	previous map[string]state.Event // each session's last commit in the batch
+	objects  *git.Objects           // started when first needed
 }
 
 func (r *Recorder) newBatch(ctx context.Context, logs []agent.Log) *batch {
 	return &batch{
 		Recorder: r, settings: r.settings(ctx), index: r.openIndex(logs), trees: r.workTrees(),
 		stamp: evidence.Stamp(logs), previous: map[string]state.Event{},
+	}
+}
+
+func (b *batch) close() {
+	b.index.Save()
+	if b.objects != nil {
+		_ = b.objects.Close() // it only read
 	}
 }
 

@@ -3,11 +3,14 @@ package capture
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -64,7 +67,8 @@ func (b *batch) explainFrom(ctx context.Context, s subject, workTree string) (ex
 		return explanation{}, err
 	}
 	e := explanation{edits: edits}
-	e.attribute(s, workTree)
+	unchanged := b.unchangedIn(ctx, s)
+	e.attribute(s, workTree, unchanged)
 	if len(e.open) == 0 {
 		return e, nil
 	}
@@ -77,20 +81,44 @@ func (b *batch) explainFrom(ctx context.Context, s subject, workTree string) (ex
 	}
 	found, err := edits.AddEarlier(searching, pathsOf(e.open))
 	if e.cutShort = err != nil; found && !e.cutShort {
-		e.attribute(s, workTree)
+		e.attribute(s, workTree, unchanged)
 	}
 	return e, ctx.Err()
 }
 
-func (e *explanation) attribute(s subject, workTree string) {
+func (e *explanation) attribute(s subject, workTree string, unchanged func(string) []string) {
 	if sessions := e.edits.Sessions(); len(sessions) > 0 {
-		in := provenance.Input{Roots: e.edits.Roots(), Changes: s.changes, Sessions: sessions, Commit: s.id, Since: s.parent, Until: s.until}
+		in := provenance.Input{
+			Roots: e.edits.Roots(), Changes: s.changes, Sessions: sessions,
+			Commit: s.id, Since: s.parent, Until: s.until, Unchanged: unchanged,
+		}
 		if slices.ContainsFunc(sessions, ranCommands) {
 			in.Modified = s.modificationTimes(workTree)
 		}
 		e.Result = provenance.Attribute(in)
 	}
 	e.coverage = cover(s.changes, e.Claims)
+}
+
+// unchangedIn returns a reader of the files that a commit leaves as they were.
+func (b *batch) unchangedIn(ctx context.Context, s subject) func(path string) []string {
+	changed := sync.OnceValue(func() []string { return slices.Sorted(slices.Values(pathsOf(s.changes))) })
+	return func(path string) []string {
+		if _, found := slices.BinarySearch(changed(), path); found || !fs.ValidPath(path) || path == "." {
+			return nil
+		}
+		if b.objects == nil {
+			var err error
+			if b.objects, err = b.repo.Objects(ctx); err != nil {
+				return nil
+			}
+		}
+		file, err := b.objects.Get(cmp.Or(s.id, ":0")+":"+path, git.MaxTextSize)
+		if err != nil || file.Type != "blob" || len(file.Data) == 0 {
+			return nil
+		}
+		return splitLines(file.Data)
+	}
 }
 
 func ranCommands(session provenance.Session) bool {

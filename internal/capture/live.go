@@ -99,7 +99,7 @@ func (a *attempt) examine(ctx context.Context) (finding, error) {
 	for patience := time.Now().Add(flushWait); ; {
 		b := a.newBatch(ctx, a.logs)
 		f, err := b.examine(ctx, a.subject)
-		b.index.Save()
+		b.close()
 		if err != nil || f.Cause != CauseLateLog && f.Cause != CauseMissingLog || !a.awaitLogs(ctx, b.stamp, patience) {
 			return f, err
 		}

@@ -60,7 +60,7 @@ type part struct {
 
 func (b *batch) readPart(ctx context.Context, s subject, e explanation, author provenance.Author, redactor *redact.Redactor) (p part, err error) {
 	name := evidence.Session{Agent: author.Agent, ID: author.Session}
-	if p.since, err = b.previousCommit(ctx, name, s); err != nil {
+	if p.since, err = b.previousCommit(ctx, name, s, e.edits); err != nil {
 		return p, err
 	}
 	if p.session, p.unread, err = e.edits.Turns(ctx, name, p.since, author.Calls); err != nil {
@@ -73,7 +73,7 @@ func (b *batch) readPart(ctx context.Context, s subject, e explanation, author p
 // previousCommit returns when a session's work last went into a commit, or zero.
 // One that is later than the parent has been amended or reset away, and its work
 // belongs to this one.
-func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject) (time.Time, error) {
+func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject, edits *evidence.Edits) (time.Time, error) {
 	earlier := func(event state.Event) bool {
 		return event.Commit != s.id && slices.Contains(event.Sessions, name.ID) &&
 			!event.Made.After(endOf(s.parent).Add(hookDelay)) && event.Made.Before(s.from)
@@ -85,11 +85,11 @@ func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s sub
 	if !event.Made.IsZero() {
 		return event.Made, nil
 	}
-	call, err := b.index.LastCommitCall(ctx, name, s.parent)
-	if call.IsZero() {
-		return call, err
+	// With no record of it, what the session did before the parent is taken as committed.
+	if worked, err := edits.WorkedBefore(ctx, name, s.parent); !worked {
+		return time.Time{}, err
 	}
-	return call.Add(time.Millisecond), err
+	return s.parent, nil
 }
 
 // hookDelay allows for a hook that reads the clock a moment after git did.

@@ -79,7 +79,7 @@ func (r *Recorder) settle(ctx context.Context, entries []state.Entry) error {
 		return err
 	}
 	b := r.newBatch(ctx, logs)
-	defer b.index.Save()
+	defer b.close()
 	findings := map[string]finding{}
 	err = r.eachSubject(ctx, commits, func(_ git.Commit, s subject) error {
 		entry := due[s.id]

@@ -99,12 +99,15 @@ func (s *subject) modificationTimes(workTree string) map[string]time.Time {
 			continue
 		}
 		content, err := os.ReadFile(path)
-		lines := strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")
-		if err == nil && slices.EqualFunc(lines, change.New, sameLine) {
+		if err == nil && slices.EqualFunc(splitLines(content), change.New, sameLine) {
 			times[change.Path] = info.ModTime()
 		}
 	}
 	return times
+}
+
+func splitLines(content []byte) []string {
+	return strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")
 }
 
 // sameLine allows for the line endings that git converts.

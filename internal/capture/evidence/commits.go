@@ -50,25 +50,18 @@ func (c commitCall) spans(from, to time.Time) bool {
 	return c.Start <= to.UnixMilli() && cmp.Or(c.End, c.Start+longestCall.Milliseconds()) >= from.UnixMilli()
 }
 
-// LastCommitCall returns when a session last began a commit that it finished by a
-// time, or zero. It looks back over a limited stretch of the log.
-func (x *Index) LastCommitCall(ctx context.Context, name Session, by time.Time) (time.Time, error) {
-	logs, err := x.logsOf(ctx, name)
-	var latest int64
+// WorkedBefore reports whether a session changed the work tree before a time.
+func (e *Edits) WorkedBefore(ctx context.Context, name Session, t time.Time) (bool, error) {
+	logs, err := e.index.logsOf(ctx, name)
+	anything := pathSet{hashPath(e.tree, anyPath)}
 	for _, l := range logs {
-		last := l.lastBegunBy(by)
-		for i := last; i >= max(0, last-pageSize/4); i-- {
-			for _, c := range l.at(i).Commits {
-				if c.ID != "" && c.End != 0 && c.Start <= by.UnixMilli() {
-					latest = max(latest, c.Start)
-				}
+		for i := l.lastBegunBy(t); i >= 0; i-- {
+			if l.at(i).Paths.meets(anything) {
+				return true, nil
 			}
 		}
 	}
-	if latest == 0 {
-		return time.Time{}, err
-	}
-	return time.UnixMilli(latest), err
+	return false, err
 }
 
 // Hinted returns the session that a hint names, if it has a log. In a subagent's

@@ -14,6 +14,8 @@ import (
 const (
 	// editsWeight bounds the evidence for one commit, beyond what its size calls for.
 	editsWeight = 10 << 20
+	// asideWeight bounds each kind of work that touched none of its paths.
+	asideWeight = 2 << 20
 	// lateSlack allows for a record that is stamped a little after what it describes.
 	lateSlack = 5 * time.Second
 )
@@ -40,31 +42,30 @@ type Edits struct {
 	aliases map[string]bool
 }
 
-// Recent returns the work in the query's work tree between its two times. That
-// includes edits to other files, whose text may have been moved since.
+// Recent returns the work between the query's two times of each session that
+// touched its work tree then. That includes work on other files, whose text may
+// have been moved or run since, but that comes last.
 func (x *Index) Recent(ctx context.Context, q Query) (*Edits, error) {
 	e := &Edits{query: q, index: x, tree: filepath.ToSlash(q.WorkTree), picked: map[reference]provenance.Session{}, aliases: map[string]bool{}}
-	anything := pathSet{hashPath(e.tree, anyPath)}
-	refs, err := e.touching(ctx, x.writtenSince(q.Since), anything, q.Since)
-	paths := withFolders(e.tree, q.Paths)
-	var elsewhere []reference
+	inTree, paths := pathSet{hashPath(e.tree, anyPath)}, withFolders(e.tree, q.Paths)
+	refs, err := e.segments(ctx, x.writtenSince(q.Since), inTree, q.Since)
+	active := map[*logIndex]bool{}
 	for _, ref := range refs {
-		if !ref.log.at(ref.position).Paths.meets(paths) {
-			elsewhere = append(elsewhere, ref)
-		} else if ctx.Err() == nil && e.weight < 2*e.limit() {
-			e.pick(ref)
-		}
+		active[ref.log] = active[ref.log] || ref.touches(inTree)
 	}
-	e.pickWhileLight(ctx, elsewhere)
+	limit := e.limit()
+	e.pickUpTo(ctx, 2*limit, refs, func(ref reference) bool { return ref.touches(paths) })
+	e.pickUpTo(ctx, min(limit, e.weight+asideWeight), refs, func(ref reference) bool { return ref.touches(inTree) })
+	e.pickUpTo(ctx, min(limit, e.weight+asideWeight), refs, func(ref reference) bool { return active[ref.log] })
 	return e, cmp.Or(err, ctx.Err())
 }
 
 // AddEarlier adds earlier work on the given paths, which partial staging, a stash
 // or a reset can bring into a later commit. It reports whether there was any.
 func (e *Edits) AddEarlier(ctx context.Context, paths []string) (bool, error) {
-	before := len(e.picked)
-	refs, err := e.touching(ctx, e.index.logs, withFolders(e.tree, paths), time.Time{})
-	e.pickWhileLight(ctx, refs)
+	before, wanted := len(e.picked), withFolders(e.tree, paths)
+	refs, err := e.segments(ctx, e.index.logs, wanted, time.Time{})
+	e.pickUpTo(ctx, e.limit(), refs, func(ref reference) bool { return ref.touches(wanted) })
 	return len(e.picked) > before, cmp.Or(err, ctx.Err())
 }
 
@@ -79,9 +80,9 @@ func (x *Index) MayTouch(workTree string, paths []string) bool {
 	return slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.mayTouch(wanted) })
 }
 
-// touching returns the segments since a time that touched any of paths, the
-// latest first. When ctx ends it returns those found so far.
-func (e *Edits) touching(ctx context.Context, logs []*logIndex, paths pathSet, since time.Time) (refs []reference, err error) {
+// segments returns those since a time of each log that ever touched one of paths,
+// the latest first. When ctx ends it returns the ones found so far.
+func (e *Edits) segments(ctx context.Context, logs []*logIndex, paths pathSet, since time.Time) (refs []reference, err error) {
 	for _, l := range logs {
 		if !l.mayTouch(paths) {
 			continue
@@ -89,27 +90,27 @@ func (e *Edits) touching(ctx context.Context, logs []*logIndex, paths pathSet, s
 		if err = l.update(ctx); err != nil {
 			break
 		}
-		if !l.head.Paths.meets(paths) {
+		if !l.mayTouch(paths) {
 			continue
 		}
 		for i, first := l.lastBegunBy(e.query.Until.Add(lateSlack)), l.search(since); i >= first; i-- {
-			if l.at(i).Paths.meets(paths) {
-				refs = append(refs, reference{l, i})
-			}
+			refs = append(refs, reference{l, i})
 		}
 	}
-	slices.SortStableFunc(refs, func(a, b reference) int { return cmp.Compare(b.log.at(b.position).Last, a.log.at(a.position).Last) })
+	slices.SortFunc(refs, latestFirst)
 	return refs, err
 }
 
 func (e *Edits) limit() int { return editsWeight + 4*e.query.Size }
 
-func (e *Edits) pickWhileLight(ctx context.Context, refs []reference) {
+func (e *Edits) pickUpTo(ctx context.Context, weight int, refs []reference, wanted func(reference) bool) {
 	for _, ref := range refs {
-		if ctx.Err() != nil || e.weight >= e.limit() {
+		if ctx.Err() != nil || e.weight >= weight {
 			return
 		}
-		e.pick(ref)
+		if wanted(ref) {
+			e.pick(ref)
+		}
 	}
 }
 

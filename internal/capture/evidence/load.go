@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 
@@ -15,6 +16,15 @@ const cacheWeight = 8 << 20
 type reference struct {
 	log      *logIndex
 	position int
+}
+
+func (ref reference) touches(paths pathSet) bool { return ref.log.at(ref.position).Paths.meets(paths) }
+
+func latestFirst(a, b reference) int {
+	if a.log == b.log {
+		return cmp.Compare(b.position, a.position)
+	}
+	return cmp.Or(cmp.Compare(b.log.at(b.position).Last, a.log.at(a.position).Last), cmp.Compare(b.log.key, a.log.key))
 }
 
 // A segmentCache keeps the segments that were read last.

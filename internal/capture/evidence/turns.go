@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -124,10 +123,6 @@ func (p turnsPlan) inOrder() []reference {
 		} else {
 			others = append(others, ref)
 		}
-	}
-	latestFirst := func(a, b reference) int {
-		return cmp.Or(cmp.Compare(b.log.at(b.position).Last, a.log.at(a.position).Last),
-			cmp.Compare(b.log.key, a.log.key), cmp.Compare(b.position, a.position))
 	}
 	slices.SortFunc(essential, latestFirst)
 	slices.SortFunc(others, latestFirst)

@@ -73,7 +73,7 @@ func CopyLog(out io.Writer, log agent.Log) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // it is only read
+	defer file.Close()
 	content := bufio.NewReader(file)
 	if start, _ := content.Peek(64); bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) {
 		_, err := content.WriteTo(out)

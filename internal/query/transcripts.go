@@ -97,7 +97,7 @@ func (q *Query) resolveMentions(ctx context.Context, mentions []mention) error {
 	if err != nil {
 		return err
 	}
-	defer objects.Close() //nolint:errcheck // Get has reported any failure
+	defer objects.Close()
 	var ids []string
 	for i, m := range mentions {
 		object, err := objects.Get(m.prefix+"^{commit}", 0)

@@ -1,0 +1,102 @@
+package query_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+func (f *fixture) why(path string, line int) *query.Why {
+	f.t.Helper()
+	return must[*query.Why](f.t)(f.query().Why(f.t.Context(), query.Position{Path: path, Line: line}))
+}
+
+func numbers(steps ...query.Step) (list []int) {
+	for _, step := range steps {
+		list = append(list, step.Number)
+	}
+	return list
+}
+
+func TestWhyTellsTheLinesOwnTurn(t *testing.T) {
+	f := newFixture(t)
+	f.prompt("why is the total wrong?")
+	f.run("make", provenance.Failed)
+	f.step(provenance.Closing, "The discount is missing. Add it?", nil)
+	f.prompt("yes")
+	f.run("pytest", provenance.Failed)
+	f.step(provenance.Reasoning, "The coupon is never applied.", nil)
+	f.step(provenance.Message, "Editing.", nil)
+	f.agentWrites("a.py", first+second)
+	f.run("cat test_a.py | grep test", provenance.Succeeded)
+	f.run("cd app && python -m pytest -q", provenance.Failed)
+	f.run("go test ./...", provenance.Succeeded)
+	f.commit("s1", "agent")
+
+	why := f.why("a.py", 2)
+	equal(t, fmt.Sprint(numbers(why.Prompts...), numbers(why.Failures...)), "[1 3 4] [5]")
+	equal(t, fmt.Sprint(numbers(*why.Reasoning, *why.Edit, *why.Test, *why.Retest)), "[6 8 10 11]")
+	equal(t, why.Edit.Wrote[0].Lines[1].Text+"\n", second)
+}
+
+func TestWhyWalksBackToTheAgentsVersion(t *testing.T) {
+	f := newFixture(t)
+	f.agentWrites("a.py", first+"return apply_discount(subtotal, 'coupon')\n")
+	written := f.commit("s1", "agent")
+	f.Write("a.py", first+"return apply_discount(\n    subtotal,\n    \"coupon\",\n)\n")
+	f.commit("", "format")
+	why := f.why("a.py", 4)
+	equal(t, fmt.Sprint(len(why.Changes), why.Changes[0].Layout, why.Version.Written.Number), "1 true 2")
+
+	f.Write("a.py", "subtotal = add_up(prices, amounts)\nreturn 0\n")
+	changed := f.commit("", "a person changes one line and replaces another")
+	f.Write("a.py", "subtotal = add_up(prices, amounts, 1)\nsubtotal = add_up(more, prices, amounts)\nreturn 0\n")
+	why = f.why("a.py", 1)
+	equal(t, why.Line.Origin, provenance.Unrecorded)
+	equal(t, why.Version.Written.Commit.ID, written)
+	equal(t, fmt.Sprint(len(why.Changes), why.Changes[0].Commit.IsWorkTree(), why.Changes[1].Layout), "2 true false")
+	equal(t, why.Changes[1].Commit.ID, changed)
+	for _, fresh := range []int{2, 3} {
+		why = f.why("a.py", fresh)
+		equal(t, fmt.Sprint(why.Show == nil, len(why.Changes)), "true 0")
+	}
+}
+
+func TestParsePosition(t *testing.T) {
+	for text, want := range map[string]string{
+		"a.py:3": "a.py 3 true", "a.py:3:14:": "a.py 3 true", `C:\a.py:7`: `C:\a.py 7 true`, "HEAD": "HEAD 0 false", ":3": ":3 0 false",
+	} {
+		at, ok := query.ParsePosition(text)
+		equal(t, fmt.Sprintf("%s %d %t", at.Path, at.Line, ok), want)
+	}
+}
+
+func TestShowHasThisCommitsPartWithContext(t *testing.T) {
+	f := newFixture(t)
+	f.prompt("add up all the prices")
+	f.run("ls", provenance.Succeeded)
+	f.run("pwd", provenance.Succeeded)
+	f.agentWrites("a.py", first)
+	earlier := f.commit("session-1", "one\n\nAgent-Session: session-1")
+	f.commit("", "a person's")
+	f.prompt("and apply the discount")
+	f.agentWrites("a.py", first+second)
+	f.commit("session-1", "two\n\nAgent-Session: session-1")
+	f.agentWrites("b.py", mine)
+	f.commit("session-2", "three")
+
+	transcript := must[*query.Show](t)(f.query().Show(t.Context(), "HEAD~")).Transcripts[0]
+	equal(t, fmt.Sprint(numbers(transcript.Steps...), numbers(transcript.Before...)), "[1 2] [0 0 0]")
+	equal(t, transcript.BeforeCommit, earlier)
+
+	whole := must[*query.Show](t)(f.query().Show(t.Context(), "session-1"))
+	equal(t, fmt.Sprint(len(whole.Commits), whole.Len(), whole.StepOf("", "c6")), "2 6 6")
+	_, err := whole.Step(7)
+	wantError(t, err, "no step 7", "ctx show session-1")
+	_, err = f.query().Show(t.Context(), "session")
+	wantError(t, err, "ambiguous", "more of the id")
+	_, err = f.query().Show(t.Context(), "session-3")
+	wantError(t, err, "unknown revision", "git log")
+}

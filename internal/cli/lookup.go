@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
@@ -23,11 +24,14 @@ type lookup struct {
 	cfg  config.Config
 }
 
+// openLookup first finishes the notes that are still to be written.
 func (a *App) openLookup(ctx context.Context) (lookup, error) {
 	repo, cfg, err := a.open(ctx)
 	if err != nil {
 		return lookup{}, err
 	}
+	// A read-only repository must still answer, and ctx status reports what stays queued.
+	_ = capture.New(repo).Settle(ctx)
 	return lookup{query.New(repo, cfg), repo, cfg}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"os/signal"
 
 	"github.com/git-ctx/ctx/internal/cli"
+	"github.com/git-ctx/ctx/internal/hook"
 )
 
 func main() {
@@ -15,6 +16,11 @@ func main() {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "ctx: cannot find the current directory:", err)
 		os.Exit(2)
+	}
+	// Hooks run ctx itself where ctx-hook was not installed beside it.
+	if len(os.Args) > 1 && hook.IsName(os.Args[1]) {
+		hook.Process{Stdin: os.Stdin, Stderr: os.Stderr, Env: os.Environ(), Dir: dir}.Run(context.Background(), os.Args[1:])
+		return
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once

@@ -15,6 +15,9 @@ func (a *App) addCommands(root *cobra.Command) {
 
 	// One line a command, as in lookUp(a.blameCommand()).
 	setUp(a.initCommand())
+	setUp(a.statusCommand())
+	setUp(a.uninstallCommand())
+	setUp(a.demoCommand())
 	lookUp(a.blameCommand())
 	lookUp(a.whyCommand())
 	lookUp(a.showCommand())

@@ -24,7 +24,7 @@ func Inspect(ctx context.Context, repo *git.Repo, current git.Config) (State, er
 	if err != nil {
 		return State{}, err
 	}
-	state := State{Program: current.Get(programKey), RewriteRef: slices.Contains(current.All(rewriteKey), notes.Ref)}
+	state := State{Program: current.Get(ProgramKey), RewriteRef: slices.Contains(current.All(rewriteKey), notes.Ref)}
 	state.Installed = state.Program != ""
 	state.ProgramMissing = state.Installed && !isExecutable(state.Program)
 	configHooks := hasConfigHooks(ctx, repo)

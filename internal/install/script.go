@@ -44,12 +44,15 @@ var hooks = []hook{
 // fails. With no program, it takes the one that git's settings name, and does
 // nothing for someone who has not run ctx init.
 func (h hook) function(program string) []string {
-	statements := []string{`[ "${CTX_DISABLE-}" != 1 ] || return 0`}
+	var statements []string
+	if h.name != "post-commit" { // which notes that recording was off, lest the commit be caught up with later
+		statements = append(statements, `[ "${CTX_DISABLE-}" != 1 ] || return 0`)
+	}
 	if h.skip != nil {
 		statements = append(append(statements, `ctx_dir=${GIT_DIR:-.git}`), h.skip...)
 	}
 	if program == "" {
-		statements = append(statements, `ctx_program=$(git config --get `+programKey+`) || return 0`)
+		statements = append(statements, `ctx_program=$(git config --get `+ProgramKey+`) || return 0`)
 	} else {
 		statements = append(statements, `ctx_program=`+quote(program))
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// programKey names the program that hooks run.
-	programKey = "ctx.hookPath"
+	// ProgramKey names the program that hooks run.
+	ProgramKey = "ctx.hookPath"
 	rewriteKey = "notes.rewriteRef"
 )
 
@@ -45,14 +45,14 @@ func (s settings) unset(ctx context.Context, key string, value ...string) error 
 
 // install names the program, and has git itself carry notes through rewrites.
 func (s settings) install(ctx context.Context, program string) error {
-	if err := s.set(ctx, programKey, program); err != nil {
+	if err := s.set(ctx, ProgramKey, program); err != nil {
 		return err
 	}
 	return s.run(ctx, "--fixed-value", "--replace-all", rewriteKey, notes.Ref, notes.Ref)
 }
 
 func (s settings) uninstall(ctx context.Context, current git.Config) error {
-	return errors.Join(s.unset(ctx, programKey), s.unset(ctx, rewriteKey, notes.Ref), s.removeHooks(ctx, current))
+	return errors.Join(s.unset(ctx, ProgramKey), s.unset(ctx, rewriteKey, notes.Ref), s.removeHooks(ctx, current))
 }
 
 func (h hook) key(name string) string { return "hook.ctx-" + h.name + "." + name }
@@ -64,7 +64,7 @@ func (s settings) addHooks(ctx context.Context, program string) error {
 		if err := s.set(ctx, h.key("command"), h.command(program)); err != nil {
 			return err
 		}
-		if err := s.set(ctx, h.key("event"), h.name); err != nil {
+		if err := errors.Join(s.set(ctx, h.key("event"), h.name), s.unset(ctx, h.key("enabled"))); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ const module = "github.com/git-ctx/ctx/"
 var layers = [][]string{
 	{"cmd"},
 	{"cli", "hook", "action", "tui", "web", "lsp", "mcp"},
-	{"demo", "health", "summary", "search", "export", "render"},
+	{"demo", "health", "jsondoc", "summary", "search", "export", "render"},
 	{"audit", "query", "privacy", "install"},
 	{"capture", "archive"},
 	{"config", "terminal"},
@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"hint", "environ"},
 }
 
-var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench"}
+var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench", "deps"}
 
 type source struct {
 	path, text string
@@ -56,7 +56,7 @@ func productSources(t *testing.T) []source {
 		if err != nil {
 			return err
 		}
-		forTests := slices.Contains(testSupport, topPackage(name)) || strings.HasSuffix(name, "test") || entry.Name() == "testdata"
+		forTests := slices.Contains(testSupport, topPackage(name)) || strings.HasSuffix(name, "test") || entry.Name() == "testdata" || entry.Name() == "fakehub"
 		if entry.IsDir() && name != "." && (forTests || strings.HasPrefix(name, ".") || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}

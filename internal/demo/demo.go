@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
 	"github.com/git-ctx/ctx/internal/environ"
@@ -44,7 +45,7 @@ func Run(ctx context.Context, home, path string, stage Stage) (string, error) {
 	d.write("../.gitconfig", gitconfig)
 	d.git("init", "--initial-branch=main")
 	d.write("cart.py", firstCart)
-	d.commit("Add the cart")
+	d.commit("Add the cart", time.Now().Add(-time.Hour))
 
 	d.narrate("A scratch repository gets ctx's hooks.")
 	d.show("init")
@@ -59,7 +60,7 @@ func Run(ctx context.Context, home, path string, stage Stage) (string, error) {
 	d.try(func() error { return os.Remove(session.Log) })
 	d.git("switch", "main")
 	d.write("cart.py", cartHeading+firstCart)
-	d.commit("Describe the cart")
+	d.commit("Describe the cart", time.Now())
 	d.git("rebase", "main", "discounts")
 	d.show("blame", "cart.py")
 
@@ -95,9 +96,13 @@ func (d *demo) git(args ...string) {
 	})
 }
 
-func (d *demo) commit(message string) {
+func (d *demo) commit(message string, when time.Time) {
 	d.git("add", "--all")
-	d.git("commit", "--message", message)
+	d.try(func() error {
+		date := when.Format(time.RFC3339)
+		_, err := d.repo.Command(d.ctx, "commit", "--message", message).Env("GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date).Output()
+		return err
+	})
 }
 
 func (d *demo) write(name, content string) {

@@ -73,7 +73,7 @@ func (d *demo) playSession(s *agentsim.Session) {
 
 	s.Prompt("yes, commit it")
 	s.Command(`git add -A && git commit -m "Add discount codes"`, func() (string, int) {
-		d.commit("Add discount codes")
+		d.commit("Add discount codes", clock)
 		return "", 0
 	})
 	s.Say("Committed. Cart.total takes a discount code, and rounds down to whole cents.")

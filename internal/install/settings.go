@@ -81,8 +81,10 @@ func (s settings) removeHooks(ctx context.Context, current git.Config) error {
 	return errors.Join(errs...)
 }
 
-// hasConfigHooks reports whether this git runs hooks that its config names.
+// hasConfigHooks reports whether this git runs hooks that its config names. The
+// command that lists them came with them.
 func hasConfigHooks(ctx context.Context, repo *git.Repo) bool {
-	_, err := repo.Run(ctx, "-c", "hook.ctx-probe.event=post-commit", "-c", "hook.ctx-probe.command=:", "hook", "list", "post-commit")
-	return err == nil
+	const noneFound = 1
+	_, err := repo.Run(ctx, "hook", "list", "post-commit")
+	return err == nil || git.ExitCode(err) == noneFound
 }

@@ -57,10 +57,8 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 
 func (a *attempt) examineCommit(ctx context.Context, m move) finding {
 	a.id, a.parent = m.Commit, m.parentMade
-	if m.parent != "" || m.Action == "commit (initial)" {
-		if f, holds := a.takeDraft(m.parent); holds {
-			return f
-		}
+	if f, holds := a.takeDraft(m.on); holds && m.Action != "" {
+		return f
 	}
 	a.readChanges = func(ctx context.Context) ([]git.Change, error) { return a.repo.CommitChanges(ctx, m.Commit) }
 	a.readParent = func(ctx context.Context) (time.Time, error) { return a.timeOf(ctx, m.Commit+"^") }
@@ -100,8 +98,8 @@ func (a *attempt) settleUrgent(ctx context.Context, f finding) error {
 // A move is the last change of HEAD. Without a reflog only its Commit is known.
 type move struct {
 	git.ReflogEntry
-	parent     string    // of a plain commit
-	parentMade time.Time // if the parent was the move before
+	on         footing
+	parentMade time.Time // if the parent was made by the move before
 }
 
 func (r *Recorder) lastMove(ctx context.Context) (move, error) {
@@ -117,8 +115,11 @@ func (r *Recorder) lastMove(ctx context.Context) (move, error) {
 		}
 		return m, nil
 	}
-	if m.ReflogEntry = entries[len(entries)-1]; m.Action == "commit" && len(entries) == 2 {
-		m.parent, m.parentMade = entries[0].Commit, madeAt(entries[0])
+	if m.ReflogEntry = entries[len(entries)-1]; len(entries) == 2 && m.Action != "commit (initial)" {
+		m.on = footing{entries[0].Commit, m.Action == "commit (amend)"}
+		if m.Action == "commit" {
+			m.parentMade = madeAt(entries[0])
+		}
 	}
 	return m, nil
 }

@@ -21,17 +21,23 @@ type draft struct {
 // A basis is all that a draft depends on. Git writes the index before it runs the
 // message hook, and at most renames it afterwards.
 type basis struct {
-	Parent       string `json:"parent"`
+	footing
 	IndexSize    int64  `json:"index_size"`
 	IndexWritten int64  `json:"index_written"`
 	Logs         uint64 `json:"logs"`
 }
 
+// A footing is the commit that a new one follows or replaces.
+type footing struct {
+	Head  string `json:"head"`
+	Amend bool   `json:"amend"`
+}
+
 // draftLifetime keeps the draft of a commit that was aborted from serving a later one.
 const draftLifetime = time.Minute
 
-func (a *attempt) basis(parent string) basis {
-	b := basis{Parent: parent, Logs: evidence.Stamp(a.logs)}
+func (a *attempt) basis(on footing) basis {
+	b := basis{footing: on, Logs: evidence.Stamp(a.logs)}
 	if info, err := os.Stat(a.repo.IndexPath()); err == nil {
 		b.IndexSize, b.IndexWritten = info.Size(), info.ModTime().UnixNano()
 	}
@@ -42,12 +48,12 @@ func (r *Recorder) draftPath() string {
 	return r.repo.StatePath("cache", "draft-"+filepath.Base(r.repo.GitDir))
 }
 
-func (a *attempt) saveDraft(parent string, f finding) {
-	_ = state.Save(a.draftPath(), draft{a.basis(parent), f, f.note.Bytes()}) // without it, the work is done again
+func (a *attempt) saveDraft(on footing, f finding) {
+	_ = state.Save(a.draftPath(), draft{a.basis(on), f, f.note.Bytes()}) // without it, the work is done again
 }
 
-// takeDraft returns the finding for a commit on top of parent, if it still holds.
-func (a *attempt) takeDraft(parent string) (finding, bool) {
+// takeDraft returns the finding for the commit that was just made, if it still holds.
+func (a *attempt) takeDraft(on footing) (finding, bool) {
 	var d draft
 	info, err := os.Stat(a.draftPath())
 	if err != nil {
@@ -55,7 +61,7 @@ func (a *attempt) takeDraft(parent string) (finding, bool) {
 	}
 	found := state.Load(a.draftPath(), &d)
 	_ = os.Remove(a.draftPath()) // its basis keeps it from being used twice
-	now := a.basis(parent)
+	now := a.basis(on)
 	if d.Finding.Cause == CauseDeadline {
 		now.Logs = d.Basis.Logs // the time is spent, whatever the logs have gained
 	}

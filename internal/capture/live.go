@@ -141,6 +141,9 @@ func within(ctx context.Context, deadline time.Time, work func(context.Context) 
 
 // timeOf returns when the commit that a revision names was made, or zero if there is none.
 func (r *Recorder) timeOf(ctx context.Context, revision string) (time.Time, error) {
+	if revision == "" {
+		return time.Time{}, nil
+	}
 	commits, err := r.repo.Commits(ctx, "--max-count=1", "--ignore-missing", revision, "--")
 	if len(commits) == 0 {
 		return time.Time{}, err

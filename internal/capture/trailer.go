@@ -3,7 +3,9 @@ package capture
 import (
 	"context"
 	"os"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,15 +29,10 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 	if err != nil || strings.Contains(string(content), "\nThis reverts commit ") {
 		return err
 	}
-	m, err := r.lastMove(ctx)
+	f, err := a.examineStaged(ctx)
 	if err != nil {
 		return err
 	}
-	a.parent = madeAt(m.ReflogEntry)
-	a.readChanges = func(ctx context.Context) ([]git.Change, error) { return r.repo.StagedChanges(ctx, m.Commit) }
-	a.readParent = func(ctx context.Context) (time.Time, error) { return r.timeOf(ctx, "HEAD") }
-	f := a.run(ctx)
-	a.saveDraft(m.Commit, f)
 	if len(f.Sessions) == 0 || !r.settings(ctx).Trailer {
 		return nil
 	}
@@ -44,6 +41,42 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 		return os.WriteFile(file, []byte(tagged), 0o666)
 	}
 	return nil
+}
+
+// examineStaged leaves a draft for the post-commit hook.
+func (a *attempt) examineStaged(ctx context.Context) (finding, error) {
+	m, err := a.lastMove(ctx)
+	if err != nil {
+		return finding{}, err
+	}
+	on, parent := footing{Head: m.Commit, Amend: a.amending()}, m.Commit
+	if a.parent = madeAt(m.ReflogEntry); on.Amend {
+		commits, err := a.repo.Commits(ctx, "--max-count=2", "--first-parent", "HEAD", "--")
+		if len(commits) == 0 || len(commits[0].Parents) > 1 {
+			return finding{}, err
+		}
+		if parent, a.parent = "", (time.Time{}); len(commits) == 2 {
+			parent, a.parent = commits[1].ID, commits[1].Committer.When
+		}
+	}
+	a.readChanges = func(ctx context.Context) ([]git.Change, error) { return a.repo.StagedChanges(ctx, parent) }
+	a.readParent = func(ctx context.Context) (time.Time, error) { return a.timeOf(ctx, parent) }
+	f := a.run(ctx)
+	a.saveDraft(on, f)
+	return f, nil
+}
+
+// amending reports whether git is amending, which it does not tell a hook. If it
+// is taken not to be, only the sessions behind the newly staged lines are named.
+func (a *attempt) amending() bool {
+	// Outside Linux it costs a process to find out, and a new author date rules it out.
+	seconds, _, _ := strings.Cut(strings.TrimPrefix(a.repo.Getenv("GIT_AUTHOR_DATE"), "@"), " ")
+	if authored, _ := strconv.ParseInt(seconds, 10, 64); runtime.GOOS != "linux" && authored >= a.from.Unix()-1 {
+		return false
+	}
+	args, _ := git.RunningCommand("commit")
+	i := slices.Index(args, "--amend")
+	return i >= 0 && !slices.Contains(args[:i], "--") && (i == 0 || args[i-1] != "-m")
 }
 
 func (r *Recorder) messageOptions(ctx context.Context, edited bool) message.Options {

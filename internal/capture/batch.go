@@ -68,11 +68,12 @@ func (f finding) event(commit string, made time.Time) state.Event {
 
 // examine builds a commit's note, which is empty if no session had a part in it.
 func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
-	e, err := b.explain(ctx, s)
+	maker, err := b.whoCommitted(ctx, s)
 	if err != nil {
 		return finding{}, err
 	}
-	maker, err := b.whoCommitted(ctx, s)
+	maker.narrow(&s)
+	e, err := b.explain(ctx, s)
 	if err != nil {
 		return finding{}, err
 	}
@@ -119,39 +120,4 @@ func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (c
 		return CauseNoText, ""
 	}
 	return CauseNoSession, ""
-}
-
-// A committer is the session that ran git commit, if one did.
-type committer struct {
-	evidence.Session
-	behind bool // an agent's shell made the commit, and no log shows it yet
-	unsure bool // the logs will tell more
-}
-
-func (b *batch) whoCommitted(ctx context.Context, s subject) (committer, error) {
-	calls, err := b.index.CommitCalls(ctx, s.id, s.parent, s.from, s.until)
-	hinted := func(call evidence.CommitCall) bool {
-		return slices.ContainsFunc(s.hints, func(hint agent.Hint) bool {
-			session, named := b.index.Hinted(hint)
-			return hint.Agent == call.Agent && (!named || session == call.Session)
-		})
-	}
-	// A call that is running may be waiting for consent while a person commits.
-	for _, evident := range []func(evidence.CommitCall) bool{
-		func(call evidence.CommitCall) bool { return call.Named },
-		hinted,
-		func(call evidence.CommitCall) bool { return !call.Running && call.Start.After(endOf(s.parent)) },
-	} {
-		if i := slices.IndexFunc(calls, evident); i >= 0 {
-			return committer{Session: calls[i].Session}, err
-		}
-	}
-	maker := committer{behind: len(s.hints) > 0}
-	maker.unsure = maker.behind || slices.ContainsFunc(calls, func(call evidence.CommitCall) bool { return call.Running })
-	for _, hint := range s.hints {
-		if session, named := b.index.Hinted(hint); named {
-			maker.Session = session
-		}
-	}
-	return maker, err
 }

@@ -76,7 +76,7 @@ func (b *batch) readPart(ctx context.Context, s subject, e explanation, author p
 func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject, edits *evidence.Edits) (time.Time, error) {
 	earlier := func(event state.Event) bool {
 		return event.Commit != s.id && slices.Contains(event.Sessions, name.ID) &&
-			!event.Made.After(endOf(s.parent).Add(hookDelay)) && event.Made.Before(s.from)
+			!event.Made.After(endOf(s.parent).Add(hookDelay)) && event.Made.Before(s.until)
 	}
 	event := b.previous[name.ID]
 	if !earlier(event) {

@@ -13,9 +13,9 @@ import (
 // A CommitCall is a call in which a session ran git commit.
 type CommitCall struct {
 	Session
-	Start   time.Time
-	Running bool
-	Named   bool // git printed the commit's id in it
+	Start time.Time
+	End   time.Time // zero while it runs
+	Named bool      // git printed the commit's id in it
 }
 
 // longestCall allows for a wait for a person's consent, or for a test suite.
@@ -36,7 +36,10 @@ func (x *Index) CommitCalls(ctx context.Context, id string, parent, from, to tim
 		last := l.lastBegunBy(to.Add(lateSlack))
 		for i := max(0, min(l.search(from), last)); i <= last; i++ {
 			for _, c := range l.at(i).Commits {
-				call := CommitCall{l.session(), time.UnixMilli(c.Start), c.End == 0, c.ID != "" && strings.HasPrefix(id, c.ID)}
+				call := CommitCall{Session: l.session(), Start: time.UnixMilli(c.Start), Named: c.ID != "" && strings.HasPrefix(id, c.ID)}
+				if c.End != 0 {
+					call.End = time.UnixMilli(c.End)
+				}
 				if call.Named || c.ID == "" && c.spans(from, to) {
 					calls = append(calls, call)
 				}

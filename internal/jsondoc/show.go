@@ -28,6 +28,7 @@ type File struct {
 type Session struct {
 	Agent   string     `json:"agent"`
 	ID      string     `json:"session"`
+	Title   string     `json:"title,omitempty"`
 	Task    string     `json:"task"`
 	Models  []string   `json:"models"`
 	Tokens  Tokens     `json:"tokens"`
@@ -112,7 +113,7 @@ func NewOneStep(step query.Step) OneStep { return OneStep{Version, newStep(step)
 
 func newSession(t query.Transcript) Session {
 	return Session{
-		Agent: t.Session.Agent, ID: t.Session.ID, Task: query.Task(t.Session),
+		Agent: t.Session.Agent, ID: t.Session.ID, Title: t.Session.Title, Task: t.Task,
 		Models: append([]string{}, t.Models()...), Tokens: Tokens(t.Tokens()),
 		Before: each(t.Before, newStep), Steps: each(t.Steps, newStep),
 		Omitted: each(t.Session.Omitted, func(o provenance.Omission) Omission { return Omission(o) }),

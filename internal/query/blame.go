@@ -37,7 +37,7 @@ type BlameLine struct {
 	Boundary      bool // history ends at Last: a root, or the edge of a range or a shallow clone
 }
 
-// Task says what the session that wrote the line was asked. For a transcript
+// Task says what was asked in the turn that wrote the line. For a transcript
 // that claims no lines, it is the commit's task.
 func (l BlameLine) Task() string {
 	commit := l.Written.Commit
@@ -45,7 +45,7 @@ func (l BlameLine) Task() string {
 		return commit.Task()
 	}
 	session, _ := commit.Session(l.Source)
-	return Task(session)
+	return taskAt(session, slices.IndexFunc(session.Steps, func(step provenance.Step) bool { return step.ID == l.Call }))
 }
 
 // Tally counts the lines.
@@ -69,7 +69,7 @@ func (b *Blame) Commits() []*Commit {
 	return commits
 }
 
-// Filter keeps the lines whose origin, agent, model, session, task, prompt or
+// Filter keeps the lines whose origin, agent, model, session, title, task or
 // commit subject contains text, whatever its case.
 func (b *Blame) Filter(text string) {
 	type group struct {
@@ -88,12 +88,7 @@ func (b *Blame) Filter(text string) {
 }
 
 func (l BlameLine) searchable() string {
-	fields := []string{string(l.Origin), l.Agent, l.Model, l.Session, l.Task(), l.Written.Commit.Subject()}
-	if session, found := l.Written.Commit.Session(l.Source); found {
-		call := slices.IndexFunc(session.Steps, func(step provenance.Step) bool { return step.ID == l.Call })
-		if prompt := promptBefore(session.Steps, call); prompt >= 0 {
-			fields = append(fields, session.Steps[prompt].Text)
-		}
-	}
+	session, _ := l.Written.Commit.Session(l.Source)
+	fields := []string{string(l.Origin), l.Agent, l.Model, l.Session, session.Title, l.Task(), l.Written.Commit.Subject()}
 	return strings.Join(fields, "\n")
 }

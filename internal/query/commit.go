@@ -43,16 +43,6 @@ func (c *Commit) Session(source provenance.Source) (provenance.Session, bool) {
 	return provenance.Session{}, false
 }
 
-// Task says in a line what the agents were asked, or is empty.
-func (c *Commit) Task() string {
-	for _, session := range c.Sessions() {
-		if task := Task(session); task != "" {
-			return task
-		}
-	}
-	return ""
-}
-
 // Tally counts the commit's added lines, less those of ignored files.
 func (c *Commit) Tally() Tally { return tallyFiles(c.Files) }
 
@@ -63,24 +53,6 @@ func (c *Commit) IsWorkTree() bool { return strings.Trim(c.ID, "0") == "" }
 // ClaimsLines reports whether the note says who wrote any line. A transcript
 // that was only attached to a commit does not.
 func (c *Commit) ClaimsLines() bool { return len(c.claims) > 0 }
-
-// telling is the length, in bytes, from which a prompt makes sense alone.
-const telling = 16
-
-// Task says in a line what a session was asked: its title, or else the first of
-// its prompts that is more than a "yes".
-func Task(session provenance.Session) string {
-	task := session.Title
-	for _, step := range session.Steps {
-		if session.Title != "" || len(task) >= telling {
-			break
-		}
-		if step.Kind == provenance.Prompt && step.Thread == "" && len(step.Text) > len(task) {
-			task = step.Text
-		}
-	}
-	return strings.Join(strings.Fields(task), " ")
-}
 
 // setNote gives the commit its note. Sessions are decoded only if they are
 // wanted, since blame needs none.

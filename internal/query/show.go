@@ -23,6 +23,7 @@ type Show struct {
 // A Transcript is a session whose steps are numbered.
 type Transcript struct {
 	Session provenance.Session
+	Task    string
 	Steps   []Step
 	// Before is the last few steps of the session's previous commit, BeforeCommit.
 	Before       []Step
@@ -174,7 +175,11 @@ func newShow(target string, commits []*Commit, sessions []provenance.Session) *S
 				steps[i].Wrote = wrote[callName{session.ID, steps[i].ID}]
 			}
 		}
-		show.Transcripts = append(show.Transcripts, Transcript{Session: session, Steps: steps})
+		transcript := Transcript{Session: session, Task: Task(session), Steps: steps}
+		if len(commits) == 1 {
+			transcript.Task = commits[0].TaskOf(session)
+		}
+		show.Transcripts = append(show.Transcripts, transcript)
 	}
 	return show
 }

@@ -50,25 +50,13 @@ func tell(show *Show, source provenance.Source) Story {
 	return story
 }
 
-func isPrompt(step provenance.Step) bool { return step.Kind == provenance.Prompt && step.Thread == "" }
-
-// promptBefore returns the index of the last prompt before a step, or -1.
-func promptBefore(steps []provenance.Step, index int) int {
-	for index--; index >= 0; index-- {
-		if isPrompt(steps[index]) {
-			return index
-		}
-	}
-	return -1
-}
-
 func asked(transcript *Transcript, prompt int) []Step {
 	if prompt < 0 {
 		return nil
 	}
 	steps := transcript.Steps
 	var lead []Step
-	if len(steps[prompt].Text) < telling {
+	if !isTelling(steps[prompt].Text) {
 		earlier := promptBefore(transcript.Session.Steps, prompt)
 		if earlier >= 0 {
 			lead = append(lead, steps[earlier])

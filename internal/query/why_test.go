@@ -100,3 +100,19 @@ func TestShowHasThisCommitsPartWithContext(t *testing.T) {
 	_, err = f.query().Show(t.Context(), "session-3")
 	wantError(t, err, "unknown revision", "git log")
 }
+
+func TestTheTaskIsTheTurnThatWroteTheLines(t *testing.T) {
+	f := newFixture(t)
+	f.prompt("an earlier request, kept as context")
+	f.prompt("look up the rate")
+	f.agentWrites("a.py", mine)
+	f.prompt("加上折扣")
+	f.prompt("Yes, go ahead and do it!")
+	f.agentWrites("a.py", mine+first+second)
+	f.commit("s1", "agent")
+
+	lines := f.blame(file("a.py")).Lines
+	equal(t, lines[0].Task(), "look up the rate")
+	equal(t, lines[1].Task(), "加上折扣")
+	equal(t, lines[0].Last.Commit.Task(), "加上折扣")
+}

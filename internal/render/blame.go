@@ -142,7 +142,7 @@ func (p Page) BlameSummary(blame *query.Blame) {
 	for _, commit := range blame.Commits() {
 		for _, session := range commit.Sessions() {
 			id, name := git.Short(commit.ID), fit(agent.DisplayName(session.Agent), 2*maxAgent)
-			p.line(p.paint(terminal.Yellow, id), " ", p.paint(terminal.Cyan, name), "  ", fit(query.Task(session), p.width()-len(id)-terminal.Width(name)-3))
+			p.line(p.paint(terminal.Yellow, id), " ", p.paint(terminal.Cyan, name), "  ", fit(commit.TaskOf(session), p.width()-len(id)-terminal.Width(name)-3))
 		}
 	}
 	p.prose("", share(blame.Tally()), 0)

@@ -97,11 +97,14 @@ func (p Page) sessionHead(transcript query.Transcript) {
 	const taskLines = 2
 	session := transcript.Session
 	p.line()
-	if task := query.Task(session); task != "" {
+	if task := transcript.Task; task != "" {
 		p.field("Task", terminal.Bold, fit(task, taskLines*(min(p.width(), proseWidth)-2*labelWidth)))
 	}
 	p.field("Agent", terminal.Cyan, agentAndModels(session.Agent, transcript.Models()...))
 	p.field("Session", "", session.ID)
+	if session.Title != "" && session.Title != transcript.Task {
+		p.field("Title", "", fit(session.Title, p.width()-labelWidth))
+	}
 	if len(transcript.Steps) == 0 {
 		p.field("Steps", "", "none here: they were not shared, or have been forgotten")
 		return
@@ -125,11 +128,11 @@ func stepCounts(transcript query.Transcript) string {
 		}
 	}
 	text := number(int64(len(steps)))
+	if start, end := steps[0].Time, steps[len(steps)-1].Time; !start.IsZero() && end.Sub(start) >= time.Second {
+		text += " in " + duration(end.Sub(start))
+	}
 	if failed > 0 {
 		text += ", of which " + number(int64(failed)) + " failed"
-	}
-	if start, end := steps[0].Time, steps[len(steps)-1].Time; !start.IsZero() && end.Sub(start) >= time.Second {
-		text += "; " + duration(end.Sub(start))
 	}
 	if tokens := transcript.Tokens(); tokens.Total() > 0 {
 		text += fmt.Sprintf("; %s tokens in, %s out", number(tokens.Total()-tokens.Output), number(tokens.Output))

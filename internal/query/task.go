@@ -1,0 +1,101 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// Task says in a line what the agents were asked, or is empty.
+func (c *Commit) Task() string {
+	for _, session := range c.Sessions() {
+		if task := c.TaskOf(session); task != "" {
+			return task
+		}
+	}
+	return ""
+}
+
+// TaskOf says in a line what one session was asked. A note also has prompts that
+// only lead up to the commit, so this is the turn that wrote most of its lines.
+func (c *Commit) TaskOf(session provenance.Session) string {
+	lines := map[string]int{} // by call
+	for _, file := range c.Files {
+		for _, line := range file.Added {
+			if line.Session == session.ID {
+				lines[line.Call]++
+			}
+		}
+		for _, deletion := range file.Deleted {
+			if deletion.Session == session.ID {
+				lines[deletion.Call] += deletion.Lines
+			}
+		}
+	}
+	best, most, inTurn := -1, 0, 0
+	for i, step := range session.Steps {
+		if isPrompt(step) {
+			inTurn = 0
+		}
+		if inTurn += lines[step.ID]; inTurn > most {
+			best, most = i, inTurn
+		}
+	}
+	return taskAt(session, best)
+}
+
+// Task says in a line what a session as a whole was asked: its title, or else the
+// first of its prompts that is more than a "yes".
+func Task(session provenance.Session) string {
+	task := session.Title
+	for _, step := range session.Steps {
+		if session.Title != "" || isTelling(task) {
+			break
+		}
+		if isPrompt(step) && len(step.Text) > len(task) {
+			task = step.Text
+		}
+	}
+	return oneLine(task)
+}
+
+// taskAt returns the last prompt before a step that is more than a "yes".
+func taskAt(session provenance.Session, step int) string {
+	task := ""
+	for i := promptBefore(session.Steps, step); i >= 0 && task == ""; i = promptBefore(session.Steps, i) {
+		if text := session.Steps[i].Text; isTelling(text) {
+			task = oneLine(text)
+		}
+	}
+	return cmp.Or(task, Task(session))
+}
+
+// isTelling reports whether a prompt makes sense alone. One that is very short, or
+// that only agrees or says to go on, does not.
+func isTelling(prompt string) bool {
+	const shortest, longestAssent = 8, 60 // bytes
+	if len(prompt) < shortest || len(prompt) > longestAssent {
+		return len(prompt) >= shortest
+	}
+	assent := strings.Fields("ahead all and both carry continue do fine for go good great it lgtm looks now ok okay on please proceed " +
+		"s let sounds sure thanks that the them then this y yeah yep yes 好 好的 可以 是的 继续 请继续 没问题 开始吧 继续吧")
+	words := strings.FieldsFunc(strings.ToLower(prompt), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(assent, word) })
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func isPrompt(step provenance.Step) bool { return step.Kind == provenance.Prompt && step.Thread == "" }
+
+// promptBefore returns the index of the last prompt before a step, or -1.
+func promptBefore(steps []provenance.Step, index int) int {
+	for index--; index >= 0; index-- {
+		if isPrompt(steps[index]) {
+			return index
+		}
+	}
+	return -1
+}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +46,7 @@ func (a *App) logCommand() *cobra.Command {
 // over a folder of the same name.
 func (a *App) splitAtFirstFile(ctx context.Context, args []string) (revisions, paths []string) {
 	for i, arg := range args {
-		if _, err := os.Lstat(a.absolute(arg)); err != nil {
+		if !a.exists(arg) {
 			continue
 		}
 		if _, err := a.gitHere().ResolveCommit(ctx, arg); err != nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -60,6 +61,11 @@ func relativeTo(root, file string) string {
 		return ".."
 	}
 	return filepath.ToSlash(relative)
+}
+
+func (a *App) exists(typed string) bool {
+	_, err := os.Lstat(a.absolute(typed))
+	return err == nil
 }
 
 // splitAtDash returns the operands before "--" and after it.

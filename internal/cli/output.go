@@ -6,17 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/jsondoc"
 	"github.com/git-ctx/ctx/internal/terminal"
 )
 
 // jsonVersion is the version field of every --json document. Within it, fields
 // are only added.
-const jsonVersion = 1
+const jsonVersion = jsondoc.Version
 
 // A screen is standard output, for a result that a person reads.
 type screen struct {
@@ -65,11 +67,17 @@ func (a *App) pager(ctx context.Context, cfg config.Config) string {
 	return pager
 }
 
-// printJSON prints one document.
+// printJSON prints one document. JSON allows some control characters that a
+// terminal would obey, so those are written as escapes too.
 func (a *App) printJSON(document any) error {
-	encoder := json.NewEncoder(a.Stdout)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(a.Stdout, terminal.Escape(strings.ReplaceAll(text.String(), "\x7f", `\u007f`)))
+	return err
 }
 
 // say tells the user something that is not the command's result.

@@ -98,6 +98,9 @@ func (a *App) findShow(ctx context.Context, args []string) (show *query.Show, cf
 	} else {
 		show, err = l.ShowLine(ctx, at)
 	}
+	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown && a.exists(args[0]) {
+		err = hint.Wrap(err, "for a file, name a line, as in ctx show "+args[0]+":1")
+	}
 	if err != nil {
 		return nil, cfg, nil, err
 	}

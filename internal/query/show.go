@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/provenance"
@@ -167,6 +168,11 @@ func (q *Query) showCommit(ctx context.Context, id string) (*Show, error) {
 func newShow(target string, commits []*Commit, sessions []provenance.Session) *Show {
 	show, wrote, number := &Show{Target: target, Commits: commits}, writtenBy(commits), 0
 	for _, session := range sessions {
+		task := Task(session)
+		if len(commits) == 1 {
+			task = commits[0].TaskOf(session)
+		}
+		session.Steps = agent.Numbered(session)
 		steps := make([]Step, len(session.Steps))
 		for i := range session.Steps {
 			number++
@@ -175,11 +181,7 @@ func newShow(target string, commits []*Commit, sessions []provenance.Session) *S
 				steps[i].Wrote = wrote[callName{session.ID, steps[i].ID}]
 			}
 		}
-		transcript := Transcript{Session: session, Task: Task(session), Steps: steps}
-		if len(commits) == 1 {
-			transcript.Task = commits[0].TaskOf(session)
-		}
-		show.Transcripts = append(show.Transcripts, transcript)
+		show.Transcripts = append(show.Transcripts, Transcript{Session: session, Task: task, Steps: steps})
 	}
 	return show
 }

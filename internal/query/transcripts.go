@@ -178,9 +178,7 @@ func (m mention) closest(candidates []git.Commit, email string) string {
 		if email != "" && !strings.EqualFold(email, commit.Author.Email) {
 			continue
 		}
-		if distance += time.Second; commit.Subject() == m.commit.Subject() {
-			distance-- // breaks a tie
-		}
+		distance += time.Second - time.Duration(likeness(commit, m.commit)) // which only breaks a tie
 		if least == 0 || distance < least {
 			best, least = commit.ID, distance
 		} else if distance == least {
@@ -188,4 +186,15 @@ func (m mention) closest(candidates []git.Commit, email string) string {
 		}
 	}
 	return best
+}
+
+// likeness counts what else a commit has in common with an old one.
+func likeness(commit, old git.Commit) int {
+	count := 0
+	for _, same := range []bool{commit.Subject() == old.Subject(), commit.Tree == old.Tree, slices.Equal(commit.Parents, old.Parents)} {
+		if same && old.ID != "" {
+			count++
+		}
+	}
+	return count
 }

@@ -107,6 +107,9 @@ func (q *Query) blameLine(ctx context.Context, at Position) (BlameLine, error) {
 func Strength(source provenance.Source) (strength, reason string) {
 	switch source.Evidence {
 	case provenance.EvidenceExact:
+		if source.Origin == provenance.Command {
+			return "strong", "the command, applied to the file, gives this text"
+		}
 		return "strong", "the call wrote this text, in this place"
 	case provenance.EvidenceFormatted:
 		return "strong", "the call wrote this text, and its layout was changed afterwards"

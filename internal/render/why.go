@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
@@ -30,6 +31,10 @@ func (p Page) Why(why *query.Why) {
 	p.verdict(why)
 	if why.Show == nil || why.Transcript == nil {
 		return
+	}
+	if len(why.Prompts) == 0 && why.Transcript.Task != "" {
+		p.heading("Task", "")
+		p.prose(indent, why.Transcript.Task, textLines)
 	}
 	for _, step := range why.Prompts[:min(len(why.Prompts), maxQuestions)] {
 		p.said(step, "Prompt")
@@ -134,14 +139,31 @@ func (p Page) call(step query.Step) {
 		detail = step.Call.Excerpts[0].Text
 	}
 	margin := terminal.Pad("", numberWidth+2)
-	lines := slices.DeleteFunc(strings.Split(detail, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-	// A command ends with its verdict, and other tools start with theirs.
-	if extra := len(lines) - errorLines; extra > 0 && step.Call.Action == provenance.ActionCommand {
-		lines = lines[extra:]
-	}
-	for _, line := range lines[:min(len(lines), errorLines)] {
+	for _, line := range tellingLines(detail, step.Call.Action == provenance.ActionCommand) {
 		p.line(margin, p.paint(terminal.Dim, fit(line, p.width()-len(margin))))
 	}
+}
+
+// tellingLines picks a few lines of a result. Most tools start with their verdict.
+// A command ends with it, after the error that led to it.
+func tellingLines(result string, command bool) []string {
+	lines := slices.DeleteFunc(strings.Split(result, "\n"), func(line string) bool { return !strings.ContainsFunc(line, unicode.IsLetter) })
+	if !command || len(lines) <= errorLines {
+		return lines[:min(len(lines), errorLines)]
+	}
+	last := lines[len(lines)-errorLines:]
+	if slices.ContainsFunc(last, namesError) {
+		return last
+	}
+	if i := slices.IndexFunc(lines, namesError); i >= 0 {
+		return append([]string{lines[i]}, last[1:]...)
+	}
+	return last
+}
+
+func namesError(line string) bool {
+	line = strings.ToLower(line)
+	return strings.Contains(line, "error:") || strings.Contains(line, "exception:") || strings.Contains(line, "panic")
 }
 
 func (p Page) edit(why *query.Why) {

@@ -166,26 +166,6 @@ func (p *publisher) share(ctx context.Context, commits []string) error {
 	})
 }
 
-// withoutAmendedOut drops what a note has on the files that it makes a claim on,
-// but that its commit does not change: the author took them back.
-func withoutAmendedOut(note *Note, changes []git.Change) *Note {
-	paths, blobs := map[string]bool{}, map[string]bool{}
-	for _, change := range changes {
-		paths[change.Path], paths[change.OldPath], blobs[change.Blob] = true, true, change.Blob != ""
-	}
-	files := note.ofKind(KindFile)
-	for _, file := range files {
-		paths[file.Path()] = paths[file.Path()] || blobs[fieldsOf(file).text("blob")] // the same file, renamed
-	}
-	return note.Filter(func(r Record) bool {
-		if r.Kind != KindFile && r.Kind != KindExcerpt {
-			return true
-		}
-		changed, known := paths[r.Path()]
-		return changed || !known
-	})
-}
-
 // without returns the records that other lacks.
 func (n *Note) without(other *Note) *Note {
 	return n.Filter(func(r Record) bool { return other.Len() == 0 || other.records[r.identity()] != r })

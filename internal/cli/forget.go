@@ -12,6 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/privacy"
+	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/notes"
 )
 
@@ -34,13 +35,13 @@ func (a *App) forgetCommand() *cobra.Command {
 }
 
 func (a *App) runForget(ctx context.Context, names []string, options eraseOptions) error {
-	repo, cfg, err := a.open(ctx)
+	l, err := a.openLookup(ctx)
 	if err != nil {
 		return err
 	}
-	return a.erase(ctx, repo, cfg, options, func() (all []notes.Tombstone, err error) {
+	return a.erase(ctx, l.repo, l.cfg, options, func() (all []notes.Tombstone, err error) {
 		for _, name := range names {
-			tombstones, err := privacy.Target(ctx, repo, name)
+			tombstones, err := privacy.Target(ctx, l.repo, name)
 			if err != nil {
 				return nil, err
 			}
@@ -91,7 +92,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	if o.dryRun {
 		return a.listAffected(cfg, affected)
 	}
-	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", countOf(len(affected), "note"), d.URL) {
+	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", terminal.Count(len(affected), "note"), d.URL) {
 		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
 	}
 	erasure, err := privacy.Erase(ctx, repo, remote, tombstones)
@@ -102,10 +103,10 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 }
 
 func (a *App) listAffected(cfg config.Config, affected map[string]int) error {
-	defer a.say("would remove text from %s", countOf(len(affected), "note"))
+	defer a.say("would remove text from %s", terminal.Count(len(affected), "note"))
 	return a.print(cfg, func(out screen) error {
 		for _, commit := range slices.Sorted(maps.Keys(affected)) {
-			out.printf("%s %s\n", commit, countOf(affected[commit], "record"))
+			out.printf("%s %s\n", commit, terminal.Count(affected[commit], "record"))
 		}
 		return nil
 	})
@@ -115,7 +116,7 @@ func (a *App) describeErasure(erasure privacy.Erasure, affected int, d privacy.D
 	if affected == 0 {
 		a.say("no note has text to remove")
 	} else {
-		a.say("removed text from %s and their history; who wrote each line is kept", countOf(affected, "note"))
+		a.say("removed text from %s and their history; who wrote each line is kept", terminal.Count(affected, "note"))
 	}
 	switch {
 	case erasure.RemoteRewritten:

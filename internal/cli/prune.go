@@ -36,11 +36,11 @@ func (a *App) pruneCommand() *cobra.Command {
 }
 
 func (a *App) runPrune(ctx context.Context, options pruneOptions) error {
-	repo, cfg, err := a.open(ctx)
+	l, err := a.openLookup(ctx)
 	if err != nil {
 		return err
 	}
-	age := cfg.Retention
+	age := l.cfg.Retention
 	if options.olderThan != "" {
 		if age, err = config.ParseDuration(options.olderThan); err != nil {
 			return fmt.Errorf("--older-than: %w", err)
@@ -49,7 +49,7 @@ func (a *App) runPrune(ctx context.Context, options pruneOptions) error {
 	if age == 0 {
 		return hint.Wrap(errors.New("no retention is set, so nothing expires"), "git config ctx.retention 90d")
 	}
-	return a.erase(ctx, repo, cfg, options.eraseOptions, func() ([]notes.Tombstone, error) {
-		return privacy.Expired(ctx, repo, time.Now().Add(-age), options.onRemote())
+	return a.erase(ctx, l.repo, l.cfg, options.eraseOptions, func() ([]notes.Tombstone, error) {
+		return privacy.Expired(ctx, l.repo, time.Now().Add(-age), options.onRemote())
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -53,11 +52,11 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 			return err
 		}
 	}
-	repo, cfg, err := a.open(ctx)
+	l, err := a.openLookup(ctx)
 	if err != nil {
 		return err
 	}
-	result, err := privacy.Sync(ctx, repo, cfg, options)
+	result, err := privacy.Sync(ctx, l.repo, l.cfg, options)
 	if result.Erased {
 		a.say("removed the text that was forgotten in another clone")
 	}
@@ -70,18 +69,18 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 	case o.json:
 		return a.printJSON(syncDocumentOf(result, o.dryRun))
 	case o.dryRun:
-		err = a.page(ctx, cfg, func(out screen) error { return drawPublication(out, result.Published) })
+		err = a.page(ctx, l.cfg, func(out screen) error { return drawPublication(out, result.Published) })
 	}
-	a.describeSync(cfg, result, o.dryRun)
+	a.describeSync(l.cfg, result, o.dryRun)
 	return err
 }
 
 func (a *App) describeSync(cfg config.Config, result privacy.SyncResult, dryRun bool) {
 	remote := result.Destination.Name()
-	a.say("fetched %s from %s", countOf(result.Fetched, "new or changed note"), remote)
-	sent := countOf(len(result.Published.Notes), "note")
+	a.say("fetched %s from %s", terminal.Count(result.Fetched, "new or changed note"), remote)
+	sent := terminal.Count(len(result.Published.Notes), "note")
 	if tombstones := result.Published.Tombstones.Len(); tombstones > 0 {
-		sent += " and " + countOf(tombstones, "tombstone")
+		sent += " and " + terminal.Count(tombstones, "tombstone")
 	}
 	switch {
 	case result.Level == "" && cfg.Share != "":
@@ -145,11 +144,4 @@ func syncDocumentOf(result privacy.SyncResult, dryRun bool) syncDocument {
 		document.Notes = append(document.Notes, syncedNote{commit, records(result.Published.Notes[commit])})
 	}
 	return document
-}
-
-func countOf(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

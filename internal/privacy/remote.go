@@ -60,8 +60,7 @@ func Resolve(ctx context.Context, repo *git.Repo, cfg config.Config, remote stri
 	}
 	d.URL = withoutCredentials(urls[0])
 	// By name, git would fetch from one place and push to others, or mirror every ref.
-	key := "remote." + d.Notes.Name
-	if len(urls) > 1 || cfg.Git.Get(key+".pushurl") != "" || isMirror(cfg.Git, d.Notes.Name) {
+	if len(urls) > 1 || cfg.Git.Get("remote."+d.Notes.Name+".pushurl") != "" || isMirror(cfg.Git, d.Notes.Name) {
 		d.Notes.URL = urls[0]
 	}
 	return d, nil

@@ -1,0 +1,82 @@
+package privacy
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/notes"
+)
+
+func settingsOf(t *testing.T, repo *testrepo.Repo) config.Config {
+	t.Helper()
+	cfg, err := config.Load(t.Context(), repo.Repo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cfg
+}
+
+func TestConsentOutlastsATokenButNotAMove(t *testing.T) {
+	repo := testrepo.New(t)
+	repo.Git("remote", "add", "work", "https://ann:old-token@example.invalid/a.git")
+	consent := func() error {
+		_, err := Consent(t.Context(), repo.Repo, settingsOf(t, repo))
+		return err
+	}
+	if err := consent(); !errors.Is(err, ErrNotShared) {
+		t.Errorf("before consent: %v", err)
+	}
+	if _, err := Share(t.Context(), repo.Repo, "typo", notes.Full); !errors.Is(err, errNoRemote) {
+		t.Errorf("an unknown remote gave %v", err)
+	}
+	if d, err := Share(t.Context(), repo.Repo, "", notes.Lines); err != nil || d.Code != "work" || strings.Contains(d.URL, "token") {
+		t.Fatalf("Share gave %+v, %v", d, err)
+	}
+	if repo.Git("remote", "set-url", "work", "https://ann:new-token@example.invalid/a.git"); consent() != nil {
+		t.Errorf("a new token ended consent: %v", consent())
+	}
+	for _, move := range [][2]string{
+		{"remote.work.pushurl", "https://example.invalid/b.git"}, {"url.https://other.invalid/.pushInsteadOf", "https://"},
+	} {
+		if repo.Git("config", move[0], move[1]); consent() == nil {
+			t.Errorf("consent followed %s", move[0])
+		}
+		repo.Git("config", "--unset", move[0])
+	}
+	if err := Unshare(t.Context(), repo.Repo); err != nil || !errors.Is(consent(), ErrNotShared) {
+		t.Errorf("after Unshare: %v, %v", err, consent())
+	}
+}
+
+func TestConfigureFetchIsRepeatableAndCanBeUndone(t *testing.T) {
+	repo := testrepo.New(t).Clone()
+	before := repo.Git("config", "--local", "--list")
+	for range 2 {
+		if err := ConfigureFetch(t.Context(), repo.Repo, settingsOf(t, repo)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if refspecs := settingsOf(t, repo).Git.All("remote.origin.fetch"); len(refspecs) != 2 {
+		t.Errorf("the refspecs are %q", refspecs)
+	}
+	repo.Git("fetch", "--prune") // the remote has no notes
+	if err := UnconfigureFetch(t.Context(), repo.Repo, settingsOf(t, repo)); err != nil || repo.Git("config", "--local", "--list") != before {
+		t.Errorf("the settings were not restored: %v", err)
+	}
+}
+
+func TestKnownTipsLeaveOutARemoteWithANestedName(t *testing.T) {
+	repo := testrepo.New(t)
+	public, private := repo.CommitAll("one"), repo.CommitAll("two")
+	repo.Git("config", "remote.origin.url", "a")
+	repo.Git("config", "remote.origin/private.url", "b")
+	repo.Git("update-ref", "refs/remotes/origin/main", public)
+	repo.Git("update-ref", "refs/remotes/origin/private/main", private)
+	if tips, err := knownTips(t.Context(), repo.Repo, settingsOf(t, repo), "origin"); err != nil || !slices.Equal(tips, []string{public}) {
+		t.Errorf("got %v, %v", tips, err)
+	}
+}

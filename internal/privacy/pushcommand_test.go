@@ -1,0 +1,42 @@
+package privacy
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestParsePush(t *testing.T) {
+	for line, want := range map[string]pushCommand{
+		"git push":                                 {},
+		"/usr/bin/git -c a=b push --dry-run":       {dryRun: true},
+		"git -C push push origin main --dr":        {dryRun: true},
+		"/usr/lib/git-core/git-push -un":           {dryRun: true},
+		"git push -n --no-dry-run":                 {},
+		"git push --no-verify --no-thin":           {},
+		"git push -o -n --push-option -n -onotify": {},
+		"git push origin -- -n":                    {},
+		"git push -fn":                             {dryRun: true, mayForce: true},
+		"git push --force-with-lease=main":         {mayForce: true},
+		"git push origin +main":                    {mayForce: true},
+		"git push --follow-tags":                   {},
+	} {
+		if got, found := parsePush(strings.Fields(line)); !found || got != want {
+			t.Errorf("%s: got %+v, %v, want %+v", line, got, found, want)
+		}
+	}
+	for _, line := range []string{"", "sh .git/hooks/pre-push", "lefthook push -n", "git hook run pre-push", "git -C push status"} {
+		if _, found := parsePush(strings.Fields(line)); found {
+			t.Errorf("%q was taken for a push", line)
+		}
+	}
+}
+
+func TestReadUpdates(t *testing.T) {
+	a, b, none := strings.Repeat("a", 40), strings.Repeat("b", 40), strings.Repeat("0", 40)
+	input := "main@{1 day ago} " + a + " refs/heads/x " + none + "\r\n\nnonsense\n(delete) " + none + " refs/heads/y " + b + "\nx --all refs/heads/z ^" + b
+	got, err := readUpdates(strings.NewReader(input))
+	if want := []update{{"refs/heads/x", a, ""}, {"refs/heads/y", "", b}, {"refs/heads/z", "", ""}}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

@@ -1,0 +1,165 @@
+// Package agents_test runs ctx on what the real agents logged while a scripted
+// model drove them, so that the author of every line is known.
+//
+// The logs for testdata/READER-HOME.bundle are in internal/agent/READER/testdata/HOME,
+// and testdata/READER-HOME.json says who wrote the lines that each commit added.
+package agents_test
+
+import (
+	"database/sql"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	_ "modernc.org/sqlite"
+
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+const recordedIn = "/home/dev/shop"
+
+// A truth has ranges of lines, from 1 and with both ends.
+type truth struct {
+	Commit, Path  string
+	Agent, Person [][2]int
+	Calls         map[string][][2]int
+}
+
+func TestBackfillCreditsEveryLineToItsAuthor(t *testing.T) {
+	bundles, err := filepath.Glob("testdata/*.bundle")
+	must(t, err)
+	for _, bundle := range bundles {
+		name := strings.TrimSuffix(filepath.Base(bundle), ".bundle")
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo, truths := restore(t, name)
+			run(t, repo, "ctx init && ctx backfill")
+			for _, want := range truths {
+				check(t, repo, want)
+			}
+		})
+	}
+}
+
+func TestGeminisOwnHookRecordsACommitThatSkippedGits(t *testing.T) {
+	repo, truths := restore(t, "gemini-home")
+	run(t, repo, "git reset --quiet --soft HEAD^ && ctx init --agent-hooks && git config ctx.deadline 1m")
+	run(t, repo, "git -c core.hooksPath= commit --quiet -m 'Add coupons' && ! git notes --ref ctx show")
+
+	var settings struct {
+		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+	}
+	readJSON(t, filepath.Join(repo.Home, ".gemini", "settings.json"), &settings)
+	if output := run(t, repo, `echo '{}' | (`+settings.Hooks["AfterTool"][0].Hooks[0].Command+`)`); output != "" {
+		t.Errorf("the hook told the agent %q", output)
+	}
+	if note := repo.Git("notes", "--ref", "ctx", "show"); !strings.Contains(note, truths[len(truths)-1].Path) {
+		t.Errorf("the note is %s", note)
+	}
+	run(t, repo, "ctx uninstall && test ! -e ~/.gemini/settings.json")
+}
+
+func check(t *testing.T, repo *testrepo.Repo, want truth) {
+	var blame struct {
+		Lines []struct {
+			Text, Call string
+			Origin     provenance.Origin
+		}
+	}
+	must(t, json.Unmarshal([]byte(run(t, repo, "ctx blame --json "+want.Commit+" -- "+want.Path)), &blame))
+	each := func(ranges [][2]int, wanted string, right func(origin provenance.Origin, call string) bool) {
+		for _, span := range ranges {
+			for _, line := range blame.Lines[span[0]-1 : span[1]] {
+				if strings.TrimSpace(line.Text) != "" && !right(line.Origin, line.Call) {
+					t.Errorf("%.7s %s: %+v, want %s", want.Commit, want.Path, line, wanted)
+				}
+			}
+		}
+	}
+	written := func(origin provenance.Origin, _ string) bool {
+		return origin == provenance.Agent || origin == provenance.Command
+	}
+	each(want.Agent, "the agent's", written)
+	each(want.Person, "the person's", func(origin provenance.Origin, call string) bool { return !written(origin, call) })
+	for id, ranges := range want.Calls {
+		each(ranges, id, func(_ provenance.Origin, call string) bool { return call == id })
+	}
+}
+
+// restore returns a sample's repository, with its logs moved to where it now is.
+func restore(t *testing.T, name string) (*testrepo.Repo, []truth) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the logs hold POSIX paths and commands")
+	}
+	var truths []truth
+	readJSON(t, "testdata/"+name+".json", &truths)
+	bundle, err := filepath.Abs("testdata/" + name + ".bundle")
+	must(t, err)
+	repo := testrepo.New(t)
+	repo.Git("bundle", "unbundle", bundle)
+	repo.Git("reset", "--hard", truths[len(truths)-1].Commit)
+
+	reader, home, _ := strings.Cut(name, "-")
+	logs := os.DirFS(filepath.Join(harness.Root(t), "internal", "agent", reader, "testdata", home))
+	moved := strings.NewReplacer(recordedIn, repo.WorkTree, source.Dashed(recordedIn)[1:], source.Dashed(repo.WorkTree)[1:])
+	must(t, fs.WalkDir(logs, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(logs, path)
+		if target := filepath.Join(repo.Home, moved.Replace(path)); strings.HasSuffix(path, ".db") {
+			testrepo.WriteFile(t, target, string(data))
+			moveDatabase(t, target, repo.WorkTree)
+		} else {
+			testrepo.WriteFile(t, target, moved.Replace(string(data)))
+		}
+		return err
+	}))
+	return repo, truths
+}
+
+func moveDatabase(t *testing.T, path, dir string) {
+	db, err := sql.Open("sqlite", path)
+	must(t, err)
+	for table, column := range map[string]string{"session": "directory", "message": "data", "part": "data"} {
+		_, err := db.ExecContext(t.Context(), "UPDATE "+table+" SET "+column+" = replace("+column+", ?, ?)", recordedIn, dir)
+		must(t, err)
+	}
+	must(t, db.Close())
+}
+
+func run(t *testing.T, repo *testrepo.Repo, script string) string {
+	t.Helper()
+	var stderr strings.Builder
+	command := exec.CommandContext(t.Context(), "sh", "-c", script)
+	command.Dir, command.Stderr = repo.WorkTree, &stderr
+	command.Env = append(slices.Clone(repo.Env), "PATH="+harness.Path(t))
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, &stderr)
+	}
+	return string(output)
+}
+
+func readJSON(t *testing.T, path string, into any) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	must(t, json.Unmarshal(data, into))
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -60,11 +60,21 @@ func followBlocks(findings []finding, text []string, added []bool) {
 				findings[j] = finding{}
 			}
 		}
-		if previous >= 0 && findings[previous].act == findings[j].act && findings[j].origin != Edited {
-			for blank := previous + 1; blank < j; blank++ {
-				if findings[blank].act == nil {
-					findings[blank] = findings[j].inBlock()
-				}
+		previous = j
+	}
+	fillBetween(findings, text)
+}
+
+// fillBetween credits the wordless lines between two lines of one act.
+func fillBetween(findings []finding, text []string) {
+	previous := -1
+	for j, f := range findings {
+		if f.act == nil && lines.Trivial(text[j]) {
+			continue
+		}
+		if previous >= 0 && findings[previous].act == f.act && f.origin != Edited {
+			for between := previous + 1; between < j; between++ {
+				findings[between] = f.inBlock()
 			}
 		}
 		previous = j

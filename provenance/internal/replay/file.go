@@ -100,7 +100,7 @@ func textOf(all []*line) lines.Text {
 
 // Touch notes that an author acted on the file.
 func (f *File) Touch(by *Author) {
-	if !by.Passive {
+	if f.tree.late = !by.Early; !by.Passive {
 		f.last = by
 	}
 	// What early edits did to a parent that already had them would only mislead.

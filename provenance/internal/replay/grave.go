@@ -29,6 +29,7 @@ type foreignLine struct {
 	file  *File
 	seen  int
 	cause cause
+	early bool // it left before the parent commit, so it may be old history
 }
 
 func essenceKey(l *line) lines.Key {
@@ -43,7 +44,7 @@ func (f *File) bury(all []*line, at int, why cause) {
 		t.graves = append(t.graves, grave{f, all, at, why})
 		f.written[essenceKey(l)] = true
 	case l.isForeign() && !lines.Stock(l.text) && f.inParent(l.key) == 0 && !f.written[essenceKey(l)]:
-		t.foreign[l.key] = append(t.foreign[l.key], foreignLine{f, l.seen, why})
+		t.foreign[l.key] = append(t.foreign[l.key], foreignLine{f, l.seen, why, !t.late})
 	}
 }
 
@@ -53,6 +54,12 @@ func (t *Tree) disownRetyped(f *File) {
 	for j, l := range f.lines {
 		gone := t.foreign[l.key]
 		if l.author == nil || len(gone) == 0 {
+			continue
+		}
+		for len(gone) > 0 && gone[0].early && !l.author.Early {
+			gone = gone[1:]
+		}
+		if t.foreign[l.key] = gone; len(gone) == 0 {
 			continue
 		}
 		if first := gone[0]; first.seen <= l.author.ID || first.cause == withdrawn && first.file != f {

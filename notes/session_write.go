@@ -107,7 +107,10 @@ func (w sessionWriter) header(kind Kind, name, section, place string) header {
 }
 
 func (w sessionWriter) addStep(step provenance.Step) {
-	place := fmt.Sprintf("%s/%012d", step.Time.UTC().Format(timeLayout), step.Seq)
+	place := step.Time.UTC().Format(timeLayout)
+	if step.Seq != 0 {
+		place += fmt.Sprintf("/%012d", step.Seq)
+	}
 	text := textRecord{w.header(Kind(step.Kind), step.ID, sectionSteps, place), formatTime(step.Time), step.Thread, step.Model, step.Text}
 	call := step.Call
 	if call == nil {
@@ -131,7 +134,7 @@ func (w sessionWriter) addStep(step provenance.Step) {
 
 func (w sessionWriter) addUsage(usage provenance.Usage) {
 	// With the output in ord, the complete copy of a response is the greater line.
-	header := w.header(KindUsage, usage.ID, sectionUsage, fmt.Sprintf("%s/%09d", usage.ID, usage.Output))
+	header := w.header(KindUsage, usage.ID, sectionUsage, fmt.Sprintf("%09d", usage.Output))
 	w.note.add(usageRecord{
 		textRecord{header: header, Time: formatTime(usage.Time), Thread: usage.Thread, Model: usage.Model},
 		usage.Requested, usage.Trace, usage.Input, usage.Output, usage.CacheRead, usage.CacheWrite,

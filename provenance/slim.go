@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -29,8 +28,9 @@ type SlimOptions struct {
 
 // Reasons for leaving steps out.
 const (
-	omittedOutside = "outside the repository"
-	omittedBudget  = "over budget"
+	omittedOutside   = "outside the repository"
+	omittedBudget    = "over budget"
+	omittedReasoning = "further reasoning"
 )
 
 // Slim returns the part of a session that belongs in a note: what was asked,
@@ -59,14 +59,17 @@ func Slim(session Session, opts SlimOptions) Session {
 			case away || s.placeOf(steps[i]) == outsideRepository:
 				outside, chosen[i] = outside+1, !away
 			default:
-				slim.Steps = append(slim.Steps, s.step(steps[i], abandoned[i]))
+				slim.Steps = append(slim.Steps, s.step(steps, i, abandoned[i]))
 			}
 		}
 	}
 	slim.omit(outside, omittedOutside)
 	slim.Usage = s.usage(session.Usage, steps, chosen)
 	slices.SortStableFunc(slim.Steps, CompareSteps)
-	s.trim(&slim)
+	if opts.Budget > 0 {
+		s.trimReasoning(&slim)
+		s.trim(&slim)
+	}
 	return slim
 }
 
@@ -99,67 +102,4 @@ func shortID(id string) string {
 	hash.Write([]byte(id))
 	sum := hash.Sum64()
 	return fmt.Sprintf("%0*x", length, (sum^sum>>48)&(1<<48-1))
-}
-
-// trim leaves out the least telling steps, oldest first, until the rest fit.
-func (s *slimmer) trim(session *Session) {
-	size := len(session.Title)
-	for _, step := range session.Steps {
-		size += proseSize(step)
-	}
-	if s.Budget == 0 || size <= s.Budget {
-		return
-	}
-	order := make([]int, len(session.Steps))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.worth(session.Steps[a]), s.worth(session.Steps[b])) })
-	// Taking the best first lets small steps in where a large one did not fit.
-	room, fits := s.Budget-len(session.Title), make([]bool, len(order))
-	for _, i := range slices.Backward(order) {
-		if size := proseSize(session.Steps[i]); size <= room {
-			room, fits[i] = room-size, true
-		}
-	}
-	var kept []Step
-	for i, step := range session.Steps {
-		if fits[i] {
-			kept = append(kept, step)
-		}
-	}
-	session.omit(len(session.Steps)-len(kept), omittedBudget)
-	session.Steps = kept
-}
-
-// worth ranks steps by how much a reader would miss them.
-func (s *slimmer) worth(step Step) int {
-	switch call := step.Call; {
-	case step.Kind == Prompt:
-		return 7
-	case s.Keep[step.ID]:
-		return 6
-	case call != nil && call.Outcome == Failed:
-		return 5
-	case step.Kind == Closing:
-		return 4
-	case step.Kind == Message:
-		return 3
-	case call != nil && (call.Action == ActionEdit || call.Action == ActionCommand || call.Action == ActionDelegate):
-		return 2
-	case call == nil:
-		return 1
-	}
-	return 0
-}
-
-func proseSize(step Step) int {
-	size := len(step.Text)
-	if step.Call != nil {
-		size += len(step.Call.Target) + len(step.Call.Output)
-		for _, excerpt := range step.Call.Excerpts {
-			size += len(excerpt.Text)
-		}
-	}
-	return size
 }

@@ -11,8 +11,9 @@ import (
 // The most that is kept of each kind of text, in bytes.
 const (
 	maxPrompt    = 16 << 10
-	maxMessage   = 4 << 10
-	maxReasoning = 2 << 10
+	maxClosing   = 1600
+	maxMessage   = 600
+	maxReasoning = 320
 	maxTarget    = 400
 	maxError     = 600
 	maxExcerpt   = 240
@@ -44,11 +45,18 @@ func (s *slimmer) text(text string) string {
 	return s.Clean(shortenFolder(text, s.Home, "~/", "~"))
 }
 
-// step builds a step anew, so that no field is kept by accident.
-func (s *slimmer) step(step Step, abandoned bool) Step {
-	slim := Step{ID: step.ID, Kind: step.Kind, Time: step.Time, Seq: step.Seq, Thread: step.Thread, Model: step.Model}
+// step builds steps[i] anew, so that no field is kept by accident.
+func (s *slimmer) step(steps []Step, i int, abandoned bool) Step {
+	step := steps[i]
+	slim := Step{ID: step.ID, Kind: step.Kind, Time: step.Time, Thread: step.Thread, Model: step.Model}
+	if sharesTime(steps, i) {
+		slim.Seq = step.Seq
+	}
 	if step.Call != nil {
 		slim.Call = s.call(step, abandoned)
+		if step.Call.Action == ActionRead || step.Call.Action == ActionSearch {
+			slim.ID = shortID(step.ID) // no claim can name it
+		}
 		if s.placeOf(step) != bothPlaces {
 			slim.Text = clip(s.text(step.Text), maxTarget)
 		}
@@ -59,12 +67,22 @@ func (s *slimmer) step(step Step, abandoned bool) Step {
 	case s.Budget == 0:
 	case step.Kind == Prompt:
 		slim.Text = clip(slim.Text, maxPrompt)
-	case step.Kind == Reasoning:
-		slim.Text = clip(slim.Text, maxReasoning)
+	case step.Kind == Closing:
+		slim.Text = clip(slim.Text, maxClosing)
+	case step.Kind == Message:
+		slim.Text = clipMiddle(slim.Text, maxMessage)
 	default:
-		slim.Text = clip(slim.Text, maxMessage)
+		slim.Text = clipMiddle(slim.Text, maxReasoning)
 	}
 	return slim
+}
+
+// sharesTime reports whether a step needs its Seq to stay in order.
+func sharesTime(steps []Step, i int) bool {
+	same := func(other int) bool {
+		return other >= 0 && other < len(steps) && steps[other].Time.UnixMilli() == steps[i].Time.UnixMilli()
+	}
+	return steps[i].Time.IsZero() || same(i-1) || same(i+1)
 }
 
 func (s *slimmer) call(step Step, abandoned bool) *Call {

@@ -42,7 +42,7 @@ type Tree struct {
 	content   func(path string) []string
 	graves    []grave
 	foreign   map[lines.Key][]foreignLine
-	late bool // the latest act is known to be after the parent commit
+	late      bool // the latest act is known to be after the parent commit
 }
 
 // NewTree starts from the parent's version of each change. content returns a

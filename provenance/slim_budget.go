@@ -1,0 +1,90 @@
+package provenance
+
+import (
+	"cmp"
+	"slices"
+)
+
+// trim leaves out the least telling steps, oldest first, until the rest fit.
+func (s *slimmer) trim(session *Session) {
+	session.fit(s.Budget-len(session.Title), omittedBudget, proseSize, func(i int) int { return s.worth(session.Steps[i]) })
+}
+
+// trimReasoning keeps the best of the reasoning, which would otherwise be most
+// of a note. Its allowance grows with the budget and with the work.
+func (s *slimmer) trimReasoning(session *Session) {
+	const least, share, perCall = 768, 96, 64
+	steps := session.Steps
+	size := func(step Step) int {
+		if step.Kind != Reasoning {
+			return 0
+		}
+		return len(step.Text)
+	}
+	session.fit(max(least, s.Budget/share)+perCall*len(s.Keep), omittedReasoning, size, func(i int) int {
+		worth := 0
+		if next := slices.IndexFunc(steps[i:min(len(steps), i+3)], func(step Step) bool { return step.Call != nil }); next >= 0 && s.Keep[steps[i+next].ID] {
+			worth += 2
+		}
+		if before := steps[max(0, i-1)]; before.Kind == Prompt || before.Call != nil && before.Call.Outcome == Failed {
+			worth++
+		}
+		return worth
+	})
+}
+
+// fit keeps the steps of most worth, and of those the latest, that fit in room.
+// Taking the best first lets small steps in where a large one did not fit.
+func (s *Session) fit(room int, reason string, size func(Step) int, worth func(i int) int) {
+	order, worths := make([]int, len(s.Steps)), make([]int, len(s.Steps))
+	for i := range order {
+		order[i], worths[i] = i, worth(i)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(worths[a], worths[b]) })
+	fits := make([]bool, len(order))
+	for _, i := range slices.Backward(order) {
+		if needed := size(s.Steps[i]); needed <= room {
+			room, fits[i] = room-needed, true
+		}
+	}
+	var kept []Step
+	for i, step := range s.Steps {
+		if fits[i] {
+			kept = append(kept, step)
+		}
+	}
+	s.omit(len(s.Steps)-len(kept), reason)
+	s.Steps = kept
+}
+
+// worth ranks steps by how much a reader would miss them.
+func (s *slimmer) worth(step Step) int {
+	switch call := step.Call; {
+	case step.Kind == Prompt:
+		return 7
+	case s.Keep[step.ID]:
+		return 6
+	case call != nil && call.Outcome == Failed:
+		return 5
+	case step.Kind == Closing:
+		return 4
+	case step.Kind == Message:
+		return 3
+	case call != nil && (call.Action == ActionEdit || call.Action == ActionCommand || call.Action == ActionDelegate):
+		return 2
+	case call == nil:
+		return 1
+	}
+	return 0
+}
+
+func proseSize(step Step) int {
+	size := len(step.Text)
+	if step.Call != nil {
+		size += len(step.Call.Target) + len(step.Call.Output)
+		for _, excerpt := range step.Call.Excerpts {
+			size += len(excerpt.Text)
+		}
+	}
+	return size
+}

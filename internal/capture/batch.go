@@ -46,6 +46,7 @@ type finding struct {
 	Lines    int      `json:"lines,omitempty"`    // that they explain
 	Cause    Cause    `json:"cause,omitempty"`    // of a missing or partial note
 	Detail   string   `json:"detail,omitempty"`
+	Stamp    uint64   `json:"stamp,omitempty"` // of the logs that were examined
 	// Unfinished means that a log will have more to say about the commit.
 	Unfinished bool `json:"unfinished,omitempty"`
 }
@@ -62,6 +63,9 @@ func (f finding) retry() bool {
 	return f.Cause == CauseDeadline || f.Cause == CauseFailed || f.Cause == CauseBadSetting
 }
 
+// late reports whether lines are unexplained that a log may yet account for.
+func (f finding) late() bool { return f.Cause == CauseLateLog || f.Cause == CauseMissingLog }
+
 func (f finding) event(commit string, made time.Time) state.Event {
 	return state.Event{Commit: commit, Made: made, Sessions: f.Sessions, Cause: string(f.Cause), Detail: f.Detail}
 }
@@ -77,7 +81,7 @@ func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	f := finding{note: &notes.Note{}, Lines: e.explained, Unfinished: maker.unsure}
+	f := finding{note: &notes.Note{}, Lines: e.explained, Stamp: b.stamp, Unfinished: maker.unsure}
 	for _, claim := range e.Claims {
 		f.note.AddFile(claim)
 	}
@@ -108,12 +112,12 @@ func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (c
 	switch {
 	case len(s.changes) == 0:
 		return CauseNoChange, ""
-	case len(problems) > 0:
-		return CauseBadLog, problems[0].String()
 	case maker.behind && maker.ID == "":
 		return CauseMissingLog, agent.DisplayName(s.hints[0].Agent)
 	case maker.behind:
 		return CauseLateLog, agent.DisplayName(maker.Agent)
+	case len(problems) > 0:
+		return CauseBadLog, problems[0].String()
 	case f.note.Len() > 0:
 		return "", ""
 	case !slices.ContainsFunc(s.changes, func(c provenance.Change) bool { return c.Skipped == "" }):

@@ -57,7 +57,11 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 
 func (a *attempt) examineCommit(ctx context.Context, m move) finding {
 	a.id, a.parent = m.Commit, m.parentMade
-	if f, holds := a.takeDraft(m.on); holds && m.Action != "" {
+	f, holds := a.takeDraft(m.on)
+	if holds = holds && m.Action != ""; holds && !f.late() {
+		return f
+	}
+	if a.findLogs(); holds && f.Stamp == evidence.Stamp(a.logs) {
 		return f
 	}
 	a.readChanges = func(ctx context.Context) ([]git.Change, error) { return a.repo.CommitChanges(ctx, m.Commit) }
@@ -70,9 +74,9 @@ func (a *attempt) remember(f finding) error {
 	var err error
 	if f.retry() || f.Unfinished {
 		entry := state.Entry{Commit: a.id, WorkTree: a.workTree, Made: a.until, Hints: a.hints}
-		entry.Urgent = f.retry() || f.Cause == CauseLateLog || f.Cause == CauseMissingLog
+		entry.Urgent = f.retry() || f.late()
 		if !f.retry() {
-			entry.Stamp = evidence.Stamp(a.logs)
+			entry.Stamp = f.Stamp
 		}
 		err = a.queue.Put(entry)
 	}
@@ -82,7 +86,7 @@ func (a *attempt) remember(f finding) error {
 // settleUrgent spends what is left of the deadline on earlier commits whose
 // lines are still unexplained. Closing messages can wait for a push or a look-up.
 func (a *attempt) settleUrgent(ctx context.Context, f finding) error {
-	if a.alone() || f.retry() {
+	if f.retry() || f.Cause == CauseNoLogs {
 		return nil
 	}
 	entries := a.queue.Urgent()

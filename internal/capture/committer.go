@@ -31,7 +31,9 @@ func (b *batch) whoCommitted(ctx context.Context, s subject) (committer, error) 
 		func(call evidence.CommitCall) bool { return !call.End.IsZero() && call.Start.After(endOf(s.parent)) },
 	} {
 		if i := slices.IndexFunc(calls, evident); i >= 0 {
-			return committer{CommitCall: calls[i]}, err
+			// In a log that is behind, the call that made the parent still seems to run.
+			running := calls[i].End.IsZero()
+			return committer{calls[i], running && !calls[i].Start.After(endOf(s.parent)), running}, err
 		}
 	}
 	maker := committer{behind: len(s.hints) > 0}

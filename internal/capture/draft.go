@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/evidence"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/notes"
 )
@@ -22,9 +21,8 @@ type draft struct {
 // message hook, and at most renames it afterwards.
 type basis struct {
 	footing
-	IndexSize    int64  `json:"index_size"`
-	IndexWritten int64  `json:"index_written"`
-	Logs         uint64 `json:"logs"`
+	IndexSize    int64 `json:"index_size"`
+	IndexWritten int64 `json:"index_written"`
 }
 
 // A footing is the commit that a new one follows or replaces.
@@ -36,9 +34,9 @@ type footing struct {
 // draftLifetime keeps the draft of a commit that was aborted from serving a later one.
 const draftLifetime = time.Minute
 
-func (a *attempt) basis(on footing) basis {
-	b := basis{footing: on, Logs: evidence.Stamp(a.logs)}
-	if info, err := os.Stat(a.repo.IndexPath()); err == nil {
+func (r *Recorder) basis(on footing) basis {
+	b := basis{footing: on}
+	if info, err := os.Stat(r.repo.IndexPath()); err == nil {
 		b.IndexSize, b.IndexWritten = info.Size(), info.ModTime().UnixNano()
 	}
 	return b
@@ -48,23 +46,19 @@ func (r *Recorder) draftPath() string {
 	return r.repo.StatePath("cache", "draft-"+filepath.Base(r.repo.GitDir))
 }
 
-func (a *attempt) saveDraft(on footing, f finding) {
-	_ = state.Save(a.draftPath(), draft{a.basis(on), f, f.note.Bytes()}) // without it, the work is done again
+func (r *Recorder) saveDraft(on footing, f finding) {
+	_ = state.Save(r.draftPath(), draft{r.basis(on), f, f.note.Bytes()}) // without it, the work is done again
 }
 
 // takeDraft returns the finding for the commit that was just made, if it still holds.
-func (a *attempt) takeDraft(on footing) (finding, bool) {
+func (r *Recorder) takeDraft(on footing) (finding, bool) {
 	var d draft
-	info, err := os.Stat(a.draftPath())
+	info, err := os.Stat(r.draftPath())
 	if err != nil {
 		return finding{}, false
 	}
-	found := state.Load(a.draftPath(), &d)
-	_ = os.Remove(a.draftPath()) // its basis keeps it from being used twice
-	now := a.basis(on)
-	if d.Finding.Cause == CauseDeadline {
-		now.Logs = d.Basis.Logs // the time is spent, whatever the logs have gained
-	}
+	found := state.Load(r.draftPath(), &d)
+	_ = os.Remove(r.draftPath()) // its basis keeps it from being used twice
 	d.Finding.note = notes.Parse(d.Note)
-	return d.Finding, found && d.Basis == now && time.Since(info.ModTime()) < draftLifetime
+	return d.Finding, found && d.Basis == r.basis(on) && time.Since(info.ModTime()) < draftLifetime
 }

@@ -31,7 +31,6 @@ type attempt struct {
 func (r *Recorder) newAttempt() *attempt {
 	a := &attempt{Recorder: r, subject: subject{workTree: r.repo.WorkTree, hints: agent.Active(r.user)}}
 	a.madeAt(time.Now())
-	a.findLogs()
 	return a
 }
 
@@ -100,7 +99,7 @@ func (a *attempt) examine(ctx context.Context) (finding, error) {
 		b := a.newBatch(ctx, a.logs)
 		f, err := b.examine(ctx, a.subject)
 		b.close()
-		if err != nil || f.Cause != CauseLateLog && f.Cause != CauseMissingLog || !a.awaitLogs(ctx, b.stamp, patience) {
+		if err != nil || !f.late() || !a.awaitLogs(ctx, b.stamp, patience) {
 			return f, err
 		}
 	}

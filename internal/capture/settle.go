@@ -190,7 +190,7 @@ func (b *batch) requeue(entry state.Entry, f finding, age time.Duration) error {
 		// One that has failed twice is left to look-ups, and slows no more commits.
 		entry.Urgent, entry.Stamp = f.Cause == CauseDeadline, 0
 	case f.Unfinished && age < patience:
-		entry.Urgent, entry.Stamp = false, b.stamp
+		entry.Urgent, entry.Stamp = false, f.Stamp
 	default:
 		return b.queue.Remove(entry.Commit)
 	}

@@ -22,7 +22,7 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 		return nil
 	}
 	a := r.newAttempt()
-	if a.alone() {
+	if a.findLogs(); a.alone() {
 		return nil
 	}
 	content, err := os.ReadFile(file)

@@ -23,7 +23,7 @@ import (
 )
 
 // layout changes whenever old summaries would mislead.
-const layout = "1"
+const layout = "2"
 
 // An Index answers questions about a set of logs, and summarises each when it is
 // first needed. It is not safe for concurrent use.

@@ -17,7 +17,7 @@ type summary struct {
 	First   int64        `json:"first,omitempty"` // in Unix milliseconds; 0 if the log has no times
 	Last    int64        `json:"last"`            // never less than that of the segment before
 	Steps   int          `json:"steps,omitempty"`
-	Prompt  bool         `json:"prompt,omitempty"` // a turn starts in it
+	Turn    int          `json:"turn,omitempty"` // the last segment up to this one that has a prompt
 	Paths   pathSet      `json:"paths,omitempty"`
 	Commits []commitCall `json:"commits,omitempty"`
 	Damaged int          `json:"damaged,omitempty"`
@@ -34,13 +34,19 @@ type commitCall struct {
 func (l *logIndex) summarise(segment agent.Segment) {
 	h, position := l.head, l.closed()
 	s := summary{Start: segment.Start, Steps: len(segment.Session.Steps), Damaged: segment.Damaged}
+	if len(h.Tail) > 0 {
+		previous := h.Tail[len(h.Tail)-1]
+		s.Last, s.Turn = previous.Last, previous.Turn
+	}
 	var paths []uint32
 	revealsSecrets := false
 	for _, step := range segment.Session.Steps {
 		if !step.Time.IsZero() {
 			s.First, s.Last = cmp.Or(s.First, step.Time.UnixMilli()), max(s.Last, step.Time.UnixMilli())
 		}
-		s.Prompt = s.Prompt || step.Kind == provenance.Prompt && step.Thread == ""
+		if step.Kind == provenance.Prompt && step.Thread == "" {
+			s.Turn = position
+		}
 		if call := step.Call; call != nil {
 			s.Last = max(s.Last, millis(call.Ended))
 			paths = l.appendTouched(paths, call)
@@ -51,13 +57,13 @@ func (l *logIndex) summarise(segment agent.Segment) {
 		}
 	}
 	if s.First == 0 && s.Steps > 0 {
-		s.Last = l.Modified.UnixMilli()
-	}
-	if len(h.Tail) > 0 {
-		s.Last = max(s.Last, h.Tail[len(h.Tail)-1].Last)
+		s.Last = max(s.Last, l.Modified.UnixMilli())
 	}
 	s.Paths = newPathSet(paths)
+	h.add(s, position, segment, revealsSecrets)
+}
 
+func (h *head) add(s summary, position int, segment agent.Segment, revealsSecrets bool) {
 	h.Session = cmp.Or(h.Session, segment.Session.ID)
 	if h.First.IsZero() && s.First != 0 {
 		h.First = time.UnixMilli(s.First)

@@ -3,6 +3,7 @@ package evidence
 import (
 	"context"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/git-ctx/ctx/provenance"
@@ -21,7 +22,7 @@ func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep m
 	if err != nil {
 		return provenance.Session{}, 0, err
 	}
-	plan := turnsPlan{planned: map[reference]bool{}, turns: map[reference]bool{}}
+	plan := turnsPlan{since: since, planned: map[reference]bool{}, turns: map[reference]bool{}}
 	segments := map[reference]provenance.Session{}
 	for ref, part := range e.picked {
 		if ref.log.session() == name && slices.ContainsFunc(part.Steps, func(step provenance.Step) bool { return keep[step.ID] }) {
@@ -29,7 +30,7 @@ func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep m
 		}
 	}
 	for _, l := range logs {
-		plan.addWindow(l, since, e.query.Until)
+		plan.addWindow(l, e.query.Until)
 	}
 	weight := 0
 	for _, ref := range plan.inOrder() {
@@ -52,6 +53,7 @@ func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep m
 
 // A turnsPlan lists the segments to read.
 type turnsPlan struct {
+	since   time.Time
 	planned map[reference]bool // true for those that must be read whatever they weigh
 	turns   map[reference]bool // segments whose whole turn is planned
 }
@@ -82,6 +84,10 @@ func (p turnsPlan) addTurn(l *logIndex, position int) {
 		return
 	}
 	start, end := p.addEdges(l, position)
+	// What a long turn did before the session's previous commit is in that commit's note.
+	if first := l.search(p.since); first <= position {
+		start = max(start, first)
+	}
 	for i := start; i <= end; i++ {
 		p.turns[reference{l, i}] = true
 		p.add(l, i, false)
@@ -91,19 +97,17 @@ func (p turnsPlan) addTurn(l *logIndex, position int) {
 // addEdges plans the start and end of a segment's turn, and of the turn before,
 // which gives a "yes, do it" its meaning.
 func (p turnsPlan) addEdges(l *logIndex, position int) (start, end int) {
-	start, end = l.turnStart(position), position
-	for end+1 < l.len() && !l.at(end+1).Prompt {
-		end++
-	}
+	start = l.at(position).Turn
+	end = position + sort.Search(l.len()-position-1, func(i int) bool { return l.at(position+1+i).Turn != start })
 	// The next prompt shows that the turn has ended.
-	for _, i := range []int{l.turnStart(start - 1), start - 1, start, end, end + 1} {
+	for _, i := range []int{l.at(max(0, start-1)).Turn, start - 1, start, end, end + 1} {
 		p.add(l, i, true)
 	}
 	return start, end
 }
 
-func (p turnsPlan) addWindow(l *logIndex, since, until time.Time) {
-	first, last := l.search(since), l.lastBegunBy(until)
+func (p turnsPlan) addWindow(l *logIndex, until time.Time) {
+	first, last := l.search(p.since), l.lastBegunBy(until)
 	for i := first; i <= last; i++ {
 		p.add(l, i, false)
 	}
@@ -127,13 +131,6 @@ func (p turnsPlan) inOrder() []reference {
 	slices.SortFunc(essential, latestFirst)
 	slices.SortFunc(others, latestFirst)
 	return append(essential, others...)
-}
-
-func (l *logIndex) turnStart(position int) int {
-	for position > 0 && !l.at(position).Prompt {
-		position--
-	}
-	return position
 }
 
 // logsOf returns the logs of a session and its subagents, up to date.

@@ -132,12 +132,17 @@ func (v view) cleanRemote(ctx context.Context, tip notetree.Tip) (notetree.Updat
 		return notetree.Update{}, err
 	}
 	dirty, err := v.dirtyBlobs(ctx, ledger, []string{tip.Commit}, notetree.Anywhere)
-	if err != nil || len(dirty) == 0 && ledger.without(theirs).Len() == 0 {
+	if err != nil {
+		return notetree.Update{}, err
+	}
+	unseen, err := v.IsCutShort(ctx, tip) // what was not fetched may hold the text
+	replace := unseen || len(dirty) > 0
+	if err != nil || !replace && ledger.without(theirs).Len() == 0 {
 		return notetree.Update{}, err
 	}
 	update, err := v.rewrite(ctx, tip, ledger, dirty)
 	if err == nil {
-		update.Notes[ledgerID(tip.Commit)], update.Root = ledger.Bytes(), len(dirty) > 0
+		update.Notes[ledgerID(tip.Commit)], update.Root = ledger.Bytes(), replace
 	}
 	return update, err
 }

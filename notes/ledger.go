@@ -1,6 +1,10 @@
 package notes
 
-import "github.com/git-ctx/ctx/internal/notetree"
+import (
+	"slices"
+
+	"github.com/git-ctx/ctx/internal/notetree"
+)
 
 // A ledger is the tombstones in force. They are stored together in one note, so
 // applying them all costs one read, however many notes there are.
@@ -24,16 +28,16 @@ func newLedger(tombstones *Note) ledger {
 	l := ledger{Note: tombstones, bySession: map[string][]Record{}}
 	var all []Tombstone
 	for record := range tombstones.unordered() {
-		t, ok := decodeTombstone(record)
-		if !ok {
+		if !record.is(KindTombstone) {
 			continue
 		}
+		t := decodeTombstone(record)
 		all = append(all, t)
 		keys := []string{sessionKey(t.Agent, t.Session)}
 		for _, id := range t.Records {
 			keys = append(keys, Record{ID: id}.sessionKey())
 		}
-		for _, key := range distinct(keys) {
+		for _, key := range slices.Compact(keys) {
 			l.bySession[key] = append(l.bySession[key], record)
 		}
 	}
@@ -41,23 +45,10 @@ func newLedger(tombstones *Note) ledger {
 	return l
 }
 
-// names reports whether a note holds prose that must go.
-func (l ledger) names(note *Note) bool {
-	if l.Len() == 0 {
-		return false
-	}
-	for record := range note.unordered() {
-		if !l.spared(record) {
-			return true
-		}
-	}
-	return false
-}
-
 // apply returns a note without the prose that must go, and with the tombstones
 // that say so in its place.
 func (l ledger) apply(note *Note) *Note {
-	if !l.names(note) {
+	if l.Len() == 0 || !note.has(func(r Record) bool { return !l.spared(r) }) {
 		return note
 	}
 	kept, explained := note.Filter(l.spared), map[string]bool{}

@@ -128,6 +128,15 @@ func (n *Note) Filter(keep func(Record) bool) *Note {
 	return kept
 }
 
+func (n *Note) has(wanted func(Record) bool) bool {
+	for record := range n.unordered() {
+		if wanted(record) {
+			return true
+		}
+	}
+	return false
+}
+
 func (n *Note) put(record Record) {
 	if n.records == nil {
 		n.records = map[string]Record{}

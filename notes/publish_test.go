@@ -185,3 +185,24 @@ func TestForgetRemoteKeepsANotePushedMeanwhile(t *testing.T) {
 		t.Errorf("the remote has:\n%s", log)
 	}
 }
+
+func TestForgetRemoteReachesHistoryThatTheCloneLacks(t *testing.T) {
+	for _, option := range []string{"--depth=1", "--filter=tree:0", "--filter=blob:none"} {
+		t.Run(option, func(t *testing.T) {
+			remote := newClone(t)
+			commit := remote.CommitAll("one")
+			remote.Git("config", "uploadpack.allowFilter", "true")
+			remote.add(commit, prompted("leak", "hunter2"))
+			remote.must(remote.Replace(t.Context(), map[string]*notes.Note{commit: prompted("s", "fine")}))
+			c := cloneOf(t, remote.Clone("--no-local", option))
+			c.Git("fetch", option, "origin", notes.Ref+":refs/notes/remotes/origin/ctx")
+			_, err := c.ForgetRemote(t.Context(), origin, notes.Tombstone{Agent: "some-agent", Session: "leak"})
+			c.must(err)
+			_, err = c.Forget(t.Context())
+			c.must(err)
+			if log := remote.Git("log", "--patch", notes.Ref); strings.Contains(log, "hunter2") || !strings.Contains(log, "fine") {
+				t.Errorf("the remote has:\n%s", log)
+			}
+		})
+	}
+}

@@ -217,10 +217,16 @@ func (c clone) history() string {
 func (c clone) everything() string { return c.Git("cat-file", "--batch-all-objects", "--batch") }
 
 func BenchmarkAdd(b *testing.B) {
-	for _, existing := range []int{1, 100_000} {
-		c, next := newClone(b), existing
-		c.must(c.Add(b.Context(), manyNotes(0, existing)))
-		b.Run(fmt.Sprint("notes=", existing), func(b *testing.B) {
+	for _, size := range []struct{ notes, tombstones int }{{1, 0}, {100_000, 0}, {1, 1000}} {
+		c, next := newClone(b), size.notes
+		c.must(c.Add(b.Context(), manyNotes(0, size.notes)))
+		var tombstones []notes.Tombstone
+		for i := range size.tombstones {
+			tombstones = append(tombstones, notes.Tombstone{Agent: "some-agent", Session: fakeCommit(i)})
+		}
+		_, err := c.Forget(b.Context(), tombstones...)
+		c.must(err)
+		b.Run(fmt.Sprintf("notes=%d/tombstones=%d", size.notes, size.tombstones), func(b *testing.B) {
 			for b.Loop() {
 				c.add(fakeCommit(next), prompted("s", fmt.Sprint("prompt ", next)))
 				next++

@@ -1,7 +1,6 @@
 package notes
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -36,17 +35,21 @@ func (n *Note) AddTombstone(tombstones ...Tombstone) {
 func (n *Note) Tombstones() []Tombstone {
 	var tombstones []Tombstone
 	for _, record := range n.ofKind(KindTombstone) {
-		if t, ok := decodeTombstone(record); ok {
-			tombstones = append(tombstones, t)
-		}
+		tombstones = append(tombstones, decodeTombstone(record))
 	}
 	return tombstones
 }
 
-func decodeTombstone(record Record) (Tombstone, bool) {
-	var t tombstoneRecord
-	ok := record.is(KindTombstone) && json.Unmarshal([]byte(record.Line), &t) == nil
-	return Tombstone{t.Agent, t.Session, parseTime(t.Before), t.Records}, ok
+func decodeTombstone(record Record) Tombstone {
+	f := fieldsOf(record)
+	t := Tombstone{Agent: f.text("agent"), Session: f.text("session")}
+	if before := f.text("before"); before != "" {
+		t.Before = parseTime(before)
+	}
+	for _, id := range f.get("records").Array() {
+		t.Records = append(t.Records, id.Str)
+	}
+	return t
 }
 
 // SparedBy returns a test, for [Note.Filter], that rejects the records which
@@ -75,6 +78,10 @@ func SparedBy(tombstones []Tombstone) func(Record) bool {
 }
 
 func (n *Note) applyTombstones() {
+	// The ledger has no prose, and is parsed by every write.
+	if !n.has(Record.IsProse) {
+		return
+	}
 	if tombstones := n.Tombstones(); tombstones != nil {
 		spared := SparedBy(tombstones)
 		maps.DeleteFunc(n.records, func(_ string, record Record) bool { return !spared(record) })

@@ -79,8 +79,10 @@ func (v view) read(ctx context.Context, tips []notetree.Tip, commits []string) (
 			}
 		}
 	}
-	if err := v.repo.PrefetchBlobs(ctx, all); err != nil {
-		return nil, err
+	if len(all) > 1 { // git fetches a single one as fast by itself
+		if err := v.repo.PrefetchBlobs(ctx, all); err != nil {
+			return nil, err
+		}
 	}
 	found := make(map[string]*Note, len(blobs))
 	for commit, ids := range blobs {

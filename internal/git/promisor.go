@@ -33,7 +33,7 @@ func (r *Repo) present(ctx context.Context, ids []string, options ...string) ([]
 // PrefetchBlobs downloads in one request the blobs that a partial clone lacks,
 // which git would otherwise fetch one by one. Elsewhere it starts no process.
 func (r *Repo) PrefetchBlobs(ctx context.Context, ids []string) error {
-	if len(ids) < 2 || !r.hasPromisorPack() {
+	if len(ids) == 0 || !r.hasPromisorPack() {
 		return nil
 	}
 	missing, err := r.missingBlobs(ctx, ids)

@@ -2,6 +2,8 @@ package notetree
 
 import (
 	"context"
+	"errors"
+	"path"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
@@ -17,23 +19,45 @@ const (
 	Anywhere
 )
 
-// History returns every blob in the history of notes commits. As for git, "^ID"
+// History returns every note's blob in the history of notes commits. As for git, "^ID"
 // leaves out a commit's history.
 func History(ctx context.Context, repo *git.Repo, commits []string, where Whereabouts) ([]string, error) {
-	out, err := repo.Command(ctx, "rev-list", "--objects", "--no-object-names", "--filter=object:type=blob",
-		"--filter-provided-objects", "--ignore-missing", "--missing=print", "--stdin").InputLines(commits).Output()
-	if err != nil {
-		return nil, err
-	}
-	var present, absent []string
-	for id := range strings.FieldsSeq(string(out)) {
-		if missing, isMissing := strings.CutPrefix(id, "?"); !isMissing {
-			present = append(present, id)
-		} else if where == Anywhere {
-			absent = append(absent, missing)
+	// A clone without trees learns of its missing blobs only once it has the trees.
+	const rounds = 3
+	for range rounds {
+		present, absent, err := objectsOf(ctx, repo, commits)
+		if err != nil || where == OnDisk || len(absent) == 0 {
+			return present, err
+		}
+		if err := repo.PrefetchBlobs(ctx, absent); err != nil {
+			return nil, err
 		}
 	}
-	return append(present, absent...), repo.PrefetchBlobs(ctx, absent)
+	return nil, errors.New("part of the notes' history is missing")
+}
+
+// objectsOf tells notes from folders by name: git's filter for blobs would hide missing trees.
+func objectsOf(ctx context.Context, repo *git.Repo, commits []string) (notes, missing []string, err error) {
+	out, err := repo.Command(ctx, "rev-list", "--objects", "--ignore-missing", "--missing=print", "--stdin").InputLines(commits).Output()
+	for line := range strings.SplitSeq(string(out), "\n") {
+		if id, isMissing := strings.CutPrefix(line, "?"); isMissing {
+			missing = append(missing, id)
+		} else if id, name, _ := strings.Cut(line, " "); len(path.Base(name)) > folderDigits {
+			notes = append(notes, id)
+		}
+	}
+	return notes, missing, err
+}
+
+// IsCutShort reports whether a shallow fetch left out part of a tip's history.
+func (r *Reader) IsCutShort(ctx context.Context, tip Tip) (bool, error) {
+	roots, err := r.repo.Run(ctx, "rev-list", "--max-parents=0", tip.Commit)
+	for id := range strings.FieldsSeq(string(roots)) {
+		if root, err := r.Tip(id); err != nil || root.Parent != "" {
+			return true, err
+		}
+	}
+	return false, err
 }
 
 // Reflog returns the commits that a ref's reflog keeps alive.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/git-ctx/ctx/internal/git"
 )
 
 func TestParsePush(t *testing.T) {
@@ -21,12 +23,13 @@ func TestParsePush(t *testing.T) {
 		"git push origin +main":                    {mayForce: true},
 		"git push --follow-tags":                   {},
 	} {
-		if got, found := parsePush(strings.Fields(line)); !found || got != want {
+		args, found := git.SubcommandArgs(strings.Fields(line), "push")
+		if got := parsePushOptions(args); !found || got != want {
 			t.Errorf("%s: got %+v, %v, want %+v", line, got, found, want)
 		}
 	}
 	for _, line := range []string{"", "sh .git/hooks/pre-push", "lefthook push -n", "git hook run pre-push", "git -C push status"} {
-		if _, found := parsePush(strings.Fields(line)); found {
+		if _, found := git.SubcommandArgs(strings.Fields(line), "push"); found {
 			t.Errorf("%q was taken for a push", line)
 		}
 	}

@@ -1,0 +1,81 @@
+//go:build integration
+
+package action_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/git-ctx/ctx/internal/action/fakehub"
+	"github.com/git-ctx/ctx/internal/agent/agentsim"
+	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/harness"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ci-agent": ciAgent}) }
+
+// ciAgent is the agent that the documented recipe runs.
+func ciAgent() {
+	dir, _ := os.Getwd()
+	session := agentsim.New(os.Getenv("HOME"), dir, "in-ci")
+	session.Prompt("Write a health check for the service")
+	session.Write("health.py", "def healthy():\n    return database.answers()\n")
+	output, code := session.Shell("git switch -c from-ci && git add health.py && "+
+		"git -c user.name=Agent -c user.email=agent@example.com commit -m Health && git push origin from-ci", os.Environ())
+	session.Say("The health check is written and pushed.")
+	fmt.Print(output)
+	os.Exit(code)
+}
+
+func TestWorkflowsUnderAct(t *testing.T) {
+	root := harness.Root(t)
+	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	build, modules, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
+	goEnv := []string{"GOCACHE=" + build, "GOMODCACHE=" + modules, "GOPROXY=off"}
+	testscript.Run(t, params(t, "testdata/act", map[string]harness.Command{
+		"act":                  func(ts *testscript.TestScript, _ bool, args []string) { act(ts, root, goEnv, args) },
+		"documented-workflows": func(ts *testscript.TestScript, _ bool, args []string) { writeDocumented(ts, root, args[0]) },
+	}))
+}
+
+// writeDocumented writes each whole workflow in the docs to a file named after it.
+func writeDocumented(ts *testscript.TestScript, root, location string) {
+	docs := strings.ReplaceAll(ts.ReadFile(filepath.Join(root, "docs", "action.md")), "OWNER/REPO@REF", location)
+	for _, block := range regexp.MustCompile("(?s)```yaml\n(name: ([^\n]+).*?)```").FindAllStringSubmatch(docs, -1) {
+		name := strings.ReplaceAll(block[2], " ", "-") + ".yml"
+		ts.Check(os.WriteFile(ts.MkAbs(".github/workflows/"+name), []byte(block[1]), 0o644))
+	}
+}
+
+// act runs a workflow on this machine, offline, in a home that it then deletes:
+//
+//	act WORKFLOW TOKEN EVENT [SUBJECT]
+func act(ts *testscript.TestScript, root string, goEnv, args []string) {
+	home, err := os.MkdirTemp(ts.Getenv("WORK"), "runner")
+	ts.Check(err)
+	defer os.RemoveAll(home)
+	server, standIns := serverOf(ts), filepath.Join(root, "e2e", "action", "testdata", "act", "stand-ins")
+	run := exec.Command("act", args[2], "--workflows", ".github/workflows/"+args[0], "--secret", "GITHUB_TOKEN="+args[1],
+		"--eventpath", writeEvent(ts, home, args[2], strings.Join(args[3:], "")),
+		"--platform", "ubuntu-latest=-self-hosted", "--action-offline-mode", "--no-cache-server", "--container-daemon-socket", "-",
+		"--env", "GITHUB_API_URL="+server.APIURL, "--env", "GITHUB_SERVER_URL="+server.URL, "--env", "GITHUB_REPOSITORY="+fakehub.Repository,
+		"--local-repository", "acme/ctx@v1="+root,
+		"--local-repository", "actions/cache@v5="+filepath.Join(standIns, "cache"),
+		"--local-repository", "actions/setup-go@v6="+filepath.Join(standIns, "setup-go"))
+	run.Dir = ts.MkAbs(".")
+	// This PATH lacks the binaries that scripts have.
+	run.Env = append(environ.Isolated(home, os.Getenv("PATH")), "ACT_DISABLE_VERSION_CHECK=1", "STAND_IN_CACHE="+workPath(ts, "cache"))
+	run.Env = append(run.Env, goEnv...)
+	run.Stdout, run.Stderr = ts.Stdout(), ts.Stderr()
+	ts.Check(run.Run())
+}

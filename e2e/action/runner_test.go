@@ -113,7 +113,7 @@ func payload(ts *testscript.TestScript, event, subject string) object {
 	}
 	if event == "workflow_run" {
 		return object{"workflow_run": object{
-			"event": "pull_request", "head_sha": pull.Head, "head_branch": pull.HeadBranch,
+			"event": "pull_request", "actor": object{"login": "dependabot[bot]"}, "head_sha": pull.Head, "head_branch": pull.HeadBranch,
 			"head_repository": object{"full_name": pull.HeadRepository}, "pull_requests": []object{},
 		}}
 	}

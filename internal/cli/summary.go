@@ -51,15 +51,15 @@ func (a *App) summary(ctx context.Context, revisions string, options summaryOpti
 	if err != nil || options.pullURL != "" && pull.Host == "" {
 		return fmt.Errorf("--pull-url: %q is not a URL", options.pullURL)
 	}
-	repo, cfg, err := a.open(ctx)
+	l, err := a.openLookup(ctx)
 	if err != nil {
 		return err
 	}
-	base, head, err := summaryRange(ctx, repo, revisions)
+	base, head, err := summaryRange(ctx, l.repo, revisions)
 	if err != nil {
 		return err
 	}
-	report, err := summary.Build(ctx, repo, cfg, summary.Options{Base: base, Head: head, Level: level})
+	report, err := summary.Build(ctx, l.repo, l.cfg, summary.Options{Base: base, Head: head, Level: level})
 	switch {
 	case err != nil:
 		return err
@@ -69,7 +69,7 @@ func (a *App) summary(ctx context.Context, revisions string, options summaryOpti
 		err := fmt.Errorf("no agent's work is recorded in %s..%s", base, head)
 		return hint.Negative(hint.Wrap(err, "ctx status says why a commit has no note"))
 	}
-	return a.page(ctx, cfg, func(out screen) error {
+	return a.page(ctx, l.cfg, func(out screen) error {
 		out.printf("%s", report.Markdown(pull.String(), summary.CommentSize))
 		return nil
 	})

@@ -63,7 +63,7 @@ func TestFindings(t *testing.T) {
 			s.run("go test ./...", failed, "")
 			s.commit()
 			s.write("a.go", "a")
-		}, []Finding{{LastTestFailed, 1, []Place{}}, {ChangedAfterTest, 1, []Place{{Path: "a.go", Line: 3}}}}},
+		}, []Finding{{LastTestFailed, 1, []Place{}}, {ChangedAfterTest, 1, []Place{{Path: "a.go", Line: 3, Count: 1}}}}},
 		"a failure that another session mended": {func(s *scenario) {
 			s.write("a.go", "a")
 			s.run("pytest", failed, "")
@@ -106,28 +106,19 @@ func TestTasksAreInThePersonsOwnWords(t *testing.T) {
 	s.prompt("How could we round the totals?")
 	s.prompt("use the second way")
 	s.write("round.go", "a")
+	s.prompt("Open a draft pull request")
+	s.run("git push origin HEAD", provenance.Succeeded, "")
+	s.prompt("Address the review")
+	s.write("round.go", "aa")
 	s.commit()
 
 	want := []Task{
 		{"Add coupons to the cart, with an expiry date for each", "Added coupons.", 3},
 		{"How could we round the totals?\nuse the second way", "", 1},
+		{"Address the review", "", 2},
 	}
 	if diff := cmp.Diff(want, s.build(notes.Full).Sessions[0].Tasks); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func TestSubstance(t *testing.T) {
-	for prompt, want := range map[string]string{
-		"y": "", "OK, do it.": "", "2": "", "👍": "", "继续": "", "/clear": "", "/review 12": "", "looks good to me, commit and push": "",
-		"/plan add coupons to the cart": "add coupons to the cart",
-		"/src/cart.py crashes":          "/src/cart.py crashes",
-		"yes, and add a test":           "yes, and add a test",
-		"给购物车加上优惠券":                     "给购物车加上优惠券",
-	} {
-		if got := substance(prompt); got != want {
-			t.Errorf("substance(%q) = %q, want %q", prompt, got, want)
-		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -80,10 +81,9 @@ func (w *work) changedAfter(step provenance.Step, files []query.File) (places []
 		if slices.Contains([]string{".md", ".mdx", ".rst", ".adoc"}, path.Ext(file.Path)) {
 			continue
 		}
-		if i := slices.IndexFunc(file.Added, func(line query.Line) bool { return later(line.Source) }); i >= 0 {
-			places = append(places, Place{Path: file.Path, Line: file.Added[i].Number})
-		} else if slices.ContainsFunc(file.Deleted, func(d provenance.Deletion) bool { return later(d.Source) }) {
-			places = append(places, Place{Path: file.Path})
+		place := placeOf(file, later)
+		if place.Count > 0 || slices.ContainsFunc(file.Deleted, func(d provenance.Deletion) bool { return later(d.Source) }) {
+			places = append(places, place)
 		}
 	}
 	return places
@@ -111,9 +111,20 @@ func (w *work) attempts(files []query.File) (places []Place) {
 
 func editedLines(files []query.File) (places []Place) {
 	for _, file := range files {
-		if i := slices.IndexFunc(file.Added, func(line query.Line) bool { return line.Origin == provenance.Edited }); i >= 0 {
-			places = append(places, Place{Path: file.Path, Line: file.Added[i].Number, Count: file.Tally().Edited})
+		if place := placeOf(file, func(s provenance.Source) bool { return s.Origin == provenance.Edited }); place.Count > 0 {
+			places = append(places, place)
 		}
 	}
 	return places
+}
+
+// placeOf counts a file's added lines whose source is wanted.
+func placeOf(file query.File, wanted func(provenance.Source) bool) Place {
+	place := Place{Path: file.Path}
+	for _, line := range file.Added {
+		if wanted(line.Source) {
+			place.Line, place.Count = cmp.Or(place.Line, line.Number), place.Count+1
+		}
+	}
+	return place
 }

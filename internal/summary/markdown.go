@@ -58,8 +58,7 @@ func (p page) headline() string {
 		lines int
 		label string
 	}{
-		{lines.Edited, "edited afterwards"}, {lines.Command, "made by its commands"},
-		{lines.Other, "not the agent's"},
+		{lines.Edited, "edited afterwards"}, {lines.Command, "made by commands"}, {lines.Other, "not the agent's"},
 	} {
 		if part.lines > 0 {
 			facts = append(facts, number(part.lines)+" "+part.label)
@@ -67,6 +66,9 @@ func (p page) headline() string {
 	}
 	if p.Unrecorded > 0 {
 		facts = append(facts, fmt.Sprintf("%s in %s with no note", count(lines.Unrecorded, "line"), count(p.Unrecorded, "commit")))
+	}
+	if flagged := len(p.flagged()); flagged > 0 {
+		facts = append(facts, "⚠ "+count(flagged, "file")+" to look at first")
 	}
 	return "### " + title + "\n\n" + paragraph(strings.Join(facts, " · "))
 }
@@ -104,7 +106,7 @@ func (p page) findings() string {
 
 func (p page) finding(finding Finding) string {
 	places := func(detail func(Place) string) string {
-		return some(finding.Places, 5, func(place Place) string { return p.fileLink(place.Path, place.Line) + detail(place) })
+		return some(finding.Places, 4, func(place Place) string { return p.fileLink(place.Path, place.Line) + detail(place) })
 	}
 	switch finding.Kind {
 	case LastTestFailed:

@@ -8,7 +8,7 @@ import (
 )
 
 // openRows is how many files show before anything is unfolded.
-const openRows = 10
+const openRows = 8
 
 // A column counts lines. Only the first is shown when it is empty.
 type column struct {
@@ -116,6 +116,9 @@ func shareOf(file File) string {
 	case tally.Total() == tally.Unrecorded:
 		return ""
 	}
-	full := (tally.Percent()*segments + 50) / 100
+	full := (tally.Percent()*(segments-1) + 99) / 100 // empty only at 0%
+	if tally.Percent() == 100 {
+		full = segments
+	}
 	return fmt.Sprintf("%s%s&nbsp;%d%%", strings.Repeat("▰", full), strings.Repeat("▱", segments-full), tally.Percent())
 }

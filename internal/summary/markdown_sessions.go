@@ -17,26 +17,32 @@ const openTasks = 3
 func (p page) conversations() string {
 	sessions := largest(p.Sessions, openTasks, func(s Session) int { return s.Lines.credited() })
 	var text strings.Builder
-	spare := openTasks - len(sessions)
+	spare, size := openTasks-len(sessions), briefQuote
+	if p.hasOneTask() {
+		size = fullQuote
+	}
 	for _, session := range sessions {
 		tasks := largest(session.Tasks, 1+spare, func(t Task) int { return t.Lines })
 		spare -= max(len(tasks)-1, 0)
 		text.WriteString(paragraph(p.byline(session, len(session.Tasks)-len(tasks))))
 		for _, task := range tasks {
-			text.WriteString(conversation(task, len(sessions) == 1 && len(tasks) == 1))
+			text.WriteString(conversation(task, size))
 		}
 	}
 	if more := len(p.Sessions) - len(sessions); more > 0 {
 		var agents []string
 		for _, session := range p.Sessions {
-			agents = append(agents, agentName(session.Agent))
+			if !slices.ContainsFunc(sessions, func(shown Session) bool { return shown.Number == session.Number }) {
+				agents = append(agents, session.Agent)
+			}
 		}
 		slices.Sort(agents)
-		text.WriteString(paragraph(fmt.Sprintf("%s with fewer lines %s folded below. Agents in all: %s.",
-			count(more, "more session"), plural(more, "is", "are"), some(slices.Compact(agents), 5, strings.Clone))))
+		text.WriteString(paragraph(fmt.Sprintf("Folded below: %s of %s.", count(more, "smaller session"), some(slices.Compact(agents), 5, agentName))))
 	}
 	return text.String()
 }
+
+func (p page) hasOneTask() bool { return len(p.Sessions) == 1 && len(p.Sessions[0].Tasks) == 1 }
 
 // largest returns the most items of the greatest size, in their own order.
 func largest[T any](items []T, most int, size func(T) int) []T {
@@ -79,15 +85,21 @@ func agentName(name string) string {
 	return code(name, 30)
 }
 
-// conversation quotes a task, at more length if it has the screen to itself.
-func conversation(task Task, alone bool) string {
-	height, width := 3, 240
-	if alone {
-		height, width = 6, 600
-	}
+// The sizes of a quoted request or answer, in lines and characters.
+type quoteSize struct{ height, width int }
+
+var (
+	briefQuote = quoteSize{1, 180} // when several share the first screen
+	fullQuote  = quoteSize{6, 600}
+)
+
+func conversation(task Task, size quoteSize) string {
 	var lines []string
-	for _, part := range [][2]string{{"Asked", task.Asked}, {"Reported", task.Reported}} {
-		if spans := excerpt(part[1], height, width); len(spans) > 0 {
+	for _, part := range [][2]string{{"Asked", task.Asked}, {"Reported", undecorated(task.Reported)}} {
+		if size.height == 1 {
+			part[1] = flatten(part[1])
+		}
+		if spans := excerpt(part[1], size.height, size.width); len(spans) > 0 {
 			spans[0] = "**" + part[0] + ":** " + spans[0]
 			lines = append(lines, spans...)
 		}
@@ -126,8 +138,8 @@ func (p page) sessionDetail(session Session, budget int) string {
 	text := paragraph(p.byline(session, 0) + "\\\n" + code(session.ID, 80) + " in " + some(session.Commits, 3, p.commitLink) + tokenLine(session.Tokens))
 	room := func() int { return budget - frame - len(text) }
 
-	if len(session.Tasks) > 1 || len(p.Sessions) > openTasks {
-		rows, taken := fit(session.Tasks, room()/2, func(task Task) string { return conversation(task, false) })
+	if !p.hasOneTask() {
+		rows, taken := fit(session.Tasks, room()/2, func(task Task) string { return conversation(task, fullQuote) })
 		text += rows + leftOut(len(session.Tasks)-taken, "more request")
 	}
 	if len(failures) > 0 {
@@ -177,7 +189,7 @@ func leftOut(items int, noun string) string {
 }
 
 func stepLine(step Step) string {
-	mark, label := " ", cmp.Or(step.Tool, step.Kind)
+	mark, label := "·", cmp.Or(step.Tool, step.Kind) // a mark keeps "::" from starting a line
 	if step.Failed {
 		mark = "✗"
 	}

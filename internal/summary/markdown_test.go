@@ -33,7 +33,7 @@ func filledWith(text string, sessions, files, steps int) *Report {
 			Tasks: []Task{{text, text, 1}, {text, text, 2}}, Tokens: Tokens{1, 2, 3, 4}, Omitted: 1, LastTest: &TestRun{text, TestsFailed, text},
 		}
 		for range steps {
-			session.Steps = append(session.Steps, Step{Kind: "call", Tool: text, Text: text, Failed: true, Error: text})
+			session.Steps = append(session.Steps, Step{Kind: "call", Tool: text, Text: text, Failed: true, Error: text}, Step{Tool: text})
 		}
 		report.Sessions, report.Findings = append(report.Sessions, session), append(report.Findings, Finding{LastTestFailed, i + 1, nil})
 	}
@@ -48,11 +48,12 @@ func filledWith(text string, sessions, files, steps int) *Report {
 var hostilePieces = []string{
 	"`", "``", "```", "~~~", strings.Repeat("`", 90), "|", `\`, `\|`, "\n", "\n\n", "\r", " ", "    ", "Z", "[", "]", "](", "]: Z", "<", "<!--", "-->",
 	"@Zed", "@Z/team", "#12Z", "fixes Z/repo#1", "![Z](https://Z.example/a.png)", "<img src=Z>", "</details>", "</code>Z", "https://Z.example", "&#64;Z",
-	"# Z", "> Z", "- [ ] Z", "$Z$", ":Z:", "|---|---|", "\u202eZ", "\u2028", "\x00", "\x1b[2J", "\xff", "`\u200b`", "::error::Z", Marker,
+	"# Z", "> Z", "- [ ] Z", "$Z$", ":Z:", "|---|---|", "\u202eZ", "\u2028", "\x00", "\x1b[2J", "\xff", "`\u200b`", "::error::Z", "##[error]Z", Marker,
 }
 
 var (
 	codeElement = regexp.MustCompile(`(?s)<code[^>]*>.*?</code>`)
+	logCommand  = regexp.MustCompile(`(?m)^\s*::|##\[`)
 	tag         = regexp.MustCompile(`<(/?\w+|!--)`)
 	ownLink     = regexp.MustCompile(`<a href="` + regexp.QuoteMeta(pullURL) + `/(files#diff-[0-9a-f]{64}(R\d+)?|commits/a{40})">`)
 )
@@ -63,6 +64,9 @@ func checkInert(t interface{ Fatalf(string, ...any) }, render func(string) strin
 		markdown := filledWith(text, 1, 13, 1).Markdown(pullURL, CommentSize)
 		if !utf8.ValidString(markdown) || strings.ContainsFunc(markdown, func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl) }) {
 			t.Fatalf("%q leaves invisible characters", text)
+		}
+		if logCommand.MatchString(markdown) {
+			t.Fatalf("%q would be a workflow command in a job's log", text)
 		}
 		outside := ownLink.ReplaceAllString(codeElement.ReplaceAllString(render(markdown), ""), "")
 		if strings.Contains(outside, "Z") || strings.Contains(outside, "<a ") {
@@ -102,7 +106,7 @@ func TestLargeReportFitsAndSaysWhatItLeftOut(t *testing.T) {
 				t.Errorf("%d sessions of %.12q take %d bytes", sessions, text, len(markdown))
 			}
 			rows := strings.Count(markdown, "\n| [")
-			expectText(t, markdown, number(3500-rows)+" files left out for lack of room", "Look here first", "and 3,495 more", "</sub>\n")
+			expectText(t, markdown, number(3500-rows)+" files left out for lack of room", "Look here first", "and 3,496 more", "</sub>\n")
 			if sessions == 300 {
 				expectText(t, markdown, number(300-strings.Count(markdown, "<summary>Session "))+" sessions left out")
 			} else {
@@ -132,5 +136,11 @@ func TestExcerptSaysWhenItCuts(t *testing.T) {
 		if got := strings.Join(excerpt(text, 2, 40), " "); got != want {
 			t.Errorf("excerpt(%q) = %s, want %s", text, got, want)
 		}
+	}
+}
+
+func TestUndecoratedKeepsCode(t *testing.T) {
+	if got := undecorated("## Done\n**Two** fixes: f(**kwargs), a**b**c, #12"); got != "Done\nTwo fixes: f(**kwargs), a**b**c, #12" {
+		t.Errorf("got %q", got)
 	}
 }

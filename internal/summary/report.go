@@ -137,7 +137,7 @@ const (
 type Place struct {
 	Path   string `json:"path"`
 	Line   int    `json:"line,omitempty"`   // the first one concerned
-	Count  int    `json:"count,omitempty"`  // of attempts, or of edited lines
+	Count  int    `json:"count,omitempty"`  // of attempts, or else of lines
 	Failed int    `json:"failed,omitempty"` // attempts
 }
 

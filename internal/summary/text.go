@@ -2,8 +2,10 @@ package summary
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -18,7 +20,7 @@ const maxBackticks = 8
 // flatten returns text as one line of visible characters.
 func flatten(text string) string {
 	backticks := 0
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+	visible := strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
 			r = ' '
@@ -32,7 +34,9 @@ func flatten(text string) string {
 			return -1
 		}
 		return r
-	}, text)), " ")
+	}, text)
+	// Printed in a job's log, "##[" would start a workflow command.
+	return strings.ReplaceAll(strings.Join(strings.Fields(visible), " "), "##[", "## [")
 }
 
 // shorten cuts text to width characters, at a space if one is near.
@@ -108,6 +112,14 @@ func excerpt(text string, height, width int) []string {
 	}
 	return spans
 }
+
+// undecorated drops the marks of headings and bold text, which agents' answers
+// are full of and which mean nothing inside code.
+func undecorated(markdown string) string {
+	return decoration().ReplaceAllString(markdown, "$1")
+}
+
+var decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#{1,6} +|\B\*\*([^*\s][^*\n]*)\*\*\B`) })
 
 // number writes 12345 as "12,345".
 func number[N int | int64](n N) string {

@@ -35,8 +35,8 @@ type site struct {
 	env  []string
 }
 
-func newSite(t *testing.T, commits, files int) *site {
-	repo := testrepo.New(t)
+func newSite(t *testing.T, commits, files int, initOptions ...string) *site {
+	repo := testrepo.New(t, initOptions...)
 	repo.CommitAll("Start")
 	noteEveryFile(t, repo, importBranch(t, repo, commits, files))
 	server, err := fakehub.New(t.TempDir())
@@ -142,5 +142,13 @@ func TestTokenIsNotInTheLogOnACommandLineOrOnDisk(t *testing.T) {
 	}
 	if left, _ := filepath.Glob(filepath.Join(s.home, "ctx*", "*")); left != nil {
 		t.Errorf("the clone is left behind: %v", left)
+	}
+}
+
+func TestSHA256Repository(t *testing.T) {
+	s := newSite(t, 2, 2, "--object-format=sha256")
+	must(t, s.Merge(1, "rebase"))
+	if log, _ := s.run("carry"); !strings.Contains(log, "landed by a rebase; commits with notes: 2") {
+		t.Errorf("the log says:\n%s", log)
 	}
 }

@@ -1,9 +1,9 @@
-package summary
+package testcommand
 
 import "testing"
 
 func TestRoleOfTests(t *testing.T) {
-	for want, commands := range map[testRole][]string{
+	for want, commands := range map[Role][]string{
 		{true, true, true}: {
 			"go test ./...", "cd api && CGO_ENABLED=0 go test -run X . 2>&1", "python3 -m pytest -q", "uv run pytest", "npm test", "npm run test:unit",
 			"pnpm --filter web test", "npx vitest run", "bunx jest", "cargo nextest run", "./gradlew :app:test", "make build test", "timeout 60 .venv/bin/pytest",
@@ -19,7 +19,7 @@ func TestRoleOfTests(t *testing.T) {
 		},
 	} {
 		for _, command := range commands {
-			if got := roleOfTests(command); got != want {
+			if got := RoleOf(command); got != want {
 				t.Errorf("%q: %+v, want %+v", command, got, want)
 			}
 		}

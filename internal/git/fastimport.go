@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -16,8 +17,9 @@ import (
 func (r *Repo) FastImport(ctx context.Context, stream *os.File) (string, error) {
 	command := r.Command(context.WithoutCancel(ctx), "fast-import", "--quiet", "--done")
 	out, err := command.Input(stream).Output()
-	if process := command.cmd.Process; err != nil && process != nil {
-		_ = os.Remove(filepath.Join(r.GitDir, "fast_import_crash_"+strconv.Itoa(process.Pid))) // not every failure leaves one
+	if failure, failed := errors.AsType[*Error](err); failed && command.cmd.Process != nil {
+		failure.Stderr, _, _ = strings.Cut(failure.Stderr, "\nfast-import: dumping crash report")
+		_ = os.Remove(filepath.Join(r.GitDir, "fast_import_crash_"+strconv.Itoa(command.cmd.Process.Pid))) // not every failure leaves one
 	}
 	return strings.TrimSpace(string(out)), err
 }

@@ -44,7 +44,7 @@ type SyncResult struct {
 func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOptions) (SyncResult, error) {
 	d, err := Resolve(ctx, repo, cfg, options.Remote)
 	result := SyncResult{Destination: d}
-	if err != nil {
+	if err = cmp.Or(err, storeOf(repo).Recover(ctx)); err != nil {
 		return result, err
 	}
 	if result.Fetched, err = Fetch(ctx, repo, d); err != nil {

@@ -67,6 +67,7 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 	if err := b.index.Update(ctx, func(done, total int) { options.Progress(ReadingLogs, done, total) }); err != nil {
 		return report, err
 	}
+	b.trees = b.index.WorkTrees()
 	commits, err := b.backfillCommits(ctx, options, &report)
 	if err == nil {
 		err = b.backfill(ctx, commits, options, &report)

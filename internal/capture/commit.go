@@ -35,7 +35,7 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 	result := Result{Commit: m.Commit, Replayed: isReplay(m.Action)}
 	switch {
 	case Disabled(r.repo.Env):
-		return Result{}, r.history.Add(finding{Cause: CauseDisabled}.event(m.Commit, m.When))
+		return Result{}, r.history.Add(finding{Cause: CauseDisabled}.event(m.Commit, time.Now()))
 	case result.Replayed:
 		return result, r.history.Add(finding{Cause: CauseReplayed, Detail: m.Action}.event(m.Commit, m.When))
 	}
@@ -56,7 +56,7 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 }
 
 func (a *attempt) examineCommit(ctx context.Context, m move) finding {
-	a.id, a.parent = m.Commit, m.parentMade
+	a.id, a.base, a.parent = m.Commit, m.Commit+"^", m.parentMade
 	f, holds := a.takeDraft(m.on)
 	if holds = holds && m.Action != ""; holds && !f.late() {
 		return f
@@ -64,8 +64,6 @@ func (a *attempt) examineCommit(ctx context.Context, m move) finding {
 	if a.findLogs(); holds && f.Stamp == evidence.Stamp(a.logs) {
 		return f
 	}
-	a.readChanges = func(ctx context.Context) ([]git.Change, error) { return a.repo.CommitChanges(ctx, m.Commit) }
-	a.readParent = func(ctx context.Context) (time.Time, error) { return a.timeOf(ctx, m.Commit+"^") }
 	return a.run(ctx)
 }
 

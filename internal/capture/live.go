@@ -22,10 +22,8 @@ const (
 type attempt struct {
 	*Recorder
 	subject
+	base string // the parent, by id or as a revision; empty for a root commit
 	logs []agent.Log
-	// These each cost a git process.
-	readChanges func(context.Context) ([]git.Change, error)
-	readParent  func(context.Context) (time.Time, error) // unless parent is set
 }
 
 func (r *Recorder) newAttempt() *attempt {
@@ -44,24 +42,18 @@ func (a *attempt) run(ctx context.Context) finding {
 	if a.alone() {
 		return finding{Cause: CauseNoLogs}
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	quiet := a.quietIndex()
-	if quiet != nil && !a.mayTouch(quiet, nil) {
+	if a.idle(ctx) {
 		return finding{Cause: CauseNoSession}
 	}
-	changes := start(func() ([]git.Change, error) { return a.readChanges(ctx) })
-	if quiet != nil {
-		if all, err := changes(); err == nil {
-			if a.setChanges(all); !a.mayTouch(quiet, pathsOf(a.changes)) {
-				return finding{Cause: CauseNoSession}
-			}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	changes := start(func() ([]git.Change, error) {
+		if a.id == "" {
+			return a.repo.StagedChanges(ctx, a.base)
 		}
-	}
-	parent := func() (time.Time, error) { return a.parent, nil }
-	if a.parent.IsZero() {
-		parent = start(func() (time.Time, error) { return a.readParent(ctx) })
-	}
+		return a.repo.CommitChanges(ctx, a.id)
+	})
+	parent := start(func() (time.Time, error) { return a.parentTime(ctx) })
 	// A copy, because work that overruns goes on in the background.
 	worker := *a
 	return within(ctx, a.from.Add(a.settings(ctx).Deadline), func(ctx context.Context) (finding, error) {
@@ -77,20 +69,23 @@ func (a *attempt) run(ctx context.Context) finding {
 	})
 }
 
-// quietIndex returns the index if no agent has done anything since the parent
-// commit, so that only earlier work on the same paths can matter.
-func (a *attempt) quietIndex() *evidence.Index {
+// idle reports whether no agent has done anything since the parent commit, nor
+// ever to the paths of this one. An old log is not enough to rule a session out,
+// since its work may have been staged in parts, stashed or reset.
+func (a *attempt) idle(ctx context.Context) bool {
 	if len(a.hints) > 0 || a.parent.IsZero() {
-		return nil
+		return false
 	}
-	if index := a.openIndex(a.logs); !index.ActiveSince(a.parent) {
-		return index
+	index := a.openIndex(a.logs)
+	if index.ActiveSince(a.parent) {
+		return false
 	}
-	return nil
-}
-
-func (a *attempt) mayTouch(index *evidence.Index, paths []string) bool {
-	return slices.ContainsFunc(a.workTrees(), func(tree string) bool { return index.MayTouch(tree, paths) })
+	trees := a.workTrees()
+	if !slices.ContainsFunc(trees, index.MayTouchTree) {
+		return true
+	}
+	paths, err := a.repo.ChangedPaths(ctx, a.base, a.id)
+	return err == nil && !slices.ContainsFunc(trees, func(tree string) bool { return index.MayTouch(tree, paths) })
 }
 
 // examine looks again if lines are unexplained and a log that was behind catches up.
@@ -138,12 +133,12 @@ func within(ctx context.Context, deadline time.Time, work func(context.Context) 
 	}
 }
 
-// timeOf returns when the commit that a revision names was made, or zero if there is none.
-func (r *Recorder) timeOf(ctx context.Context, revision string) (time.Time, error) {
-	if revision == "" {
-		return time.Time{}, nil
+// parentTime asks git, unless the reflog has told already.
+func (a *attempt) parentTime(ctx context.Context) (time.Time, error) {
+	if !a.parent.IsZero() || a.base == "" {
+		return a.parent, nil
 	}
-	commits, err := r.repo.Commits(ctx, "--max-count=1", "--ignore-missing", revision, "--")
+	commits, err := a.repo.Commits(ctx, "--max-count=1", "--ignore-missing", a.base, "--")
 	if len(commits) == 0 {
 		return time.Time{}, err
 	}

@@ -80,20 +80,26 @@ func (b *batch) readPart(ctx context.Context, s subject, e explanation, author p
 // One that is later than the parent has been amended or reset away, and its work
 // belongs to this one.
 func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject, edits *evidence.Edits) (time.Time, error) {
-	earlier := func(event state.Event) bool {
-		return event.Commit != s.id && slices.Contains(event.Sessions, name.ID) &&
-			!event.Made.After(endOf(s.parent).Add(hookDelay)) && event.Made.Before(s.until)
+	precedes := func(event state.Event) bool {
+		return event.Commit != s.id && !event.Made.After(endOf(s.parent).Add(hookDelay)) && event.Made.Before(s.until)
+	}
+	// The work behind a commit that was made with recording off stays out of this note too.
+	ends := func(event state.Event) bool {
+		return precedes(event) && (slices.Contains(event.Sessions, name.ID) || Cause(event.Cause) == CauseDisabled)
 	}
 	event := b.previous[name.ID]
-	if !earlier(event) {
-		event, _ = b.history.LastOf(name.ID, earlier)
+	if !ends(event) {
+		event, _ = b.history.Last(ends, name.ID, string(CauseDisabled))
 	}
-	if !event.Made.IsZero() {
+	if slices.Contains(event.Sessions, name.ID) {
 		return event.Made, nil
 	}
 	// With no record of it, what the session did before the parent is taken as committed.
 	if worked, err := edits.WorkedBefore(ctx, name, s.parent); !worked {
-		return time.Time{}, err
+		return event.Made, err
+	}
+	if event.Made.After(s.parent) {
+		return event.Made, nil
 	}
 	return s.parent, nil
 }

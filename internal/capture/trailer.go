@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/message"
+	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
 )
 
@@ -38,7 +39,7 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 	}
 	text := message.Parse(string(content), r.messageOptions(ctx, edited))
 	if tagged, changed := text.WithSessions(f.Sessions); changed {
-		return os.WriteFile(file, []byte(tagged), 0o666)
+		return state.Replace(file, []byte(tagged)) // a full disk must not cost the user their message
 	}
 	return nil
 }
@@ -49,18 +50,16 @@ func (a *attempt) examineStaged(ctx context.Context) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	on, parent := footing{Head: m.Commit, Amend: a.amending()}, m.Commit
-	if a.parent = madeAt(m.ReflogEntry); on.Amend {
+	on := footing{Head: m.Commit, Amend: a.amending()}
+	if a.base, a.parent = m.Commit, madeAt(m.ReflogEntry); on.Amend {
 		commits, err := a.repo.Commits(ctx, "--max-count=2", "--first-parent", "HEAD", "--")
 		if len(commits) == 0 || len(commits[0].Parents) > 1 {
 			return finding{}, err
 		}
-		if parent, a.parent = "", (time.Time{}); len(commits) == 2 {
-			parent, a.parent = commits[1].ID, commits[1].Committer.When
+		if a.base, a.parent = "", (time.Time{}); len(commits) == 2 {
+			a.base, a.parent = commits[1].ID, commits[1].Committer.When
 		}
 	}
-	a.readChanges = func(ctx context.Context) ([]git.Change, error) { return a.repo.StagedChanges(ctx, parent) }
-	a.readParent = func(ctx context.Context) (time.Time, error) { return a.timeOf(ctx, parent) }
 	f := a.run(ctx)
 	a.saveDraft(on, f)
 	return f, nil

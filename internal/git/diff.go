@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A Change is what a commit does to one file. It converts to provenance.Change,
@@ -77,6 +78,17 @@ func (r *Repo) StagedChanges(ctx context.Context, base string) ([]Change, error)
 		return nil, err
 	}
 	return collectChanges(r.diff(ctx, nil, "diff-index", "--cached", "--ita-invisible-in-index", "--end-of-options", base, "--"))
+}
+
+// ChangedPaths is [Repo.Diff] for the names alone, which costs the same whatever
+// the files hold. An empty head stands for the index.
+func (r *Repo) ChangedPaths(ctx context.Context, base, head string) ([]string, error) {
+	args := []string{"diff-tree", "-r", "--name-only", "-z", "--end-of-options", base, head, "--"}
+	if head == "" {
+		args = []string{"diff-index", "--cached", "--name-only", "-z", "--end-of-options", base, "--"}
+	}
+	out, err := r.Run(ctx, args...)
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
 }
 
 // IsID reports whether text is a full object id.

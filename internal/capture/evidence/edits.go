@@ -37,6 +37,7 @@ type Edits struct {
 	query   Query
 	index   *Index
 	tree    string
+	changed map[string]bool // the query's paths
 	weight  int
 	picked  map[reference]provenance.Session
 	aliases map[string]bool
@@ -46,7 +47,13 @@ type Edits struct {
 // touched its work tree then. That includes work on other files, whose text may
 // have been moved or run since, but that comes last.
 func (x *Index) Recent(ctx context.Context, q Query) (*Edits, error) {
-	e := &Edits{query: q, index: x, tree: filepath.ToSlash(q.WorkTree), picked: map[reference]provenance.Session{}, aliases: map[string]bool{}}
+	e := &Edits{
+		query: q, index: x, tree: filepath.ToSlash(q.WorkTree),
+		changed: map[string]bool{}, picked: map[reference]provenance.Session{}, aliases: map[string]bool{},
+	}
+	for _, path := range q.Paths {
+		e.changed[path] = true
+	}
 	inTree, paths := pathSet{hashPath(e.tree, anyPath)}, withFolders(e.tree, q.Paths)
 	refs, err := e.segments(ctx, x.writtenSince(q.Since), inTree, q.Since)
 	active := map[*logIndex]bool{}
@@ -70,14 +77,18 @@ func (e *Edits) AddEarlier(ctx context.Context, paths []string) (bool, error) {
 }
 
 // MayTouch reports, without reading any log, whether one may have touched one of
-// the paths in a work tree. With no paths, any path counts.
+// the paths in a work tree.
 func (x *Index) MayTouch(workTree string, paths []string) bool {
-	tree := filepath.ToSlash(workTree)
-	wanted := pathSet{hashPath(tree, anyPath)}
-	if paths != nil {
-		wanted = withFolders(tree, paths)
-	}
-	return slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.mayTouch(wanted) })
+	return x.mayTouch(withFolders(filepath.ToSlash(workTree), paths))
+}
+
+// MayTouchTree is [Index.MayTouch] for any path at all.
+func (x *Index) MayTouchTree(workTree string) bool {
+	return x.mayTouch(pathSet{hashPath(filepath.ToSlash(workTree), anyPath)})
+}
+
+func (x *Index) mayTouch(paths pathSet) bool {
+	return slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.mayTouch(paths) })
 }
 
 // segments returns those since a time of each log that ever touched one of paths,
@@ -148,7 +159,7 @@ func (e *Edits) Sessions() []provenance.Session {
 	}
 	var sessions []provenance.Session
 	for name, segments := range parts {
-		sessions = append(sessions, merge(name, segments))
+		sessions = append(sessions, e.followLinks(merge(name, segments)))
 	}
 	slices.SortFunc(sessions, func(a, b provenance.Session) int {
 		return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))

@@ -23,7 +23,7 @@ import (
 )
 
 // layout changes whenever old summaries would mislead.
-const layout = "2"
+const layout = "3"
 
 // An Index answers questions about a set of logs, and summarises each when it is
 // first needed. It is not safe for concurrent use.
@@ -88,6 +88,22 @@ func (x *Index) Earliest() time.Time {
 		}
 	}
 	return earliest
+}
+
+// WorkTrees returns those that the logs read so far have touched, removed ones included.
+func (x *Index) WorkTrees() []string {
+	var trees []string
+	for _, l := range x.logs {
+		if l.head != nil {
+			trees = append(trees, l.head.Trees...)
+		}
+	}
+	slices.Sort(trees)
+	trees = slices.Compact(trees)
+	for i, tree := range trees {
+		trees[i] = filepath.FromSlash(tree)
+	}
+	return trees
 }
 
 // A Problem is a log that could not be read, or not all of it.

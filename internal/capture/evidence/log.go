@@ -28,8 +28,9 @@ type head struct {
 	Tail    []summary         `json:"tail"`  // the closed segments after the pages
 	Open    *summary          `json:"open"`
 	Paths   pathSet           `json:"paths"`   // of all segments
+	Trees   []string          `json:"trees"`   // the work trees that it touched
 	Aliases map[string]string `json:"aliases"` // other names of work trees
-	Title   int               `json:"title"`   // the last segment that has one
+	Title   int               `json:"title"`   // the last segment that has one, or -1
 	Secrets []int             `json:"secrets"` // the segments that show secret files
 	Damaged int               `json:"damaged"` // records in closed segments
 	Unknown bool              `json:"unknown"` // no record was understood
@@ -54,7 +55,7 @@ func (l *logIndex) update(ctx context.Context) error {
 	}
 	if l.head == nil {
 		l.reset()
-		if !state.Load(l.path("head"), l.head) || l.head.Aliases == nil {
+		if !state.Load(l.path("head"), l.head) || l.head.Aliases == nil || len(l.head.Pages) > 0 && len(l.head.Tail) == 0 {
 			l.reset()
 		}
 	}
@@ -72,7 +73,7 @@ func (l *logIndex) update(ctx context.Context) error {
 }
 
 func (l *logIndex) reset() {
-	l.head, l.pages = &head{Aliases: map[string]string{}}, map[int][]summary{}
+	l.head, l.pages = &head{Aliases: map[string]string{}, Title: -1}, map[int][]summary{}
 	l.index.loaded.forget(l)
 }
 
@@ -140,12 +141,29 @@ func (l *logIndex) at(i int) summary {
 	summaries, loaded := l.pages[page]
 	if !loaded {
 		if !state.Load(l.pagePath(page), &summaries) || len(summaries) != pageSize {
-			summaries = make([]summary, pageSize)
-			l.discard()
+			summaries = l.rebuildPage(page)
 		}
 		l.pages[page] = summaries
 	}
 	return summaries[i%pageSize]
+}
+
+// rebuildPage reads the log again, as far as a page that is missing or damaged.
+func (l *logIndex) rebuildPage(page int) []summary {
+	again := &logIndex{Log: l.Log, key: l.key, index: l.index}
+	again.reset()
+	end := (page + 1) * pageSize
+	_, _ = agent.Scan(l.Log, agent.Cursor{}, func(segment agent.Segment) bool { // the count below tells
+		again.summarise(segment)
+		return again.closed() < end
+	})
+	if again.closed() < end {
+		l.discard()
+		return make([]summary, pageSize)
+	}
+	summaries := again.head.Tail[end-pageSize : end]
+	_ = state.Save(l.pagePath(page), summaries) // it is only a cache
+	return summaries
 }
 
 func (l *logIndex) discard() {

@@ -38,6 +38,10 @@ func (l *logIndex) summarise(segment agent.Segment) {
 		previous := h.Tail[len(h.Tail)-1]
 		s.Last, s.Turn = previous.Last, previous.Turn
 	}
+	var removed string
+	if dir := segment.Session.Dir; l.index.trees.removed(dir) {
+		removed = dir
+	}
 	var paths []uint32
 	revealsSecrets := false
 	for _, step := range segment.Session.Steps {
@@ -49,7 +53,7 @@ func (l *logIndex) summarise(segment agent.Segment) {
 		}
 		if call := step.Call; call != nil {
 			s.Last = max(s.Last, millis(call.Ended))
-			paths = l.appendTouched(paths, call)
+			paths = l.appendTouched(paths, call, removed)
 			revealsSecrets = revealsSecrets || holdsSecrets(call)
 			if made, ok := asCommitCall(step); ok {
 				s.Commits = append(s.Commits, made)
@@ -84,10 +88,18 @@ func (h *head) add(s summary, position int, segment agent.Segment, revealsSecret
 	}
 }
 
-func (l *logIndex) appendTouched(paths []uint32, call *provenance.Call) []uint32 {
+// appendTouched adds the paths of a call. Removed, if set, counts as a work tree too.
+func (l *logIndex) appendTouched(paths []uint32, call *provenance.Call, removed string) []uint32 {
 	for _, name := range provenance.Touched(call) {
-		for _, p := range l.index.trees.locate(name) {
+		places := l.index.trees.locate(name)
+		if relative, inside := below(removed, name); inside && removed != "" {
+			places = append(places, place{tree: removed, relative: relative})
+		}
+		for _, p := range places {
 			paths = append(paths, hashPath(p.tree, p.relative), hashPath(p.tree, anyPath))
+			if !slices.Contains(l.head.Trees, p.tree) {
+				l.head.Trees = append(l.head.Trees, p.tree)
+			}
 			if p.alias != "" {
 				l.head.Aliases[p.alias] = p.tree
 			}

@@ -1,6 +1,9 @@
 package evidence
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -83,7 +86,11 @@ func (t *trees) locate(name string) []place {
 		if alias == tree || !named && relative != "." {
 			alias = ""
 		}
-		return []place{{tree, relative, alias}}
+		places := []place{{tree, relative, alias}}
+		if target, isLink := t.target(tree, relative); isLink {
+			places = append(places, place{tree: tree, relative: target})
+		}
+		return places
 	}
 	var places []place
 	for _, root := range t.roots {
@@ -92,6 +99,23 @@ func (t *trees) locate(name string) []place {
 		}
 	}
 	return places
+}
+
+// target returns the path that a write to another really changes, if a symbolic
+// link within the work tree leads there.
+func (t *trees) target(tree, relative string) (string, bool) {
+	target, inside := below(tree, t.resolve(path.Join(tree, relative)))
+	return target, inside && target != relative
+}
+
+// removed reports whether a session's folder is one inside a work tree that no
+// longer exists. It may have been a work tree itself, as agents make for a task.
+func (t *trees) removed(dir string) bool {
+	if _, relative, found := t.within(dir); !found || relative == "." {
+		return false
+	}
+	_, err := os.Lstat(dir)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func (t *trees) within(name string) (tree, relative string, found bool) {

@@ -156,7 +156,7 @@ func (x *Index) Secrets(ctx context.Context, name Session, learn func(provenance
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if position < l.len() {
+			if 0 <= position && position < l.len() {
 				learn(reference{l, position}.load())
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -58,14 +59,16 @@ func (h History) Latest() map[string]Event {
 	return events
 }
 
-// LastOf returns the latest event that names a session and that accept takes.
-// It decodes no others, because it runs on every recorded commit.
-func (h History) LastOf(session string, accept func(Event) bool) (Event, bool) {
-	quoted, _ := json.Marshal(session) // a string always can be
+// Last returns the latest event that mentions one of the words and that accept
+// takes. It decodes no others, because it runs on every recorded commit.
+func (h History) Last(accept func(Event) bool, words ...string) (Event, bool) {
+	mentions := func(line []byte) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(line, []byte(word)) })
+	}
 	for rest := h.read(); len(rest) > 0; {
 		start := bytes.LastIndexByte(rest[:len(rest)-1], '\n') + 1
 		var event Event
-		if line := rest[start:]; bytes.Contains(line, quoted) && json.Unmarshal(line, &event) == nil && accept(event) {
+		if line := rest[start:]; mentions(line) && json.Unmarshal(line, &event) == nil && accept(event) {
 			return event, true
 		}
 		rest = rest[:start]

@@ -1,0 +1,68 @@
+package capture_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/agent/agentsim"
+	"github.com/git-ctx/ctx/internal/capture"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/testrepo"
+)
+
+func TestDiagnoseNamesTheCauseOfEachMiss(t *testing.T) {
+	repo := testrepo.New(t)
+	repo.Git("config", "ctx.deadline", "1m")
+	want := map[string]capture.Cause{repo.CommitAll("before"): capture.CauseBeforeInit}
+	hook := func(cause capture.Cause, env ...string) {
+		t.Helper()
+		inHook := &git.Repo{Location: repo.Location}
+		inHook.Env = slices.Concat(repo.Env, env)
+		result, err := capture.New(inHook).Commit(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		want[repo.Git("rev-parse", "HEAD")] = cause
+		if loud := cause == capture.CauseDeadline; loud != (result.Problem.Cause != "") {
+			t.Errorf("%s: the hook reports %+v", cause, result.Problem)
+		}
+	}
+	commit := func(file, content string, cause capture.Cause, env ...string) {
+		t.Helper()
+		repo.Write(file, content)
+		repo.CommitAll(string(cause))
+		hook(cause, env...)
+	}
+	commit("a", "1\n", capture.CauseNoLogs)
+	commit("a", "2\n", capture.CauseDisabled, "CTX_DISABLE=1")
+	session := agentsim.New(repo.Home, repo.WorkTree, "s1")
+	session.Prompt("Hello")
+	commit("a", "3\n", capture.CauseNoSession)
+	commit("a", "3\n", capture.CauseNoChange)
+	commit("image", "\x00", capture.CauseNoText)
+	commit("a", "4\n", capture.CauseMissingLog, agentsim.New(repo.Home, repo.WorkTree, "gone").Env()...)
+	repo.Git("revert", "--no-edit", "HEAD")
+	hook(capture.CauseReplayed)
+	testrepo.WriteFile(t, session.Log, "{\"hello\":1}\n")
+	commit("a", "5\n", capture.CauseBadLog)
+	repo.Git("config", "ctx.deadline", "0s")
+	commit("a", "6\n", capture.CauseDeadline)
+
+	commits, err := repo.Commits(t.Context(), "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	diagnosis := capture.New(repo.Repo).Diagnose(t.Context(), commits)
+	for _, commit := range commits {
+		if miss := diagnosis.Misses[commit.ID]; miss.Cause != want[commit.ID] || miss.Reason == "" {
+			t.Errorf("%s: got %+v, want %s", commit.Subject(), miss, want[commit.ID])
+		}
+	}
+	if warnings := strings.Join(diagnosis.Warnings, "\n"); !strings.Contains(warnings, "Claude Code log "+session.Log+" has an unknown layout") {
+		t.Errorf("warnings %q", warnings)
+	}
+	if diagnosis.Queued == 0 || diagnosis.Logs[agentsim.Agent] != 1 {
+		t.Errorf("%d queued, logs %v", diagnosis.Queued, diagnosis.Logs)
+	}
+}

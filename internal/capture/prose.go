@@ -66,12 +66,6 @@ func (b *batch) readPart(ctx context.Context, s subject, e explanation, author p
 	if p.session, p.unread, err = e.edits.Turns(ctx, name, p.since, author.Calls); err != nil {
 		return p, err
 	}
-	// Older edits that this commit lacks went into one that nobody recorded.
-	if p.since.IsZero() && slices.ContainsFunc(p.session.Steps, func(step provenance.Step) bool {
-		return step.Call != nil && len(step.Call.Edits) > 0 && step.Time.Before(s.parent) && !author.Calls[step.ID]
-	}) {
-		p.since = s.parent
-	}
 	redactor.Learn(p.session)
 	return p, b.index.Secrets(ctx, name, redactor.Learn)
 }

@@ -39,12 +39,12 @@ func check(b *testing.B, err error) {
 func history(b *testing.B, commits, lines int, paths func(commit int) []string) *testrepo.Repo {
 	repo := testrepo.New(b)
 	var stream strings.Builder
-	content := map[string]string{}
+	content := map[string][]byte{}
 	for n := range commits {
 		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter Dev <dev@example.com> %d +0000\ndata 5\nwork\n", 1e9+n)
 		for _, path := range paths(n) {
 			for line := range lines {
-				content[path] += fmt.Sprintf("value_%d_%d = compute(%q, %d)\n", n, line, path, line)
+				content[path] = fmt.Appendf(content[path], "v%d_%d = load(%q)\n", n, line, path)
 			}
 			fmt.Fprintf(&stream, "M 644 inline %s\ndata %d\n%s\n", path, len(content[path]), content[path])
 		}

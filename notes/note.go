@@ -1,10 +1,12 @@
 package notes
 
 import (
+	"bytes"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const (
@@ -28,6 +30,29 @@ type Note struct {
 // Parse reads a note. It skips blank and damaged lines, keeps one record of each
 // identity, and drops the prose that the note's tombstones name.
 func Parse(data []byte) *Note {
+	const partSize = 1 << 20 // a large note is read on every processor
+	if len(data) <= partSize {
+		note := parseLines(data)
+		note.applyTombstones()
+		return note
+	}
+	parts := make([]*Note, len(data)/partSize+1)
+	var group sync.WaitGroup
+	for i := range parts {
+		end := min(partSize, len(data))
+		rest, _, found := bytes.Cut(data[end:], []byte("\n"))
+		if end += len(rest); found {
+			end++
+		}
+		part := data[:end]
+		group.Go(func() { parts[i] = parseLines(part) })
+		data = data[end:]
+	}
+	group.Wait()
+	return Merge(parts...)
+}
+
+func parseLines(data []byte) *Note {
 	note := &Note{}
 	for line := range lines(data) {
 		if record, ok := parseRecord(line); ok {
@@ -36,7 +61,6 @@ func Parse(data []byte) *Note {
 			note.damaged++
 		}
 	}
-	note.applyTombstones()
 	return note
 }
 

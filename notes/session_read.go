@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -25,7 +23,7 @@ func (n *Note) Sessions() []provenance.Session {
 		key := record.sessionKey()
 		if readers[key] == nil {
 			agent, id := record.Session()
-			readers[key] = &sessionReader{provenance.Session{Agent: agent, ID: id}, map[string][]provenance.Excerpt{}}
+			readers[key] = &sessionReader{session: provenance.Session{Agent: agent, ID: id}, excerpts: map[string][]provenance.Excerpt{}}
 		}
 		readers[key].read(record)
 	}
@@ -59,10 +57,12 @@ func startOf(session provenance.Session) time.Time {
 type sessionReader struct {
 	session  provenance.Session
 	excerpts map[string][]provenance.Excerpt // by call
+	fields   fields                          // of the last record; kept for its memory
 }
 
 func (r *sessionReader) read(record Record) {
-	f, s := fieldsOf(record), &r.session
+	r.fields = appendFields(r.fields[:0], record)
+	f, s := r.fields, &r.session
 	name := strings.TrimPrefix(record.ID, recordID(record.Kind, record.sessionKey(), ""))
 	switch record.Kind {
 	case KindSession:
@@ -92,36 +92,6 @@ func (r *sessionReader) finish() provenance.Session {
 	slices.SortStableFunc(session.Usage, func(a, b provenance.Usage) int { return a.Time.Compare(b.Time) })
 	return session
 }
-
-// fields is a record's members, read in one pass: several times as fast as
-// encoding/json, which a large transcript needs.
-type fields []field
-
-type field struct {
-	name  string
-	value gjson.Result
-}
-
-func fieldsOf(record Record) fields {
-	f := make(fields, 0, 16)
-	gjson.Parse(record.Line).ForEach(func(name, value gjson.Result) bool {
-		f = append(f, field{name.Str, value})
-		return true
-	})
-	return f
-}
-
-func (f fields) get(name string) gjson.Result {
-	for i := range f {
-		if f[i].name == name {
-			return f[i].value
-		}
-	}
-	return gjson.Result{}
-}
-
-func (f fields) text(name string) string  { return f.get(name).Str }
-func (f fields) number(name string) int64 { return f.get(name).Int() }
 
 func (f fields) step(id string, kind Kind) provenance.Step {
 	ord := f.text("ord")

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,8 @@ type lookup struct {
 
 // openLookup first finishes the notes that are still to be written.
 func (a *App) openLookup(ctx context.Context) (lookup, error) {
+	// Nearly all that a look-up allocates is live until it ends.
+	debug.SetGCPercent(400)
 	repo, cfg, err := a.open(ctx)
 	if err != nil {
 		return lookup{}, err

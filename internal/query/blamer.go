@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -131,31 +130,6 @@ func (b blamer) keep(commit *Commit) *Commit {
 		b.commits[commit.ID] = commit
 	}
 	return b.commits[commit.ID]
-}
-
-// loadCommits reads the commits of the lines whose files have not been read yet.
-func (b blamer) loadCommits(ctx context.Context, blamed []git.BlamedLine) error {
-	var headers []git.Commit
-	wanted := map[string]bool{}
-	for _, from := range blamed {
-		id := from.Commit.ID
-		if from.Uncommitted() && b.commits[id] == nil {
-			b.commits[id] = &Commit{Commit: git.Commit{ID: id}}
-		}
-		if _, read := b.files[commitFile{id, from.OrigPath}]; read || from.Uncommitted() {
-			continue
-		}
-		b.files[commitFile{id, from.OrigPath}] = File{}
-		b.paths[from.OrigPath], b.paths[cmp.Or(from.OldPath, from.OrigPath)] = true, true
-		if !wanted[id] {
-			headers, wanted[id] = append(headers, *from.Commit), true
-		}
-	}
-	commits, err := b.load(ctx, headers, pathspec(slices.Collect(maps.Keys(b.paths))))
-	for _, commit := range commits {
-		b.keep(commit)
-	}
-	return err
 }
 
 func (b blamer) place(from git.BlamedLine) Place {

@@ -16,7 +16,7 @@ type Commit struct {
 	Note *notes.Note // nil if none was found
 	Link Link
 	// Files is what the commit changes. In a [Blame] it may have only the
-	// blamed file.
+	// blamed lines.
 	Files []File
 
 	claims   []provenance.Claim

@@ -32,11 +32,7 @@ func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) 
 	findNotes := sync.OnceValue(func() error { return q.findNotes(groupCtx, commits) })
 	group.Go(findNotes)
 	group.Go(func() error { return q.readFiles(groupCtx, commits, paths, findNotes) })
-	if err := group.Wait(); err != nil || paths == nil {
-		return commits, err
-	}
-	renamed := slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return !c.mayClaimUnderAnotherName() })
-	return commits, q.readFiles(ctx, renamed, nil, findNotes)
+	return commits, group.Wait()
 }
 
 // readFiles sets the commits' Files. Git starts on the diffs before awaitNotes returns.
@@ -45,7 +41,7 @@ func (q *Query) readFiles(ctx context.Context, commits []*Commit, paths []string
 	for _, commit := range commits {
 		byID[commit.ID] = commit
 	}
-	return q.repo.Changes(ctx, idsOf(commits), paths, func(id string, found []git.Change) error {
+	err := q.repo.Changes(ctx, idsOf(commits), paths, func(id string, found []git.Change) error {
 		if err := awaitNotes(); err != nil {
 			return err
 		}
@@ -65,6 +61,11 @@ func (q *Query) readFiles(ctx context.Context, commits []*Commit, paths []string
 		}
 		return nil
 	})
+	if err != nil || paths == nil {
+		return err
+	}
+	renamed := slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return !c.mayClaimUnderAnotherName() })
+	return q.readFiles(ctx, renamed, nil, awaitNotes)
 }
 
 // mayClaimUnderAnotherName reports whether a file with a new name may be in the

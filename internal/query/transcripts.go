@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,28 +92,23 @@ func (q *Query) readMentions() []mention {
 }
 
 func (q *Query) resolveMentions(ctx context.Context, mentions []mention) error {
-	objects, err := q.repo.Objects(ctx)
+	names := make([]string, len(mentions))
+	for i, m := range mentions {
+		names[i] = m.prefix + "^{commit}"
+	}
+	ids, err := q.repo.ObjectIDs(ctx, names)
 	if err != nil {
 		return err
 	}
-	defer objects.Close()
-	var ids []string
-	for i, m := range mentions {
-		object, err := objects.Get(m.prefix+"^{commit}", 0)
-		if err != nil && !errors.Is(err, git.ErrMissing) {
-			return err
-		}
-		if strings.HasPrefix(object.ID, m.prefix) && object.ID != "" {
-			mentions[i].commit.ID, ids = object.ID, append(ids, object.ID)
-		}
-	}
-	commits, err := q.repo.CommitsByID(ctx, ids)
+	commits, err := q.repo.CommitsByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == "" }))
 	byID := map[string]git.Commit{}
 	for _, commit := range commits {
 		byID[commit.ID] = commit
 	}
-	for i := range mentions {
-		mentions[i].commit = byID[mentions[i].commit.ID]
+	for i, id := range ids {
+		if strings.HasPrefix(id, mentions[i].prefix) { // and not a branch of that name
+			mentions[i].commit = byID[id]
+		}
 	}
 	return err
 }

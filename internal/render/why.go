@@ -134,7 +134,7 @@ func (p Page) attempts(title string, steps []query.Step) {
 // call writes a call's row, and the telling part of what came of it.
 func (p Page) call(step query.Step) {
 	p.line(p.Row(Row{Step: &step}, false))
-	detail := step.Call.Output
+	detail := untagged(step.Call.Output)
 	if !step.Failed() && len(step.Call.Excerpts) > 0 {
 		detail = step.Call.Excerpts[0].Text
 	}

@@ -1,0 +1,104 @@
+package notes
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// fields is a record's members. Most of a large transcript is long strings, and
+// jumping from quote to quote reads those several times as fast as a general parser.
+type fields []field
+
+type field struct{ name, raw string }
+
+func fieldsOf(record Record) fields { return appendFields(nil, record) }
+
+// appendFields relies on the record being valid JSON.
+func appendFields(f fields, record Record) fields {
+	for rest := record.Line; ; {
+		start := strings.IndexByte(rest, '"')
+		if start < 0 {
+			return f
+		}
+		name := rest[start : start+stringLength(rest[start:])]
+		rest = strings.TrimLeft(rest[start+len(name):], ": \t\r")
+		value := rest[:valueLength(rest)]
+		f, rest = append(f, field{unquote(name), value}), rest[len(value):]
+	}
+}
+
+func valueLength(text string) int {
+	switch text[0] {
+	case '"':
+		return stringLength(text)
+	case '{', '[':
+		return nestedLength(text)
+	}
+	return strings.IndexAny(text, ",} \t\r")
+}
+
+func nestedLength(text string) int {
+	for end, depth := 0, 0; ; {
+		switch end += strings.IndexAny(text[end:], `"{[]}`); text[end] {
+		case '"':
+			end += stringLength(text[end:])
+		case '{', '[':
+			end, depth = end+1, depth+1
+		default:
+			if end, depth = end+1, depth-1; depth == 0 {
+				return end
+			}
+		}
+	}
+}
+
+// stringLength returns the length of the string that text starts with, quotes included.
+func stringLength(text string) int {
+	for end := 0; ; {
+		end += 1 + strings.IndexByte(text[end+1:], '"')
+		if backslashes := end - len(strings.TrimRight(text[:end], `\`)); backslashes%2 == 0 {
+			return end + 1
+		}
+	}
+}
+
+func unquote(raw string) string {
+	rest := raw[1 : len(raw)-1]
+	if !strings.Contains(rest, `\`) {
+		return rest
+	}
+	var text strings.Builder
+	text.Grow(len(rest))
+	for {
+		plain, escaped, found := strings.Cut(rest, `\`)
+		if text.WriteString(plain); !found {
+			return text.String()
+		}
+		common := strings.IndexByte(`nt"\r`, escaped[0])
+		if common < 0 {
+			return gjson.Parse(raw).Str
+		}
+		text.WriteByte("\n\t\"\\\r"[common])
+		rest = escaped[1:]
+	}
+}
+
+func (f fields) raw(name string) string {
+	for i := range f {
+		if f[i].name == name {
+			return f[i].raw
+		}
+	}
+	return ""
+}
+
+func (f fields) text(name string) string {
+	if raw := f.raw(name); strings.HasPrefix(raw, `"`) {
+		return unquote(raw)
+	}
+	return ""
+}
+
+func (f fields) get(name string) gjson.Result { return gjson.Parse(f.raw(name)) }
+func (f fields) number(name string) int64     { return f.get(name).Int() }

@@ -133,6 +133,12 @@ func (a *App) interactive(cfg config.Config) bool {
 
 func (a *App) showStep(ctx context.Context, cfg config.Config, show *query.Show, o showOptions) error {
 	if o.call != "" {
+		// A note has only part of its session, and the log may have the rest.
+		if show.StepOf("", o.call) == 0 && len(show.Commits) > 0 {
+			if local, err := query.ShowLocal(a.Env, cfg, show.Target); err == nil {
+				show = local
+			}
+		}
 		if o.step = show.StepOf("", o.call); o.step == 0 {
 			return hint.Wrap(fmt.Errorf("the transcript has no call %q", o.call), "ctx show "+show.Target+" --json lists its calls")
 		}

@@ -1,10 +1,9 @@
 package query
 
 import (
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/git-ctx/ctx/internal/testcommand"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -56,7 +55,7 @@ func asked(transcript *Transcript, prompt int) []Step {
 	}
 	steps := transcript.Steps
 	var lead []Step
-	if !isTelling(steps[prompt].Text) {
+	if Substance(steps[prompt].Text) == "" {
 		earlier := promptBefore(transcript.Session.Steps, prompt)
 		if earlier >= 0 {
 			lead = append(lead, steps[earlier])
@@ -90,7 +89,7 @@ func (s *Story) lookAhead(later []Step) {
 		if isPrompt(*step.Step) && s.Test != nil {
 			return
 		}
-		if step.Call == nil || step.Call.Action != provenance.ActionCommand || !isTest(step.Call.Target) {
+		if step.Call == nil || step.Call.Action != provenance.ActionCommand || !testcommand.RoleOf(step.Call.Target).Present {
 			continue
 		}
 		if s.Test == nil {
@@ -99,34 +98,6 @@ func (s *Story) lookAhead(later []Step) {
 			s.Retest = &later[i]
 		}
 	}
-}
-
-// isTest reports whether a shell command runs tests, going by its words.
-func isTest(command string) bool {
-	command, _, _ = strings.Cut(command, "<<") // a here-document is text
-	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(";&|\n(", r) }) {
-		words := strings.Fields(part)
-		if len(words) == 0 || isFileCommand(words[0]) {
-			continue
-		}
-		if slices.ContainsFunc(words, namesTests) {
-			return true
-		}
-	}
-	return false
-}
-
-func isFileCommand(program string) bool {
-	return slices.Contains(strings.Fields(
-		"[ [[ awk black cat cd chmod cp diff echo find git gofmt grep head if ls mkdir mv prettier printf rg rm ruff sed tail tee test touch wc"),
-		program)
-}
-
-func namesTests(word string) bool {
-	word = path.Base(strings.Trim(word, `"')`))
-	runners := strings.Fields("--test bats check ctest jest mocha nextest nox phpunit pytest rspec test tests tox unittest verify vitest")
-	return slices.Contains(runners, word) || strings.HasPrefix(word, "test:") || strings.HasPrefix(word, "test_") ||
-		strings.HasPrefix(word, "test.") || strings.Contains(word, "_test.") || strings.Contains(word, ".test.")
 }
 
 func matching(steps []Step, wanted func(Step) bool) []Step {

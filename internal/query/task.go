@@ -2,9 +2,7 @@ package query
 
 import (
 	"cmp"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -50,40 +48,26 @@ func (c *Commit) TaskOf(session provenance.Session) string {
 // Task says in a line what a session as a whole was asked: its title, or else the
 // first of its prompts that is more than a "yes".
 func Task(session provenance.Session) string {
-	task := session.Title
+	task, first := session.Title, ""
 	for _, step := range session.Steps {
-		if session.Title != "" || isTelling(task) {
+		if task != "" {
 			break
 		}
-		if isPrompt(step) && len(step.Text) > len(task) {
-			task = step.Text
+		if isPrompt(step) {
+			task, first = Substance(step.Text), cmp.Or(first, step.Text)
 		}
 	}
-	return oneLine(task)
+	return oneLine(cmp.Or(task, first))
 }
 
 // taskAt returns the last prompt before a step that is more than a "yes".
 func taskAt(session provenance.Session, step int) string {
-	task := ""
-	for i := promptBefore(session.Steps, step); i >= 0 && task == ""; i = promptBefore(session.Steps, i) {
-		if text := session.Steps[i].Text; isTelling(text) {
-			task = oneLine(text)
+	for i := promptBefore(session.Steps, step); i >= 0; i = promptBefore(session.Steps, i) {
+		if task := Substance(session.Steps[i].Text); task != "" {
+			return oneLine(task)
 		}
 	}
-	return cmp.Or(task, Task(session))
-}
-
-// isTelling reports whether a prompt makes sense alone. One that is very short, or
-// that only agrees or says to go on, does not.
-func isTelling(prompt string) bool {
-	const shortest, longestAssent = 8, 60 // bytes
-	if len(prompt) < shortest || len(prompt) > longestAssent {
-		return len(prompt) >= shortest
-	}
-	assent := strings.Fields("ahead all and both carry continue do fine for go good great it lgtm looks now ok okay on please proceed " +
-		"s let sounds sure thanks that the them then this y yeah yep yes 好 好的 可以 是的 继续 请继续 没问题 开始吧 继续吧")
-	words := strings.FieldsFunc(strings.ToLower(prompt), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(assent, word) })
+	return Task(session)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

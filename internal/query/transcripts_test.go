@@ -66,3 +66,11 @@ func TestARewrittenCommitIsGuessed(t *testing.T) {
 	f.commit("", "dev commits the transcripts")
 	f.wantLinks(": : guess:lost guess:amended :")
 }
+
+func TestATieGivesNoGuess(t *testing.T) {
+	f := newFixture(t)
+	f.commitAt("2026-05-04T09:00:00Z", "dev")
+	f.commitAt("2026-05-04T09:02:00Z", "dev")
+	f.Write(".ctx/transcripts/a.md", transcript("3f2a7c92e1b4", "2026-05-04T09:01:00Z", "lost"))
+	f.wantLinks(": :")
+}

@@ -194,6 +194,9 @@ func gist(step query.Step) string {
 	if step.Call != nil {
 		return cmp.Or(step.Call.Target, step.Text)
 	}
+	if headline, _, more := strings.Cut(strings.TrimSpace(step.Text), "\n"); more && step.Kind == provenance.Message {
+		return headline + " " + terminal.Ellipsis
+	}
 	return step.Text
 }
 

@@ -139,11 +139,11 @@ func (a *attribution) sources(change Change, verdict replay.Verdict) []Source {
 		}
 	}
 	added := mask(change.Added, len(change.New))
-	slide(findings, change.New, added)
+	slide(findings, change.New, added, func(j int) bool { return !verdict.Lines[j].Foreign })
 	for j := range Respaced(change) {
 		added[j] = false
 	}
-	followBlocks(findings, change.New, added)
+	followBlocks(findings, change.New, added, verdict.Lines)
 	sources := make([]Source, len(change.New))
 	for j, f := range findings {
 		if f.act != nil && added[j] {

@@ -4,19 +4,26 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/provenance/internal/lines"
+	"github.com/git-ctx/ctx/provenance/internal/replay"
 )
 
 // slide moves credits to where git's diff has the added lines. A block that
-// starts or ends like its neighbour can be placed in several equal ways.
-func slide[T comparable](credits []T, text []string, added []bool) {
+// starts or ends like its neighbour can be placed in several equal ways. Only
+// lines that are open take a credit.
+func slide[T comparable](credits []T, text []string, added []bool, open func(j int) bool) {
 	var none T
-	// shift passes credits from beyond one end of a hunk to its other end.
+	// shift passes credits from beyond one end of a hunk to the lines at its other
+	// end, if that makes one credited block of them.
 	shift := func(inside, outside, step int) {
-		for stop := outside; inside != stop && outside >= 0 && outside < len(text); inside, outside = inside+step, outside+step {
-			if added[outside] || credits[inside] != none || credits[outside] == none || lines.KeyOf(text[inside]) != lines.KeyOf(text[outside]) {
+		n := 0
+		for ; credits[inside+n] == none; n += step {
+			from, to := outside+n, inside+n
+			if from < 0 || from == len(text) || added[from] || credits[from] == none || !open(to) || lines.KeyOf(text[from]) != lines.KeyOf(text[to]) {
 				return
 			}
-			credits[inside], credits[outside] = credits[outside], none
+		}
+		for k := 0; k != n; k += step {
+			credits[inside+k], credits[outside+k] = credits[outside+k], none
 		}
 	}
 	for start := 0; start < len(text); start++ {
@@ -34,35 +41,58 @@ func slide[T comparable](credits []T, text []string, added []bool) {
 	}
 }
 
-// followBlocks lets added brackets and blank lines, which anyone may have typed,
-// go with the block that they are in.
-func followBlocks(findings []finding, text []string, added []bool) {
-	type opener struct{ line, indent int }
-	var open []opener
+// followBlocks lets added brackets, blank lines and boilerplate, which anyone
+// may have typed, go with the block that they are in.
+func followBlocks(findings []finding, text []string, added []bool, credits []replay.Credit) {
+	var blocks outline
 	previous := -1 // the last line that is not blank
 	for j, line := range text {
 		if lines.Blank(line) {
 			continue
 		}
-		indent, start := len(line)-len(strings.TrimLeft(line, " \t")), -1
-		for len(open) > 0 && open[len(open)-1].indent >= indent {
-			if top := open[len(open)-1]; top.indent == indent {
-				start = top.line
-			}
-			open = open[:len(open)-1]
+		sibling, parent := blocks.enter(j, line)
+		opener, bracket := parent, closingBracket(line)
+		if bracket >= 0 {
+			opener = sibling
 		}
-		open = append(open, opener{j, indent})
-		if added[j] && start >= 0 && added[start] && closes(line, text[start]) {
-			switch {
-			case findings[j].act == nil && findings[start].origin != Edited:
-				findings[j] = findings[start].inBlock()
-			case findings[start].act == nil && findings[previous].act == nil:
-				findings[j] = finding{}
+		switch {
+		case !added[j] || opener < 0 || !added[opener]:
+		case findings[j].act == nil:
+			if bracket >= 0 && findings[opener].origin != Edited && strings.HasSuffix(strings.TrimSpace(text[opener]), "([{"[bracket:bracket+1]) {
+				findings[j] = findings[opener].inBlock()
 			}
+		// Someone else has since written the block, and may have typed this line too.
+		case findings[opener].act == nil && findings[previous].act == nil && credits[opener].Seen > findings[j].act.ID &&
+			lines.Stock(line) && !lines.Trivial(text[opener]):
+			findings[j] = finding{}
 		}
 		previous = j
 	}
 	fillBetween(findings, text)
+}
+
+// An outline follows a file's blocks by their indentation, in any language.
+type outline []heading
+
+type heading struct{ line, indent int }
+
+// enter returns the line before at the same depth, and the line that opens the
+// block around them. Either may be -1.
+func (o *outline) enter(j int, line string) (sibling, parent int) {
+	indent := len(line) - len(strings.TrimLeft(line, " \t"))
+	sibling, parent = -1, -1
+	for len(*o) > 0 {
+		top := (*o)[len(*o)-1]
+		if top.indent < indent {
+			parent = top.line
+			break
+		}
+		if *o = (*o)[:len(*o)-1]; top.indent == indent {
+			sibling = top.line
+		}
+	}
+	*o = append(*o, heading{j, indent})
+	return sibling, parent
 }
 
 // fillBetween credits the wordless lines between two lines of one act.
@@ -88,9 +118,11 @@ func (f finding) inBlock() finding {
 	return f
 }
 
-// closes reports whether line only closes a bracket that opener ends with.
-func closes(line, opener string) bool {
-	line, opener = strings.TrimSpace(line), strings.TrimSpace(opener)
-	kind := strings.IndexByte(")]}", line[0])
-	return kind >= 0 && lines.Trivial(line) && opener[len(opener)-1] == "([{"[kind]
+// closingBracket returns the index in ")]}" of the bracket that a line of
+// punctuation starts with, or -1.
+func closingBracket(line string) int {
+	if !lines.Trivial(line) {
+		return -1
+	}
+	return strings.IndexByte(")]}", strings.TrimSpace(line)[0])
 }

@@ -42,7 +42,7 @@ func realign(change Change, added []bool, claims []Claim) []Source {
 			}
 		}
 	}
-	slide(sources, t.text, added)
+	slide(sources, t.text, added, func(int) bool { return true })
 	for j := range Respaced(change) {
 		disputed[j] = true
 	}

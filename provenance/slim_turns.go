@@ -48,10 +48,17 @@ func (s *slimmer) within(t time.Time) bool {
 func (s *slimmer) choose(steps []Step, turns []turn) []bool {
 	chosen := make([]bool, len(steps))
 	for n, t := range turns {
-		wrote, worked := false, false
-		for i := t.end - 1; i >= t.start; i-- {
-			wrote = wrote || s.Keep[steps[i].ID]
-			chosen[i] = wrote || s.within(steps[i].Time)
+		// Lines written before Since bring what led to them, and the commands that tried them.
+		earlier, worked := -1, false
+		for i := t.start; i < t.end; i++ {
+			if s.Keep[steps[i].ID] && steps[i].Time.Before(s.Since) {
+				earlier = i
+			}
+		}
+		for i := t.start; i < t.end; i++ {
+			step := steps[i]
+			tried := earlier >= 0 && step.Call != nil && step.Call.Action == ActionCommand && step.Time.Before(s.Since)
+			chosen[i] = i <= earlier || tried || s.Keep[step.ID] || s.within(step.Time)
 			worked = worked || chosen[i] && i != t.closing
 		}
 		// A closing message alone belongs to the commit before.

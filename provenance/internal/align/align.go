@@ -25,6 +25,7 @@ func Match[T comparable](a, b []T) []int {
 		m.partner[j] = None
 	}
 	m.match(box{0, len(a), 0, len(b)}, 0)
+	m.lengthen()
 	return m.partner
 }
 
@@ -92,6 +93,25 @@ func (m *matcher[T]) match(r box, depth int) {
 		r.a0, r.b0 = anchor.a+1, anchor.b+1
 	}
 	m.match(r, depth+1)
+}
+
+// lengthen lets each run go on for as long as items are equal, at the cost of
+// the run after it. The end of a block thus stays with its start.
+func (m *matcher[T]) lengthen() {
+	next := 0 // the first paired item of b from j on
+	for j := 1; j < len(m.b); j++ {
+		i := m.partner[j-1] + 1
+		if i == 0 || i == len(m.a) || m.a[i] != m.b[j] {
+			continue
+		}
+		for next = max(next, j); next < len(m.b) && m.partner[next] == None; {
+			next++
+		}
+		if next < len(m.b) && m.partner[next] == i {
+			m.partner[next] = None
+		}
+		m.partner[j] = i
+	}
 }
 
 // trim pairs the equal items at both ends, and returns what lies between.

@@ -12,16 +12,12 @@ const (
 	minLikeness = 0.6
 )
 
-// Likeness is the share of two lines' words that both have, in order, weighed
-// by length. It is zero unless half of the words of the shorter line are
-// shared, and one of those is more than a keyword.
-func Likeness(a, b string) float64 {
-	return likeness(wordsOf(a), wordsOf(b))
-}
-
-// Resembles reports whether one line could be a small change of the other.
-func Resembles(a, b string) bool {
-	return Likeness(a, b) >= minLikeness
+// Survives reports whether a line that was written over another is still to be
+// seen in a later form: that form is like it, and has a word that it brought in.
+func Survives(written, over, later string) bool {
+	own, old, now := wordsOf(written), wordsOf(over), wordsOf(later)
+	return likeness(own, now) >= minLikeness &&
+		slices.ContainsFunc(own, func(word string) bool { return !slices.Contains(old, word) && slices.Contains(now, word) })
 }
 
 func wordsOf(line string) []string {
@@ -34,6 +30,9 @@ func wordsOf(line string) []string {
 	return all
 }
 
+// likeness is the share of two lines' words that both have, in order, weighed
+// by length. It is zero unless half of the words of the shorter line are
+// shared, and one of those is more than a keyword.
 func likeness(a, b []string) float64 {
 	if !slices.ContainsFunc(b, func(word string) bool { return !isStockWord(word) && slices.Contains(a, word) }) {
 		return 0

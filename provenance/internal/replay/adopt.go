@@ -33,6 +33,7 @@ func (f *File) carry(all []*line, from, to int, content lines.Text, now int) []*
 	if slices.ContainsFunc(old, func(l *line) bool { return l.author != nil }) {
 		p.Reflow(lines.Essence)
 		p.Extend()
+		p.Unfold()
 		p.Alter(func(i int) bool { return old[i].author != nil })
 	}
 	p.Extend()
@@ -98,7 +99,7 @@ func reflowed(parts []*line, text string, now int) line {
 func altered(from *line, text string, now int) line {
 	result := *from
 	result.fate, result.seen, result.wrote = Altered, now, cmp.Or(from.wrote, from.text)
-	if !lines.Resembles(result.wrote, text) || lines.Likeness(result.wrote, text) <= lines.Likeness(from.predecessor(), text) {
+	if !lines.Survives(result.wrote, from.predecessor(), text) {
 		return line{seen: now}
 	}
 	return result

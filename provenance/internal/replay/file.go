@@ -18,9 +18,10 @@ type File struct {
 	parent     lines.Text
 	parentKeys map[lines.Key]int
 	// lines is replaced and never changed in place, because graves share it.
-	lines    []*line
-	verified *Author // the act before which the content was last known for sure
-	stale    bool    // an early edit seems to be in the parent already
+	lines      []*line
+	verified   *Author // the act before which the content was last known for sure
+	stale      bool    // an early edit seems to be in the parent already
+	pastParent bool
 
 	last     *Author
 	written  map[lines.Key]bool // the essence of each line that an author took out or lost
@@ -103,10 +104,15 @@ func (f *File) Touch(by *Author) {
 	if f.tree.late = !by.Early; !by.Passive {
 		f.last = by
 	}
-	// What early edits did to a parent that already had them would only mislead.
-	if f.stale && !by.Early && f.verified != by {
-		f.Restore(by)
+	if by.Early || f.pastParent {
+		return
 	}
+	// The parent was committed before this act. What early edits did to a parent
+	// that already had them would only mislead.
+	if f.pastParent = true; f.stale && f.verified != by {
+		f.adopt(f.parent, by.ID)
+	}
+	f.spend()
 }
 
 // Restore puts back the parent's version.

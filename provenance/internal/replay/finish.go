@@ -7,10 +7,14 @@ import (
 	"github.com/git-ctx/ctx/provenance/internal/lines"
 )
 
-// A Credit names the author of a committed line. The zero value names none.
+// A Credit names the author of a committed line, if it has one.
 type Credit struct {
 	Author *Author
 	Fate   Fate
+	// Foreign marks a new line without an author. Acts with an ID below Seen did
+	// not find it in the file.
+	Foreign bool
+	Seen    int
 }
 
 // A Verdict is what the replay makes of one change.
@@ -124,7 +128,9 @@ func (f *File) verdict(exact bool) Verdict {
 	verdict := Verdict{Lines: make([]Credit, len(f.lines)), Last: f.last}
 	for j, l := range f.lines {
 		if l.author != nil {
-			verdict.Lines[j] = Credit{l.author, l.fate}
+			verdict.Lines[j] = Credit{Author: l.author, Fate: l.fate}
+		} else if l.isForeign() {
+			verdict.Lines[j] = Credit{Foreign: true, Seen: l.seen}
 		}
 	}
 	proven := map[*Author]bool{}

@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/git-ctx/ctx/provenance/internal/align"
 	"github.com/git-ctx/ctx/provenance/internal/lines"
 )
 
@@ -45,7 +46,7 @@ func (f *File) revise(by *Author, all []*line, s span) []*line {
 		p.Reflow(lines.Squeeze)
 	}
 	doubtful := by.Early && f.verified != by
-	var echoes map[lines.Key]bool
+	var echoes map[int]bool
 	if doubtful {
 		var whole bool
 		if echoes, whole = f.echoes(all, s, p); whole {
@@ -56,7 +57,7 @@ func (f *File) revise(by *Author, all []*line, s span) []*line {
 	for j, link := range p.Links {
 		switch {
 		case link.Relation != lines.Fresh:
-		case echoes[p.New.Keys[j]]:
+		case echoes[j]:
 			result[j].inherited = elsewhere
 		default:
 			result[j].author = by
@@ -93,45 +94,54 @@ func (f *File) noteRemoved(by *Author, removed []*line, unsure bool) {
 }
 
 // echoes finds out whether an insertion is one that the parent has already,
-// next to its place. It returns the keys of the lines that would be there
-// twice, and whether that is all of them.
-func (f *File) echoes(all []*line, s span, p *lines.Pairing) (keys map[lines.Key]bool, whole bool) {
-	const margin = 3
+// next to its place. It returns the new lines that would be there twice, and
+// whether that is all of them.
+func (f *File) echoes(all []*line, s span, p *lines.Pairing) (twice map[int]bool, whole bool) {
+	telling := func(text string) bool { return !lines.Stock(text) }
+	var fresh []int
+	var keys []lines.Key
+	for j, link := range p.Links {
+		if link.Relation == lines.Fresh {
+			fresh, keys = append(fresh, j), append(keys, p.New.Keys[j])
+		}
+	}
+	// The parent cannot have the edit if it has what the edit removes, or if it
+	// has the edit's context with nothing in between.
 	for i, kept := range p.Kept {
 		if l := all[s.from+i]; !kept && l.inherited > 0 && !lines.Trivial(l.text) {
 			return nil, false
 		}
 	}
-	var fresh []int
-	for j, link := range p.Links {
-		if link.Relation == lines.Fresh && !lines.Trivial(s.text[j]) {
-			fresh = append(fresh, j)
-		}
-	}
-	if len(fresh) == 0 {
+	if len(fresh) == 0 || !s.blind && slices.ContainsFunc(s.text[:fresh[0]], telling) && slices.ContainsFunc(s.text[fresh[len(fresh)-1]+1:], telling) {
 		return nil, false
 	}
-	first, last := fresh[0], fresh[len(fresh)-1]
-	telling := func(text string) bool { return !lines.Stock(text) }
-	if !s.blind && slices.ContainsFunc(s.text[:first], telling) && slices.ContainsFunc(s.text[last+1:], telling) {
-		return nil, false // its context was adjacent, so nothing had been inserted there
-	}
-	keys = map[lines.Key]bool{}
-	reach := len(s.text) + margin
-	for _, l := range all[max(0, s.from-reach):min(len(all), s.to+reach)] {
-		if l.inherited > 0 {
-			keys[l.key] = true
+	twice = map[int]bool{}
+	found, total := 0, 0
+	for n, partner := range align.Match(inheritedNear(all, s, p.Kept), keys) {
+		if partner != align.None {
+			twice[fresh[n]] = true
+		}
+		if telling(s.text[fresh[n]]) {
+			if total++; partner != align.None {
+				found++
+			}
 		}
 	}
-	found := 0
-	for _, j := range fresh {
-		if keys[p.New.Keys[j]] {
-			found++
-		}
-	}
-	if 2*found <= len(fresh) {
+	if whole = len(twice) == len(fresh) || found == total && total > 0; !whole && 2*found <= total {
 		return nil, false
 	}
 	f.stale = true
-	return keys, found == len(fresh)
+	return twice, whole
+}
+
+// inheritedNear returns the keys of the parent's lines around a span, without
+// those that the span keeps.
+func inheritedNear(all []*line, s span, kept []bool) (keys []lines.Key) {
+	reach := len(s.text) + 1
+	for i := max(0, s.from-reach); i < min(len(all), s.to+reach); i++ {
+		if all[i].inherited > 0 && (i < s.from || i >= s.to || !kept[i-s.from]) {
+			keys = append(keys, all[i].key)
+		}
+	}
+	return keys
 }

@@ -1,0 +1,34 @@
+package provenance_test
+
+import (
+	"testing"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+func TestMergeCountsEachStepOnceInItsFullestForm(t *testing.T) {
+	started, finished := sessionOf(say(provenance.Prompt, "Go"), command("make")), sessionOf(say(provenance.Prompt, "Go"), command("make"))
+	started.Steps[1].Call.Outcome = provenance.Pending
+	finished.Usage[1].Output = 7
+	for _, merged := range []provenance.Session{provenance.Merge(started, finished), provenance.Merge(finished, started)} {
+		if len(merged.Steps) != 2 || merged.Steps[1].Call.Outcome != provenance.Succeeded || len(merged.Usage) != 2 || merged.Usage[1].Output != 7 {
+			t.Errorf("got %+v", merged)
+		}
+	}
+}
+
+// Stored notes depend on these values.
+func TestFingerprintOf(t *testing.T) {
+	for line, want := range map[string]provenance.Fingerprint{"": 0x811c9dc5, " \t\r": 0x811c9dc5, "foobar": 0xbf9cf968, "\tfoo bar\r": 0xbf9cf968} {
+		if got := provenance.FingerprintOf(line); got != want {
+			t.Errorf("%q: got %#x, want %#x", line, got, want)
+		}
+	}
+}
+
+func TestTokens(t *testing.T) {
+	tokens := provenance.Tokens{Input: 1, Output: 20, CacheRead: 300, CacheWrite: 4000}
+	if got := tokens.Add(tokens).Total(); got != 8642 {
+		t.Errorf("got %d", got)
+	}
+}

@@ -119,10 +119,10 @@ func TestACommitReadsOnlyWhatItNeeds(t *testing.T) {
 			prompts = append(prompts, step.Text)
 		}
 	}
-	if !slices.Equal(prompts, []string{"Write old", "Write new"}) || unread != 0 {
+	if !slices.Equal(prompts, []string{"Write old", "Write old", "Write old", "Write new"}) || unread != 0 {
 		t.Errorf("prompts %q, %d unread", prompts, unread)
 	}
-	if segments, pages := len(index.loaded.sessions), len(index.logs[0].pages); segments > 3 || pages > 0 {
+	if segments, pages := len(index.loaded.sessions), len(index.logs[0].pages); segments > 4 || pages > 0 {
 		t.Errorf("read %d segments and %d pages", segments, pages)
 	}
 }
@@ -180,6 +180,21 @@ func TestDamageToTheIndexLosesNothing(t *testing.T) {
 				t.Errorf("with %q in %s: got %v, want %v", content, filepath.Base(file), got, want)
 			}
 		}
+	}
+}
+
+func TestOldSummariesGoWithTheirLogs(t *testing.T) {
+	f := newFixture(t)
+	f.turn("a")
+	f.writes(t, "a")
+	summary, longAgo := f.open().logs[0].path("head"), time.Now().AddDate(-1, 0, 0)
+	must(t, os.Chtimes(summary, longAgo, longAgo))
+	for _, logExists := range []bool{true, false} {
+		must(t, f.open().Update(t.Context(), nil))
+		if _, err := os.Stat(summary); logExists != (err == nil) {
+			t.Errorf("the log exists: %v; its summary: %v", logExists, err)
+		}
+		must(t, os.RemoveAll(f.Log))
 	}
 }
 

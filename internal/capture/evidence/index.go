@@ -14,9 +14,11 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
@@ -75,7 +77,27 @@ func (x *Index) Update(ctx context.Context, progress func(done, total int)) erro
 			progress(i+1, len(x.logs))
 		}
 	}
+	x.sweep()
 	return nil
+}
+
+// sweep deletes the old summaries of logs that are gone or out of scope.
+func (x *Index) sweep() {
+	const lifetime = 60 * 24 * time.Hour
+	inUse := map[string]bool{}
+	for _, l := range x.logs {
+		inUse[l.path("")] = true
+	}
+	files, _ := os.ReadDir(x.dir) // then there is nothing to delete
+	for _, file := range files {
+		path := filepath.Join(x.dir, file.Name())
+		if inUse[strings.TrimSuffix(path, filepath.Ext(path))+"."] {
+			continue
+		}
+		if info, err := file.Info(); err == nil && time.Since(info.ModTime()) > lifetime {
+			_ = os.Remove(path) // the next sweep tries again
+		}
+	}
 }
 
 // Earliest returns the time of the first step in the logs read so far. It is

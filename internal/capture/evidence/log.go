@@ -105,9 +105,9 @@ func (l *logIndex) pagePath(page int) string { return l.path(fmt.Sprint(page)) }
 // session names the session that the log is part of.
 func (l *logIndex) session() Session {
 	if l.head == nil {
-		return Session{l.Agent, l.Log.Session}
+		return Session{l.Agent, l.Session}
 	}
-	return Session{l.Agent, cmp.Or(l.head.Session, l.Log.Session)}
+	return Session{l.Agent, cmp.Or(l.head.Session, l.Session)}
 }
 
 func (l *logIndex) closed() int { return len(l.head.Pages)*pageSize + len(l.head.Tail) }

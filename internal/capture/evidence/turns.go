@@ -13,8 +13,11 @@ import (
 // hundred times the usual budget.
 const turnsWeight = 8 << 20
 
+// earlierPrompts is as far back as slimming looks for what a terse prompt answers.
+const earlierPrompts = 3
+
 // Turns returns what a note may need of a session: its work since a time, the
-// turns in which the kept calls were made, the turn before each, and the end of
+// turns in which the kept calls were made, the prompts before each, and the end of
 // the turn that was under way at the commit. Unread counts the steps that there
 // was no room for.
 func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep map[string]bool) (session provenance.Session, unread int, err error) {
@@ -94,14 +97,18 @@ func (p turnsPlan) addTurn(l *logIndex, position int) {
 	}
 }
 
-// addEdges plans the start and end of a segment's turn, and of the turn before,
-// which gives a "yes, do it" its meaning.
+// addEdges plans the start and end of a segment's turn, and what comes before it
+// to give a "yes, do it" its meaning.
 func (p turnsPlan) addEdges(l *logIndex, position int) (start, end int) {
 	start = l.at(position).Turn
 	end = position + sort.Search(l.len()-position-1, func(i int) bool { return l.at(position+1+i).Turn != start })
 	// The next prompt shows that the turn has ended.
-	for _, i := range []int{l.at(max(0, start-1)).Turn, start - 1, start, end, end + 1} {
+	for _, i := range []int{start - 1, start, end, end + 1} {
 		p.add(l, i, true)
+	}
+	for n, earlier := 0, start; n < earlierPrompts && earlier > 0; n++ {
+		earlier = l.at(earlier - 1).Turn
+		p.add(l, earlier, true)
 	}
 	return start, end
 }

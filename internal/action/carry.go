@@ -112,12 +112,14 @@ func (r *run) carryPull(ctx context.Context, c *clone, pull hub.PullRequest) ([]
 		return nil, err
 	}
 	found, err := c.notes.Read(ctx, idsOf(originals)...)
-	if err != nil || len(found) == 0 {
+	// A commit that GitHub rebased to update the branch has a trailer, by which look-up can find its note.
+	named := !kept && slices.ContainsFunc(originals, func(commit git.Commit) bool { return len(commit.Sessions()) > 0 })
+	if err != nil || len(found) == 0 && !named {
 		return nil, err
 	}
 	method := "a merge, which kept its commits"
 	if !kept {
-		found, method, err = c.noteRewritten(ctx, pull, originals, found)
+		found, method, err = c.noteRewritten(ctx, pull, originals)
 	} else if pull.FromFork() {
 		err = c.fetchContent(ctx, originals) // publishing reads their diffs
 	}

@@ -21,13 +21,21 @@ type inheritance struct {
 }
 
 // noteRewritten stores and returns the notes for the commits that a squash or a
-// rebase made of originals, whose notes are old. It says which of the two it was.
-func (c *clone) noteRewritten(
-	ctx context.Context, pull hub.PullRequest, originals []git.Commit, old map[string]*notes.Note,
-) (written map[string]*notes.Note, method string, err error) {
+// rebase made of originals, and says which of the two it was.
+func (c *clone) noteRewritten(ctx context.Context, pull hub.PullRequest, originals []git.Commit) (map[string]*notes.Note, string, error) {
 	pairs, err := c.findPairs(ctx, pull.MergedAs, originals)
 	if err != nil {
 		return nil, "", err
+	}
+	span, err := query.New(c.Repo, config.Config{}).Range(ctx, pull.MergedAs, pull.Head.Commit)
+	if err != nil {
+		return nil, "", err
+	}
+	old := map[string]*notes.Note{}
+	for _, commit := range span.Commits {
+		if commit.Note != nil {
+			old[commit.ID] = commit.Note
+		}
 	}
 	heirs, method := map[string]inheritance{}, "a rebase"
 	for _, pair := range pairs {
@@ -36,13 +44,17 @@ func (c *clone) noteRewritten(
 		}
 	}
 	if len(pairs) == 0 {
-		claims, err := c.netClaims(ctx, pull)
+		method = "a squash"
+	}
+	if len(pairs) == 0 && len(old) > 0 {
+		claims, err := c.netClaims(ctx, span)
 		if err != nil {
 			return nil, "", err
 		}
-		heirs[pull.MergedAs], method = inheritance{notes.Merge(slices.Collect(maps.Values(old))...), claims}, "a squash"
+		heirs[pull.MergedAs] = inheritance{notes.Merge(slices.Collect(maps.Values(old))...), claims}
 	}
-	if written, err = c.inherit(ctx, heirs); err != nil {
+	written, err := c.inherit(ctx, heirs)
+	if err != nil {
 		return nil, "", err
 	}
 	return written, method, c.notes.Add(ctx, written)
@@ -70,11 +82,7 @@ func (c *clone) findPairs(ctx context.Context, merged string, originals []git.Co
 // netClaims says who wrote the lines of a pull request's net diff. Following each
 // line through the commits is surer than aligning old claims with the squash: it
 // knows when a person deleted an agent's line and later typed the same.
-func (c *clone) netClaims(ctx context.Context, pull hub.PullRequest) ([]provenance.Claim, error) {
-	span, err := query.New(c.Repo, config.Config{}).Range(ctx, pull.MergedAs, pull.Head.Commit)
-	if err != nil {
-		return nil, err
-	}
+func (c *clone) netClaims(ctx context.Context, span *query.Range) ([]provenance.Claim, error) {
 	changes, err := c.Diff(ctx, span.Base, span.Head)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,96 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-ctx/ctx/internal/query"
+)
+
+// findings gathers the hits of one search.
+type findings struct {
+	terms  []term
+	hits   []Hit
+	seen   map[[2]string]bool // sessions and texts: a command that failed ten times alike is one hit
+	absent int                // matches whose commits the repository lacks
+}
+
+func newFindings(terms []term) *findings { return &findings{terms: terms, seen: map[[2]string]bool{}} }
+
+// read looks the candidates up in their notes. Git may have copied a note to a
+// commit that it does not explain, so a step's second commit may be needed too.
+func (x *Index) read(ctx context.Context, candidates []*candidate, found *findings) error {
+	places, err := x.places(ctx, commitsOf(candidates, func(c *candidate) []string { return c.commits }))
+	if err != nil {
+		return err
+	}
+	for _, c := range candidates {
+		c.commits = slices.DeleteFunc(c.commits, func(id string) bool { return places[id].ID == "" })
+		slices.SortFunc(c.commits, func(a, b string) int { return comparePlaces(places[a], places[b]) })
+		if len(c.commits) == 0 {
+			found.absent++
+		}
+	}
+	for candidates = slices.Clone(candidates); ; {
+		if candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return len(c.commits) == 0 }); len(candidates) == 0 {
+			return nil
+		}
+		commits, err := x.query.Commits(ctx, commitsOf(candidates, func(c *candidate) []string { return c.commits[:1] }))
+		if err != nil {
+			return err
+		}
+		steps := make(map[string]map[uint64]Hit, len(commits))
+		for _, commit := range commits {
+			steps[commit.ID] = stepsOf(commit, places[commit.ID].standing == unreachable)
+		}
+		for _, c := range candidates {
+			hit, there := steps[c.commits[0]][c.key]
+			if c.commits = c.commits[1:]; there {
+				found.add(hit, c.score)
+				c.commits = nil
+			}
+		}
+	}
+}
+
+func commitsOf(candidates []*candidate, pick func(*candidate) []string) []string {
+	var ids []string
+	for _, c := range candidates {
+		ids = append(ids, pick(c)...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// stepsOf returns a hit, yet without a score, for each of a commit's documents.
+func stepsOf(commit *query.Commit, unreachable bool) map[uint64]Hit {
+	hits := map[uint64]Hit{}
+	for i, transcript := range commit.Show().Transcripts {
+		steps := make(map[string]query.Step, len(transcript.Steps))
+		for _, step := range transcript.Steps {
+			steps[step.ID] = step
+		}
+		session := commit.Sessions()[i]
+		for _, document := range Documents(session) {
+			hit := Hit{
+				Commit: commit.Commit, Unreachable: unreachable, Agent: session.Agent, Session: session.ID, Task: transcript.Task,
+				StepID: document.Step, Kind: document.Kind, Time: commit.Author.When, text: document.Text,
+			}
+			step := steps[document.Step]
+			if hit.Step = step.Number; step.Step != nil && !step.Time.IsZero() {
+				hit.Time = step.Time
+			}
+			hits[document.key] = hit
+		}
+	}
+	return hits
+}
+
+func (f *findings) add(hit Hit, score float64) {
+	text := oneLine(hit.text)
+	if name := [2]string{hit.Session, text}; !f.seen[name] {
+		marks := marksIn(text, f.terms)
+		hit.Snippet, hit.Score = newSnippet(text, marks, f.terms), score*(1+adjacency(marks, f.terms)/2)
+		f.hits, f.seen[name] = append(f.hits, hit), true
+	}
+}

@@ -40,7 +40,7 @@ func TestTranscriptsAreFoundByCommit(t *testing.T) {
 	f.wantLinks("note:noted transcript:named transcript:修复 transcript:修复")
 
 	equal(t, f.wantOrigins(file("a.py"), "unrecorded").Lines[0].Task(), "修复")
-	equal(t, len(f.why("a.py", 1).Failures), 1)
+	equal(t, len(f.why(1).Failures), 1)
 }
 
 func TestALinkIsNoTranscript(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"github.com/git-ctx/ctx/provenance"
 )
 
-func (f *fixture) why(path string, line int) *query.Why {
+func (f *fixture) why(line int) *query.Why {
 	f.t.Helper()
-	return must[*query.Why](f.t)(f.query().Why(f.t.Context(), query.Position{Path: path, Line: line}))
+	return must[*query.Why](f.t)(f.query().Why(f.t.Context(), query.Position{Path: "a.py", Line: line}))
 }
 
 func numbers(steps ...query.Step) (list []int) {
@@ -35,7 +35,7 @@ func TestWhyTellsTheLinesOwnTurn(t *testing.T) {
 	f.run("go test ./...", provenance.Succeeded)
 	f.commit("s1", "agent")
 
-	why := f.why("a.py", 2)
+	why := f.why(2)
 	equal(t, fmt.Sprint(numbers(why.Prompts...), numbers(why.Failures...)), "[1 3 4] [5]")
 	equal(t, fmt.Sprint(numbers(*why.Reasoning, *why.Edit, *why.Test, *why.Retest)), "[6 8 10 11]")
 	equal(t, why.Edit.Wrote[0].Lines[1].Text+"\n", second)
@@ -47,19 +47,19 @@ func TestWhyWalksBackToTheAgentsVersion(t *testing.T) {
 	written := f.commit("s1", "agent")
 	f.Write("a.py", first+"return apply_discount(\n    subtotal,\n    \"coupon\",\n)\n")
 	f.commit("", "format")
-	why := f.why("a.py", 4)
+	why := f.why(4)
 	equal(t, fmt.Sprint(len(why.Changes), why.Changes[0].Layout, why.Version.Written.Number), "1 true 2")
 
 	f.Write("a.py", "subtotal = add_up(prices, amounts)\nreturn 0\n")
 	changed := f.commit("", "a person changes one line and replaces another")
 	f.Write("a.py", "subtotal = add_up(prices, amounts, 1)\nsubtotal = add_up(more, prices, amounts)\nreturn 0\n")
-	why = f.why("a.py", 1)
+	why = f.why(1)
 	equal(t, why.Line.Origin, provenance.Unrecorded)
 	equal(t, why.Version.Written.Commit.ID, written)
 	equal(t, fmt.Sprint(len(why.Changes), why.Changes[0].Commit.IsWorkTree(), why.Changes[1].Layout), "2 true false")
 	equal(t, why.Changes[1].Commit.ID, changed)
 	for _, fresh := range []int{2, 3} {
-		why = f.why("a.py", fresh)
+		why = f.why(fresh)
 		equal(t, fmt.Sprint(why.Show == nil, len(why.Changes)), "true 0")
 	}
 }

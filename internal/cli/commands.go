@@ -11,7 +11,6 @@ func (a *App) addCommands(root *cobra.Command) {
 		}
 	}
 	setUp, lookUp, keep, analyse := group("Set up"), group("Look up"), group("Keep"), group("Analyse")
-	_, _, _, _ = setUp, lookUp, keep, analyse
 
 	// One line a command, as in lookUp(a.blameCommand()).
 	setUp(a.initCommand())
@@ -29,4 +28,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	keep(a.syncCommand())
 	keep(a.forgetCommand())
 	keep(a.pruneCommand())
+	analyse(a.auditCommand())
+	analyse(a.sqlCommand())
+	analyse(a.exportCommand())
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/audit/index"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
@@ -99,7 +100,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	if erasure.CleanHere {
 		a.describeErasure(erasure, len(affected), d)
 	}
-	return errors.Join(err, erasure.Remains)
+	return errors.Join(err, erasure.Remains, index.Forget(ctx, a.Env, tombstones))
 }
 
 func (a *App) listAffected(cfg config.Config, affected map[string]int) error {

@@ -1,0 +1,102 @@
+// Package audit turns a user's agent logs into a short list of things to fix.
+//
+// Start with [Run]. Package facts makes rows of a log, index stores them, and
+// this package adds them up: into [Figures], which are exact and which the Spark
+// job in contrib/spark repeats, and into [Finding] values, which rank them.
+package audit
+
+import (
+	"context"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/audit/index"
+	"github.com/git-ctx/ctx/internal/audit/readonly"
+)
+
+// version is the version field of every JSON document. Within it, fields are only added.
+const version = 1
+
+// The types that callers share with the index.
+type (
+	// A Source says whose sessions to audit.
+	Source = index.Source
+	// A Filter chooses sessions and times.
+	Filter = index.Filter
+	// Limits bound a query.
+	Limits = readonly.Limits
+	// A Table is a query's result.
+	Table = readonly.Result
+)
+
+// A Report is an audit. Its size does not grow with the logs, apart from a line
+// for each day. Its text comes from logs: whoever displays it must escape it.
+type Report struct {
+	Version int `json:"version"`
+	Figures
+	Findings []Finding `json:"findings"` // the most worth fixing first
+	Skipped  Skipped   `json:"skipped"`
+}
+
+// Skipped says what could not be read.
+type Skipped struct {
+	Records  int      `json:"records"`
+	Logs     int      `json:"logs"`
+	Problems []string `json:"problems"` // the first few
+}
+
+// Run brings the index up to date and audits what the filter takes.
+func Run(ctx context.Context, source Source, filter Filter) (*Report, error) {
+	var report *Report
+	err := index.Use(ctx, source, func(x *index.Index) error {
+		sessions, skipped, err := x.Select(filter)
+		if err == nil {
+			t := newTally(sessions)
+			report = &Report{version, t.figures(), t.findings(time.Now()), newSkipped(skipped)}
+		}
+		return err
+	})
+	return report, err
+}
+
+func newSkipped(skipped index.Skipped) Skipped {
+	const maxProblems = 5
+	return Skipped{skipped.Records, skipped.Logs, first(maxProblems, skipped.Problems)}
+}
+
+// Query brings the index up to date and runs one read-only statement on its
+// tables, which hold every project.
+func Query(ctx context.Context, source Source, statement string, limits Limits) (table *Table, err error) {
+	err = index.Use(ctx, source, func(x *index.Index) error {
+		table, err = x.Query(ctx, statement, limits)
+		return err
+	})
+	return table, err
+}
+
+// Tables describes what [Query] can read, for a command's or a tool's help.
+const Tables = `sessions      agent, session_id, project, headless, started, ended, duration_ms, turns,
+              tool_calls, errors, and the token columns
+turns         agent, session_id, project, turn_id, subagent, time, model, requested_model,
+              model_mismatch, trace_id, and the token columns; a row is one model response
+tool_calls    agent, session_id, project, call_id, subagent, time, tool, action, target, outcome,
+              error_category, error_cause, exit_code, duration_ms, attempt, headless,
+              reported_done, outside
+commits       project, commit_id, time, added_lines, removed_lines, agent_lines, edited_lines,
+              command_lines
+commit_files  project, commit_id, time, path, agent, session_id, added_lines, agent_lines,
+              edited_lines, command_lines
+
+The token columns are input_tokens, output_tokens, cache_read_tokens, cache_write_tokens and
+total_tokens. Times are RFC 3339 text in UTC.`
+
+// first returns at most n items, and never nil, which JSON would show as null.
+func first[Item any](n int, items []Item) []Item {
+	return append([]Item{}, items[:min(n, len(items))]...)
+}
+
+func ratio(part, whole int64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}

@@ -1,0 +1,147 @@
+package facts
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/audit/failure"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// maxTokens is far beyond any response, and small enough that sums cannot overflow.
+const maxTokens = 1 << 36
+
+// A Bookmark says how far a log has been read.
+type Bookmark struct {
+	Cursor  agent.Cursor `json:"cursor"`
+	Damaged int          `json:"damaged,omitempty"` // records before the cursor
+}
+
+// A Reader gathers the rows of one session from its logs, the main one first.
+// Their text is raw, and a row may be there more than once: see [Rows.Merge].
+type Reader struct {
+	// WorkTree returns the root of the work tree that holds a folder, or the
+	// folder itself if there is none.
+	WorkTree func(dir string) string
+
+	Rows
+	Dir       string // where the session started; set it if that is known
+	FirstEdit string // the first file that the session changed below Dir
+	Headless  bool
+}
+
+// Read adds a log's rows from a bookmark on. It returns the next bookmark, and
+// the number of damaged records in the whole log. The bookmark stays before any
+// failure whose story is not over, so that a later reading judges it afresh.
+func (r *Reader) Read(ctx context.Context, log agent.Log, from Bookmark) (next Bookmark, damaged int, err error) {
+	next, damaged = from, from.Damaged
+	watch := watcher{calls: &r.Calls}
+	_, err = agent.Scan(log, from.Cursor, func(segment agent.Segment) bool {
+		if steps := segment.Session.Steps; len(steps) > 0 && steps[0].Kind == provenance.Prompt {
+			next = Bookmark{segment.Start, damaged}
+		}
+		damaged += segment.Damaged + r.addTurns(segment.Session.Usage)
+		r.addCalls(segment.Session, &watch)
+		if !segment.Open && watch.idle() {
+			next = Bookmark{segment.End, damaged}
+		}
+		return ctx.Err() == nil
+	})
+	watch.endTurn()
+	return next, damaged, cmp.Or(ctx.Err(), err)
+}
+
+func (r *Reader) addTurns(usage []provenance.Usage) (absurd int) {
+	for _, u := range usage {
+		if max(u.Input, u.Output, u.CacheRead, u.CacheWrite) > maxTokens {
+			absurd++
+			continue
+		}
+		r.Turns = append(r.Turns, Turn{
+			Event: Event{u.ID, milliseconds(u.Time), u.Thread},
+			Model: u.Model, Requested: u.Requested, Mismatch: modelsDiffer(u.Requested, u.Model), Trace: u.Trace, Tokens: u.Tokens,
+		})
+	}
+	return absurd
+}
+
+func (r *Reader) addCalls(session provenance.Session, watch *watcher) {
+	r.Dir = cmp.Or(r.Dir, session.Dir)
+	r.Headless = r.Headless || session.Headless
+	for _, step := range session.Steps {
+		if step.Call != nil {
+			call := newCall(step)
+			call.Headless = session.Headless
+			r.placeEdit(&call, step.Call, session.Dir)
+			r.Calls = append(r.Calls, call)
+		}
+		watch.see(step)
+	}
+}
+
+func newCall(step provenance.Step) Call {
+	logged := step.Call
+	call := Call{
+		Event: Event{step.ID, milliseconds(step.Time), step.Thread},
+		Tool:  logged.Tool, Action: logged.Action, Outcome: logged.Outcome, ExitCode: int64(logged.ExitCode),
+	}
+	if logged.Outcome == provenance.Failed {
+		call.Category, call.Cause = failure.Classify(logged)
+	}
+	switch {
+	case call.Cause == failure.MissingProgram:
+		call.Target = missingProgram(logged)
+	case logged.Action == provenance.ActionCommand:
+		call.Target = program(logged.Target)
+	case logged.Outcome == provenance.Failed && (logged.Action == provenance.ActionRead || logged.Action == provenance.ActionEdit):
+		call.Target = logged.Target
+	}
+	if ended := milliseconds(logged.Ended); 0 < call.Time && call.Time < ended && !waitedForPerson(call) {
+		call.Duration = ended - call.Time
+	}
+	return call
+}
+
+// waitedForPerson reports whether a call's time is a person's, not a tool's.
+func waitedForPerson(call Call) bool {
+	if call.Category == failure.UserRejected {
+		return true
+	}
+	if call.Action != provenance.ActionOther {
+		return false
+	}
+	tool := strings.ToLower(strings.ReplaceAll(call.Tool, "_", ""))
+	return strings.HasPrefix(tool, "ask") || tool == "question" || tool == "requestuserinput" || strings.HasSuffix(tool, "planmode")
+}
+
+// placeEdit looks at where a successful edit went. A subagent may have a folder of its own.
+func (r *Reader) placeEdit(call *Call, logged *provenance.Call, logDir string) {
+	if logged.Action != provenance.ActionEdit || logged.Outcome != provenance.Succeeded || r.Dir == "" {
+		return
+	}
+	for _, edit := range logged.Edits {
+		switch {
+		case Within(edit.Path, r.Dir):
+			r.FirstEdit = cmp.Or(r.FirstEdit, edit.Path)
+		case r.strays(edit.Path, r.Dir) && r.strays(edit.Path, cmp.Or(logDir, r.Dir)):
+			call.Outside, call.Target = true, path.Dir(edit.Path)
+		}
+	}
+}
+
+func (r *Reader) strays(file, dir string) bool {
+	tree := r.WorkTree(dir)
+	return isAbsolute(file) && !Within(file, tree) && !isScratch(file, dir) && r.WorkTree(path.Dir(file)) != tree
+}
+
+// milliseconds returns 0 for a time that no log can really have.
+func milliseconds(t time.Time) int64 {
+	if year := t.Year(); year < 2000 || year > 2200 {
+		return 0
+	}
+	return t.UnixMilli()
+}

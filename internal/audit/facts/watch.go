@@ -1,0 +1,129 @@
+package facts
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/audit/failure"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// maxUnrepaired bounds the failed edits that one thread is watched for.
+const maxUnrepaired = 64
+
+// A watcher follows failures through a turn, to see whether they are repeated,
+// made good or passed over.
+type watcher struct {
+	calls   *[]Call
+	threads map[string]*thread // those with a failure in this turn
+}
+
+type thread struct {
+	streaks    map[attempt]int64
+	unrepaired []failedEdit
+	lastWords  string // what the agent said after its last call
+}
+
+type attempt struct{ tool, target string }
+
+type failedEdit struct {
+	path string
+	row  int
+}
+
+// see takes the next step. A call's row is the last one so far.
+func (w *watcher) see(step provenance.Step) {
+	t := w.threads[step.Thread]
+	switch {
+	case step.Kind == provenance.Prompt:
+		w.endTurn()
+	case step.Kind == provenance.Message && t != nil:
+		t.lastWords = step.Text
+	case step.Call == nil:
+	case step.Call.Outcome == provenance.Failed:
+		w.failed(step)
+	case t != nil:
+		t.wentOn(step.Call)
+	}
+}
+
+func (w *watcher) failed(step provenance.Step) {
+	if w.threads == nil {
+		w.threads = map[string]*thread{}
+	}
+	t := w.threads[step.Thread]
+	if t == nil {
+		t = &thread{streaks: map[attempt]int64{}}
+		w.threads[step.Thread] = t
+	}
+	t.lastWords = ""
+	row := len(*w.calls) - 1
+	call := &(*w.calls)[row]
+	call.Attempt = 1
+	if key := (attempt{call.Tool, step.Call.Target}); call.Cause != failure.Cancelled {
+		t.streaks[key]++
+		call.Attempt = t.streaks[key]
+	}
+	if call.Action == provenance.ActionEdit && step.Call.Target != "" && len(t.unrepaired) < maxUnrepaired {
+		t.forgive(func(file string) bool { return file == step.Call.Target })
+		t.unrepaired = append(t.unrepaired, failedEdit{step.Call.Target, row})
+	}
+}
+
+// wentOn takes a call that did not fail. Whatever may have repaired an edit is
+// taken to have done so.
+func (t *thread) wentOn(call *provenance.Call) {
+	t.lastWords = ""
+	delete(t.streaks, attempt{call.Tool, call.Target})
+	switch call.Action {
+	case provenance.ActionEdit:
+		clear(t.streaks) // running a test again after a change is no retry
+		for _, edit := range call.Edits {
+			t.forgive(func(file string) bool { return path.Base(file) == path.Base(edit.Path) })
+		}
+	case provenance.ActionCommand:
+		t.forgive(func(file string) bool { return strings.Contains(call.Target, path.Base(file)) })
+	case provenance.ActionDelegate:
+		clear(t.streaks)
+		t.unrepaired = nil
+	default:
+	}
+}
+
+func (t *thread) forgive(repaired func(file string) bool) {
+	t.unrepaired = slices.DeleteFunc(t.unrepaired, func(edit failedEdit) bool { return repaired(edit.path) })
+}
+
+// idle reports whether nothing that comes later depends on what came before.
+func (w *watcher) idle() bool {
+	for _, t := range w.threads {
+		if len(t.streaks) > 0 || len(t.unrepaired) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *watcher) endTurn() {
+	for _, t := range w.threads {
+		if len(t.unrepaired) > 0 && claimsSuccess(t.lastWords) {
+			for _, edit := range t.unrepaired {
+				(*w.calls)[edit.row].ReportedDone = true
+			}
+		}
+	}
+	clear(w.threads)
+}
+
+// claimsSuccess reports whether a message says that work is done, and admits nothing.
+func claimsSuccess(message string) bool {
+	message = strings.ReplaceAll(strings.ToLower(message), "’", "'")
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+	}
+	return says("done", "fixed", "updated", "added", "implemented", "complete", "applied", "created", "changed", "renamed", "removed",
+		"replaced", "success", "完成", "已") &&
+		!says("fail", "n't", "not ", "cannot", "unable", "denied", "rejected", "blocked", "permission", "already", "let me ",
+			"失败", "无法", "未", "没有")
+}

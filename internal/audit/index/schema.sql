@@ -1,0 +1,85 @@
+-- Rows are stored once a session. Of the rows that share a key, one has copy = 0
+-- and counts; the others wait in case its session is deleted.
+CREATE TABLE session_rows (
+  number INTEGER PRIMARY KEY, agent TEXT NOT NULL, id TEXT NOT NULL, project TEXT NOT NULL, headless INTEGER NOT NULL,
+  raw_dir TEXT NOT NULL, raw_root TEXT NOT NULL,
+  started INTEGER, ended INTEGER, undated INTEGER, turns INTEGER, tool_calls INTEGER, errors INTEGER,
+  input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, digest BLOB,
+  UNIQUE (agent, id)
+);
+
+CREATE TABLE turn_rows (
+  session INTEGER NOT NULL, place INTEGER NOT NULL, key INTEGER NOT NULL, rank INTEGER NOT NULL, copy INTEGER NOT NULL,
+  id TEXT, time INTEGER, thread TEXT, model TEXT, requested TEXT, mismatch INTEGER, trace TEXT,
+  input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER,
+  PRIMARY KEY (session, place)
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX turn_keys ON turn_rows (key) WHERE copy = 0;
+CREATE INDEX turn_copies ON turn_rows (key) WHERE copy = 1;
+
+CREATE TABLE call_rows (
+  session INTEGER NOT NULL, place INTEGER NOT NULL, key INTEGER NOT NULL, rank INTEGER NOT NULL, copy INTEGER NOT NULL,
+  id TEXT, time INTEGER, thread TEXT, tool TEXT, action TEXT, target TEXT, outcome TEXT, category TEXT, cause TEXT,
+  exit_code INTEGER, duration INTEGER, attempt INTEGER, headless INTEGER, reported_done INTEGER, outside INTEGER,
+  PRIMARY KEY (session, place)
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX call_keys ON call_rows (key) WHERE copy = 0;
+CREATE INDEX call_copies ON call_rows (key) WHERE copy = 1;
+
+CREATE TABLE commit_rows (
+  raw_root TEXT NOT NULL, id TEXT NOT NULL, note TEXT NOT NULL, project TEXT NOT NULL, time INTEGER NOT NULL,
+  added INTEGER NOT NULL, removed INTEGER NOT NULL, agent_lines INTEGER NOT NULL, edited_lines INTEGER NOT NULL, command_lines INTEGER NOT NULL,
+  PRIMARY KEY (raw_root, id)
+);
+
+CREATE TABLE file_rows (
+  raw_root TEXT NOT NULL, commit_id TEXT NOT NULL, project TEXT NOT NULL, key INTEGER NOT NULL, time INTEGER NOT NULL,
+  path TEXT NOT NULL, agent TEXT NOT NULL, session_id TEXT NOT NULL,
+  added INTEGER NOT NULL, agent_lines INTEGER NOT NULL, edited_lines INTEGER NOT NULL, command_lines INTEGER NOT NULL
+);
+CREATE INDEX files_of_commit ON file_rows (raw_root, commit_id);
+
+-- Names that start with raw_ hold paths as they are on the disk. No query may read them.
+CREATE TABLE raw_logs (
+  name TEXT PRIMARY KEY, session INTEGER NOT NULL, size INTEGER NOT NULL, modified INTEGER NOT NULL,
+  damaged INTEGER NOT NULL, problem TEXT NOT NULL, bookmark TEXT NOT NULL
+);
+CREATE INDEX logs_of_session ON raw_logs (session);
+CREATE TABLE raw_projects (root TEXT PRIMARY KEY, common_dir TEXT NOT NULL, rules INTEGER NOT NULL, stamp INTEGER NOT NULL);
+CREATE TABLE raw_edition (stamp INTEGER NOT NULL);
+
+-- What users query.
+CREATE VIEW sessions AS SELECT
+  agent, id AS session_id, project, headless,
+  strftime('%Y-%m-%dT%H:%M:%fZ', nullif(started, 0) / 1000.0, 'unixepoch') AS started,
+  strftime('%Y-%m-%dT%H:%M:%fZ', nullif(ended, 0) / 1000.0, 'unixepoch') AS ended,
+  ended - started AS duration_ms, turns, tool_calls, errors,
+  input AS input_tokens, output AS output_tokens, cache_read AS cache_read_tokens, cache_write AS cache_write_tokens,
+  input + output + cache_read + cache_write AS total_tokens
+FROM session_rows WHERE turns + tool_calls > 0;
+
+CREATE VIEW turns AS SELECT
+  s.agent, s.id AS session_id, s.project, t.id AS turn_id, nullif(t.thread, '') AS subagent,
+  strftime('%Y-%m-%dT%H:%M:%fZ', nullif(t.time, 0) / 1000.0, 'unixepoch') AS time,
+  t.model, nullif(t.requested, '') AS requested_model, t.mismatch AS model_mismatch, nullif(t.trace, '') AS trace_id,
+  t.input AS input_tokens, t.output AS output_tokens, t.cache_read AS cache_read_tokens, t.cache_write AS cache_write_tokens,
+  t.input + t.output + t.cache_read + t.cache_write AS total_tokens
+FROM turn_rows t JOIN session_rows s ON s.number = t.session WHERE NOT t.copy;
+
+CREATE VIEW tool_calls AS SELECT
+  s.agent, s.id AS session_id, s.project, c.id AS call_id, nullif(c.thread, '') AS subagent,
+  strftime('%Y-%m-%dT%H:%M:%fZ', nullif(c.time, 0) / 1000.0, 'unixepoch') AS time,
+  c.tool, c.action, nullif(c.target, '') AS target, c.outcome,
+  nullif(c.category, '') AS error_category, nullif(c.cause, '') AS error_cause, nullif(c.exit_code, 0) AS exit_code,
+  nullif(c.duration, 0) AS duration_ms, c.attempt, c.headless, c.reported_done, c.outside
+FROM call_rows c JOIN session_rows s ON s.number = c.session WHERE NOT c.copy;
+
+CREATE VIEW commits AS SELECT
+  project, id AS commit_id, strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') AS time,
+  added AS added_lines, removed AS removed_lines, agent_lines, edited_lines, command_lines
+FROM commit_rows;
+
+CREATE VIEW commit_files AS SELECT
+  project, commit_id, strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') AS time, nullif(path, '') AS path,
+  nullif(agent, '') AS agent, nullif(session_id, '') AS session_id, added AS added_lines, agent_lines, edited_lines, command_lines
+FROM file_rows;

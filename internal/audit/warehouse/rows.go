@@ -1,0 +1,142 @@
+package warehouse
+
+import (
+	"github.com/git-ctx/ctx/internal/audit/facts"
+	"github.com/git-ctx/ctx/internal/audit/index"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// The columns are those of ctx sql, and a few for de-duplication. An optional
+// column is null where its value is zero.
+
+// An Identity says which rows are copies of each other, and which copy counts:
+// the one of highest rank.
+type Identity struct {
+	Key  int64 `parquet:"row_key"`
+	Rank int64 `parquet:"row_rank"`
+}
+
+func (i Identity) identity() Identity { return i }
+
+// An Owner is a row's session.
+type Owner struct {
+	Agent   string `parquet:"agent,dict"`
+	Session string `parquet:"session_id,dict"`
+	Project string `parquet:"project,dict"`
+	Size    int64  `parquet:"session_size"`
+}
+
+func newOwner(o index.Owner) Owner { return Owner{o.Agent, o.ID, o.Project, o.Size} }
+
+// Tokens are the token columns.
+type Tokens struct {
+	Input      int64 `parquet:"input_tokens"`
+	Output     int64 `parquet:"output_tokens"`
+	CacheRead  int64 `parquet:"cache_read_tokens"`
+	CacheWrite int64 `parquet:"cache_write_tokens"`
+	Total      int64 `parquet:"total_tokens"`
+}
+
+func newTokens(t provenance.Tokens) Tokens {
+	return Tokens{t.Input, t.Output, t.CacheRead, t.CacheWrite, t.Total()}
+}
+
+// Lines are the columns that count added lines.
+type Lines struct {
+	Added   int64 `parquet:"added_lines"`
+	Agent   int64 `parquet:"agent_lines"`
+	Edited  int64 `parquet:"edited_lines"`
+	Command int64 `parquet:"command_lines"`
+}
+
+type sessionRow struct {
+	Identity
+	Owner
+	Headless  bool  `parquet:"headless"`
+	Started   int64 `parquet:"started,optional,timestamp(millisecond)"`
+	Ended     int64 `parquet:"ended,optional,timestamp(millisecond)"`
+	Duration  int64 `parquet:"duration_ms"`
+	Turns     int64 `parquet:"turns"`
+	ToolCalls int64 `parquet:"tool_calls"`
+	Errors    int64 `parquet:"errors"`
+	Tokens
+}
+
+func newSessionRow(s index.SessionRow) sessionRow {
+	return sessionRow{
+		Identity{facts.Hash(s.Agent, s.ID), s.Size}, newOwner(s.Owner), s.Headless, s.Started, s.Ended, s.Ended - s.Started, s.Turns, s.ToolCalls, s.Errors,
+		newTokens(provenance.Tokens{Input: s.Input, Output: s.Output, CacheRead: s.CacheRead, CacheWrite: s.CacheWrite}),
+	}
+}
+
+type turnRow struct {
+	Identity
+	Owner
+	ID        string `parquet:"turn_id"`
+	Subagent  string `parquet:"subagent,optional,dict"`
+	Time      int64  `parquet:"time,optional,timestamp(millisecond)"`
+	Model     string `parquet:"model,dict"`
+	Requested string `parquet:"requested_model,optional,dict"`
+	Mismatch  bool   `parquet:"model_mismatch"`
+	Trace     string `parquet:"trace_id,optional"`
+	Tokens
+}
+
+func newTurnRow(o index.Owner, t facts.Turn) turnRow {
+	return turnRow{Identity{t.Key(o.Name), t.Rank()}, newOwner(o), t.ID, t.Thread, t.Time, t.Model, t.Requested, t.Mismatch, t.Trace, newTokens(t.Tokens)}
+}
+
+type callRow struct {
+	Identity
+	Owner
+	ID           string `parquet:"call_id"`
+	Subagent     string `parquet:"subagent,optional,dict"`
+	Time         int64  `parquet:"time,optional,timestamp(millisecond)"`
+	Tool         string `parquet:"tool,dict"`
+	Action       string `parquet:"action,dict"`
+	Target       string `parquet:"target,optional,dict"`
+	Outcome      string `parquet:"outcome,dict"`
+	Category     string `parquet:"error_category,optional,dict"`
+	Cause        string `parquet:"error_cause,optional,dict"`
+	ExitCode     int64  `parquet:"exit_code,optional"`
+	Duration     int64  `parquet:"duration_ms,optional"`
+	Attempt      int64  `parquet:"attempt"`
+	Headless     bool   `parquet:"headless"`
+	ReportedDone bool   `parquet:"reported_done"`
+	Outside      bool   `parquet:"outside"`
+}
+
+func newCallRow(o index.Owner, c facts.Call) callRow {
+	return callRow{
+		Identity{c.Key(o.Name), c.Rank()}, newOwner(o), c.ID, c.Thread, c.Time, c.Tool, string(c.Action), c.Target, string(c.Outcome),
+		string(c.Category), string(c.Cause), c.ExitCode, c.Duration, c.Attempt, c.Headless, c.ReportedDone, c.Outside,
+	}
+}
+
+type commitRow struct {
+	Identity
+	Project string `parquet:"project,dict"`
+	ID      string `parquet:"commit_id"`
+	Time    int64  `parquet:"time,timestamp(millisecond)"`
+	Removed int64  `parquet:"removed_lines"`
+	Lines
+}
+
+func newCommitRow(c index.CommitRow) commitRow {
+	return commitRow{Identity{facts.Hash(c.ID), c.Agent}, c.Project, c.ID, c.Time, c.Removed, Lines(c.Lines)}
+}
+
+type fileRow struct {
+	Identity
+	Project string `parquet:"project,dict"`
+	Commit  string `parquet:"commit_id,dict"`
+	Time    int64  `parquet:"time,timestamp(millisecond)"`
+	Path    string `parquet:"path,optional"`
+	Agent   string `parquet:"agent,optional,dict"`
+	Session string `parquet:"session_id,optional,dict"`
+	Lines
+}
+
+func newFileRow(f index.FileRow) fileRow {
+	return fileRow{Identity{f.Key, f.Agent}, f.Project, f.Commit, f.Time, f.Path, f.Session.Agent, f.Session.ID, Lines(f.Lines)}
+}

@@ -26,6 +26,15 @@ type BackfillOptions struct {
 	Progress func(stage Stage, done, total int)
 }
 
+// revListArgs selects the commits, parents first.
+func (o BackfillOptions) revListArgs() []string {
+	args, revisions := []string{"--reverse", "--date-order"}, o.Revisions
+	if len(revisions) == 0 {
+		args, revisions = append(args, "--ignore-missing"), []string{"HEAD"}
+	}
+	return slices.Concat(args, []string{"--end-of-options"}, revisions, []string{"--"})
+}
+
 // A Stage is a part of a backfill.
 type Stage string
 
@@ -37,11 +46,12 @@ const (
 
 // A BackfillReport says what a backfill did, or would do.
 type BackfillReport struct {
-	Logs     int
-	Examined int // commits, not counting those that had a note
-	HadNote  int
-	Recorded []Recorded // oldest first
-	Warnings []string
+	Logs      int
+	Examined  int // commits, not counting those that had a note
+	HadNote   int
+	Recorded  []Recorded  // oldest first
+	Recovered []Recovered // from the notes of commits that they replace; these count as having had a note
+	Warnings  []string
 }
 
 // Recorded is a commit that got a note.
@@ -68,6 +78,10 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 		return report, err
 	}
 	b.trees = b.index.WorkTrees()
+	var err error
+	if report.Recovered, err = r.backfillRewritten(ctx, options); err != nil {
+		return report, err
+	}
 	commits, err := b.backfillCommits(ctx, options, &report)
 	if err == nil {
 		err = b.backfill(ctx, commits, options, &report)
@@ -80,19 +94,21 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 
 // backfillCommits lists the commits to examine, parents first.
 func (b *batch) backfillCommits(ctx context.Context, options BackfillOptions, report *BackfillReport) ([]git.Commit, error) {
-	args := []string{"--reverse", "--date-order"}
+	var filters []string
 	if earliest := b.index.Earliest(); earliest.Unix() > 0 {
-		args = append(args, "--since-as-filter="+earliest.UTC().Format(time.RFC3339))
+		filters = append(filters, "--since-as-filter="+earliest.UTC().Format(time.RFC3339))
 	}
-	revisions := options.Revisions
-	if len(revisions) == 0 {
-		args, revisions = append(args, "--ignore-missing"), []string{"HEAD"}
-	}
-	commits, err := b.repo.Commits(ctx, slices.Concat(args, []string{"--end-of-options"}, revisions, []string{"--"})...)
+	commits, err := b.repo.Commits(ctx, append(filters, options.revListArgs()...)...)
 	if err != nil || options.Refresh {
 		return commits, err
 	}
 	noted, err := b.store.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, recovered := range report.Recovered { // which a dry run has not stored
+		noted[recovered.Commit.ID] = []string{}
+	}
 	all := len(commits)
 	commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return noted[commit.ID] != nil })
 	report.HadNote = all - len(commits)

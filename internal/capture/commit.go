@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/evidence"
+	"github.com/git-ctx/ctx/internal/capture/rewrite"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/notes"
@@ -32,12 +33,12 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 	if err != nil || m.Commit == "" {
 		return Result{}, err
 	}
-	result := Result{Commit: m.Commit, Replayed: isReplay(m.Action)}
+	result := Result{Commit: m.Commit, Replayed: isReplay(m.Action) || rewrite.New(r.repo).Reverting()}
 	switch {
 	case Disabled(r.repo.Env):
 		return Result{}, r.history.Add(finding{Cause: CauseDisabled}.event(m.Commit, time.Now()))
 	case result.Replayed:
-		return result, r.history.Add(finding{Cause: CauseReplayed, Detail: m.Action}.event(m.Commit, m.When))
+		return result, errors.Join(r.history.Add(finding{Cause: CauseReplayed, Detail: m.Action}.event(m.Commit, m.When)), r.carryTo(ctx, m))
 	}
 	a := r.newAttempt()
 	f := a.examineCommit(ctx, m)
@@ -52,7 +53,7 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 	if f.retry() {
 		result.Problem = explainMiss(f.Cause, f.Detail)
 	}
-	return result, errors.Join(a.remember(f), r.Start(ctx), a.settleUrgent(ctx, f))
+	return result, errors.Join(a.remember(f, m), r.Start(ctx), r.carryTo(ctx, m), a.settleUrgent(ctx, f))
 }
 
 func (a *attempt) examineCommit(ctx context.Context, m move) finding {
@@ -68,7 +69,7 @@ func (a *attempt) examineCommit(ctx context.Context, m move) finding {
 }
 
 // remember keeps the outcome, and queues the commit if there is more to come.
-func (a *attempt) remember(f finding) error {
+func (a *attempt) remember(f finding, m move) error {
 	var err error
 	if f.retry() || f.Unfinished {
 		entry := state.Entry{Commit: a.id, WorkTree: a.workTree, Made: a.until, Hints: a.hints}
@@ -78,7 +79,9 @@ func (a *attempt) remember(f finding) error {
 		}
 		err = a.queue.Put(entry)
 	}
-	return errors.Join(err, a.history.Add(f.event(a.id, a.until)))
+	event := f.event(a.id, a.until)
+	event.Original = m.Action == "commit" || m.Action == "commit (initial)"
+	return errors.Join(err, a.history.Add(event))
 }
 
 // settleUrgent spends what is left of the deadline on earlier commits whose
@@ -100,6 +103,7 @@ func (a *attempt) settleUrgent(ctx context.Context, f finding) error {
 // A move is the last change of HEAD. Without a reflog only its Commit is known.
 type move struct {
 	git.ReflogEntry
+	recent     []git.ReflogEntry // ending with it
 	on         footing
 	parentMade time.Time // if the parent was made by the move before
 }
@@ -110,13 +114,14 @@ func (r *Recorder) lastMove(ctx context.Context) (move, error) {
 		return move{}, err
 	}
 	m := move{ReflogEntry: git.ReflogEntry{Commit: head}}
-	entries, _ := r.repo.Reflog(ctx, 2) // it only saves work, and git may keep none
+	entries, _ := r.repo.Reflog(ctx, rewrite.Moves) // git may keep none
 	if len(entries) == 0 || entries[len(entries)-1].Commit != head {
 		if r.repo.Has("CHERRY_PICK_HEAD") {
 			m.Action = "cherry-pick"
 		}
 		return m, nil
 	}
+	m.recent, entries = entries, entries[max(0, len(entries)-2):]
 	if m.ReflogEntry = entries[len(entries)-1]; len(entries) == 2 && m.Action != "commit (initial)" {
 		m.on = footing{entries[0].Commit, m.Action == "commit (amend)"}
 		if m.Action == "commit" {
@@ -134,13 +139,14 @@ func madeAt(entry git.ReflogEntry) time.Time {
 	return entry.When
 }
 
-// isReplay reports whether a reflog action makes a commit out of another's change.
-// Sessions that are open at the time have no part in it.
+// isReplay reports whether a reflog action makes a commit out of another's change
+// alone. Sessions that are open at the time have no part in it, unless git had
+// stopped for a conflict or an edit.
 func isReplay(action string) bool {
 	verb, _, _ := strings.Cut(action, " ")
 	switch verb {
 	case "cherry-pick", "revert", "rebase", "pull", "am":
-		return true
+		return !strings.HasSuffix(action, "(continue)")
 	}
-	return action == "commit (cherry-pick)"
+	return false
 }

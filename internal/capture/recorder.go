@@ -45,7 +45,7 @@ func New(repo *git.Repo) *Recorder {
 		repo:    repo,
 		store:   notes.Open(notes.Location(repo.Location)),
 		queue:   state.Queue(repo.StatePath("queue")),
-		history: state.History(repo.StatePath("history")),
+		history: state.HistoryOf(repo),
 		user:    agent.Env{Home: environ.Home(repo.Env), Getenv: repo.Getenv},
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/git-ctx/ctx/internal/capture/evidence"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
 )
 
 // patience is how long a commit waits for the end of its turn.
@@ -36,24 +35,6 @@ func (r *Recorder) SettleInHook(ctx context.Context) error {
 		return errors.Join(err, r.settleBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), entries))
 	}
 	return err
-}
-
-// Rewritten tells the queue that commits, the keys, were replaced by others. What
-// is still to come for an old one then goes to its successor too.
-func (r *Recorder) Rewritten(ctx context.Context, successors map[string]string) error {
-	errs := []error{r.queueUnhooked(ctx)}
-	for _, entry := range r.queue.Entries() {
-		heirs := len(entry.Heirs)
-		for _, old := range append([]string{entry.Commit}, entry.Heirs...) {
-			if heir := successors[old]; heir != "" && heir != entry.Commit && !slices.Contains(entry.Heirs, heir) {
-				entry.Heirs = append(entry.Heirs, heir)
-			}
-		}
-		if len(entry.Heirs) > heirs {
-			errs = append(errs, r.queue.Put(entry))
-		}
-	}
-	return errors.Join(errs...)
 }
 
 // settleBy leaves queued, without an error, what it has no time for.
@@ -161,13 +142,9 @@ func timeMade(commit git.Commit, entries map[string]state.Entry) time.Time {
 
 // conclude stores the notes, and only then lets their commits leave the queue.
 func (b *batch) conclude(ctx context.Context, commits []git.Commit, entries map[string]state.Entry, findings map[string]finding) error {
-	fresh := map[string]*notes.Note{}
-	for id, f := range findings {
-		for _, commit := range append([]string{id}, entries[id].Heirs...) {
-			if f.note.Len() > 0 {
-				fresh[commit] = notes.Merge(fresh[commit], f.note)
-			}
-		}
+	fresh, err := b.withHeirs(ctx, entries, findings)
+	if err != nil {
+		return err
 	}
 	if err := b.storeRevised(ctx, fresh); err != nil {
 		return err

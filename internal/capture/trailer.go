@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/message"
+	"github.com/git-ctx/ctx/internal/capture/rewrite"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
 )
@@ -19,7 +20,7 @@ import (
 // through an editor, so that git will drop its comments.
 func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error {
 	// What these bring in is staged too, but it is not this commit's work.
-	if slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, r.repo.Has) {
+	if r.repo.Has("MERGE_HEAD") || rewrite.New(r.repo).Replaying() {
 		return nil
 	}
 	a := r.newAttempt()

@@ -73,7 +73,7 @@ func (r *Recorder) queueUnhooked(ctx context.Context) error {
 		}
 		seen[tree.GitDir] = markOf(entries[len(entries)-1])
 		for _, entry := range w.unseen(tree.GitDir, entries) {
-			if strings.HasPrefix(entry.Action, "commit") && !isReplay(entry.Action) {
+			if strings.HasPrefix(entry.Action, "commit") && entry.Action != "commit (cherry-pick)" {
 				candidates = append(candidates, state.Entry{Commit: entry.Commit, WorkTree: tree.WorkTree, Urgent: true})
 			}
 		}

@@ -23,7 +23,8 @@ func (a *App) backfillCommand() *cobra.Command {
 		Short: "Give past commits their notes",
 		Long: "Backfill matches past commits with the agents' logs on this machine, and writes their\n" +
 			"notes. No commit id changes, and running it twice changes nothing. The default range is\n" +
-			"the current branch, as far back as the logs go.",
+			"the current branch, as far back as the logs go. A commit that was rewritten where no\n" +
+			"hook ran gets the note of the commits that it replaces.",
 		Example: "  ctx backfill --dry-run\n  ctx backfill main..feature",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Revisions = args
@@ -70,6 +71,9 @@ func (a *App) backfillWithProgress(ctx context.Context, recorder *capture.Record
 }
 
 func drawBackfill(s screen, report capture.BackfillReport, dryRun bool) {
+	for _, recovered := range report.Recovered {
+		s.printf("%s %s (rewritten; recovered by %s)\n", git.Short(recovered.Commit.ID), terminal.OneLine(recovered.Commit.Subject()), recovered.Method)
+	}
 	for _, recorded := range report.Recorded {
 		what := "committer only"
 		if len(recorded.Sessions) > 0 {
@@ -93,13 +97,20 @@ func drawBackfill(s screen, report capture.BackfillReport, dryRun bool) {
 }
 
 type backfillJSON struct {
-	Version  int            `json:"version"`
-	DryRun   bool           `json:"dry_run"`
-	Logs     int            `json:"logs"`
-	Examined int            `json:"examined"`
-	HadNote  int            `json:"had_note"`
-	Recorded []recordedJSON `json:"recorded"`
-	Warnings []string       `json:"warnings"`
+	Version   int             `json:"version"`
+	DryRun    bool            `json:"dry_run"`
+	Logs      int             `json:"logs"`
+	Examined  int             `json:"examined"`
+	HadNote   int             `json:"had_note"`
+	Recovered []recoveredJSON `json:"recovered"`
+	Recorded  []recordedJSON  `json:"recorded"`
+	Warnings  []string        `json:"warnings"`
+}
+
+type recoveredJSON struct {
+	Commit string   `json:"commit"`
+	By     string   `json:"by"`
+	From   []string `json:"from"`
 }
 
 type recordedJSON struct {
@@ -110,7 +121,11 @@ type recordedJSON struct {
 
 func newBackfillJSON(report capture.BackfillReport, dryRun bool) backfillJSON {
 	document := backfillJSON{
-		jsonVersion, dryRun, report.Logs, report.Examined, report.HadNote, []recordedJSON{}, append([]string{}, report.Warnings...),
+		jsonVersion, dryRun, report.Logs, report.Examined, report.HadNote, []recoveredJSON{}, []recordedJSON{},
+		append([]string{}, report.Warnings...),
+	}
+	for _, recovered := range report.Recovered {
+		document.Recovered = append(document.Recovered, recoveredJSON{recovered.Commit.ID, string(recovered.Method), recovered.From})
 	}
 	for _, recorded := range report.Recorded {
 		document.Recorded = append(document.Recorded, recordedJSON{recorded.Commit.ID, append([]string{}, recorded.Sessions...), recorded.Lines})

@@ -4,7 +4,6 @@
 package hook
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
@@ -54,7 +52,9 @@ func handlerOf(name string) handler {
 		return call.postCommit
 	case "post-rewrite":
 		return call.postRewrite
-	case "post-merge", "post-applypatch":
+	case "post-applypatch":
+		return func(c call, ctx context.Context) (string, error) { return "", c.recorder.Applied(ctx) }
+	case "post-merge":
 		return func(call, context.Context) (string, error) { return "", nil }
 	case "pre-push":
 		return call.prePush
@@ -133,8 +133,8 @@ func (c call) afterAgent(ctx context.Context) (string, error) {
 func (c call) opensEditor() bool { return c.repo.Getenv("GIT_EDITOR") != ":" }
 
 func (c call) prepareCommitMsg(ctx context.Context) (string, error) {
-	if c.opensEditor() {
-		return "", nil
+	if err := c.recorder.Prepare(ctx); err != nil || c.opensEditor() {
+		return "", err
 	}
 	return "", c.addTrailer(ctx)
 }
@@ -169,13 +169,11 @@ func (c call) postCommit(ctx context.Context) (string, error) {
 }
 
 func (c call) postRewrite(ctx context.Context) (string, error) {
-	successors := map[string]string{}
-	for lines := bufio.NewScanner(c.Stdin); lines.Scan(); {
-		if ids := strings.Fields(lines.Text()); len(ids) >= 2 && git.IsID(ids[0]) && git.IsID(ids[1]) {
-			successors[ids[0]] = ids[1]
-		}
+	input, err := io.ReadAll(c.Stdin)
+	if err != nil || len(c.args) == 0 {
+		return "", err
 	}
-	return "", c.recorder.Rewritten(ctx, successors)
+	return "", c.recorder.Rewritten(ctx, c.args[0], string(input))
 }
 
 func (c call) prePush(ctx context.Context) (string, error) {

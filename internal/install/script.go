@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/capture/rewrite"
 )
 
 // A hook is a git hook that ctx needs.
@@ -24,9 +26,10 @@ const (
 
 // Git sets GIT_EDITOR to ":" when no editor will open. The message is then final
 // in prepare-commit-msg, which --no-verify does not skip. Otherwise the trailer
-// waits for commit-msg, so that an empty message still aborts.
+// waits for commit-msg, so that an empty message still aborts. A pick or a squash
+// is noted in any case, since git forgets its source before post-commit.
 const (
-	skipWithEditor    = `[ "${GIT_EDITOR-}" = : ] || return 0`
+	skipWithEditor    = `[ "${GIT_EDITOR-}" = : ] || [ -f "$ctx_dir/MERGE_MSG" ] || [ -f "$ctx_dir/SQUASH_MSG" ] || [ -f "$ctx_dir/` + rewrite.IntentFile + `" ] || return 0`
 	skipWithoutEditor = `[ "${GIT_EDITOR-}" != : ] || return 0`
 )
 

@@ -41,7 +41,11 @@ func (b blamer) loadCommits(ctx context.Context, blamed []git.BlamedLine) error 
 		}
 	}
 	commits := slices.Collect(maps.Keys(open))
-	err := b.readFiles(ctx, commits, pathspec(slices.Collect(maps.Keys(b.paths))), func() error { return nil })
+	paths := pathspec(slices.Collect(maps.Keys(b.paths)))
+	err := b.readFiles(ctx, commits, paths, func() error { return nil })
+	if err == nil {
+		err = b.recoverNotes(ctx, commits, paths)
+	}
 	for _, commit := range commits {
 		b.keep(commit)
 	}

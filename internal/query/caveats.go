@@ -25,6 +25,9 @@ func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
 	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Damaged() > 0 }); i >= 0 {
 		caveats = append(caveats, damagedNote(commits[i]))
 	}
+	if recovered := recoveredNotes(commits); recovered != nil {
+		caveats = append(caveats, recovered)
+	}
 	if len(commits) > 0 && !slices.ContainsFunc(commits, func(c *Commit) bool { return c.Note != nil }) && !q.hasNotes(ctx) {
 		caveats = append(caveats, hint.Wrap(errors.New("this repository has no notes: none were recorded or fetched"), q.howToGetNotes()))
 	}

@@ -32,7 +32,10 @@ func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) 
 	findNotes := sync.OnceValue(func() error { return q.findNotes(groupCtx, commits) })
 	group.Go(findNotes)
 	group.Go(func() error { return q.readFiles(groupCtx, commits, paths, findNotes) })
-	return commits, group.Wait()
+	if err := group.Wait(); err != nil {
+		return commits, err
+	}
+	return commits, q.recoverNotes(ctx, commits, paths)
 }
 
 // readFiles sets the commits' Files. Git starts on the diffs before awaitNotes returns.

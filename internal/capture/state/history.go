@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/git-ctx/ctx/internal/git"
 )
 
 // historySize is the size at which a history starts a new file. It keeps one old one.
@@ -16,6 +18,9 @@ const historySize = 128 << 10
 // A History is a file that says what became of recent commits, a line each.
 type History string
 
+// HistoryOf returns a repository's history.
+func HistoryOf(repo *git.Repo) History { return History(repo.StatePath("history")) }
+
 // An Event is one attempt to record a commit.
 type Event struct {
 	Commit   string    `json:"commit"`
@@ -23,6 +28,8 @@ type Event struct {
 	Sessions []string  `json:"sessions,omitempty"` // that wrote the commit
 	Cause    string    `json:"cause,omitempty"`    // of a missing or partial note
 	Detail   string    `json:"detail,omitempty"`
+	// Original means that the hooks saw it made, and would have carried any note that it was due.
+	Original bool `json:"original,omitempty"`
 }
 
 // Add appends events.

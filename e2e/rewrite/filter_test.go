@@ -1,0 +1,12 @@
+//go:build integration
+
+package rewrite_test
+
+import (
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/harness"
+)
+
+// TestFilterRepo needs git-filter-repo.
+func TestFilterRepo(t *testing.T) { harness.RunScripts(t, "testdata/filter-repo", commands()) }

@@ -1,0 +1,158 @@
+// Package rewrite carries notes to the commits that git makes out of others. It
+// finds each commit's predecessors, and leaves it to package lineage to say which
+// of their lines and sessions the commit has.
+//
+// An ordinary commit costs it a few looks for files that are not there, and no process.
+package rewrite
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/capture/lineage"
+	"github.com/git-ctx/ctx/internal/capture/recovery"
+	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/notes"
+)
+
+const (
+	// groupChunk groups of a rebase are in memory at a time.
+	groupChunk = 100
+	// recoveryTime bounds the search for the notes of predecessors that have none.
+	recoveryTime = 2 * time.Second
+)
+
+// A Carrier carries the notes of one work tree's rewrites.
+type Carrier struct {
+	repo    *git.Repo
+	store   *notes.Store
+	history state.History
+}
+
+// New returns a carrier. It does no I/O.
+func New(repo *git.Repo) Carrier {
+	return Carrier{repo, notes.Open(notes.Location(repo.Location)), state.HistoryOf(repo)}
+}
+
+// An Outcome is what recording still has to do after a rewrite.
+type Outcome struct {
+	Heirs map[string][]string // of each old commit
+	// Resolved are commits that ran no commit hook, and have lines of their own.
+	Resolved []string
+}
+
+// A group is a [lineage.Rewrite], in ids.
+type group struct {
+	replaced, candidates, earlier, heirs []string
+
+	doubtful, reexamined bool
+	inWorkTree           bool // the work tree may have more of the old commits' lines
+	unexamined           bool // no hook has looked for sessions behind the heirs
+}
+
+func (g group) old() []string { return slices.Concat(g.replaced, g.candidates) }
+
+func (g group) all() []string { return slices.Concat(g.old(), g.earlier, g.heirs) }
+
+// matters reports whether carrying can change anything.
+func (g group) matters(commits lineage.Set) bool {
+	hasNote := func(id string) bool { return commits[id].Note != nil }
+	return g.unexamined || slices.ContainsFunc(g.old(), hasNote) || !g.reexamined && slices.ContainsFunc(g.heirs, hasNote)
+}
+
+// carry stores the heirs' notes. It returns the paths that the last group leaves uncommitted.
+func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, uncommitted []string, err error) {
+	outcome.Heirs = map[string][]string{}
+	for _, g := range groups {
+		for _, old := range g.old() {
+			outcome.Heirs[old] = append(outcome.Heirs[old], g.heirs...)
+		}
+	}
+	for chunk := range slices.Chunk(groups, groupChunk) {
+		commits, chunk, err := c.load(ctx, chunk)
+		if err != nil {
+			return outcome, nil, err
+		}
+		changed := map[string]*notes.Note{}
+		for _, g := range chunk {
+			result := c.rewriteOf(g, commits).Inherit()
+			for _, heir := range result.Heirs {
+				if !heir.Note.Equal(commits[heir.Commit].Note) {
+					changed[heir.Commit] = heir.Note
+				}
+				if heir.Novel && g.unexamined {
+					outcome.Resolved = append(outcome.Resolved, heir.Commit)
+				}
+			}
+			uncommitted = result.Uncommitted
+		}
+		if err := c.store.Replace(ctx, changed); err != nil {
+			return outcome, nil, err
+		}
+	}
+	return outcome, uncommitted, nil
+}
+
+// load returns the groups that matter, and their commits.
+func (c Carrier) load(ctx context.Context, groups []group) (lineage.Set, []group, error) {
+	commits := lineage.Set{}
+	if err := commits.ReadNotes(ctx, c.store, idsOf(groups, group.all)); err != nil {
+		return nil, nil, err
+	}
+	c.recoverNotes(ctx, commits, idsOf(groups, group.old))
+	groups = slices.DeleteFunc(slices.Clone(groups), func(g group) bool { return !g.matters(commits) })
+	return commits, groups, commits.Load(ctx, c.repo, idsOf(groups, group.all))
+}
+
+func idsOf(groups []group, of func(group) []string) (ids []string) {
+	for _, g := range groups {
+		ids = append(ids, of(g)...)
+	}
+	return ids
+}
+
+// recoverNotes looks for the notes of old commits that were themselves rewritten
+// without a hook. If it fails, look-up can still try for the heirs.
+func (c Carrier) recoverNotes(ctx context.Context, commits lineage.Set, ids []string) {
+	if ids = slices.DeleteFunc(ids, func(id string) bool { return commits[id].Note != nil }); len(ids) == 0 {
+		return
+	}
+	events := c.history.Latest()
+	ids = slices.DeleteFunc(ids, func(id string) bool { return events[id].Original })
+	ctx, cancel := context.WithTimeout(ctx, recoveryTime)
+	defer cancel()
+	headers, _ := c.repo.CommitsByID(ctx, ids)
+	found, _ := recovery.New(c.repo).FindFor(ctx, headers)
+	for id, recovered := range found {
+		commits[id].Note = recovered.Note
+	}
+}
+
+func (c Carrier) rewriteOf(g group, commits lineage.Set) lineage.Rewrite {
+	r := lineage.Rewrite{
+		Replaced: commits.Get(g.replaced), Candidates: commits.Get(g.candidates), Earlier: commits.Get(g.earlier),
+		Heirs: commits.Get(g.heirs), Doubtful: g.doubtful, Reexamined: g.reexamined,
+	}
+	if g.inWorkTree {
+		r.WorkTree = c.readWorkTree
+	}
+	return r
+}
+
+// readWorkTree returns a file's lines, or nil if it is not there or not plain text.
+func (c Carrier) readWorkTree(path string) []string {
+	if !filepath.IsLocal(path) { // it may come from someone else's note
+		return nil
+	}
+	path = filepath.Join(c.repo.WorkTree, filepath.FromSlash(path))
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxTextSize {
+		return nil
+	}
+	content, _ := os.ReadFile(path) // what cannot be read holds no lines
+	return strings.Split(string(content), "\n")
+}

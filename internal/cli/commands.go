@@ -23,6 +23,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	lookUp(a.logCommand())
 	lookUp(a.searchCommand())
 	lookUp(a.summaryCommand())
+	lookUp(a.lspCommand())
 	keep(a.backfillCommand())
 	keep(a.attachCommand())
 	keep(a.syncCommand())

@@ -24,6 +24,11 @@ func onlyTombstones(note *Note) *Note {
 	return note.Filter(func(r Record) bool { return r.Kind == KindTombstone })
 }
 
+// ApplyLedger is for a reader other than a [Store]. Given the union of the notes
+// on the empty tree, it returns the function through which every note must pass,
+// so that forgotten prose stays forgotten.
+func ApplyLedger(stored *Note) func(*Note) *Note { return newLedger(onlyTombstones(stored)).apply }
+
 func newLedger(tombstones *Note) ledger {
 	l := ledger{Note: tombstones, bySession: map[string][]Record{}}
 	var all []Tombstone

@@ -27,6 +27,11 @@ func TrackingRef(remote string) string {
 	return trackingPrefix + remote + trackingSuffix
 }
 
+// IsTrackingRef reports whether a ref holds the notes fetched from some remote.
+func IsTrackingRef(ref string) bool {
+	return strings.HasPrefix(ref, trackingPrefix) && strings.HasSuffix(ref, trackingSuffix)
+}
+
 // Refspec returns the refspec that fetches a remote's notes. It is a pattern,
 // since a plain name makes every fetch fail while the remote has no notes.
 func Refspec(remote string) string { return "+" + Ref + "*:" + TrackingRef(remote) + "*" }
@@ -49,7 +54,7 @@ func TrackingRefs(ctx context.Context, repo *git.Repo) ([]string, error) {
 	out, err := repo.Run(ctx, "for-each-ref", "--format=%(objecttype) %(refname)", trackingPrefix)
 	var refs []string
 	for line := range strings.SplitSeq(string(out), "\n") {
-		if ref, isCommit := strings.CutPrefix(line, "commit "); isCommit && strings.HasSuffix(ref, trackingSuffix) {
+		if ref, isCommit := strings.CutPrefix(line, "commit "); isCommit && IsTrackingRef(ref) {
 			refs = append(refs, ref)
 		}
 	}

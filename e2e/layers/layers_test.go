@@ -27,6 +27,7 @@ var layers = [][]string{
 	{"audit", "query", "privacy", "install"},
 	{"capture", "archive"},
 	{"config", "terminal"},
+	{"gitai"},
 	{"notes", "agent", "redact"},
 	{"notetree", "journal"},
 	{"provenance", "git"},

@@ -10,6 +10,7 @@ const (
 	LinkNote       Link = "note"       // in refs/notes/ctx, on the commit itself
 	LinkTranscript Link = "transcript" // a Markdown transcript names the commit
 	LinkGuess      Link = "guess"      // a Markdown transcript names a lost commit, and its time fits this one
+	LinkGitAI      Link = "git-ai"     // in refs/notes/ai, which another tool writes
 )
 
 func (l Link) isTranscript() bool { return l == LinkTranscript || l == LinkGuess }
@@ -20,7 +21,7 @@ type finder func(ctx context.Context, commits []*Commit) error
 // findNotes is the one place where look-up gets notes. Each finder sees only the
 // commits for which those before it had nothing.
 func (q *Query) findNotes(ctx context.Context, commits []*Commit) error {
-	for _, find := range []finder{q.findStored, q.findTranscripts} {
+	for _, find := range []finder{q.findStored, q.findTranscripts, q.findGitAI} {
 		var lacking []*Commit
 		for _, commit := range commits {
 			if commit.Note == nil {

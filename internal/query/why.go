@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/gitai"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -121,6 +122,8 @@ func Strength(source provenance.Source) (strength, reason string) {
 		return "fair", "a blank line or bracket inside a block that the call wrote"
 	case provenance.EvidenceSimilar:
 		return "fair", "the call wrote most of this line, in this place, and something else changed it before the commit"
+	case gitai.Evidence:
+		return "fair", "Git AI's note in " + gitai.Ref + " says so; it keeps no steps, so ctx cannot check it"
 	case provenance.EvidenceInferred:
 		return "weak", "the command is known to write this file, but the log does not show what it wrote"
 	}

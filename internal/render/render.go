@@ -129,6 +129,9 @@ func (p Page) commitField(label string, commit *query.Commit) {
 	id, by := git.Short(commit.ID), fmt.Sprintf(" (%s, %s)", fit(commit.Author.Name, maxAuthor), commit.Author.When.Format(time.DateOnly))
 	subject := fit(commit.Subject(), p.width()-labelWidth-len(id)-1-terminal.Width(by))
 	p.line(p.paint(terminal.Dim, terminal.Pad(label, labelWidth)), p.paint(terminal.Yellow, id), " ", subject, p.paint(terminal.Dim, by))
+	if commit.Link == query.LinkGitAI {
+		p.field("", terminal.Yellow, "The note is Git AI's, which has lines and no steps.")
+	}
 	if commit.Link == query.LinkGuess {
 		p.field("", terminal.Yellow, "This link is a guess, by author and time: the commit that the transcript names is not in this history.")
 	}

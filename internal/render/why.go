@@ -103,7 +103,7 @@ func (p Page) verdict(why *query.Why) {
 		strength, reason := query.Strength(version.Source)
 		p.field("Evidence", "", strength+": "+reason)
 	}
-	if version.Origin.Credited() && why.Edit == nil {
+	if version.Origin.Credited() && why.Edit == nil && commit.Link != query.LinkGitAI {
 		p.field("Steps", "", "the edit is not here: it was not shared, or has been forgotten")
 	}
 }

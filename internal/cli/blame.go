@@ -126,7 +126,7 @@ func (a *App) runBlame(ctx context.Context, o blameOptions) error {
 
 // locateBlameInputs resolves the options that name files.
 func (a *App) locateBlameInputs(l lookup, o *blameOptions) (err error) {
-	if o.Path, err = l.fromRoot(o.Path); err != nil {
+	if o.Path, err = l.repo.FromRoot(o.Path); err != nil {
 		return err
 	}
 	for i, file := range o.IgnoreRevsFiles {

@@ -24,6 +24,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	lookUp(a.searchCommand())
 	lookUp(a.summaryCommand())
 	lookUp(a.lspCommand())
+	lookUp(a.mcpCommand())
 	keep(a.backfillCommand())
 	keep(a.attachCommand())
 	keep(a.syncCommand())

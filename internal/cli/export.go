@@ -10,6 +10,8 @@ func (a *App) exportCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	// One line a format.
+	cmd.AddCommand(a.agentTraceCommand())
+	cmd.AddCommand(a.gitAICommand())
 	cmd.AddCommand(a.parquetCommand())
 	return cmd
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/git-ctx/ctx/internal/terminal"
 )
 
-func (a *App) exportAgentTraceCommand() *cobra.Command {
+func (a *App) agentTraceCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "agent-trace [RANGE...]",
 		Short: "Print who wrote each line as Agent Trace records",
@@ -45,7 +45,7 @@ func (a *App) runExportAgentTrace(ctx context.Context, revisions []string) error
 	return err
 }
 
-func (a *App) exportGitAICommand() *cobra.Command {
+func (a *App) gitAICommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "git-ai [RANGE...]",

@@ -62,7 +62,7 @@ func (a *App) runLog(ctx context.Context, options query.LogOptions, asJSON bool)
 		return err
 	}
 	for i, path := range options.Paths {
-		if options.Paths[i], err = l.fromRoot(path); err != nil {
+		if options.Paths[i], err = l.repo.FromRoot(path); err != nil {
 			return err
 		}
 	}

@@ -2,19 +2,14 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"path"
-	"path/filepath"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/render"
 )
@@ -37,33 +32,6 @@ func (a *App) openLookup(ctx context.Context) (lookup, error) {
 	// A read-only repository must still answer, and ctx status reports what stays queued.
 	_ = capture.New(repo).Settle(ctx)
 	return lookup{query.New(repo, cfg), repo, cfg}, nil
-}
-
-// fromRoot turns a path that the user typed into one from the repository's root.
-func (l lookup) fromRoot(typed string) (string, error) {
-	name := path.Join(l.repo.Prefix, filepath.ToSlash(typed))
-	if filepath.IsAbs(typed) {
-		name = relativeTo(l.repo.WorkTree, typed)
-	}
-	if name == ".." || strings.HasPrefix(name, "../") {
-		return "", hint.Wrap(fmt.Errorf("%s is outside this repository", typed), "name its repository with -C")
-	}
-	return path.Clean(name), nil
-}
-
-// relativeTo follows links to the root, but not a link that is the file itself.
-func relativeTo(root, file string) string {
-	if real, err := filepath.EvalSymlinks(file); err == nil && real == root {
-		return "."
-	}
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {
-		file = filepath.Join(dir, filepath.Base(file))
-	}
-	relative, err := filepath.Rel(root, file)
-	if err != nil {
-		return ".."
-	}
-	return filepath.ToSlash(relative)
 }
 
 func (a *App) exists(typed string) bool {

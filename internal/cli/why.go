@@ -62,6 +62,6 @@ func (l lookup) position(args []string) (at query.Position, err error) {
 	if len(args) > 1 {
 		at.Revision = args[0]
 	}
-	at.Path, err = l.fromRoot(at.Path)
+	at.Path, err = l.repo.FromRoot(at.Path)
 	return at, err
 }

@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/git-ctx/ctx/internal/mcp"
+)
+
+func (a *App) mcpCommand() *cobra.Command {
+	var notesOnly bool
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve an agent: let it ask why code is as it is",
+		Long: "Speak the Model Context Protocol on standard input and output, with the read-only\n" +
+			"tools why, show, search, audit and sql. Replies are bounded, and stored text is\n" +
+			"marked as data. audit, sql and show also read this machine's agent logs, of every\n" +
+			"project, redacted.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return mcp.Server{Dir: a.Dir, Env: a.Env, NotesOnly: notesOnly}.Serve(cmd.Context(), a.Stdin, a.Stdout)
+		},
+	}
+	cmd.Flags().BoolVar(&notesOnly, "notes-only", false, "serve this repository's notes, and nothing from agent logs")
+	return cmd
+}

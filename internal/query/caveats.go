@@ -20,7 +20,7 @@ func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
 		caveats = append(caveats, hint.Wrap(errors.New("this clone is shallow: its first commit stands for all older ones"), unshallow))
 	}
 	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Newer() > 0 }); i >= 0 {
-		caveats = append(caveats, newerNote(commits[i]))
+		caveats = append(caveats, NewerNote(commits[i].ID))
 	}
 	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Damaged() > 0 }); i >= 0 {
 		caveats = append(caveats, damagedNote(commits[i]))
@@ -29,9 +29,14 @@ func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
 		caveats = append(caveats, recovered)
 	}
 	if len(commits) > 0 && !slices.ContainsFunc(commits, func(c *Commit) bool { return c.Note != nil }) && !q.hasNotes(ctx) {
-		caveats = append(caveats, hint.Wrap(errors.New("this repository has no notes: none were recorded or fetched"), q.howToGetNotes()))
+		caveats = append(caveats, q.NoNotes())
 	}
 	return caveats
+}
+
+// NoNotes returns the caveat for a repository that has no notes.
+func (q *Query) NoNotes() error {
+	return hint.Wrap(errors.New("this repository has no notes: none were recorded or fetched"), q.howToGetNotes())
 }
 
 // WhyNoTranscript returns the negative answer for a commit that has no sessions.
@@ -47,7 +52,7 @@ func (q *Query) whyNoTranscript(ctx context.Context, commit *Commit) error {
 	committers, named := commit.Note.Committers(), commit.Commit.Sessions()
 	switch {
 	case commit.Note.Newer() > 0:
-		return newerNote(commit)
+		return NewerNote(commit.ID)
 	case commit.ClaimsLines():
 		return because("git notes --ref ctx show "+short+" prints the note", ": its note explains nothing in it, and was probably copied from another commit")
 	case len(committers) > 0:
@@ -63,8 +68,9 @@ func (q *Query) whyNoTranscript(ctx context.Context, commit *Commit) error {
 	return because("ctx status says why; ctx backfill looks for one in this machine's logs", "")
 }
 
-func newerNote(commit *Commit) error {
-	return hint.Wrap(fmt.Errorf("the note of %s is from a newer ctx, and this one cannot read all of it", git.Short(commit.ID)),
+// NewerNote returns the caveat for a commit whose note is in a later format.
+func NewerNote(id string) error {
+	return hint.Wrap(fmt.Errorf("the note of %s is from a newer ctx, and this one cannot read all of it", git.Short(id)),
 		"go install github.com/git-ctx/ctx/cmd/...@latest")
 }
 

@@ -75,7 +75,7 @@ func (q *Query) checkRevisions(ctx context.Context, ranges ...string) error {
 			if end == "" {
 				continue
 			}
-			if _, err := q.resolveCommit(ctx, end); err != nil {
+			if _, err := q.ResolveCommit(ctx, end); err != nil {
 				return err
 			}
 		}
@@ -83,7 +83,8 @@ func (q *Query) checkRevisions(ctx context.Context, ranges ...string) error {
 	return nil
 }
 
-func (q *Query) resolveCommit(ctx context.Context, revision string) (string, error) {
+// ResolveCommit returns the id of the commit that a user's revision names.
+func (q *Query) ResolveCommit(ctx context.Context, revision string) (string, error) {
 	id, err := q.repo.ResolveCommit(ctx, revision)
 	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown && q.shallow() {
 		return "", hint.Wrap(fmt.Errorf("%w in this shallow clone", err), unshallow)

@@ -41,6 +41,16 @@ type LogEntry struct {
 	Attached bool
 }
 
+// Agents returns the agents of the commit's sessions, each once.
+func (e LogEntry) Agents() []string {
+	var names []string
+	for _, session := range e.Sessions {
+		names = append(names, session.Agent)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // A SessionName identifies a session.
 type SessionName struct{ Agent, ID string }
 

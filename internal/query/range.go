@@ -49,11 +49,11 @@ func (q *Query) Range(ctx context.Context, base, head string) (*Range, error) {
 
 // bounds returns a range with only its ends, and the arguments that select its commits.
 func (q *Query) bounds(ctx context.Context, base, head string) (*Range, []string, error) {
-	headID, err := q.resolveCommit(ctx, head)
+	headID, err := q.ResolveCommit(ctx, head)
 	if err != nil || base == "" {
 		return &Range{Head: headID}, []string{headID, "--"}, err
 	}
-	baseID, err := q.resolveCommit(ctx, base)
+	baseID, err := q.ResolveCommit(ctx, base)
 	if err != nil {
 		return nil, nil, err
 	}

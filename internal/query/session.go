@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,6 +21,15 @@ const minPrefix = 4
 // ShowSession returns a session's steps from all its commits. A session that is
 // in no note is read from its local log.
 func (q *Query) ShowSession(ctx context.Context, prefix string) (*Show, error) {
+	show, err := q.ShowNoted(ctx, prefix)
+	if errors.Is(err, ErrNoSession) {
+		return ShowLocal(q.repo.Env, q.cfg, prefix)
+	}
+	return show, err
+}
+
+// ShowNoted is [Query.ShowSession] from the notes alone.
+func (q *Query) ShowNoted(ctx context.Context, prefix string) (*Show, error) {
 	ids, err := q.sessionCommits(ctx, prefix)
 	if err != nil {
 		return nil, err
@@ -30,23 +38,35 @@ func (q *Query) ShowSession(ctx context.Context, prefix string) (*Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := map[string][]provenance.Session{}
+	var named []string
 	for _, commit := range commits {
 		for _, session := range commit.Sessions() {
-			parts[session.ID] = append(parts[session.ID], session)
+			named = append(named, session.ID)
 		}
 	}
-	id, err := pickSession(prefix, slices.Collect(maps.Keys(parts)))
-	if errors.Is(err, ErrNoSession) {
-		return ShowLocal(q.repo.Env, q.cfg, prefix)
-	}
+	id, err := pickSession(prefix, named)
 	if err != nil {
 		return nil, err
 	}
-	commits = slices.DeleteFunc(commits, func(c *Commit) bool {
-		return !slices.ContainsFunc(c.Sessions(), func(s provenance.Session) bool { return s.ID == id })
-	})
-	return newShow(id, commits, []provenance.Session{provenance.Merge(parts[id]...)}), nil
+	return ShowAcross(id, commits), nil
+}
+
+// ShowAcross returns a session's steps from those of the commits, oldest first, that have it.
+func ShowAcross(id string, commits []*Commit) *Show {
+	var having []*Commit
+	var parts []provenance.Session
+	for _, commit := range commits {
+		before := len(parts)
+		for _, session := range commit.Sessions() {
+			if session.ID == id {
+				parts = append(parts, session)
+			}
+		}
+		if len(parts) > before {
+			having = append(having, commit)
+		}
+	}
+	return newShow(id, having, []provenance.Session{provenance.Merge(parts...)})
 }
 
 // sessionCommits returns, oldest first, the commits of any branch or tag whose

@@ -122,7 +122,7 @@ func (s *Show) StepOf(session, call string) int {
 // of the session whose id starts with target. Where there are no transcripts,
 // the error is a negative answer that says why.
 func (q *Query) Show(ctx context.Context, target string) (*Show, error) {
-	id, err := q.resolveCommit(ctx, target)
+	id, err := q.ResolveCommit(ctx, target)
 	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
 		if show, sessionErr := q.ShowSession(ctx, target); !errors.Is(sessionErr, ErrNoSession) {
 			return show, sessionErr
@@ -161,9 +161,12 @@ func (q *Query) showCommit(ctx context.Context, id string) (*Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	show := newShow(git.Short(id), commits, commits[0].Sessions())
+	show := commits[0].Show()
 	return show, q.addContext(ctx, show, recent[1:])
 }
+
+// Show numbers the commit's steps as [Query.Show] does, but adds none of an earlier commit.
+func (c *Commit) Show() *Show { return newShow(git.Short(c.ID), []*Commit{c}, c.Sessions()) }
 
 func newShow(target string, commits []*Commit, sessions []provenance.Session) *Show {
 	show, wrote, number := &Show{Target: target, Commits: commits}, writtenBy(commits), 0

@@ -145,5 +145,5 @@ func (p Page) BlameSummary(blame *query.Blame) {
 			p.line(p.paint(terminal.Yellow, id), " ", p.paint(terminal.Cyan, name), "  ", fit(commit.TaskOf(session), p.width()-len(id)-terminal.Width(name)-3))
 		}
 	}
-	p.prose("", share(blame.Tally()), 0)
+	p.prose("", Share(blame.Tally()), 0)
 }

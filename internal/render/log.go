@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +32,7 @@ func (p Page) Log(log *query.Log) {
 		commits += "; ctx log -n 0 has the older ones"
 	}
 	p.field("Commits", "", commits)
-	p.field("Added", "", share(log.Total))
+	p.field("Added", "", Share(log.Total))
 	p.groups("By agent", log.Agents, false)
 	p.groups("By model", log.Models, false)
 	p.groups("By directory", log.Directories, true)
@@ -57,10 +56,7 @@ func (p Page) logEntry(entry query.LogEntry, agentWidth int) {
 }
 
 func agentsOf(entry query.LogEntry) string {
-	var names []string
-	for _, session := range entry.Sessions {
-		names = append(names, session.Agent)
-	}
+	names := entry.Agents()
 	switch {
 	case entry.Link == query.LinkGuess:
 		return "[transcript?]"
@@ -69,8 +65,7 @@ func agentsOf(entry query.LogEntry) string {
 	case names == nil:
 		return "[" + noTranscript + "]"
 	}
-	slices.Sort(names)
-	return fit(strings.Join(slices.Compact(names), "+"), maxPath)
+	return fit(strings.Join(names, "+"), maxPath)
 }
 
 // groups writes a table. Only a directory has lines that are not an agent's, and so a share.

@@ -89,7 +89,7 @@ func (p Page) commitsHead(commits []*query.Commit) {
 		label = ""
 	}
 	if only := commits[0]; len(commits) == 1 && only.ClaimsLines() && only.Tally().Total() > 0 {
-		p.field("Added", "", share(only.Tally()))
+		p.field("Added", "", Share(only.Tally()))
 	}
 }
 
@@ -109,7 +109,7 @@ func (p Page) sessionHead(transcript query.Transcript) {
 		p.field("Steps", "", "none here: they were not shared, or have been forgotten")
 		return
 	}
-	p.field("Steps", "", stepCounts(transcript))
+	p.field("Steps", "", StepCounts(transcript))
 	p.line()
 }
 
@@ -120,7 +120,8 @@ func agentAndModels(name string, models ...string) string {
 	return agent.DisplayName(name)
 }
 
-func stepCounts(transcript query.Transcript) string {
+// StepCounts says how many steps a transcript has, which must be some, and what they cost.
+func StepCounts(transcript query.Transcript) string {
 	steps, failed := transcript.Steps, 0
 	for _, step := range steps {
 		if step.Failed() {

@@ -143,8 +143,8 @@ const (
 	noTranscript = "no transcript"
 )
 
-// share says how lines divide among the origins.
-func share(tally query.Tally) string {
+// Share says how lines divide among the origins.
+func Share(tally query.Tally) string {
 	var parts []string
 	for _, part := range []struct {
 		count int

@@ -46,18 +46,17 @@ func (k Kind) weight() float64 {
 	return 1
 }
 
-// A Document is the text by which a step, or a session's title, is found.
-type Document struct {
-	Step string // the step's id; empty for a title
-	Kind Kind
-	Text string
-
-	key uint64 // the same in every note that has the step
+// A document is the text by which a step, or a session's title, is found.
+type document struct {
+	step string // the step's id; empty for a title
+	kind Kind
+	text string
+	key  uint64 // the same in every note that has the step
 }
 
-// Documents returns what can be found of a session.
-func Documents(session provenance.Session) []Document {
-	documents := make([]Document, 0, len(session.Steps)+1)
+// documents returns what can be found of a session.
+func documents(session provenance.Session) []document {
+	all := make([]document, 0, len(session.Steps)+1)
 	add := func(step string, kind Kind, texts ...string) {
 		text := strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
 		if text == "" {
@@ -65,7 +64,7 @@ func Documents(session provenance.Session) []Document {
 		}
 		key := fnv.New64a()
 		_, _ = key.Write([]byte(session.Agent + "\x00" + session.ID + "\x00" + step)) // a hash cannot fail
-		documents = append(documents, Document{step, kind, text, key.Sum64()})
+		all = append(all, document{step, kind, text, key.Sum64()})
 	}
 	add("", Title, session.Title)
 	for _, step := range session.Steps {
@@ -79,7 +78,7 @@ func Documents(session provenance.Session) []Document {
 		}
 		add(step.ID, kindOf(step), texts...)
 	}
-	return documents
+	return all
 }
 
 func kindOf(step provenance.Step) Kind {

@@ -41,7 +41,11 @@ func (x *Index) read(ctx context.Context, candidates []*candidate, found *findin
 		}
 		steps := make(map[string]map[uint64]Hit, len(commits))
 		for _, commit := range commits {
-			steps[commit.ID] = stepsOf(commit, places[commit.ID].standing == unreachable)
+			steps[commit.ID] = map[uint64]Hit{}
+			for _, hit := range Steps(commit) {
+				hit.Unreachable = places[commit.ID].standing == unreachable
+				steps[commit.ID][hit.key] = hit
+			}
 		}
 		for _, c := range candidates {
 			hit, there := steps[c.commits[0]][c.key]
@@ -62,32 +66,32 @@ func commitsOf(candidates []*candidate, pick func(*candidate) []string) []string
 	return slices.Compact(ids)
 }
 
-// stepsOf returns a hit, yet without a score, for each of a commit's documents.
-func stepsOf(commit *query.Commit, unreachable bool) map[uint64]Hit {
-	hits := map[uint64]Hit{}
+// Steps returns all that can be found of a commit, as hits without snippets or scores.
+func Steps(commit *query.Commit) []Hit {
+	var hits []Hit
 	for i, transcript := range commit.Show().Transcripts {
 		steps := make(map[string]query.Step, len(transcript.Steps))
 		for _, step := range transcript.Steps {
 			steps[step.ID] = step
 		}
 		session := commit.Sessions()[i]
-		for _, document := range Documents(session) {
+		for _, d := range documents(session) {
 			hit := Hit{
-				Commit: commit.Commit, Unreachable: unreachable, Agent: session.Agent, Session: session.ID, Task: transcript.Task,
-				StepID: document.Step, Kind: document.Kind, Time: commit.Author.When, text: document.Text,
+				Commit: commit.Commit, Agent: session.Agent, Session: session.ID, Task: transcript.Task,
+				StepID: d.step, Kind: d.kind, Time: commit.Author.When, Text: d.text, key: d.key,
 			}
-			step := steps[document.Step]
+			step := steps[d.step]
 			if hit.Step = step.Number; step.Step != nil && !step.Time.IsZero() {
 				hit.Time = step.Time
 			}
-			hits[document.key] = hit
+			hits = append(hits, hit)
 		}
 	}
 	return hits
 }
 
 func (f *findings) add(hit Hit, score float64) {
-	text := oneLine(hit.text)
+	text := oneLine(hit.Text)
 	if name := [2]string{hit.Session, text}; !f.seen[name] {
 		marks := marksIn(text, f.terms)
 		hit.Snippet, hit.Score = newSnippet(text, marks, f.terms), score*(1+adjacency(marks, f.terms)/2)

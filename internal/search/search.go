@@ -65,10 +65,11 @@ type Hit struct {
 	StepID      string // for a call, the agent's tool call id
 	Kind        Kind
 	Time        time.Time
+	Text        string // all of it
 	Snippet     Snippet
 	Score       float64 // comparable only within one result
 
-	text string
+	key uint64
 }
 
 // NothingFound returns the negative answer for a result without hits, or else nil.
@@ -100,13 +101,13 @@ func (x *Index) Search(ctx context.Context, options Options) (*Result, error) {
 	}
 	hits := found.hits
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
-	return &Result{options.Text, hits[:min(limit, len(hits))], len(hits) > limit, x.caveats(ctx, segments, found.absent)}, nil
+	return &Result{options.Text, hits[:min(limit, len(hits))], len(hits) > limit, x.caveats(segments, found.absent)}, nil
 }
 
-func (x *Index) caveats(ctx context.Context, segments []*segment, absent int) []error {
+func (x *Index) caveats(segments []*segment, absent int) []error {
 	var caveats []error
 	if len(segments) == 0 {
-		return x.query.NoNotes(ctx)
+		return []error{x.query.NoNotes()}
 	}
 	if absent > 0 {
 		caveats = append(caveats, hint.Wrap(fmt.Errorf("some matches, at least %d, are in the notes of commits that this clone lacks", absent),

@@ -59,8 +59,8 @@ func buildSegment(commits []string, versions map[string]uint64, stored map[strin
 	for _, commit := range commits {
 		s.Notes = append(s.Notes, indexedNote{commit, versions[commit], stored[commit].Newer() > 0})
 		for _, session := range stored[commit].Sessions() {
-			for _, document := range Documents(session) {
-				s.add(document, lists)
+			for _, d := range documents(session) {
+				s.add(d, lists)
 			}
 		}
 	}
@@ -75,9 +75,9 @@ func buildSegment(commits []string, versions map[string]uint64, stored map[strin
 	return s
 }
 
-func (s *segment) add(document Document, lists map[string]*postings) {
+func (s *segment) add(d document, lists map[string]*postings) {
 	number, length := len(s.Keys), uint32(0)
-	for w := range words(document.Text) {
+	for w := range words(d.text) {
 		list := lists[w.stem]
 		if list == nil {
 			list = &postings{}
@@ -92,8 +92,8 @@ func (s *segment) add(document Document, lists map[string]*postings) {
 			length++
 		}
 	}
-	s.Keys, s.NoteOf = append(s.Keys, document.key), append(s.NoteOf, uint32(len(s.Notes)-1))
-	s.Lengths, s.Kinds = append(s.Lengths, length), append(s.Kinds, byte(slices.Index(Kinds, document.Kind)))
+	s.Keys, s.NoteOf = append(s.Keys, d.key), append(s.NoteOf, uint32(len(s.Notes)-1))
+	s.Lengths, s.Kinds = append(s.Lengths, length), append(s.Kinds, byte(slices.Index(Kinds, d.kind)))
 }
 
 func piece[T string | []byte](all T, ends []uint32, i int) T {

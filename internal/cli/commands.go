@@ -25,6 +25,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	lookUp(a.summaryCommand())
 	lookUp(a.lspCommand())
 	lookUp(a.mcpCommand())
+	lookUp(a.webCommand())
 	keep(a.backfillCommand())
 	keep(a.attachCommand())
 	keep(a.syncCommand())

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"iter"
 	"time"
 
 	"github.com/git-ctx/ctx/provenance/internal/lines"
@@ -57,16 +58,16 @@ func Attribute(in Input) Result {
 	for _, e := range timeline(in) {
 		a.play(e)
 	}
-	verdicts := a.tree.Finish()
-	sources := make([][]Source, len(in.Changes))
+	findings := make([][]finding, len(in.Changes))
 	deleted := make([][]Deletion, len(in.Changes))
-	for i, change := range in.Changes {
-		sources[i], deleted[i] = a.sources(change, verdicts[i]), a.deletions(change, verdicts[i])
+	for i, verdict := range a.tree.Finish() {
+		findings[i], deleted[i] = a.findings(in.Changes[i], verdict), a.deletions(in.Changes[i], verdict)
 	}
+	// What is inferred may depend on whether a session wrote anything else.
 	var result Result
 	for i, change := range in.Changes {
-		claim := newClaim(change, a.infer(change, sources[i]), deleted[i])
-		if len(claim.Runs) > 0 || len(claim.Deleted) > 0 {
+		claim := newClaim(change, a.sources(a.infer(change, findings[i])))
+		if claim.Deleted = deleted[i]; len(claim.Runs) > 0 || len(claim.Deleted) > 0 {
 			result.Claims = append(result.Claims, claim)
 		}
 	}
@@ -105,18 +106,27 @@ func (a *attribution) unchanged(path string) []string {
 	return a.Unchanged(path)
 }
 
-// credit makes an event's session an author of the commit.
-func (a *attribution) credit(e event, origin Origin, evidence Evidence) Source {
-	if a.calls[e.session] == nil {
-		a.calls[e.session] = map[string]bool{}
+// credit makes an act's session an author of the commit.
+func (a *attribution) credit(act *act) {
+	if a.calls[act.session] == nil {
+		a.calls[act.session] = map[string]bool{}
 	}
-	a.calls[e.session][e.step.ID] = true
-	return a.source(e, origin, evidence)
+	a.calls[act.session][act.step.ID] = true
 }
 
-func (a *attribution) source(e event, origin Origin, evidence Evidence) Source {
-	session := &a.Sessions[e.session]
-	return Source{origin, session.Agent, session.ID, e.step.ID, e.step.Model, evidence}
+func (a *attribution) source(f finding) Source {
+	session := &a.Sessions[f.act.session]
+	return Source{f.origin, session.Agent, session.ID, f.act.step.ID, f.act.step.Model, f.evidence}
+}
+
+func (a *attribution) sources(findings []finding) iter.Seq2[int, Source] {
+	return func(yield func(int, Source) bool) {
+		for j, f := range findings {
+			if f.act != nil && !yield(j, a.source(f)) {
+				return
+			}
+		}
+	}
 }
 
 // A finding is an act's share in one line. The zero value is none.
@@ -126,9 +136,9 @@ type finding struct {
 	evidence Evidence
 }
 
-// sources returns a source for each line of change.New, or nil if no call had
+// findings returns a finding for each line of change.New, or nil if no call had
 // to do with the file. Only added lines are credited.
-func (a *attribution) sources(change Change, verdict replay.Verdict) []Source {
+func (a *attribution) findings(change Change, verdict replay.Verdict) []finding {
 	if len(verdict.Lines) == 0 {
 		return nil
 	}
@@ -144,25 +154,27 @@ func (a *attribution) sources(change Change, verdict replay.Verdict) []Source {
 		added[j] = false
 	}
 	followBlocks(findings, change.New, added, verdict.Lines)
-	sources := make([]Source, len(change.New))
 	for j, f := range findings {
-		if f.act != nil && added[j] {
-			sources[j] = a.credit(f.act.event, f.origin, f.evidence)
+		if !added[j] {
+			findings[j] = finding{}
+		} else if f.act != nil {
+			a.credit(f.act)
 		}
 	}
-	return sources
+	return findings
 }
 
 func (a *attribution) deletions(change Change, verdict replay.Verdict) []Deletion {
 	// A change without lines, such as a rename, still belongs to who made it.
 	if last := verdict.Last; last != nil && len(change.Added)+len(change.Removed) == 0 && a.acts[last.ID].explains(change, a.Since) {
-		a.credit(a.acts[last.ID].event, Command, EvidenceExact)
+		a.credit(a.acts[last.ID])
 	}
 	var deletions []Deletion
 	places := map[Source]int{}
 	for _, remover := range verdict.Removers {
 		act := a.acts[remover.ID]
-		source := a.credit(act.event, act.origin, act.evidence)
+		a.credit(act)
+		source := a.source(finding{act, act.origin, act.evidence})
 		if _, seen := places[source]; !seen {
 			places[source] = len(deletions)
 			deletions = append(deletions, Deletion{Source: source})

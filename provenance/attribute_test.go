@@ -21,12 +21,11 @@ const (
 // A story is what happens after the parent commit, and the picture of each file
 // that should come of it.
 type story struct {
-	name   string
-	parent files
-	play   func(w *world)
-	want   files
-	needs  detail // the least that the log must have, if more than bare
-	only   bool
+	name      string
+	parent    files
+	play      func(w *world)
+	want      files
+	needsDiff bool // a bare log cannot tell the story
 }
 
 // tell runs each story with every kind of log, and both with and without a
@@ -34,7 +33,7 @@ type story struct {
 func tell(t *testing.T, stories []story) {
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
-			for d := withBefore; d <= bare && (!s.only || d <= s.needs); d++ {
+			for d := withBefore; d < bare || d == bare && !s.needsDiff; d++ {
 				for _, timed := range []bool{true, false} {
 					w := newWorld(d, s.parent)
 					if s.play(w); !timed {
@@ -74,7 +73,7 @@ func TestEdits(t *testing.T) {
 		{name: "a rewrite keeps committed lines", parent: files{"a": cart}, want: files{"a": ".....AAA"}, play: func(w *world) {
 			w.write("a", cart+discount)
 		}},
-		{name: "a rewrite keeps a person's new line", parent: files{"a": cart}, only: true, needs: withHunks, want: files{"a": "......AAA"}, play: func(w *world) {
+		{name: "a rewrite keeps a person's new line", parent: files{"a": cart}, needsDiff: true, want: files{"a": "......AAA"}, play: func(w *world) {
 			w.save("a", cart+"LIMIT = 5\n")
 			w.write("a", cart+"LIMIT = 5\n"+discount)
 		}},
@@ -265,7 +264,10 @@ func TestTwoSessionsInOneFile(t *testing.T) {
 	if want := []string{"s1/c1", "s0/c2", "s1/c1"}; !slices.Equal(got, want) {
 		t.Errorf("sources are %v, want %v", got, want)
 	}
-	want := []provenance.Author{{"demo", "s0", map[string]bool{"c2": true}}, {"demo", "s1", map[string]bool{"c1": true}}}
+	want := []provenance.Author{
+		{Agent: "demo", Session: "s0", Calls: map[string]bool{"c2": true}},
+		{Agent: "demo", Session: "s1", Calls: map[string]bool{"c1": true}},
+	}
 	if diff := cmp.Diff(want, w.attribute().Authors); diff != "" {
 		t.Error(diff)
 	}

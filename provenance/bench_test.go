@@ -75,6 +75,27 @@ func BenchmarkAttribute(b *testing.B) {
 	})
 }
 
+// BenchmarkAttributeReplaced is the worst case: a person replaced every line of
+// the agent's with one that is much like it.
+func BenchmarkAttributeReplaced(b *testing.B) {
+	for _, length := range []int{10_000, 100_000} {
+		in := grown(1, length, distinct)
+		change := &in.Changes[0]
+		*change = provenance.Change{Path: change.Path, Blob: "b"}
+		in.Sessions[0].Steps[0].Call.Edits[0].Before = nil
+		for i := range length {
+			change.New, change.Added = append(change.New, distinct(length+i)), append(change.Added, i)
+		}
+		b.Run(fmt.Sprint("lines=", length), func(b *testing.B) {
+			for b.Loop() {
+				if result := provenance.Attribute(in); len(result.Claims) > 0 {
+					b.Fatal("a person's lines were claimed")
+				}
+			}
+		})
+	}
+}
+
 func BenchmarkResolveRewritten(b *testing.B) {
 	benchmarkSizes(b, func(b *testing.B, in provenance.Input) {
 		claims := provenance.Attribute(in).Claims

@@ -79,31 +79,30 @@ type Claim struct {
 // contextLines is how many unclaimed neighbours a claim keeps on each side.
 const contextLines = 2
 
-// newClaim records the credited ones of sources, which has one for each line of
-// change.New or is nil.
-func newClaim(change Change, sources []Source, deleted []Deletion) Claim {
-	claim := Claim{Path: change.Path, Blob: change.Blob, Deleted: deleted}
-	next := 0
-	add := func(j int, source Source) {
-		if last := len(claim.Runs) - 1; last < 0 || j != next || claim.Runs[last].Source != source {
-			claim.Runs = append(claim.Runs, Run{Line: j + 1, Source: source})
-		}
-		run := &claim.Runs[len(claim.Runs)-1]
-		run.Prints, next = append(run.Prints, FingerprintOf(change.New[j])), j+1
-	}
-	reach := 0
-	for j, source := range sources {
-		switch {
-		case source.Origin.Credited():
-			for before := max(next, j-contextLines); before < j; before++ {
-				add(before, Source{Origin: Context})
+// newClaim records the credited ones of sources, which come with their indexes
+// in change.New, in order.
+func newClaim(change Change, sources iter.Seq2[int, Source]) Claim {
+	claim := Claim{Path: change.Path, Blob: change.Blob}
+	next := 0 // the line after the last one recorded
+	add := func(from, to int, source Source) {
+		for j := max(from, next); j < min(to, len(change.New)); j++ {
+			if last := len(claim.Runs) - 1; last < 0 || j != next || claim.Runs[last].Source != source {
+				claim.Runs = append(claim.Runs, Run{Line: j + 1, Source: source})
 			}
-			add(j, source)
-			reach = j + 1 + contextLines
-		case j < reach:
-			add(j, Source{Origin: Context})
+			run := &claim.Runs[len(claim.Runs)-1]
+			run.Prints, next = append(run.Prints, FingerprintOf(change.New[j])), j+1
 		}
 	}
+	context, reach := Source{Origin: Context}, 0
+	for j, source := range sources {
+		if source.Origin.Credited() {
+			add(next, min(reach, j), context)
+			add(j-contextLines, j, context)
+			add(j, j+1, source)
+			reach = next + contextLines
+		}
+	}
+	add(next, reach, context)
 	return claim
 }
 

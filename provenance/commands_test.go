@@ -113,6 +113,15 @@ func TestGenerators(t *testing.T) {
 	})
 }
 
+func TestRunawayReplacementsEnd(t *testing.T) {
+	w := newWorld(bare, files{"a.ini": settings})
+	w.run("python3 -c \"s = open('a.ini')"+strings.Repeat(".replace('U', '"+strings.Repeat("U", 999)+"')", 9)+"; f.write(s)\"", nil)
+	w.save("a.ini", euro(settings))
+	if got := picture(w.sources()["a.ini"]); got != "..." {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestTouched(t *testing.T) {
 	for command, want := range map[string][]string{
 		"go test ./... 2>/dev/null":        nil,

@@ -33,28 +33,29 @@ func (l *leads) add(name string, found lead) {
 }
 
 // infer credits a generator or a package manager with a file's added lines that
-// nothing else explains. It returns sources, which it makes if they are nil.
-func (a *attribution) infer(change Change, sources []Source) []Source {
+// nothing else explains. It returns findings, which it makes if they are nil.
+func (a *attribution) infer(change Change, findings []finding) []finding {
 	if len(a.leads.byPath) == 0 || len(change.Added) == 0 {
-		return sources
+		return findings
 	}
 	found, ok := a.leadFor(change)
 	if !ok {
-		return sources
+		return findings
 	}
-	if sources == nil {
-		sources = make([]Source, len(change.New))
+	if findings == nil {
+		findings = make([]finding, len(change.New))
 	}
-	respaced := Respaced(change)
+	respaced, act := Respaced(change), a.newAct(found.event, Command, EvidenceInferred)
 	for _, j := range change.Added {
-		if _, same := respaced[j]; same || sources[j].Origin.Credited() {
+		if _, same := respaced[j]; same || findings[j].act != nil {
 			continue
 		}
 		if found.effect.Op != shell.Declare || mentions(change.New[j], found.effect.Names) {
-			sources[j] = a.credit(found.event, Command, EvidenceInferred)
+			findings[j] = finding{act, act.origin, act.evidence}
+			a.credit(act)
 		}
 	}
-	return sources
+	return findings
 }
 
 // leadFor returns the latest command that the evidence says wrote a file.

@@ -20,14 +20,13 @@ type target struct {
 	counts map[spot]int
 }
 
-// realign returns what claims on other versions say of each line of a change.
-func realign(change Change, added []bool, claims []Claim) []Source {
+// realign fills sources with what claims on other versions say of each line.
+func realign(sources []Source, change Change, added []bool, claims []Claim) {
 	t := target{text: change.New, added: added, spots: make([]spot, len(change.New))}
 	for j, line := range change.New {
 		t.spots[j] = spot(FingerprintOf(line))
 	}
 	t.counts = lines.Count(t.spots)
-	sources := make([]Source, len(t.text))
 	support, disputed := make([]int, len(t.text)), make([]bool, len(t.text))
 	for _, claim := range claims {
 		// Where claims overlap, the one that agrees with more of the file wins.
@@ -35,10 +34,10 @@ func realign(change Change, added []bool, claims []Claim) []Source {
 			switch {
 			case found.support == 0 || found.support < support[j]:
 			case found.support > support[j]:
-				sources[j], support[j], disputed[j] = found.Source, found.support, false
+				sources[j], support[j], disputed[j] = *found.source, found.support, false
 			default:
-				disputed[j] = disputed[j] || found.Session != sources[j].Session
-				sources[j] = slices.MinFunc([]Source{found.Source, sources[j]}, compareSources)
+				disputed[j] = disputed[j] || found.source.Session != sources[j].Session
+				sources[j] = slices.MinFunc([]Source{*found.source, sources[j]}, compareSources)
 			}
 		}
 	}
@@ -51,12 +50,11 @@ func realign(change Change, added []bool, claims []Claim) []Source {
 			sources[j] = Source{}
 		}
 	}
-	return sources
 }
 
 // A placement is a claimed line's source, and how many neighbours back its place.
 type placement struct {
-	Source
+	source  *Source
 	support int
 }
 
@@ -117,7 +115,7 @@ func (o *overlay) place(run align.Run) {
 
 func (o *overlay) use(i, j, support int) {
 	if o.used[i] = true; o.sources[i].Origin.Credited() {
-		o.placed[j] = placement{o.sources[i], support}
+		o.placed[j] = placement{&o.sources[i], support}
 	}
 }
 

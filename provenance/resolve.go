@@ -19,7 +19,7 @@ func Resolve(change Change, claims []Claim) []Source {
 	exact, shifted := concerning(change, claims)
 	added := mask(change.Added, len(change.New))
 	if len(shifted) > 0 && len(change.Added) > 0 {
-		sources = realign(change, added, shifted)
+		realign(sources, change, added, shifted)
 	}
 	settled := make([]bool, len(sources))
 	for _, claim := range exact {
@@ -67,7 +67,7 @@ func compareSources(a, b Source) int {
 // Reclaim returns a fresh claim for a rewritten commit's change. It has no runs
 // and no deletions if the claims explain nothing of it.
 func Reclaim(change Change, claims []Claim) Claim {
-	claim := newClaim(change, Resolve(change, claims), nil)
+	claim := newClaim(change, slices.All(Resolve(change, claims)))
 	surviving := callsIn(claim)
 	counts := map[Source]int{}
 	exact, shifted := concerning(change, claims)

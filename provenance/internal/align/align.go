@@ -174,6 +174,7 @@ func (m *matcher[T]) anchors(r box, counts map[T]tally) []pair {
 // matchShared runs the edit script search on the items that both sides have.
 func (m *matcher[T]) matchShared(r box, counts map[T]tally) {
 	shared := func(items []T, from, to int) (kept []T, places []int) {
+		kept, places = make([]T, 0, to-from), make([]int, 0, to-from)
 		for i := from; i < to; i++ {
 			if counts[items[i]].inB > 0 {
 				kept, places = append(kept, items[i]), append(places, i)

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	maxShift    = 8   // how far from its place a changed line is looked for
-	maxWords    = 200 // of a line that is compared
+	maxShift    = 8    // how far from its place a changed line is looked for
+	maxAltered  = 5000 // new lines of one text that are looked into
+	maxWords    = 100  // of a line that is compared
 	minLikeness = 0.6
 )
 
@@ -30,23 +31,25 @@ func wordsOf(line string) []string {
 	return all
 }
 
-// likeness is the share of two lines' words that both have, in order, weighed
-// by length. It is zero unless half of the words of the shorter line are
+// likeness is the share of two lines' words that both have, weighed by
+// length. It is zero unless half of the words of the shorter line are
 // shared, and one of those is more than a keyword.
 func likeness(a, b []string) float64 {
-	if !slices.ContainsFunc(b, func(word string) bool { return !isStockWord(word) && slices.Contains(a, word) }) {
-		return 0
-	}
-	count, shared, total := 0, 0, 0
-	for j, i := range align.Match(a, b) {
-		if total += len(b[j]); i != align.None {
-			count, shared = count+1, shared+len(b[j])
+	var taken [maxWords]bool
+	count, shared, total, telling := 0, 0, 0, false
+	for _, word := range b {
+		total += len(word)
+		for i := range a {
+			if a[i] == word && !taken[i] {
+				taken[i], count, shared, telling = true, count+1, shared+len(word), telling || !isStockWord(word)
+				break
+			}
 		}
 	}
 	for _, word := range a {
 		total += len(word)
 	}
-	if 2*count < min(len(a), len(b)) {
+	if !telling || 2*count < min(len(a), len(b)) {
 		return 0
 	}
 	// A line that was only added to is still all there.
@@ -75,7 +78,7 @@ func Closest(line string, candidates []string) int {
 func (p *Pairing) Alter(wanted func(old int) bool) {
 	a := alteration{Pairing: p, wanted: wanted, words: map[int][]string{}}
 	for gap := range p.Gaps() {
-		for j := gap.New0; j < gap.New1 && gap.Old0 < gap.Old1; j++ {
+		for j := gap.New0; j < gap.New1 && gap.Old0 < gap.Old1 && a.tried < maxAltered; j++ {
 			if i := a.original(gap, j); i != align.None && !a.moved(i, j) {
 				p.link(j, Link{Altered, i, i + 1})
 				gap.Old0, gap.New0 = i+1, j+1
@@ -88,6 +91,7 @@ type alteration struct {
 	*Pairing
 	wanted      func(old int) bool
 	words       map[int][]string // of old lines
+	tried       int
 	lost, fresh map[Key]bool
 }
 
@@ -95,6 +99,7 @@ type alteration struct {
 func (a *alteration) original(gap Gap, j int) int {
 	best, score := align.None, 0.0
 	own := wordsOf(a.New.Lines[j])
+	a.tried++
 	for _, place := range []int{gap.Old0, gap.Old0 + j - gap.New0, gap.Old1 - (gap.New1 - j)} {
 		for i := max(gap.Old0, place-maxShift); i < min(gap.Old1, place+maxShift); i++ {
 			if !a.wanted(i) {

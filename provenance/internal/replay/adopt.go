@@ -120,20 +120,26 @@ func (l *line) predecessor() string {
 // spend gives back to the parent those of its lines that early edits wrote, or
 // that left the file and came back. An earlier commit has had them already.
 func (f *File) spend() {
-	current, parent := textOf(f.lines), lines.Text{Lines: f.parent.Lines, Keys: slices.Clone(f.parent.Keys)}
-	missing := len(parent.Keys)
-	for j, l := range f.lines {
-		switch {
-		case l.inherited > 0:
-			// A key of their own pins the two together.
-			current.Keys[j], parent.Keys[l.inherited-1] = lines.Key(l.inherited), lines.Key(l.inherited)
+	missing := len(f.parent.Keys)
+	for _, l := range f.lines {
+		if l.inherited > 0 {
 			missing--
-		case l.author != nil && !l.author.Early && l.inherited == 0:
-			current.Keys[j] = 0
 		}
 	}
-	if missing == 0 {
+	spendable := func(l *line) bool {
+		return l.inherited == elsewhere || l.inherited == 0 && (l.author == nil || l.author.Early)
+	}
+	if missing == 0 || !slices.ContainsFunc(f.lines, spendable) {
 		return
+	}
+	current, parent := textOf(f.lines), lines.Text{Lines: f.parent.Lines, Keys: slices.Clone(f.parent.Keys)}
+	for j, l := range f.lines {
+		if l.inherited > 0 {
+			// A key of their own pins the two together.
+			current.Keys[j], parent.Keys[l.inherited-1] = lines.Key(l.inherited), lines.Key(l.inherited)
+		} else if !spendable(l) {
+			current.Keys[j] = 0
+		}
 	}
 	p, inherited := lines.PairAll(parent, current), f.parentLines()
 	f.lines = slices.Clone(f.lines)

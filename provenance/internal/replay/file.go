@@ -143,13 +143,24 @@ func (f *File) holds(content string) bool {
 
 // Write replaces the whole file.
 func (f *File) Write(by *Author, content string) {
-	f.Filter(by, func([]string) []string { return lines.Split(content) })
+	f.Touch(by)
+	f.rewrite(by, []span{{to: len(f.lines), text: lines.Split(content), blind: true}})
 }
 
 // Filter replaces the file with a function of its lines.
 func (f *File) Filter(by *Author, filter func([]string) []string) {
 	f.Touch(by)
-	f.rewrite(by, []span{{to: len(f.lines), text: filter(textOf(f.lines).Lines), blind: true}})
+	before := textOf(f.lines).Lines
+	if after := filter(before); !slices.Equal(before, after) && f.tree.mayGrow(size(after)-size(before)) {
+		f.rewrite(by, []span{{to: len(f.lines), text: after, blind: true}})
+	}
+}
+
+func size(text []string) (bytes int) {
+	for _, line := range text {
+		bytes += len(line) + 1
+	}
+	return bytes
 }
 
 // Append adds text at the end of the file.

@@ -52,6 +52,10 @@ func (t *Tree) Finish() []Verdict {
 
 // commit adopts the committed content, and reports whether the replay had it.
 func (f *File) commit() bool {
+	if slices.EqualFunc(f.lines, f.change.New, func(l *line, text string) bool { return l.text == text }) {
+		f.lines = slices.Clone(f.lines) // what follows changes it in place
+		return true
+	}
 	committed := lines.NewText(f.change.New)
 	exact := slices.EqualFunc(f.lines, committed.Keys, func(l *line, key lines.Key) bool { return l.key == key })
 	f.adopt(committed, math.MaxInt)

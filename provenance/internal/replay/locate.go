@@ -31,7 +31,8 @@ func (f *File) Replace(by *Author, old, new string, which Occurrences) bool {
 		return true
 	}
 	content, starts := f.join()
-	if count := strings.Count(content, old); count == 0 || count > 1 && which == Only && f.verified != by {
+	count := strings.Count(content, old)
+	if count == 0 || count > 1 && (which == Only && f.verified != by || which == All && !f.tree.mayGrow(count*(len(new)-len(old)))) {
 		return false
 	}
 	lineAt := func(offset int) int { return sort.SearchInts(starts, offset+1) - 1 }

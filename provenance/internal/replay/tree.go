@@ -42,6 +42,7 @@ type Tree struct {
 	content   func(path string) []string
 	graves    []grave
 	foreign   map[lines.Key][]foreignLine
+	growth    int  // bytes that replacements have added
 	late      bool // the latest act is known to be after the parent commit
 }
 
@@ -82,6 +83,17 @@ func (t *Tree) file(name string) *File {
 		t.register(name, file)
 	}
 	return file
+}
+
+// mayGrow reports whether the files have room for more. Replacements that feed
+// on each other's output would otherwise double a file again and again.
+func (t *Tree) mayGrow(bytes int) bool {
+	const maxGrowth = 16 << 20
+	if bytes > maxGrowth-t.growth {
+		return false
+	}
+	t.growth += max(0, bytes)
+	return true
 }
 
 // Edit applies edit to a file. For a file that the commit does not change, the

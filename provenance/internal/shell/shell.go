@@ -12,9 +12,9 @@ import (
 
 // Limits that keep a hostile command from costing more than a plain one.
 const (
-	maxCommand = 4 << 20 // bytes, of the command and of all that its words expand to
-	maxDepth   = 16      // of nested statements
-	maxSteps   = 4096    // statements visited, with loops unrolled
+	maxCommand = 512 << 10 // bytes; its words may expand to twice as much
+	maxDepth   = 16        // of nested statements
+	maxSteps   = 4096      // statements visited, with loops unrolled
 	maxEffects = 4096
 	maxNesting = 2000 // opening brackets that are not closed yet
 )

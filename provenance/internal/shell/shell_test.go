@@ -36,7 +36,9 @@ func TestEffects(t *testing.T) {
 		`curl -o a https://example.com; cat b | ./tool > c`:             "generate ./a",
 		`echo 'unclosed > a`:                                            "",
 		strings.Repeat("{ ", 99) + "rm a; " + strings.Repeat("}; ", 99): "",
-		strings.Repeat("(", 1<<20):                                      "",
+		strings.Repeat("if ", 9999):                                     "",
+		"((" + strings.Repeat("!", 9999):                                "",
+		strings.Repeat("(", maxCommand):                                 "",
 		"x=aaaa;" + strings.Repeat("x=$x$x;", 99) + "rm $x":             "",
 	} {
 		if got := describe(Summarize(command, dir)); got != want {

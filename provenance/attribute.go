@@ -153,6 +153,7 @@ func (a *attribution) findings(change Change, verdict replay.Verdict) []finding 
 	for j := range Respaced(change) {
 		added[j] = false
 	}
+	passInwards(findings, change.New, added, verdict.Lines)
 	followBlocks(findings, change.New, added, verdict.Lines)
 	for j, f := range findings {
 		if !added[j] {

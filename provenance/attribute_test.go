@@ -70,6 +70,9 @@ func TestEdits(t *testing.T) {
 		{name: "a block that ends like its neighbour", parent: files{"a": load}, want: files{"a": ".......AAAAAAAA"}, play: func(w *world) {
 			w.replace("a", "\treturn parse(data)\n", "\treturn parse(data)\n}\n\n"+strings.TrimSuffix(store, "}\n"))
 		}},
+		{name: "a block that starts like its neighbour", parent: files{"a": "@slow\ndef one(): pass\n"}, want: files{"a": ".AA."}, play: func(w *world) {
+			w.replace("a", "@slow\n", "@slow\ndef two(): pass\n@slow\n")
+		}},
 		{name: "a rewrite keeps committed lines", parent: files{"a": cart}, want: files{"a": ".....AAA"}, play: func(w *world) {
 			w.write("a", cart+discount)
 		}},
@@ -164,6 +167,11 @@ func TestPeople(t *testing.T) {
 			w.save("a", cart+discount+discount)
 			w.save("b", discount)
 		}},
+		{name: "a copy of a line that an earlier commit had", parent: files{"a": cart}, want: files{"a": "......."}, play: func(w *world) {
+			w.run("echo 'audit(cart)' >> a", files{"a": cart + "audit(cart)\n"})
+			w.commit()
+			w.save("a", cart+"audit(cart)\naudit(cart)\n")
+		}},
 		{name: "a second change to a line that an earlier commit had", want: files{"a": "..."}, play: func(w *world) {
 			w.write("a", discount)
 			w.change("a", "/ 100", "/ 1000")
@@ -226,6 +234,10 @@ func TestFormatting(t *testing.T) {
 			w.write("a", "const ids = rows.map(r => { return r.id })\nsend({to: 'x', ids})\n")
 			w.save("a", "const ids = rows.map((r) => {\n  return r.id;\n});\nsend({\n  to: \"x\",\n  ids,\n});\n")
 		}},
+		{name: "numbers", want: files{"a": "A"}, play: func(w *world) {
+			w.write("a", "MASK = 0Xff\n")
+			w.save("a", "MASK = 0xFF\n")
+		}},
 		{name: "between two edits", want: files{"a": "AAAAAA"}, play: func(w *world) {
 			w.write("a", long)
 			w.save("a", wrapped)
@@ -242,10 +254,24 @@ func TestFormatting(t *testing.T) {
 		{name: "the agent indents a person's lines", parent: files{"a": cart}, want: files{"a": "...A.."}, play: func(w *world) {
 			w.replace("a", "    amount = sum(items)\n    return", "    with lock:\n        amount = sum(items)\n        return")
 		}},
+		{name: "the agent wraps a person's block in another", parent: files{"a": "if a {\n\tgo()\n}\n"}, want: files{"a": "A..A."}, play: func(w *world) {
+			w.write("a", "for b {\n\tif a {\n\t\tgo()\n\t}\n}\n")
+		}},
 		{name: "the agent wraps a person's line", parent: files{"a": long}, want: files{"a": ".."}, play: func(w *world) {
 			w.replace("a", " port=", "\n    port=")
 		}},
 	})
+}
+
+func TestCreditGoesWhereGitHasTheAddedLines(t *testing.T) {
+	w := newWorld(bare, files{"a": "one()\nlog(x)\n"})
+	w.replace("a", "log(x)\n", "log(x)\ntwo()\nlog(x)\n")
+	w.attribute()
+	change := &w.input.Changes[0]
+	change.Added = []int{1, 2} // as true as {2, 3}
+	if got := picture(provenance.Resolve(*change, provenance.Attribute(w.input).Claims)); got != ".AA." {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestTwoSessionsInOneFile(t *testing.T) {

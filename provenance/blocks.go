@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/provenance/internal/lines"
@@ -38,6 +39,23 @@ func slide[T comparable](credits []T, text []string, added []bool, open func(j i
 			shift(end-1, start-1, -1)
 		}
 		start = end
+	}
+}
+
+// passInwards settles which closing bracket is new when a block gets wrapped in
+// another. The outer one is, but git shows it as unchanged and the inner as added.
+func passInwards(findings []finding, text []string, added []bool, credits []replay.Credit) {
+	spare := -1 // a credited bracket that git shows as unchanged
+	for j, line := range slices.Backward(text) {
+		switch {
+		case findings[j].act != nil && !added[j] && !lines.Blank(line) && closingBracket(line) >= 0:
+			spare = j
+		case spare < 0:
+		case lines.KeyOf(line) != lines.KeyOf(text[spare]):
+			spare = -1
+		case added[j] && findings[j].act == nil && !credits[j].Foreign:
+			findings[j], spare = findings[spare].inBlock(), -1
+		}
 	}
 }
 

@@ -187,16 +187,20 @@ func Respaced(change Change) map[int]int {
 	pairs := map[int]int{}
 	for _, j := range change.Added {
 		link := p.Links[j]
-		// An equal line is one that git paired otherwise, or a last line that
-		// gained or lost its ending.
-		if link.Relation != lines.Fresh && (change.Old[link.From] != change.New[j] || differsInEnding(change, link.From, j)) {
+		if link.Relation != lines.Fresh && respaces(change, link.From, j) {
 			pairs[j] = link.From
 		}
 	}
 	return pairs
 }
 
-func differsInEnding(change Change, old, new int) bool {
+// respaces reports whether a new line stands for an old one with the same text.
+func respaces(change Change, old, new int) bool {
 	_, removed := slices.BinarySearch(change.Removed, old)
-	return removed && (old == len(change.Old)-1 || new == len(change.New)-1)
+	if change.Old[old] == change.New[new] {
+		// Git paired it otherwise, unless it is a last line that gained or lost its ending.
+		return removed && (old == len(change.Old)-1 || new == len(change.New)-1)
+	}
+	// If git shows the old bracket as unchanged, there is one more now.
+	return removed || !lines.Trivial(change.New[new])
 }

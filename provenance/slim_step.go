@@ -112,8 +112,8 @@ func (s *slimmer) call(step Step, abandoned bool) *Call {
 
 // target keeps only a path or a program's name if the call is guarded.
 func (s *slimmer) target(call *Call, guarded bool) string {
-	switch call.Action {
-	case ActionRead, ActionEdit:
+	switch {
+	case call.Action == ActionEdit || call.Action == ActionRead && !strings.Contains(call.Target, "://"):
 		names := []string{call.Target}
 		for _, edit := range call.Edits {
 			names = append(names, edit.Path)
@@ -124,7 +124,7 @@ func (s *slimmer) target(call *Call, guarded bool) string {
 			}
 		}
 		return ""
-	case ActionCommand:
+	case call.Action == ActionCommand:
 		command := withoutHeredocs(s.text(call.Target))
 		if words := strings.Fields(command); guarded && len(words) > 0 {
 			program, _, _ := strings.Cut(words[0], "=")

@@ -35,6 +35,12 @@ func TestMatchBreaksTiesByDirection(t *testing.T) {
 	}
 }
 
+func TestMatchKeepsABlocksEndWithItsStart(t *testing.T) {
+	if got, want := Runs(Match([]byte("xa};"), []byte("ya}b};"))), []Run{{1, 1, 2}, {3, 5, 1}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestMatchGoesOnPastTheLimitOfOneSearch(t *testing.T) {
 	var a, b []int
 	for i := range 50 * maxEdits {

@@ -79,7 +79,7 @@ func score(segments []*segment, terms []term) [][]match {
 				relativeLength := float64(s.Lengths[document]) * documents / length
 				m := &matches[i][document]
 				m.score += weight * count * (saturation + 1) / (count + saturation*(1-lengthEffect+lengthEffect*relativeLength))
-				if t.telling {
+				if t.telling() {
 					m.telling++
 				}
 			}

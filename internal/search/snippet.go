@@ -37,7 +37,7 @@ func marksIn(text string, terms []term) []mark {
 	var marks []mark
 	for w := range words(text) {
 		for i, t := range terms {
-			if t.matches(w.stem) && (t.telling || !w.part && !isFiller(t.stem)) {
+			if t.matches(w.stem) && (t.telling() || !w.part && !isFiller(t.stem)) {
 				marks = append(marks, mark{w.start, w.end, i})
 				break
 			}
@@ -116,7 +116,7 @@ func adjacency(marks []mark, terms []term) float64 {
 	const gap = 8 // bytes: room for punctuation or a filler
 	follows := map[int]bool{}
 	for i := 1; i < len(marks); i++ {
-		if marks[i].term > marks[i-1].term && marks[i].start-marks[i-1].end <= gap && terms[marks[i].term].telling {
+		if marks[i].term > marks[i-1].term && marks[i].start-marks[i-1].end <= gap && terms[marks[i].term].telling() {
 			follows[marks[i].term] = true
 		}
 	}

@@ -4,34 +4,40 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
 	maxTerms = 400 // of a pasted text, the distinct words that count
 	// minPrefix is the length from which a typed word also finds those that start with it.
-	minPrefix = 4
+	minPrefix    = 4
+	prefixWeight = 0.4
 	// enough is the number of telling words that a long text and a step must share.
 	enough = 4
+)
 
-	incidentalWeight = 0.25
-	prefixWeight     = 0.4
+// A role is what a word does in a query. Paths, numbers and values differ from one
+// report of an error to the next: they improve a match, but neither make nor prevent one.
+type role int
+
+const (
+	incidental role = iota // a path, a number, a filler or a part of a word
+	value                  // in quotes, or the end of "KeyError: price"
+	ordinary
+	errorName // such as KeyError
 )
 
 // A term is a word of the query.
 type term struct {
-	stem string
-	// telling is false for what differs from one report of an error to the next
-	// (paths, numbers, ids and quoted values), for fillers and for parts of words.
-	// Those improve a match, but neither make one nor prevent it.
-	telling bool
-	prefix  bool
+	stem   string
+	role   role
+	prefix bool
 }
 
+func (t term) telling() bool { return t.role >= ordinary }
+
 func (t term) weight() float64 {
-	if t.telling {
-		return 1
-	}
-	return incidentalWeight
+	return [...]float64{incidental: 0.2, value: 0.8, ordinary: 1, errorName: 2}[t.role]
 }
 
 func (t term) matches(stem string) bool {
@@ -41,44 +47,69 @@ func (t term) matches(stem string) bool {
 // parseTerms returns the distinct words of a query. Of a very long one it takes
 // the start and the end, where errors say most.
 func parseTerms(text string) []term {
-	var terms []term
-	position := map[string]int{}
-	for _, ignoreContext := range []bool{false, true} {
-		for field := range strings.FieldsSeq(text) {
-			for w := range words(field) {
-				if _, seen := position[w.stem]; !seen {
-					position[w.stem], terms = len(terms), append(terms, term{stem: w.stem})
-				}
-				if !w.part && (ignoreContext || !isIncidental(field, w)) {
-					terms[position[w.stem]].telling = true
-				}
-			}
-		}
-		if countTelling(terms) > 0 {
-			break
-		}
-	}
-	if len(terms) > maxTerms {
-		terms = slices.Delete(terms, maxTerms/2, len(terms)-maxTerms/2)
+	fields := strings.Fields(text)
+	terms := collectTerms(fields, func(field int, w word) role { return roleOf(fields, field, w) })
+	if countTelling(terms) == 0 {
+		terms = collectTerms(fields, func(int, word) role { return ordinary })
 	}
 	typed := countTelling(terms) <= enough
 	for i, t := range terms {
-		terms[i].prefix = typed && t.telling && len(t.stem) >= minPrefix && !isNumber(t.stem)
+		terms[i].prefix = typed && t.telling() && len(t.stem) >= minPrefix && !isNumber(t.stem)
 	}
 	return terms
 }
 
-// isIncidental judges a word by the text, between spaces, that it is in.
-func isIncidental(field string, w word) bool {
-	const reach = 200 // bytes; keeps a text without spaces linear
-	if classOf([]rune(w.stem)[0]) == unspaced {
-		return false
+func collectTerms(fields []string, roleOf func(field int, w word) role) []term {
+	var terms []term
+	position := map[string]int{}
+	for i, field := range fields {
+		for w := range words(field) {
+			if _, seen := position[w.stem]; !seen {
+				position[w.stem], terms = len(terms), append(terms, term{stem: w.stem})
+			}
+			if t := &terms[position[w.stem]]; !w.part {
+				t.role = max(t.role, roleOf(i, w))
+			}
+		}
 	}
+	if len(terms) > maxTerms {
+		return slices.Delete(terms, maxTerms/2, len(terms)-maxTerms/2)
+	}
+	return terms
+}
+
+// roleOf judges a word by the field, between spaces, that it is in.
+func roleOf(fields []string, i int, w word) role {
+	const reach = 200 // bytes; keeps a text without spaces linear
+	field := fields[i]
 	before, after := field[max(w.start-reach, 0):w.start], field[w.end:min(w.end+reach, len(field))]
 	_, line, _ := strings.Cut(after, ":")
-	inPath := strings.ContainsAny(before, `/\`) || strings.ContainsAny(after, `/\`) || line != "" && isNumber(line[:1])
-	quoted := strings.ContainsAny(before, "'\"`") && strings.ContainsAny(after, "'\"`")
-	return inPath || quoted || isNumber(w.stem) || isFiller(w.stem)
+	switch {
+	case isUnspaced(w.stem):
+		return ordinary
+	case strings.ContainsAny(before+after, `/\`) || line != "" && isNumber(line[:1]) || isNumber(w.stem) || isFiller(w.stem):
+		return incidental
+	case isErrorName(w.stem):
+		return errorName
+	case strings.ContainsAny(before, "'\"`") && strings.ContainsAny(after, "'\"`"), i > 0 && i == len(fields)-1 && takesValue(fields[i-1]):
+		return value
+	}
+	return ordinary
+}
+
+// takesValue tells "undefined:" from a label that says nothing without what follows it.
+func takesValue(field string) bool {
+	label, found := strings.CutSuffix(strings.ToLower(field), ":")
+	return found && !slices.Contains([]string{"error", "exception", "failed", "fatal", "panic", "warning"}, label) && !strings.ContainsAny(label, `/\:`)
+}
+
+func isErrorName(stem string) bool {
+	return slices.ContainsFunc([]string{"error", "exception"}, func(end string) bool { return stem != end && strings.HasSuffix(stem, end) })
+}
+
+func isUnspaced(stem string) bool {
+	first, _ := utf8.DecodeRuneInString(stem)
+	return classOf(first) == unspaced
 }
 
 func isFiller(stem string) bool {
@@ -96,7 +127,7 @@ func isNumber(text string) bool {
 func countTelling(terms []term) int {
 	count := 0
 	for _, t := range terms {
-		if t.telling {
+		if t.telling() {
 			count++
 		}
 	}
@@ -104,4 +135,13 @@ func countTelling(terms []term) int {
 }
 
 // needed returns how many of the telling words a step must have: more than half.
-func needed(terms []term) int { return min(countTelling(terms)/2+1, enough) }
+// Every second pair of Chinese characters straddles two words, and is not expected.
+func needed(terms []term) int {
+	pairs := 0
+	for _, t := range terms {
+		if t.telling() && isUnspaced(t.stem) && utf8.RuneCountInString(t.stem) == 2 {
+			pairs++
+		}
+	}
+	return min((countTelling(terms)-max(pairs-1, 0)/2)/2+1, enough)
+}

@@ -140,7 +140,7 @@ func (a *App) firstPage(ctx context.Context, l lookup, target string) (string, e
 
 func (a *App) pathPage(ctx context.Context, l lookup, at query.Position) (_ string, err error) {
 	info, statErr := os.Stat(a.absolute(at.Path))
-	if at.Path, err = l.fromRoot(at.Path); err != nil {
+	if at.Path, err = l.repo.FromRoot(at.Path); err != nil {
 		return "", err
 	}
 	switch {

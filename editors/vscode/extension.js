@@ -1,6 +1,7 @@
 // Starts `ctx lsp`, which does all the work, and opens `ctx show` in a terminal.
 "use strict";
 
+const { execFile } = require("node:child_process");
 const path = require("node:path");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
@@ -36,7 +37,15 @@ function showSession({ document, selection }) {
     return;
   }
   const shellArgs = ["-C", path.dirname(document.fileName), "show", `${document.fileName}:${selection.active.line + 1}`];
-  vscode.window.createTerminal({ name: "ctx show", shellPath: program(), shellArgs, cwd: __dirname }).show();
+  // A terminal closes when its program ends, so a reason for having no session would go unread there.
+  execFile(program(), shellArgs, { cwd: __dirname, maxBuffer: Infinity }, (error, _, reason) => {
+    if (error) {
+      // Unlike a notification, a dialog's detail is plain text.
+      void vscode.window.showInformationMessage("No session for this line", { modal: true, detail: reason || error.message });
+    } else {
+      vscode.window.createTerminal({ name: "ctx show", shellPath: program(), shellArgs, cwd: __dirname }).show();
+    }
+  });
 }
 
 /**

@@ -18,7 +18,6 @@ type Trace struct {
 	ID        uuid.UUID         `json:"id"`
 	Timestamp string            `json:"timestamp"`
 	VCS       map[string]string `json:"vcs"`
-	Tool      map[string]string `json:"tool"`
 	Files     []traceFile       `json:"files"`
 }
 
@@ -55,7 +54,7 @@ func AgentTrace(commit *query.Commit) Trace {
 	trace := Trace{
 		Version: "0.1.0", ID: uuid.NewSHA1(uuid.NameSpaceURL, []byte("ctx:commit/"+commit.ID)),
 		Timestamp: commit.Committer.When.UTC().Format(time.RFC3339),
-		VCS:       map[string]string{"type": "git", "revision": commit.ID}, Tool: map[string]string{"name": "ctx"},
+		VCS:       map[string]string{"type": "git", "revision": commit.ID},
 	}
 	for _, file := range commit.Files {
 		var conversations []conversation

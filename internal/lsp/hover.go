@@ -15,7 +15,7 @@ import (
 
 // A hover is a small window.
 const (
-	columns     = 72
+	columns     = 60
 	promptLines = 6
 	otherLines  = 3
 )

@@ -37,14 +37,13 @@ type server struct {
 	markdown              bool
 	buffers               map[string][]byte // by URI
 	hovers                sync.WaitGroup
-	// An editor shows one hover at a time, so a new one cancels the last.
-	lastHover   json.RawMessage
-	cancelHover context.CancelFunc
+	cancels               sync.Map   // of the hovers under way, by id
+	turn                  sync.Mutex // one look-up at a time, however many an editor asks for
 }
 
 // Serve answers an editor until it says to exit or closes in. Git runs with env.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, env []string) error {
-	s := &server{writer: writer{out: out}, env: env, buffers: map[string][]byte{}, cancelHover: func() {}}
+	s := &server{writer: writer{out: out}, env: env, buffers: map[string][]byte{}}
 	ended := make(chan error, 1)
 	go func() {
 		err := s.read(ctx, bufio.NewReader(in))
@@ -133,20 +132,22 @@ func (s *server) notice(method string, p params) {
 	case "textDocument/didClose":
 		delete(s.buffers, uri)
 	case "$/cancelRequest":
-		if slices.Equal(p.ID, s.lastHover) {
-			s.cancelHover()
+		if cancel, found := s.cancels.Load(string(p.ID)); found {
+			cancel.(context.CancelFunc)()
 		}
 	}
 }
 
 // startHover answers in the background, so that a slow blame holds up no typing.
 func (s *server) startHover(ctx context.Context, id json.RawMessage, p params) {
-	s.cancelHover()
 	ctx, cancel := context.WithCancel(ctx)
-	s.lastHover, s.cancelHover = id, cancel
+	s.cancels.Store(string(id), cancel)
 	buffer, markdown := s.buffers[p.TextDocument.URI], s.markdown
 	s.hovers.Go(func() {
 		defer cancel()
+		defer s.cancels.Delete(string(id))
+		s.turn.Lock()
+		defer s.turn.Unlock()
 		why, err := explain(ctx, s.env, p.TextDocument.URI, p.Position.Line+1, buffer)
 		switch {
 		case ctx.Err() != nil:

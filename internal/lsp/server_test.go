@@ -60,6 +60,22 @@ func TestLifeCycleAndBadMessages(t *testing.T) {
 	}
 }
 
+func TestOnlyTheCancelledHoverIsRefused(t *testing.T) {
+	var out bytes.Buffer
+	s := &server{writer: writer{out: &out}}
+	s.turn.Lock() // as a slow look-up would
+	in := frames(initialize, `{"id":2,"method":"textDocument/hover"}`, `{"id":3,"method":"textDocument/hover"}`,
+		`{"method":"$/cancelRequest","params":{"id":3}}`)
+	err := s.read(t.Context(), bufio.NewReader(strings.NewReader(in)))
+	s.turn.Unlock()
+	s.hovers.Wait()
+	for _, want := range []string{`{"id":2,"jsonrpc":"2.0","result":null}`, `"code":-32800,"message":"cancelled"},"id":3`} {
+		if err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("no %s in %s (%v)", want, &out, err)
+		}
+	}
+}
+
 func TestOversizedMessageIsSkipped(t *testing.T) {
 	header := strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n", maxMessage+1))
 	replies, err := converse(t, io.MultiReader(header, bytes.NewReader(make([]byte, maxMessage+1)), strings.NewReader(frames(initialize))))

@@ -9,11 +9,9 @@ func modelsDiffer(requested, used string) bool {
 		return false
 	}
 	requested, used = plainModel(requested), plainModel(used)
-	switch {
-	case requested == "auto" || requested == "default" || requested == "inherit":
+	isAlias := !strings.ContainsAny(requested, "0123456789") && strings.Contains(used, requested)
+	if isAlias || requested == "auto" || requested == "default" || requested == "inherit" {
 		return false
-	case !strings.ContainsAny(requested, "0123456789"):
-		return !strings.Contains(used, requested)
 	}
 	return !endsWithName(requested, used) && !endsWithName(used, requested)
 }

@@ -3,6 +3,7 @@ package facts
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"strings"
 	"time"
@@ -19,6 +20,9 @@ const maxTokens = 1 << 36
 type Bookmark struct {
 	Cursor  agent.Cursor `json:"cursor"`
 	Damaged int          `json:"damaged,omitempty"` // records before the cursor
+	// End is where the last reading stopped. Rows came from beyond the cursor too,
+	// so the log must still be the same up to here.
+	End agent.Cursor `json:"end"`
 }
 
 // A Reader gathers the rows of one session from its logs, the main one first.
@@ -38,17 +42,23 @@ type Reader struct {
 // the number of damaged records in the whole log. The bookmark stays before any
 // failure whose story is not over, so that a later reading judges it afresh.
 func (r *Reader) Read(ctx context.Context, log agent.Log, from Bookmark) (next Bookmark, damaged int, err error) {
+	if from.End != (agent.Cursor{}) {
+		if _, err := agent.Scan(log, from.End, func(agent.Segment) bool { return false }); errors.Is(err, agent.ErrReplaced) {
+			return from, 0, err
+		}
+	}
 	next, damaged = from, from.Damaged
 	watch := watcher{calls: &r.Calls}
 	_, err = agent.Scan(log, from.Cursor, func(segment agent.Segment) bool {
 		if steps := segment.Session.Steps; len(steps) > 0 && steps[0].Kind == provenance.Prompt {
-			next = Bookmark{segment.Start, damaged}
+			next.Cursor, next.Damaged = segment.Start, damaged
 		}
 		damaged += segment.Damaged + r.addTurns(segment.Session.Usage)
 		r.addCalls(segment.Session, &watch)
 		if !segment.Open && watch.idle() {
-			next = Bookmark{segment.End, damaged}
+			next.Cursor, next.Damaged = segment.End, damaged
 		}
+		next.End = segment.End
 		return ctx.Err() == nil
 	})
 	watch.endTurn()
@@ -74,8 +84,7 @@ func (r *Reader) addCalls(session provenance.Session, watch *watcher) {
 	r.Headless = r.Headless || session.Headless
 	for _, step := range session.Steps {
 		if step.Call != nil {
-			call := newCall(step)
-			call.Headless = session.Headless
+			call := newCall(step, session.Headless)
 			r.placeEdit(&call, step.Call, session.Dir)
 			r.Calls = append(r.Calls, call)
 		}
@@ -83,11 +92,11 @@ func (r *Reader) addCalls(session provenance.Session, watch *watcher) {
 	}
 }
 
-func newCall(step provenance.Step) Call {
+func newCall(step provenance.Step, headless bool) Call {
 	logged := step.Call
 	call := Call{
 		Event: Event{step.ID, milliseconds(step.Time), step.Thread},
-		Tool:  logged.Tool, Action: logged.Action, Outcome: logged.Outcome, ExitCode: int64(logged.ExitCode),
+		Tool:  logged.Tool, Action: logged.Action, Outcome: logged.Outcome, ExitCode: int64(logged.ExitCode), Headless: headless,
 	}
 	if logged.Outcome == provenance.Failed {
 		call.Category, call.Cause = failure.Classify(logged)
@@ -100,18 +109,21 @@ func newCall(step provenance.Step) Call {
 	case logged.Outcome == provenance.Failed && (logged.Action == provenance.ActionRead || logged.Action == provenance.ActionEdit):
 		call.Target = logged.Target
 	}
-	if ended := milliseconds(logged.Ended); 0 < call.Time && call.Time < ended && !waitedForPerson(call) {
+	if ended := milliseconds(logged.Ended); 0 < call.Time && call.Time < ended && !waitedForPerson(call, ended-call.Time) {
 		call.Duration = ended - call.Time
 	}
 	return call
 }
 
 // waitedForPerson reports whether a call's time is a person's, not a tool's.
-func waitedForPerson(call Call) bool {
-	if call.Category == failure.UserRejected {
+// Logs do not mark the wait for approval, but reading or editing a file is never slow.
+func waitedForPerson(call Call, duration int64) bool {
+	switch {
+	case call.Category == failure.UserRejected:
 		return true
-	}
-	if call.Action != provenance.ActionOther {
+	case call.Action == provenance.ActionRead || call.Action == provenance.ActionEdit:
+		return !call.Headless && duration >= SlowCall
+	case call.Action != provenance.ActionOther:
 		return false
 	}
 	tool := strings.ToLower(strings.ReplaceAll(call.Tool, "_", ""))

@@ -103,8 +103,10 @@ func classifyExit(output string, code int) rule {
 
 func head(text string) string { return text[:min(len(text), headSize)] }
 
+// mentionsLimit is for a limit on subagents, not for a provider's.
 func mentionsLimit(text string) bool {
-	return firstIndex(text, []string{"limit", "maximum", "max turns", "max_turns", "too many", "depth", "nested", "cannot spawn"}) >= 0
+	return firstIndex(text, []string{"rate limit", "rate_limit", "usage limit", "too many requests"}) < 0 &&
+		firstIndex(text, []string{"limit", "maximum", "max turns", "max_turns", "too many", "depth", "nested", "cannot spawn"}) >= 0
 }
 
 // earliest returns the rule whose phrase comes first in text. A hook's refusal

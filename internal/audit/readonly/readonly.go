@@ -3,6 +3,7 @@
 package readonly
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -73,8 +74,8 @@ func Query(ctx context.Context, path, statement string, limits Limits) (*Result,
 	timed, cancel := context.WithTimeout(ctx, limits.Time)
 	defer cancel()
 	result, err := collect(timed, conn, statement, limits)
-	if err != nil && ctx.Err() == nil && timed.Err() != nil {
-		return nil, fmt.Errorf("the query was stopped after %v", limits.Time)
+	if err != nil && timed.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the query was stopped after %v", limits.Time))
 	}
 	return result, explain(err)
 }
@@ -109,6 +110,11 @@ func authorize(action sqlite.AuthorizerActionCode, first, second, _, _ string) s
 }
 
 func collect(ctx context.Context, conn *sql.Conn, statement string, limits Limits) (*Result, error) {
+	release, err := interruptWhenDone(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	rows, err := conn.QueryContext(ctx, statement)
 	if err != nil {
 		return nil, err

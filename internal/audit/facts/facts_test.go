@@ -1,0 +1,89 @@
+package facts
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+func TestProgramTakesNoData(t *testing.T) {
+	for command, want := range map[string]string{
+		"go test ./...":                        "go test",
+		"cd web && CI=1 timeout 60 npm test":   "npm test",
+		"/usr/bin/python3 -m pytest | tail":    "python3",
+		"mysql hunter2":                        "mysql",
+		"git Hunter2":                          "git",
+		"PASS='a hunter2 b' deploy":            "",
+		"echo 'a; hunter2' && ls":              "echo",
+		"echo <<EOF\nhunter2\nEOF":             "echo",
+		"# a comment\nmake check":              "make check",
+		"$(cat token)":                         "",
+		"export TOKEN=\"a\nhunter2\"; ./serve": "export",
+	} {
+		if got := program(command); got != want {
+			t.Errorf("program(%q) = %q, want %q", command, got, want)
+		}
+	}
+	if got := missingProgram(&provenance.Call{Target: "go vet && ruff check", Output: "bash: ruff: command not found"}); got != "ruff" {
+		t.Errorf("the missing program is %q", got)
+	}
+}
+
+func TestModelsDiffer(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"", "gpt-5"}:                                       false,
+		{"auto", "gpt-5"}:                                   false,
+		{"opus", "claude-opus-4-6"}:                         false,
+		{"claude-opus-4-6[1m]", "claude-opus-4-6"}:          false,
+		{"claude-sonnet-4.5", "claude-sonnet-4-5-20250929"}: false,
+		{"custom-local:scripted-model", "scripted-model"}:   false,
+		{"openai/gpt-4o", "gpt-4o-2024-08-06"}:              false,
+		{"opus", "claude-haiku-4-5"}:                        true,
+		{"gpt-5", "gpt-5-mini"}:                             true,
+		{"claude-opus-4", "claude-opus-4-6"}:                true,
+	} {
+		if got := modelsDiffer(pair[0], pair[1]); got != want {
+			t.Errorf("modelsDiffer(%q) = %v", pair, got)
+		}
+	}
+}
+
+func TestOnlyCopiesShareAKey(t *testing.T) {
+	for _, c := range []struct {
+		id    string
+		times [2]int64
+		same  bool
+	}{
+		{"msg_01T9HHcePA5LCWJRJK5KhQg9", [2]int64{1, 2}, true},
+		{"call_1", [2]int64{1, 1}, true},
+		{"call_1", [2]int64{1, 2}, false},
+		{"call_1", [2]int64{0, 0}, false},
+		{"line-7", [2]int64{1, 1}, false},
+		{"total:averyverylongmodelname", [2]int64{1, 1}, false},
+	} {
+		a, b := Event{ID: c.id, Time: c.times[0]}.Key(Name{"x", "a"}), Event{ID: c.id, Time: c.times[1]}.Key(Name{"x", "b"})
+		if (a == b) != c.same {
+			t.Errorf("%+v: the keys are %d and %d", c, a, b)
+		}
+	}
+}
+
+func TestDigestSurvivesEncodingAndShowsDamage(t *testing.T) {
+	digest := Rows{
+		Turns: []Turn{{Event: Event{Time: 3 * DayLength}, Model: "b", Requested: "a", Mismatch: true, Tokens: provenance.Tokens{Input: 1, Output: 2, CacheRead: 3, CacheWrite: 4}}},
+		Calls: []Call{{Tool: "Bash", Target: "ls", Category: "timeout", Cause: "x", Duration: SlowCall, Attempt: LoopLength}},
+	}.Digest()
+	data := digest.Bytes()
+	if got, err := ParseDigest(data); err != nil || !cmp.Equal(got, digest) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	for i := range data {
+		data[i] ^= 1
+		if _, err := ParseDigest(data); err == nil {
+			t.Errorf("damage to byte %d went unnoticed", i)
+		}
+		data[i] ^= 1
+	}
+}

@@ -1,0 +1,52 @@
+package present
+
+import (
+	"bufio"
+	"strings"
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/audit"
+)
+
+func TestCSVHasNoFormulas(t *testing.T) {
+	var out strings.Builder
+	table := &audit.Table{Columns: []string{"=a", "b"}, Rows: [][]any{{"=1+1", int64(-1)}, {" @x", nil}, {"a;=cmd", 0.5}, {"a-b,\"c\"", "\t+1"}}}
+	const want = "'=a,b\n'=1+1,-1\n\" '@x\",\na;'=cmd,0.5\n\"a-b,\"\"c\"\"\",\"\t'+1\"\n"
+	if err := CSV(&out, table); err != nil || out.String() != want {
+		t.Errorf("got %q, %v", out.String(), err)
+	}
+}
+
+func TestTextFromLogsStaysText(t *testing.T) {
+	const hostile = "\x1b[2J<script>\"\nforged"
+	examples := []audit.Example{{Session: hostile, Project: hostile, Count: 1}}
+	report := &audit.Report{
+		Figures: audit.Figures{
+			Sessions: 1, Agents: []audit.AgentFigures{{Agent: hostile}}, Days: []audit.DayFigures{{Date: "2026-03-02"}},
+			Models: []audit.ModelFigures{{Model: hostile, Tokens: audit.Tokens{Input: 1}}}, Tools: []audit.ToolFigures{{Tool: hostile, Timed: 1, TotalMS: 1}},
+			Concentration: audit.Concentration{Sessions: 1, Top: examples},
+		},
+		Findings: []audit.Finding{{Title: hostile, Tool: hostile, Targets: []audit.Count{{Value: hostile}}, Examples: examples}},
+		Skipped:  audit.Skipped{Problems: []string{hostile}},
+	}
+	var text, page strings.Builder
+	screen := Screen{Out: bufio.NewWriter(&text)}
+	screen.Report(report)
+	screen.Suggestions(audit.Suggest(report.Findings))
+	screen.Table(&audit.Table{Columns: []string{hostile}, Rows: [][]any{{hostile}}})
+	if err := screen.Out.Flush(); err != nil || strings.Contains(text.String(), "\x1b") || strings.Contains(text.String(), "\nforged") {
+		t.Errorf("%v: %q", err, text.String())
+	}
+	if err := HTML(&page, report); err != nil || strings.Contains(page.String(), "<script") || !strings.Contains(page.String(), "&lt;script") {
+		t.Errorf("%v: %s", err, page.String())
+	}
+}
+
+func TestChartsKeepIdleDaysAndStayNarrow(t *testing.T) {
+	for last, want := range map[string]int{"2026-01-10": 10, "2026-12-31": 73} {
+		columns := charts([]audit.DayFigures{{Date: "2026-01-01", Tokens: 1}, {Date: last, Tokens: 4}})[1].Columns
+		if len(columns) != want || columns[0].Percent != 25 || columns[want-1].Percent != 100 {
+			t.Errorf("up to %s: %v", last, columns)
+		}
+	}
+}

@@ -135,7 +135,7 @@ func sequel(note, later *notes.Note) *notes.Note {
 	for _, record := range note.Records() {
 		has[sessionOf(record)] = has[sessionOf(record)] || record.Kind == notes.KindSession
 	}
-	return later.Filter(func(record notes.Record) bool { return record.Kind != notes.KindExcerpt && has[sessionOf(record)] })
+	return later.Filter(func(record notes.Record) bool { return has[sessionOf(record)] })
 }
 
 // Recovered is a commit that got the note of those that it was rewritten from.

@@ -33,7 +33,7 @@ func (r *Repo) present(ctx context.Context, ids []string, options ...string) ([]
 // PrefetchBlobs downloads in one request the blobs that a partial clone lacks,
 // which git would otherwise fetch one by one. Elsewhere it starts no process.
 func (r *Repo) PrefetchBlobs(ctx context.Context, ids []string) error {
-	if len(ids) == 0 || !r.hasPromisorPack() {
+	if len(ids) == 0 || !r.IsPartial() {
 		return nil
 	}
 	missing, err := r.missingBlobs(ctx, ids)
@@ -68,7 +68,8 @@ func (r *Repo) missingBlobs(ctx context.Context, ids []string) ([]string, error)
 	return slices.Sorted(maps.Keys(missing)), err
 }
 
-func (r *Repo) hasPromisorPack() bool {
+// IsPartial reports whether this is a partial clone, which downloads objects as they are read.
+func (r *Repo) IsPartial() bool {
 	packs, _ := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack")) // no folder, no packs
 	return slices.ContainsFunc(packs, func(pack os.DirEntry) bool { return strings.HasSuffix(pack.Name(), ".promisor") })
 }

@@ -23,17 +23,30 @@ func (d division) inheritance(i int) Inheritance {
 		changed[change.Path], changed[change.OldPath], result.Novel = true, true, result.Novel || novel
 	}
 	here := sessionsIn(files.Files())
-	parts := []*notes.Note{files, prose(heir.Note, changed, func(name session) bool { return here[name] })}
+	parts := []*notes.Note{files, prose(heir.Note, func(name session) bool { return here[name] })}
+	known := own
 	for _, old := range d.old {
 		isMain := d.mainHeir(old) == i
 		if !isMain && s.from[old] == nil {
 			continue
 		}
 		result.From = append(result.From, old.ID)
-		parts = append(parts, prose(old.Note, changed, func(name session) bool { return here[name] || isMain && !d.placed[name] }))
+		parts = append(parts, prose(old.Note, func(name session) bool { return here[name] || isMain && !d.Partial && !d.placed[name] }))
+		known = append(known, old.Note.Files()...)
 	}
 	result.Note = notes.Merge(parts...)
+	markTakenBack(result.Note, known, changed)
 	return result
+}
+
+// markTakenBack leaves an empty claim on each file that a commit no longer
+// changes, by which publishing knows to withhold the file's excerpts.
+func markTakenBack(note *notes.Note, claims []provenance.Claim, changed map[string]bool) {
+	for _, claim := range claims {
+		if note.Len() > 0 && !changed[claim.Path] {
+			note.AddFile(provenance.Claim{Path: claim.Path, Blob: claim.Blob})
+		}
+	}
 }
 
 // claim joins the inherited lines of a change with the heir's own.
@@ -59,15 +72,10 @@ func (d division) claim(change provenance.Change, s *share, own []provenance.Cla
 	return provenance.Reclaim(change, []provenance.Claim{claim}), novel
 }
 
-// prose returns a note without its claims, without the sessions that claim lines
-// and are not wanted, and without the excerpts of claimed files that the heir
-// does not change: the author took those back.
-func prose(note *notes.Note, changed map[string]bool, wanted func(session) bool) *notes.Note {
-	claims := note.Files()
-	claiming, takenBack := sessionsIn(claims), map[string]bool{}
-	for _, claim := range claims {
-		takenBack[claim.Path] = !changed[claim.Path]
-	}
+// prose returns a note without its claims, and without the sessions that claim
+// lines and are not wanted.
+func prose(note *notes.Note, wanted func(session) bool) *notes.Note {
+	claiming := sessionsIn(note.Files())
 	unwanted := false
 	for name := range claiming {
 		unwanted = unwanted || !wanted(name)
@@ -76,7 +84,7 @@ func prose(note *notes.Note, changed map[string]bool, wanted func(session) bool)
 		switch {
 		case record.Version > notes.Version || record.Kind == notes.KindTombstone:
 			return true
-		case record.Kind == notes.KindFile, record.Kind == notes.KindExcerpt && takenBack[record.Path()]:
+		case record.Kind == notes.KindFile:
 			return false
 		case !unwanted:
 			return true

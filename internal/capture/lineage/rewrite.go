@@ -17,8 +17,8 @@ type Rewrite struct {
 	// Doubtful means that the candidates may have been thrown away, so that a
 	// line or two in common prove nothing.
 	Doubtful bool
-	// Partial means that other, unknown commits may have the rest of the old ones,
-	// so that an heir gets no session whose lines it lacks.
+	// Partial means that the old commits' other lines may be in commits that are
+	// not known, such as upstream's. An heir then gets no session whose lines it lacks.
 	Partial bool
 	// Earlier are heirs whose notes are settled. Their lines are taken.
 	Earlier []*Commit
@@ -111,9 +111,6 @@ func (d division) convincing() bool {
 // mainHeir returns the index of the heir that keeps an old commit's sessions
 // whose lines went nowhere, or -1.
 func (d division) mainHeir(old *Commit) int {
-	if d.Partial {
-		return -1
-	}
 	if i := slices.IndexFunc(d.shares, func(s *share) bool { return s.from[old] != nil }); i >= 0 {
 		return i
 	}

@@ -39,14 +39,28 @@ func New(repo *git.Repo) Finder {
 
 // Find returns, by commit, the notes that it can recover for a search.
 func (f Finder) Find(ctx context.Context, search *Search) (map[string]Found, error) {
-	if len(search.commits) == 0 {
-		return nil, nil
+	if worth, err := f.isWorthIndexing(ctx, slices.Collect(maps.Keys(search.commits))); err != nil || !worth {
+		return nil, err
 	}
 	index, err := readIndex(ctx, f.repo, f.store)
 	if err != nil {
 		return nil, err
 	}
 	return f.follow(ctx, search.leads(index))
+}
+
+// isWorthIndexing spares a partial clone the download of every note, unless a
+// commit's message shows that it had one.
+func (f Finder) isWorthIndexing(ctx context.Context, ids []string) (bool, error) {
+	if len(ids) == 0 || !f.repo.IsPartial() {
+		return len(ids) > 0, nil
+	}
+	commits, err := f.repo.CommitsByID(ctx, ids)
+	return slices.ContainsFunc(commits, namesOrigin), err
+}
+
+func namesOrigin(commit git.Commit) bool {
+	return len(commit.Sessions()) > 0 || len(pickedFrom(commit)) > 0
 }
 
 // FindFor is [Finder.Find] for whole commits, which it reads itself.
@@ -129,7 +143,7 @@ func (f Finder) follow(ctx context.Context, leads map[string][]lead) (map[string
 	for chunk := range slices.Chunk(commits, heirChunk) {
 		donors := map[string][]string{}
 		for _, commit := range chunk {
-			named := len(commit.Sessions()) > 0 || len(pickedFrom(commit)) > 0
+			named := namesOrigin(commit)
 			if commit.IsRevert() || !named && witnessed[commit.ID].Original {
 				continue
 			}

@@ -67,6 +67,17 @@ type match struct {
 
 func (m match) mostly() bool { return 2*m.Lines >= m.total }
 
+func (m match) sameAuthor(heir *lineage.Commit) bool {
+	return m.Loaded && (m.Author.Name == heir.Author.Name || strings.EqualFold(m.Author.Email, heir.Author.Email))
+}
+
+// beyondChance asks more of a commit that someone else is known to have made,
+// since two people do make the same small change.
+func (m match) beyondChance(heir *lineage.Commit) bool {
+	const strangersLines = 5
+	return m.Ample() && m.mostly() && (!m.Loaded || m.sameAuthor(heir) || m.Lines >= strangersLines)
+}
+
 // matches leaves out the donors in the commit's own line of history: what is
 // still there was not rewritten. Repeats says that one of those has the same
 // lines, which were then moved or typed again.
@@ -90,14 +101,14 @@ func (t *trial) accept(heir *lineage.Commit) ([]*lineage.Commit, Method) {
 	var twins, accepted []*lineage.Commit
 	method := ByTrailer
 	for _, m := range matches {
-		sameIdentity := m.Loaded && identityOf(m.Commit.Commit) == identityOf(heir.Commit)
-		akin := m.Loaded && (m.Author.When.Equal(heir.Author.When) && m.Author.Email == heir.Author.Email || quotes(heir.Message, m.Subject()))
+		sameIdentity := m.sameAuthor(heir) && identityOf(m.Commit.Commit) == identityOf(heir.Commit)
+		akin := m.sameAuthor(heir) && (m.Author.When.Equal(heir.Author.When) || quotes(heir.Message, m.Subject()))
 		switch samePatch := t.patchIDs[m.ID] != "" && t.patchIDs[m.ID] == t.patchIDs[heir.ID]; {
 		case samePatch && (sameIdentity || akin && !repeats):
 			twins = append(twins, m.Commit)
 		case names(heir.Commit, m.Commit) && (m.mostly() || m.Ample() || m.SameFile || sameIdentity):
 			accepted = append(accepted, m.Commit)
-		case sameIdentity, !repeats && (m.Ample() && m.mostly() && !m.isMovedBy(heir) || m.isLostOriginalOf(heir)):
+		case sameIdentity, !repeats && (m.beyondChance(heir) || m.isLostOriginalOf(heir)) && !m.isMovedBy(heir):
 			accepted, method = append(accepted, m.Commit), ByFingerprints
 		}
 	}
@@ -128,7 +139,7 @@ func (m match) isMovedBy(heir *lineage.Commit) bool {
 
 // isLostOriginalOf makes up for a commit that is gone, and whose change is small.
 func (m match) isLostOriginalOf(heir *lineage.Commit) bool {
-	if m.Loaded || !m.SameFile || m.Lines < m.total {
+	if m.Loaded || !m.SameFile || m.Lines < max(2, m.total) {
 		return false
 	}
 	_, last := span(m.Note)

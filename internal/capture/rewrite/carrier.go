@@ -50,9 +50,9 @@ type Outcome struct {
 type group struct {
 	replaced, candidates, earlier, heirs []string
 
-	doubtful, reexamined bool
-	inWorkTree           bool // the work tree may have more of the old commits' lines
-	unexamined           bool // no hook has looked for sessions behind the heirs
+	doubtful, partial, reexamined bool
+	inWorkTree                    bool // the work tree may have more of the old commits' lines
+	unexamined                    bool // no hook has looked for sessions behind the heirs
 }
 
 func (g group) old() []string { return slices.Concat(g.replaced, g.candidates) }
@@ -91,7 +91,12 @@ func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, u
 			}
 			uncommitted = result.Uncommitted
 		}
-		if err := c.store.Replace(ctx, changed); err != nil {
+		if len(changed) > 0 {
+			err = c.store.Replace(ctx, changed)
+		} else if len(chunk) > 0 {
+			err = c.store.Recover(ctx) // git's copy erases a note that lands while it runs
+		}
+		if err != nil {
 			return outcome, nil, err
 		}
 	}
@@ -136,7 +141,7 @@ func (c Carrier) recoverNotes(ctx context.Context, commits lineage.Set, ids []st
 func (c Carrier) rewriteOf(g group, commits lineage.Set) lineage.Rewrite {
 	r := lineage.Rewrite{
 		Replaced: commits.Get(g.replaced), Candidates: commits.Get(g.candidates), Earlier: commits.Get(g.earlier),
-		Heirs: commits.Get(g.heirs), Doubtful: g.doubtful, Reexamined: g.reexamined,
+		Heirs: commits.Get(g.heirs), Doubtful: g.doubtful, Partial: g.partial, Reexamined: g.reexamined,
 	}
 	if g.inWorkTree {
 		r.WorkTree = c.readWorkTree

@@ -68,7 +68,7 @@ func (c Carrier) carryOne(ctx context.Context, g group, moves []git.ReflogEntry)
 		return Outcome{}, err
 	}
 	if i.Picked != "" {
-		g.replaced = append(g.replaced, i.Picked)
+		g.replaced, g.partial = append(g.replaced, i.Picked), true
 		outcome, _, err := c.carry(ctx, g)
 		return outcome, err
 	}
@@ -166,6 +166,6 @@ func (c Carrier) Applied(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	// A patch may have been edited, or name any commit at all.
-	outcome, _, err := c.carry(ctx, group{candidates: fields[1:2], heirs: []string{commit}, unexamined: len(present) > 0})
+	outcome, _, err := c.carry(ctx, group{candidates: fields[1:2], heirs: []string{commit}, partial: true, unexamined: len(present) > 0})
 	return outcome, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,10 +123,7 @@ func (p plan) final(id string, made map[string]bool) string {
 // commits made since the pick before. Misled has, for each commit to which git
 // may have copied too much, the commits that it copied from.
 func (p plan) groups(pairs []Pair) (groups []group, misled map[string][]string) {
-	made := map[string]bool{}
-	for _, id := range p.made {
-		made[id] = true
-	}
+	made := setOf(p.made)
 	sources, copied, wrong := map[string][]string{}, map[string][]string{}, map[string]bool{}
 	for _, pair := range pairs {
 		heir := p.final(pair.New, made)
@@ -137,11 +135,14 @@ func (p plan) groups(pairs []Pair) (groups []group, misled map[string][]string) 
 			sources[heir] = append(sources[heir], pair.Old)
 		}
 	}
+	amends := setOf(slices.Collect(maps.Values(p.amended)))
 	start := 0
 	for i, id := range p.made {
 		if sources[id] != nil || wrong[id] {
 			if sources[id] != nil {
-				groups = append(groups, group{replaced: sources[id], heirs: p.made[start : i+1], unexamined: p.stopped})
+				heirs := p.made[start : i+1]
+				onlyPicked := len(sources[id]) == 1 && !slices.ContainsFunc(heirs, func(heir string) bool { return amends[heir] })
+				groups = append(groups, group{replaced: sources[id], heirs: heirs, partial: onlyPicked, unexamined: p.stopped})
 			}
 			wrong[id], start = wrong[id] || i > start, i+1
 		}
@@ -153,4 +154,12 @@ func (p plan) groups(pairs []Pair) (groups []group, misled map[string][]string) 
 		}
 	}
 	return groups, misled
+}
+
+func setOf(ids []string) map[string]bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"hash/crc32"
 	"maps"
 	"os"
 	"slices"
@@ -129,7 +130,7 @@ func creditedPrints(claim provenance.Claim) (prints []key) {
 }
 
 // The index is a stamp, and for each entry the length of its id, the id, its
-// three keys, the number of its sketches, and those.
+// three keys, the number of its sketches, and those. A checksum ends it.
 func encodeIndex(stamp key, entries []entry) []byte {
 	var data []byte
 	put := func(keys ...key) {
@@ -146,7 +147,7 @@ func encodeIndex(stamp key, entries []entry) []byte {
 			put(s[:]...)
 		}
 	}
-	return data
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
 // decodeIndex returns nothing of a damaged index.
@@ -157,9 +158,11 @@ func decodeIndex(data []byte) (stamp key, entries []entry) {
 		data = data[keySize:]
 		return k
 	}
-	if len(data) < keySize {
+	size := len(data) - keySize
+	if size < keySize || crc32.ChecksumIEEE(data[:size]) != binary.LittleEndian.Uint32(data[size:]) {
 		return 0, nil
 	}
+	data = data[:size]
 	for stamp = next(); len(data) > 0; {
 		end := 1 + int(data[0])
 		if len(data) < end+4*keySize {

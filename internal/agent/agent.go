@@ -89,7 +89,7 @@ func Scan(log Log, from Cursor, yield func(Segment) bool) (Cursor, error) {
 	if !known {
 		return from, fmt.Errorf("reading %s: no reader for the agent %q", log.Path, log.Agent)
 	}
-	return reader.Scan(log, from, yield)
+	return reader.Scan(log, from, restoring(log, yield))
 }
 
 // Read merges whole logs of one session, and counts the damaged records. Beside

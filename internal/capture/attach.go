@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/notes"
@@ -30,7 +31,7 @@ type Attached struct {
 // FindSession returns the logs of the session with an id. One that worked in this
 // repository may be abbreviated.
 func (r *Recorder) FindSession(id string) ([]agent.Log, error) {
-	logs, _ := agent.Find(r.user, agent.Scope{Dirs: r.workTrees(), Sessions: []string{id}}) // the error below says enough
+	logs, _ := archive.Find(r.repo.Env, agent.Scope{Dirs: r.workTrees(), Sessions: []string{id}}) // the error below says enough
 	matches := map[string][]agent.Log{}
 	for _, log := range logs {
 		if log.Session == id || len(id) >= minPrefix && strings.HasPrefix(log.Session, id) {

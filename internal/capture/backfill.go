@@ -20,8 +20,7 @@ const backfillChunk = 200
 type BackfillOptions struct {
 	Revisions []string // as for git log; the default is HEAD
 	DryRun    bool
-	Refresh   bool        // look again at commits that have a note
-	Logs      []agent.Log // to read beside those that the agents still have
+	Refresh   bool // look again at commits that have a note
 	// Progress, which may be nil, gets counts of logs and then of commits.
 	Progress func(stage Stage, done, total int)
 }
@@ -66,8 +65,7 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 	if options.Progress == nil {
 		options.Progress = func(Stage, int, int) {}
 	}
-	logs, problems := r.findLogsAndProblems(time.Time{}, agent.Active(r.user))
-	logs = append(logs, options.Logs...)
+	logs, problems := r.findAllLogs()
 	report := BackfillReport{Logs: len(logs), Warnings: describeProblems(problems)}
 	b := r.newBatch(ctx, logs)
 	if b.settings.unsafe != nil {

@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,9 +11,6 @@ import (
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/provenance"
 )
-
-// maxEnvFile is the size of the largest file of secrets that redaction learns from.
-const maxEnvFile = 256 << 10
 
 // addAuthors adds to a note the commit's part of each session that wrote it.
 func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explanation) error {
@@ -131,16 +127,6 @@ func (r *Recorder) newRedactor(s settings) (*redact.Redactor, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, _ := os.ReadDir(r.repo.WorkTree) // a bare repository has none
-	for _, entry := range entries {
-		if !redact.IsSecretFile(entry.Name()) {
-			continue
-		}
-		path := filepath.Join(r.repo.WorkTree, entry.Name())
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxEnvFile {
-			content, _ := os.ReadFile(path) // what cannot be read could not be printed either
-			redactor.LearnEnvFile(content)
-		}
-	}
+	redactor.LearnFolder(r.repo.WorkTree)
 	return redactor, nil
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/capture/evidence"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/config"
@@ -57,7 +58,10 @@ func Disabled(env []string) bool {
 }
 
 // HasLogs reports whether any agent has a log that may concern the repository.
-func (r *Recorder) HasLogs() bool { return len(r.findLogs(time.Time{}, nil)) > 0 }
+func (r *Recorder) HasLogs() bool {
+	logs, _ := r.findAllLogs() // Diagnose reports the problems
+	return len(logs) > 0
+}
 
 type settings struct {
 	config.Config
@@ -76,13 +80,7 @@ func (r *Recorder) settings(ctx context.Context) settings {
 	return *r.loaded
 }
 
-func (r *Recorder) workTrees() []string {
-	var roots []string
-	for _, tree := range r.repo.WorkTrees() {
-		roots = append(roots, tree.WorkTree)
-	}
-	return roots
-}
+func (r *Recorder) workTrees() []string { return r.repo.WorkTreeRoots() }
 
 func (r *Recorder) findLogs(since time.Time, hints []agent.Hint) []agent.Log {
 	logs, _ := r.findLogsAndProblems(since, hints) // Diagnose reports them
@@ -90,16 +88,28 @@ func (r *Recorder) findLogs(since time.Time, hints []agent.Hint) []agent.Log {
 }
 
 func (r *Recorder) findLogsAndProblems(since time.Time, hints []agent.Hint) ([]agent.Log, []agent.Problem) {
-	scope := agent.Scope{Dirs: r.workTrees(), Since: since}
-	if len(scope.Dirs) == 0 {
-		return nil, nil
+	if scope := r.scope(since, hints); len(scope.Dirs) > 0 {
+		return agent.Find(r.user, scope)
 	}
+	return nil, nil
+}
+
+// findAllLogs looks in the archive too, which a commit has no time for.
+func (r *Recorder) findAllLogs() ([]agent.Log, []agent.Problem) {
+	if scope := r.scope(time.Time{}, agent.Active(r.user)); len(scope.Dirs) > 0 {
+		return archive.Find(r.repo.Env, scope)
+	}
+	return nil, nil
+}
+
+func (r *Recorder) scope(since time.Time, hints []agent.Hint) agent.Scope {
+	scope := agent.Scope{Dirs: r.workTrees(), Since: since}
 	for _, hint := range hints {
 		if hint.Session != "" {
 			scope.Sessions = append(scope.Sessions, hint.Session)
 		}
 	}
-	return agent.Find(r.user, scope)
+	return scope
 }
 
 func (r *Recorder) openIndex(logs []agent.Log) *evidence.Index {

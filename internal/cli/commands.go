@@ -30,6 +30,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	keep(a.attachCommand())
 	keep(a.syncCommand())
 	keep(a.forgetCommand())
+	keep(a.archiveCommand())
 	keep(a.pruneCommand())
 	analyse(a.auditCommand())
 	analyse(a.sqlCommand())

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/audit/index"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
@@ -23,7 +25,8 @@ func (a *App) forgetCommand() *cobra.Command {
 		Use:   "forget REV|SESSION...",
 		Short: "Remove the text of a session, or of a commit's note, for good",
 		Long: "Remove prompts, messages and steps from every note that holds them, from the notes'\n" +
-			"history and from ctx's caches. Which agent wrote each line stays. This cannot be undone.\n\n" +
+			"history, from ctx's caches and from the archive, which loses the whole session. Which\n" +
+			"agent wrote each line stays. This cannot be undone.\n\n" +
 			"A session is named by its id, by the start of it, or as AGENT:ID. REV may be a range.",
 		Example: "  ctx forget HEAD\n  ctx forget --dry-run 5f0c2a9e\n  ctx forget --remote 5f0c2a9e",
 		Args:    cobra.MinimumNArgs(1),
@@ -56,6 +59,8 @@ func (a *App) runForget(ctx context.Context, names []string, options eraseOption
 type eraseOptions struct {
 	remote, yes, dryRun bool
 	from                string
+	// archiveOnly names text that no note has, so that no one else need hear of it.
+	archiveOnly []notes.Tombstone
 }
 
 func (o *eraseOptions) addFlags(cmd *cobra.Command) {
@@ -90,17 +95,34 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	if err != nil {
 		return err
 	}
+	fromArchive := slices.Concat(tombstones, o.archiveOnly)
 	if o.dryRun {
-		return a.listAffected(cfg, affected)
+		return errors.Join(a.listAffected(cfg, affected), a.eraseArchived(ctx, fromArchive, true))
 	}
 	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", terminal.Count(len(affected), "note"), d.URL) {
 		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
 	}
+	archiveErr := a.eraseArchived(ctx, fromArchive, false)
 	erasure, err := privacy.Erase(ctx, repo, remote, tombstones)
 	if erasure.CleanHere {
 		a.describeErasure(erasure, len(affected), d)
 	}
-	return errors.Join(err, erasure.Remains, index.Forget(ctx, a.Env, tombstones))
+	return errors.Join(err, cmp.Or(erasure.Remains, archiveErr), index.Forget(ctx, a.Env, tombstones))
+}
+
+func (a *App) eraseArchived(ctx context.Context, tombstones []notes.Tombstone, dryRun bool) error {
+	store, verb := archive.Open(a.Env), "would remove"
+	sessions := store.Affected(tombstones)
+	if !dryRun {
+		if err := store.Forget(ctx, tombstones); err != nil {
+			return err
+		}
+		verb = "removed"
+	}
+	if sessions > 0 {
+		a.say("%s text of %s from the archive", verb, terminal.Count(sessions, "session"))
+	}
+	return nil
 }
 
 func (a *App) listAffected(cfg config.Config, affected map[string]int) error {

@@ -17,6 +17,12 @@ func StateDir(env []string) string {
 	return userDir(env, "XDG_STATE_HOME", ".local/state", "Library/Application Support")
 }
 
+// DataDir returns the user's folder for files that cannot be made again, or "" if
+// there is none.
+func DataDir(env []string) string {
+	return userDir(env, "XDG_DATA_HOME", ".local/share", "Library/Application Support")
+}
+
 func userDir(env []string, variable, unix, darwin string) string {
 	home := Home(env)
 	switch {

@@ -57,6 +57,7 @@ func Check(ctx context.Context, repo *git.Repo, user agent.Env, recent int) (Rep
 	}
 	r.checkHooks(repo, user)
 	r.checkSharing(ctx, repo, cfg)
+	r.checkExpiry(ctx, repo, cfg)
 	recorder := capture.New(repo)
 	r.warn(recorder.Settle(ctx))
 	return r, r.checkCommits(ctx, repo, recorder, recent)

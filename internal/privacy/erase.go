@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/notetree"
@@ -41,7 +42,8 @@ func Erase(ctx context.Context, repo *git.Repo, remote *notes.Remote, tombstones
 		return erasure, errors.Join(remoteErr, err)
 	}
 	tracking, err := notetree.TrackingRefs(ctx, repo)
-	erasure.CleanHere, erasure.HasRemoteNotes, erasure.Remains = true, len(tracking) > 0, purge(ctx, repo, blobs, all)
+	erasure.CleanHere, erasure.HasRemoteNotes = true, len(tracking) > 0
+	erasure.Remains = errors.Join(purge(ctx, repo, blobs, all), archive.Open(repo.Env).Forget(ctx, all))
 	return erasure, errors.Join(remoteErr, err)
 }
 
@@ -56,7 +58,7 @@ func forgetHere(ctx context.Context, repo *git.Repo, tombstones []notes.Tombston
 	return blobs, all, errors.Join(forgetErr, err)
 }
 
-// forgetCopies cleans each place outside git where ctx keeps a session's text.
+// forgetCopies cleans each place in the clone, outside git, where ctx keeps a session's text.
 // Every cache and index is in one folder, and is rebuilt from the notes.
 func forgetCopies(repo *git.Repo) error {
 	return os.RemoveAll(repo.StatePath("cache"))

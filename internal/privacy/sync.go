@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
@@ -136,6 +137,10 @@ func (r *SyncResult) applyTombstones(ctx context.Context, repo *git.Repo) error 
 	}
 	if r.Erased = len(blobs) > 0; r.Erased {
 		r.Remains = purge(ctx, repo, blobs, tombstones)
+	}
+	if err := archive.Open(repo.Env).Forget(ctx, tombstones); err != nil {
+		r.Remains = errors.Join(r.Remains, err)
+		return nil
 	}
 	return os.WriteFile(repo.StatePath(erasedFile), []byte(state), 0o666)
 }

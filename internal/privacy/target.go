@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/notes"
@@ -46,18 +47,24 @@ func fullName(session notes.Tombstone) string { return session.Agent + ":" + ses
 
 func sessionsNamed(ctx context.Context, repo *git.Repo, name string) ([]notes.Tombstone, error) {
 	exact, partial := map[string]notes.Tombstone{}, map[string]notes.Tombstone{}
+	consider := func(session notes.Tombstone) {
+		switch {
+		case session.Session == "":
+		case name == session.Session || name == fullName(session):
+			exact[fullName(session)] = session
+		case len(name) >= minPrefix && strings.HasPrefix(session.Session, name):
+			partial[fullName(session)] = session
+		}
+	}
 	err := eachNote(ctx, repo, func(_ string, note *notes.Note) {
 		for _, record := range note.Records() {
-			var session notes.Tombstone
-			switch session.Agent, session.Session = record.Session(); {
-			case session.Session == "":
-			case name == session.Session || name == fullName(session):
-				exact[fullName(session)] = session
-			case len(name) >= minPrefix && strings.HasPrefix(session.Session, name):
-				partial[fullName(session)] = session
-			}
+			program, id := record.Session()
+			consider(notes.Tombstone{Agent: program, Session: id})
 		}
 	})
+	for _, session := range archive.Open(repo.Env).Sessions() {
+		consider(session)
+	}
 	// Named in full, a session can be forgotten before any note has it.
 	if program, id, _ := strings.Cut(name, ":"); id != "" && slices.Contains(agent.Names(), program) {
 		exact[name] = notes.Tombstone{Agent: program, Session: id}

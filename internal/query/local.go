@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/redact"
@@ -22,7 +22,7 @@ import (
 // starts with prefix. The main agent's comes first.
 func LocalLogs(env []string, prefix string) ([]agent.Log, error) {
 	// An agent whose logs cannot be listed is for ctx status to report.
-	logs, _ := agent.Find(agent.Env{Home: environ.Home(env), Getenv: environ.Getter(env)}, agent.Scope{})
+	logs, _ := archive.Find(env, agent.Scope{})
 	var ids []string
 	for _, log := range logs {
 		if log.Session != "" {
@@ -69,7 +69,7 @@ func ShowLocal(env []string, cfg config.Config, prefix string) (*Show, error) {
 // CopyLog writes a local log, unredacted. A log that is not plain text, such as a
 // database that holds other sessions too, is written as one JSON object a step.
 func CopyLog(out io.Writer, log agent.Log) error {
-	file, err := os.Open(log.Path)
+	file, err := agent.OpenFile(log.Path)
 	if err != nil {
 		return err
 	}

@@ -100,6 +100,8 @@ type Log struct {
 	Dir      string // stands in for the working directory if the log names none; callers may set it
 	Size     int64  // with Modified, changes whenever the log does
 	Modified time.Time
+	// Restore, in a copy of a log, puts back the folders that it has stand-ins for.
+	Restore *strings.Replacer `json:"-"`
 }
 
 // A Cursor is a place in a log from which reading can go on. The zero value is

@@ -113,6 +113,16 @@ func (r Reader) Companions(log source.Log) []string {
 	return append(r.layout().Companions(log), projects.Files(backupDir(log))...)
 }
 
+// SharedFiles lists the traces, and the security audit's logs.
+func (r Reader) SharedFiles(env source.Env) (paths []string) {
+	for _, root := range r.roots(env) {
+		if root != "" {
+			paths = slices.Concat(paths, projects.Files(filepath.Join(root, "traces")), projects.Files(filepath.Join(root, "audit-log")))
+		}
+	}
+	return paths
+}
+
 // backupDir returns the folder with the earlier versions of a session's files.
 func backupDir(log source.Log) string {
 	root := filepath.Join(log.Path, "..", "..", "..")

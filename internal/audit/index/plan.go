@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/audit/facts"
-	"github.com/git-ctx/ctx/internal/environ"
 )
 
 // A job is a session whose logs have changed. One without logs is gone.
@@ -42,8 +42,7 @@ func logName(log agent.Log) string {
 
 // findLogs lists the user's logs, and the agents whose list may be incomplete.
 func (x *Index) findLogs() (logs []agent.Log, incomplete map[string]bool) {
-	env := x.source.Env
-	logs, problems := agent.Find(agent.Env{Home: environ.Home(env), Getenv: environ.Getter(env)}, agent.Scope{})
+	logs, problems := archive.Find(x.source.Env, agent.Scope{})
 	incomplete = map[string]bool{}
 	for _, problem := range problems {
 		incomplete[problem.Agent] = true

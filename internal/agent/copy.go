@@ -1,0 +1,70 @@
+package agent
+
+import (
+	"io"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// OpenFile opens a log or a companion, and decompresses it if its name says so.
+func OpenFile(path string) (io.ReadCloser, error) { return source.OpenFile(path) }
+
+// Near returns a test of whether a session that worked in a folder is in scope.
+func Near(scope Scope) func(dir string) bool { return source.NewPlaces(scope).Near }
+
+// A sharer is a reader whose agent keeps records of all its sessions together.
+type sharer interface {
+	SharedFiles(env Env) []string
+}
+
+// SharedFiles lists, by agent, the files of traces and audit records. Each record
+// names its session or its trace, if it belongs to one.
+func SharedFiles(env Env) map[string][]string {
+	files := map[string][]string{}
+	for _, reader := range readers() {
+		if from, shares := reader.(sharer); shares {
+			files[reader.Traits().Name] = from.SharedFiles(env)
+		}
+	}
+	return files
+}
+
+// restoring applies [Log.Restore] to each segment on its way to yield.
+func restoring(log Log, yield func(Segment) bool) func(Segment) bool {
+	if log.Restore == nil {
+		return yield
+	}
+	return func(segment Segment) bool {
+		restore(log.Restore, &segment.Session.Dir, &segment.Session.Title)
+		for i := range segment.Session.Steps {
+			step := &segment.Session.Steps[i]
+			if restore(log.Restore, &step.Text); step.Call != nil {
+				restoreCall(log.Restore, step.Call)
+			}
+		}
+		return yield(segment)
+	}
+}
+
+func restoreCall(r *strings.Replacer, call *provenance.Call) {
+	restore(r, &call.Target, &call.Dir, &call.Output)
+	for i := range call.Edits {
+		edit := &call.Edits[i]
+		restore(r, &edit.Path, &edit.From, &edit.Old, &edit.New, edit.Before)
+		for _, hunk := range edit.Hunks {
+			for line := range hunk.Lines {
+				restore(r, &hunk.Lines[line])
+			}
+		}
+	}
+}
+
+func restore(r *strings.Replacer, texts ...*string) {
+	for _, text := range texts {
+		if text != nil {
+			*text = r.Replace(*text)
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package archive
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// errNotText means that a file cannot be redacted, and so is left out.
+var errNotText = errors.New("it is not text")
+
+// A sieve passes what may be kept of one session.
+type sieve struct {
+	ledger    ledger
+	standIns  standIns
+	redactor  *redact.Redactor // nil if the text was redacted before
+	exclusion *exclusion       // nil if no path is excluded
+}
+
+// pour copies content, and notes in the label what it did. Keep, unless it is
+// nil, chooses among the lines.
+func (s sieve) pour(ctx context.Context, w io.Writer, input io.Reader, l *label, keep func([]byte) bool) error {
+	p := pouring{sieve: s, label: l}
+	defer func() { l.Erased = s.ledger.digest(*l) }()
+	if l.Whole {
+		return p.whole(w, input)
+	}
+	return eachLine(input, func(line []byte, tooLong bool) error {
+		record, ending := cutEnding(line)
+		switch {
+		case tooLong:
+			record, ending = []byte(removed), []byte("\n")
+		case keep != nil && !keep(record):
+			return nil
+		case len(ending) == 0 && !json.Valid(record):
+			return nil // half of a secret would not be recognised
+		default:
+			record = p.clean(record)
+		}
+		_, err := w.Write(slices.Concat(record, ending))
+		return errors.Join(err, ctx.Err())
+	})
+}
+
+// A pouring is a sieve at work on one file.
+type pouring struct {
+	sieve
+	label  *label
+	recent bool // a record was from after the session's cut
+}
+
+func (p *pouring) whole(w io.Writer, input io.Reader) error {
+	text, err := io.ReadAll(io.LimitReader(input, maxRecord+1))
+	switch {
+	case err != nil:
+		return err
+	case len(text) > maxRecord:
+		return fmt.Errorf("it is larger than %d MB", maxRecord>>20)
+	case p.label.Kind != kindLog && (!utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0):
+		return errNotText
+	}
+	_, err = w.Write(p.clean(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	return err
+}
+
+func (p *pouring) clean(record []byte) []byte {
+	if len(record) == 0 {
+		return record
+	}
+	if p.isForgotten(record) || p.exclusion.concerns(record) {
+		record = hollow(record)
+	}
+	if p.redactor == nil {
+		return record
+	}
+	return p.redactor.JSON(p.standIns.apply(record))
+}
+
+func (p *pouring) isForgotten(record []byte) bool {
+	l := p.label
+	if l.Kind != kindLog {
+		return false
+	}
+	key := l.key()
+	if other := gjson.GetBytes(record, "sessionId").Str; other != "" && other != l.Session {
+		if key = notes.SessionKey(l.Agent, other); !slices.Contains(l.Quotes, key) {
+			l.Quotes = append(l.Quotes, key)
+		}
+	}
+	cut, named := p.ledger[key]
+	if !named || cut.IsZero() {
+		return named
+	}
+	// A record without a time is as old as the one before it.
+	if when := timeOf(record); !when.IsZero() {
+		p.recent = !when.Before(cut)
+	}
+	return !p.recent
+}
+
+// An original is a file to be copied, or a log to be exported.
+type original struct {
+	label
+	log   agent.Log // for a file that is no log, only the Path
+	place string    // its path in a generation's folder
+	keep  func(record []byte) bool
+}
+
+// copyTo passes an original through the sieve, into the archive.
+func (a *Archive) copyTo(ctx context.Context, path string, from original, s sieve) error {
+	input, err := from.open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = input.Close() }()
+	l := from.label
+	return a.write(path, &l, func(w io.Writer) error {
+		sum, counted := sha256.New(), &io.LimitedReader{R: from.bounded(input), N: math.MaxInt64}
+		err := s.pour(ctx, w, io.TeeReader(counted, sum), &l, from.keep)
+		if l.Kind == kindLog {
+			l.Length, l.Digest = math.MaxInt64-counted.N, hex.EncodeToString(sum.Sum(nil))
+		}
+		return err
+	})
+}
+
+// siftAgain passes a copy through a sieve, for when its original cannot be used.
+func (a *Archive) siftAgain(ctx context.Context, c stored, s sieve) error {
+	input, err := agent.OpenFile(c.path)
+	if err != nil {
+		return err
+	}
+	return a.write(c.path, &c.label, func(w io.Writer) error {
+		// Windows cannot replace a file that is open.
+		return errors.Join(s.pour(ctx, w, input, &c.label, nil), input.Close())
+	})
+}
+
+func (o original) open() (io.ReadCloser, error) {
+	if !agent.NeedsExport(o.log) {
+		return agent.OpenFile(o.log.Path)
+	}
+	reader, writer := io.Pipe()
+	go func() { writer.CloseWithError(agent.Export(o.log, writer)) }()
+	return reader, nil
+}
+
+// bounded leaves out what was added since the session's secrets were learnt.
+func (o original) bounded(input io.Reader) io.Reader {
+	if _, isPlainFile := input.(io.Seeker); isPlainFile && !o.Whole {
+		return io.LimitReader(input, o.Size)
+	}
+	return input
+}

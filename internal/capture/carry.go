@@ -35,8 +35,29 @@ func (r *Recorder) Rewritten(ctx context.Context, command, input string) error {
 		if command == "amend" && len(pairs) == 1 {
 			return carrier.Amended(ctx, pairs[0])
 		}
-		return carrier.Rebased(ctx, pairs)
+		outcome, err := carrier.Rebased(ctx, pairs)
+		if err != nil {
+			return outcome, err
+		}
+		return outcome, r.rememberRebased(pairs)
 	})
+}
+
+// rememberRebased enters in the history the picks that ran no commit hook.
+func (r *Recorder) rememberRebased(pairs []rewrite.Pair) error {
+	known := r.history.Latest()
+	original := map[string]bool{}
+	for _, pair := range pairs {
+		if known[pair.New].Commit == "" {
+			soFar, squashed := original[pair.New]
+			original[pair.New] = known[pair.Old].Original && (soFar || !squashed)
+		}
+	}
+	var events []state.Event
+	for commit, isOriginal := range original {
+		events = append(events, state.Event{Commit: commit, Cause: string(CauseReplayed), Detail: "rebase", Original: isOriginal})
+	}
+	return r.history.Add(events...)
 }
 
 func (r *Recorder) carryTo(ctx context.Context, m move) error {

@@ -80,7 +80,7 @@ func (a *attempt) remember(f finding, m move) error {
 		err = a.queue.Put(entry)
 	}
 	event := f.event(a.id, a.until)
-	event.Original = m.Action == "commit" || m.Action == "commit (initial)"
+	event.Original = m.Action == "commit" // an orphan branch's first commit may be a squash
 	return errors.Join(err, a.history.Add(event))
 }
 

@@ -143,6 +143,11 @@ func (c Carrier) rewriteOf(g group, commits lineage.Set) lineage.Rewrite {
 		Replaced: commits.Get(g.replaced), Candidates: commits.Get(g.candidates), Earlier: commits.Get(g.earlier),
 		Heirs: commits.Get(g.heirs), Doubtful: g.doubtful, Partial: g.partial, Reexamined: g.reexamined,
 	}
+	// Where git's copy is all that an heir has, it need not be read twice.
+	if last := len(r.Heirs) - 1; len(r.Replaced) == 1 && r.Heirs[last].Note.Equal(r.Replaced[0].Note) {
+		bare := *r.Heirs[last]
+		bare.Note, r.Heirs[last] = nil, &bare
+	}
 	if g.inWorkTree {
 		r.WorkTree = c.readWorkTree
 	}

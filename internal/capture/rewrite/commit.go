@@ -116,7 +116,7 @@ func (c Carrier) undone(ctx context.Context, commit string, moves []git.ReflogEn
 		action, left := moves[i].Action, moves[i-1].Commit
 		if action == "reset" && left != moves[i].Commit {
 			tips = append(tips, left)
-		} else if action != "reset" && action != "checkout" && !strings.HasSuffix(action, " renamed") {
+		} else if !slices.Contains([]string{"reset", "checkout", "Branch"}, action) {
 			break
 		}
 	}

@@ -18,6 +18,9 @@ type SlimOptions struct {
 	// the calls in Keep are kept even if they are earlier, and the turn that is
 	// under way at Until keeps its closing message.
 	Since, Until time.Time
+	// OffRecord is when work was last committed with recording off, or zero. No
+	// earlier turn is quoted for context, and none gives the title.
+	OffRecord time.Time
 	// Keep holds the ids of the calls that wrote the commit's lines.
 	Keep map[string]bool
 	// Exclude reports whether a relative path's text must be left out. It may be nil.
@@ -47,7 +50,7 @@ func Slim(session Session, opts SlimOptions) Session {
 		slim.Dir = dir
 	}
 	// An agent makes its title from the first turn.
-	if len(turns) == 0 || !s.workedOutside(steps, turns[0]) {
+	if len(turns) == 0 || !s.workedOutside(steps, turns[0]) && !s.offRecord(steps[0]) {
 		slim.Title = clip(s.text(session.Title), maxTarget)
 	}
 	outside, abandoned := 0, abandonedEdits(steps)

@@ -57,7 +57,7 @@ func (s *slimmer) step(steps []Step, i int, abandoned bool) Step {
 		if step.Call.Action == ActionRead || step.Call.Action == ActionSearch {
 			slim.ID = shortID(step.ID) // no claim can name it
 		}
-		if s.placeOf(step) != bothPlaces {
+		if s.placeOf(step) != bothPlaces && !s.concernsExcluded(step.Call) {
 			slim.Text = clip(s.text(step.Text), maxTarget)
 		}
 		return slim
@@ -88,19 +88,15 @@ func sharesTime(steps []Step, i int) bool {
 func (s *slimmer) call(step Step, abandoned bool) *Call {
 	call := step.Call
 	slim := &Call{Tool: call.Tool, Action: call.Action, Outcome: call.Outcome, Ended: call.Ended, ExitCode: call.ExitCode, Commit: call.Commit}
-	dir, inside := s.roots.relative(call.Dir)
-	if !inside {
-		dir = "."
-	}
-	if dir != "." {
+	if dir, inside := s.roots.relative(call.Dir); inside && dir != "." {
 		slim.Dir = s.Clean(dir)
 	}
-	guarded := s.placeOf(step) == bothPlaces || s.concernsExcluded(call, dir)
+	guarded := s.placeOf(step) == bothPlaces || s.concernsExcluded(call)
 	slim.Target = s.target(call, guarded)
 	if guarded {
 		return slim
 	}
-	if call.Outcome == Failed && !s.namesExcluded(call.Output, dir) {
+	if call.Outcome == Failed && !s.mayPrintGuarded(call) {
 		slim.Output = tellingPart(s.text(call.Output))
 	}
 	slim.Excerpts = slices.Clone(call.Excerpts)
@@ -133,38 +129,6 @@ func (s *slimmer) target(call *Call, guarded bool) string {
 		return clip(command, maxTarget)
 	}
 	return clip(s.text(call.Target), maxTarget)
-}
-
-func (s *slimmer) concernsExcluded(call *Call, dir string) bool {
-	if s.Exclude == nil {
-		return false
-	}
-	if call.Action == ActionRead || call.Action == ActionEdit {
-		if s.excluded(call.Target) {
-			return true
-		}
-	} else if s.namesExcluded(withoutHeredocs(call.Target), dir) {
-		return true
-	}
-	return slices.ContainsFunc(Touched(call), s.excluded)
-}
-
-func (s *slimmer) excluded(name string) bool {
-	relative, inside := s.roots.relative(name)
-	return inside && relative != "." && s.Exclude(relative)
-}
-
-// namesExcluded reports whether any word of a text is an excluded path.
-func (s *slimmer) namesExcluded(text, dir string) bool {
-	if s.Exclude == nil {
-		return false
-	}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`:;,=()<>|&", r) }) {
-		if strings.ContainsAny(word, "./") && (s.excluded(word) || dir != "." && s.excluded(path.Join(dir, word))) {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *slimmer) excerpts(edits []Edit) []Excerpt {

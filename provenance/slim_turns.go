@@ -44,6 +44,10 @@ func (s *slimmer) within(t time.Time) bool {
 	return t.IsZero() || !t.Before(s.Since) && (s.Until.IsZero() || !t.After(s.Until))
 }
 
+func (s *slimmer) offRecord(step Step) bool {
+	return !s.OffRecord.IsZero() && step.Time.Before(s.OffRecord)
+}
+
 // choose picks the steps that tell this commit's story.
 func (s *slimmer) choose(steps []Step, turns []turn) []bool {
 	chosen := make([]bool, len(steps))
@@ -67,7 +71,7 @@ func (s *slimmer) choose(steps []Step, turns []turn) []bool {
 		}
 		if worked {
 			chosen[t.start] = chosen[t.start] || steps[t.start].Kind == Prompt
-			chooseAntecedents(steps, turns[:n+1], chosen)
+			s.chooseAntecedents(steps, turns[:n+1], chosen)
 		}
 	}
 	return chosen
@@ -75,10 +79,13 @@ func (s *slimmer) choose(steps []Step, turns []turn) []bool {
 
 // chooseAntecedents picks what the last turn's prompt answers, if it is too
 // short to stand alone.
-func chooseAntecedents(steps []Step, turns []turn, chosen []bool) {
+func (s *slimmer) chooseAntecedents(steps []Step, turns []turn, chosen []bool) {
 	const terse, maxTurns = 60, 3
 	for n := len(turns) - 1; n > 0 && n >= len(turns)-maxTurns && len(steps[turns[n].start].Text) < terse; n-- {
 		before := turns[n-1]
+		if s.offRecord(steps[before.start]) {
+			return
+		}
 		chosen[before.start] = chosen[before.start] || steps[before.start].Kind == Prompt
 		if before.closing >= 0 && n == len(turns)-1 {
 			chosen[before.closing] = true
@@ -151,7 +158,7 @@ func (s *slimmer) locate(call *Call) place {
 }
 
 func (s *slimmer) locateCommand(call *Call) place {
-	summary := summarize(call)
+	summary := s.summarize(call)
 	if summary.Dirs == nil {
 		summary.Dirs = []string{call.Dir}
 	}

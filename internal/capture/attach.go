@@ -82,6 +82,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 		note.AddFile(claim)
 	}
 	slim := provenance.Slim(session, options)
+	r.withholdIgnored(ctx, slim, s.changes)
 	note.AddSession(slim)
 	attached := Attached{session.Agent, session.ID, len(slim.Steps), cover(s.changes, result.Claims).explained, damaged}
 	return attached, r.storeRevised(ctx, map[string]*notes.Note{commit: note})

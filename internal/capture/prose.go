@@ -37,7 +37,9 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 	for i, p := range parts {
 		options := b.slimOptions(b.settings, e.edits.Roots(), redactor)
 		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
+		options.OffRecord = b.lastDisabled(s)
 		slim := provenance.Slim(p.session, options)
+		b.withholdIgnored(ctx, slim, s.changes)
 		if p.unread > 0 {
 			slim.Omitted = append(slim.Omitted, provenance.Omission{Steps: p.unread, Reason: "earlier in a very long session"})
 		}
@@ -92,6 +94,15 @@ func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s sub
 		return event.Made, nil
 	}
 	return s.parent, nil
+}
+
+// lastDisabled returns when a commit was last made with recording off, or zero. A
+// note for that commit itself, which only the user can ask for, tells its whole story.
+func (b *batch) lastDisabled(s subject) time.Time {
+	event, _ := b.history.Last(func(event state.Event) bool {
+		return Cause(event.Cause) == CauseDisabled && event.Commit != s.id && event.Made.Before(s.until)
+	}, string(CauseDisabled))
+	return event.Made
 }
 
 // hookDelay allows for a hook that reads the clock a moment after git did.

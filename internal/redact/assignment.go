@@ -22,6 +22,11 @@ func (s *scan) named(start, _ int) {
 	if n.class == ambiguous && at(text, start-1) == ' ' {
 		n.class = max(ambiguous, classify(wordBefore(text, start)+" "+n.text)) // "API key"
 	}
+	if n.class == ambiguous && n.text == "key" && isOneOf(at(text, start-1), "?&") && at(text, end) == '=' {
+		if value := text[end+1 : skipUpTo(text, end+1, maxValue, isToken)]; len(value) >= 32 && containsAny(value, isDigit) {
+			n.class = credential // in an address, and not the key of a map
+		}
+	}
 	switch {
 	case strings.HasSuffix(strings.ToLower(n.text), "cookie") && s.cookies(n), s.assignment(n), s.markup(n), s.argument(n):
 	case at(text, end) == ' ' && (text[start] == '-' || isEnvName(n.text) && wordBefore(text, start) == "ENV"):
@@ -63,11 +68,27 @@ func (s *scan) assignment(n secretName) bool {
 	case s.quoted(value, n.class):
 	case n.text == "auth" && at(text, value) == '(':
 		s.secondLiteral(value)
-	case operator == ":" && s.blockScalar(value, n):
+	case operator == ":" && (s.blockScalar(value, n) || s.valueBelow(value, n)):
 	case len(operator) == 2 && operator != ":-" && operator != "=>", operator == "===", operator == "!==":
 	default:
 		s.bare(n, value, operator, tight)
 	}
+	return true
+}
+
+// valueBelow hides a key that is pasted alone on a line after "the API key:",
+// and reports whether one is.
+func (s *scan) valueBelow(i int, n secretName) bool {
+	if n.class == ambiguous || !isOneOf(at(s.text, i), "\r\n") {
+		return false
+	}
+	start := skipUpTo(s.text, i, 16, func(c byte) bool { return c <= ' ' || c == '`' })
+	end := skipUpTo(s.text, start, maxValue, isKeyByte)
+	value := s.text[start:end]
+	if end < len(s.text) && !isOneOf(s.text[end], "\r\n`") || len(value) < 16 || !isOpaque(value) || !isSecretLiteral(value, n.class) {
+		return false
+	}
+	s.hide(start, end, secret)
 	return true
 }
 

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A program takes secrets in flags whose names do not give them away.
 type program struct {
@@ -8,6 +11,7 @@ type program struct {
 	joined   string // flags that the password follows with no space
 	separate string // flags whose next word is the password
 	pair     string // flags whose next word is user:password
+	divider  string // what parts such a pair, if not a colon
 	host     string // flags whose next word is a database's host
 }
 
@@ -18,12 +22,15 @@ var programs = [...]program{
 	{names: "mongo mongosh mongodump mongorestore mongoexport mongoimport", separate: "-p", host: "-h --host"},
 	{names: "sqlcmd bcp", joined: "-P", separate: "-P", host: "-S"},
 	{names: "curl", joined: "-u", pair: "-u --user -U --proxy-user -su -sSu"},
+	{names: "smbclient rpcclient smbget smbcacls smbtree winexe samba-tool", joined: "-U", pair: "-U --user", divider: "%"},
+	{names: "lftp", pair: "-u", divider: ","},
 	{names: "http https xh", pair: "-a --auth"},
 	{names: "sshpass", joined: "-p", separate: "-p"},
-	{names: "login cqlsh", separate: "-p"}, // docker, podman, helm, az, oc
+	{names: "login cqlsh cypher-shell twine smbmap evil-winrm rdesktop", separate: "-p"}, // docker, podman, helm, az, oc
 	{names: "ldapsearch ldapmodify ldapadd", separate: "-w"},
-	{names: "zip unzip mosquitto_pub mosquitto_sub", separate: "-P"}, //nolint:misspell // the MQTT broker
+	{names: "zip unzip mosquitto_pub mosquitto_sub ipmitool", separate: "-P"}, //nolint:misspell // the MQTT broker
 	{names: "7z rar unrar", joined: "-p"},
+	{names: "snmpwalk snmpget snmpset snmpbulkwalk", separate: "-c -A -X"},
 	{names: "ssh-keygen", separate: "-N -P"},
 	{names: "openssl", separate: "-k -K"},
 	{names: "secret", separate: "--body -b --value"}, // gh, az
@@ -58,17 +65,24 @@ func (p program) flag(s *scan, i int) bool {
 	flag, spaced := text[i:end], isOneOf(at(text, end), " =")
 	switch {
 	case spaced && hasWord(p.separate, flag):
-		s.shellValue(end+1, false)
+		s.shellValue(end+1, "")
 	case spaced && hasWord(p.pair, flag):
-		s.shellValue(end+1, true)
+		s.shellValue(end+1, p.pairDivider())
 	case spaced && hasWord(p.host, flag):
 		s.databaseHost(end + 1)
 	case p.joined != "" && strings.HasPrefix(flag, p.joined):
-		s.shellValue(i+len(p.joined), p.pair != "")
+		s.shellValue(i+len(p.joined), p.pairDivider())
 	default:
 		return false
 	}
 	return true
+}
+
+func (p program) pairDivider() string {
+	if p.pair == "" {
+		return ""
+	}
+	return cmp.Or(p.divider, ":")
 }
 
 // shellWord returns the bounds of the word at i, without its quotes.
@@ -80,11 +94,15 @@ func shellWord(text string, i int) (start, end int) {
 	return i, bareValue(text, i)
 }
 
-// shellValue hides the password at i, which may follow a user and a colon.
-func (s *scan) shellValue(i int, afterUser bool) {
+// shellValue hides the password at i, which follows a user if there is a divider.
+func (s *scan) shellValue(i int, divider string) {
 	start, end := shellWord(s.text, i)
-	if afterUser {
-		user, rest, found := strings.Cut(s.text[start:end], ":")
+	if divider == "," && at(s.text, end) == ',' { // which ends a bare word
+		s.shellValue(end+1, "")
+		return
+	}
+	if divider != "" {
+		user, rest, found := strings.Cut(s.text[start:end], divider)
 		if rest == "" && isOpaque(user) {
 			s.hide(start, start+len(user), secret)
 		}
@@ -119,7 +137,14 @@ func (s *scan) lastArgument(_, end int) {
 	rest = strings.TrimSuffix(strings.TrimSpace(rest), " /add")
 	last := strings.LastIndexByte(rest, ' ') + 1
 	if last > 0 && looksLikePassword(strings.Trim(rest[last:], `"'`)) {
-		s.shellValue(end+strings.Index(s.text[end:], rest)+last, false)
+		s.shellValue(end+strings.Index(s.text[end:], rest)+last, "")
+	}
+}
+
+// windowsSwitch hides the password in "xfreerdp /u:bob /p:hunter2".
+func (s *scan) windowsSwitch(start, end int) {
+	if strings.Contains(s.text[skipBack(s.text, start, 256, isInLine):start], "freerdp") { // for MSBuild it sets a property
+		s.shellValue(end, "")
 	}
 }
 
@@ -137,7 +162,11 @@ func (s *scan) pipedPassword(start, end int) {
 		if strings.HasPrefix(s.text[i:], "-n ") {
 			i += len("-n ")
 		}
-		s.shellValue(i, s.text[start:end] == "chpasswd")
+		divider := ""
+		if s.text[start:end] == "chpasswd" {
+			divider = ":"
+		}
+		s.shellValue(i, divider)
 	}
 }
 

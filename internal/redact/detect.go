@@ -31,8 +31,10 @@ func newKeywords() *dictionary[detector] {
 		d.add(word, (*scan).login)
 	}
 	d.add("ConvertTo-SecureString ", func(s *scan, _, end int) { s.quoted(end, password) })
-	d.add("htpasswd -", (*scan).lastArgument)
-	d.add("net user ", (*scan).lastArgument)
+	for _, command := range []string{"htpasswd -", "net user ", "net use ", "rabbitmqctl add_user ", "rabbitmqctl change_password ", "vault login"} {
+		d.add(command, (*scan).lastArgument)
+	}
+	d.add(" /p:", (*scan).windowsSwitch)
 	add("bearer basic", (*scan).authScheme)
 	add("10. 172. 192.168. 169.254. 100.", (*scan).ipv4)
 	add("fc0 fd fe80:", (*scan).ipv6)

@@ -90,6 +90,10 @@ func wordsExposure(words []string) exposure {
 // namesSecretFile tells a file from a word of prose or code, such as "secret"
 // or process.env.
 func namesSecretFile(word string) bool {
+	if pattern := path.Base(word); strings.HasPrefix(pattern, ".e") && strings.Contains(pattern, "*") {
+		matches, _ := path.Match(pattern, ".env")
+		return matches || IsSecretFile(word)
+	}
 	return strings.ContainsAny(word, "./_") && !hasWord("process.env import.meta.env", word) && IsSecretFile(word)
 }
 

@@ -3,6 +3,7 @@ package redact
 import (
 	"encoding/base64"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,20 @@ func (r *Redactor) Learn(s provenance.Session) {
 			r.learnCall(step.Call)
 		}
 	}
+}
+
+// Teaches reports whether a step has secrets that must be learnt even if the step
+// itself is not stored: it shows or writes a secret file, or is a prompt that gives one.
+func Teaches(step provenance.Step) bool {
+	if call := step.Call; call != nil {
+		return call.Output != "" && RevealsSecrets(call) || call.Action == provenance.ActionCommand && writesEnvFile(call.Target) ||
+			slices.ContainsFunc(call.Edits, func(edit provenance.Edit) bool { return IsSecretFile(edit.Path) })
+	}
+	var r Redactor
+	if step.Kind == provenance.Prompt {
+		r.learnText(step.Text)
+	}
+	return len(r.known) > 0
 }
 
 // LearnEnvFile remembers the values of an environment file.
@@ -146,6 +161,7 @@ func (r *Redactor) learnValue(value string) {
 	if decoded, err := url.PathUnescape(value); err == nil && len(decoded) >= 6 {
 		r.addLiteral(decoded, l)
 	}
+	r.addLiteral(shellEscaped(value), l)
 	quoted := strconv.Quote(value)
 	r.addLiteral(quoted[1:len(quoted)-1], l)
 	if len(value) >= 6 {
@@ -158,4 +174,16 @@ func (r *Redactor) learnValue(value string) {
 			}
 		}
 	}
+}
+
+// shellEscaped returns a value as it is typed in a shell without quotes.
+func shellEscaped(value string) string {
+	var escaped strings.Builder
+	for i := range len(value) {
+		if isOneOf(value[i], " !\"#$&'()*;<>?[\\]`{|}") {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteByte(value[i])
+	}
+	return escaped.String()
 }

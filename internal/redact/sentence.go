@@ -211,7 +211,7 @@ func (s *scan) secretBefore(n secretName) {
 		start := skipBack(text, i-1, 16, isLetter)
 		if link := text[start : i-1]; (link == "as" || link == "is" || link == "for") && at(text, start-1) == ' ' {
 			word, ok := nextWord(text, skipBack(text, start-1, 128, isVisible))
-			if ok && looksLikePassword(word.text) && (n.class == password || isOpaque(word.text)) && !isEnvName(word.text) && !isCommitID(word.text) && hasAnyPrefix(text[i:], "the my our your a password") {
+			if ok && looksLikePassword(word.text) && (n.class == password || isOpaque(word.text)) && !isEnvName(word.text) && (!isCommitID(word.text) || link == "is" && len(word.text) >= 40) && hasAnyPrefix(text[i:], "the my our your a password") {
 				s.hide(word.start, word.end, secret)
 			}
 			return

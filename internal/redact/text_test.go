@@ -103,6 +103,8 @@ var passwordTemplates = []string{
 	`<add key="DbPassword" value="§" />`, "- name: DB_PASSWORD\n  value: §\n", "User Id=sa;Password=§;Encrypt=true", "Uid=sa;Pwd=§;",
 	"postgres://app:§@localhost:5432/app", "redis://:§@localhost", "https://bob:§@example.com/x", "root:§@tcp(localhost:3306)/app",
 	"run --password § --verbose", "run --db-password=§", "run --token '§'", "mysql -u root -p§ app", "mysql -uroot -p'§'", "curl -s -u bob:§ localhost",
+	"smbclient -U bob%§ //box/share", "smbclient //box/share --user=bob%§", "lftp -u bob,§ box", "xfreerdp /u:bob /p:§ /v:box",
+	"ipmitool -U bob -P §", "snmpwalk -c § box", "twine upload -u bob -p §",
 	"sshpass -p § ssh -p 2222 box", "docker login -u bob -p §", "redis-cli -a § ping", "echo § | sudo -S ls", "ENV DB_PASSWORD §",
 	"CREATE USER bob IDENTIFIED BY '§';", "ALTER ROLE bob WITH PASSWORD '§';", "machine example.com login bob password §", "requirepass §",
 	"the password is §", "The password is §.", "my password is \"§\", thanks", "the password for the staging database is § and it works",

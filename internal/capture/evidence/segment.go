@@ -51,10 +51,10 @@ func (l *logIndex) summarise(segment agent.Segment) {
 		if step.Kind == provenance.Prompt && step.Thread == "" {
 			s.Turn = position
 		}
+		revealsSecrets = revealsSecrets || redact.Teaches(step)
 		if call := step.Call; call != nil {
 			s.Last = max(s.Last, millis(call.Ended))
 			paths = l.appendTouched(paths, call, removed)
-			revealsSecrets = revealsSecrets || holdsSecrets(call)
 			if made, ok := asCommitCall(step); ok {
 				s.Commits = append(s.Commits, made)
 			}
@@ -106,12 +106,6 @@ func (l *logIndex) appendTouched(paths []uint32, call *provenance.Call, removed 
 		}
 	}
 	return paths
-}
-
-// holdsSecrets reports whether redaction has something to learn from a call.
-func holdsSecrets(call *provenance.Call) bool {
-	return call.Output != "" && redact.RevealsSecrets(call) ||
-		slices.ContainsFunc(call.Edits, func(edit provenance.Edit) bool { return redact.IsSecretFile(edit.Path) })
 }
 
 func asCommitCall(step provenance.Step) (commitCall, bool) {

@@ -1,0 +1,49 @@
+package capture
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+// withholdIgnored drops the excerpts and errors of edits to files that git
+// ignores. Their owner has chosen to keep that text out of the repository.
+func (r *Recorder) withholdIgnored(ctx context.Context, slim provenance.Session, changes []provenance.Change) {
+	committed := map[string]bool{}
+	for _, change := range changes {
+		committed[change.Path] = true
+	}
+	quoting := map[string][]*provenance.Call{}
+	var paths []string
+	for _, step := range slim.Steps {
+		for _, path := range quotedPaths(step.Call) {
+			if !committed[path] {
+				paths, quoting[path] = append(paths, path), append(quoting[path], step.Call)
+			}
+		}
+	}
+	slices.Sort(paths)
+	ignored, err := r.repo.Ignored(ctx, slices.Compact(paths))
+	for path, calls := range quoting {
+		for _, call := range calls {
+			if err != nil || ignored[path] {
+				call.Output, call.Excerpts = "", nil
+			}
+		}
+	}
+}
+
+// quotedPaths returns the files whose text a slimmed call may hold.
+func quotedPaths(call *provenance.Call) (paths []string) {
+	if call == nil {
+		return nil
+	}
+	if call.Action == provenance.ActionEdit && call.Output != "" && call.Target != "" {
+		paths = append(paths, call.Target)
+	}
+	for _, excerpt := range call.Excerpts {
+		paths = append(paths, excerpt.Path)
+	}
+	return paths
+}

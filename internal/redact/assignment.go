@@ -68,27 +68,11 @@ func (s *scan) assignment(n secretName) bool {
 	case s.quoted(value, n.class):
 	case n.text == "auth" && at(text, value) == '(':
 		s.secondLiteral(value)
-	case operator == ":" && (s.blockScalar(value, n) || s.valueBelow(value, n)):
+	case operator == ":" && s.blockScalar(value, n):
 	case len(operator) == 2 && operator != ":-" && operator != "=>", operator == "===", operator == "!==":
 	default:
 		s.bare(n, value, operator, tight)
 	}
-	return true
-}
-
-// valueBelow hides a key that is pasted alone on a line after "the API key:",
-// and reports whether one is.
-func (s *scan) valueBelow(i int, n secretName) bool {
-	if n.class == ambiguous || !isOneOf(at(s.text, i), "\r\n") {
-		return false
-	}
-	start := skipUpTo(s.text, i, 16, func(c byte) bool { return c <= ' ' || c == '`' })
-	end := skipUpTo(s.text, start, maxValue, isKeyByte)
-	value := s.text[start:end]
-	if end < len(s.text) && !isOneOf(s.text[end], "\r\n`") || len(value) < 16 || !isOpaque(value) || !isSecretLiteral(value, n.class) {
-		return false
-	}
-	s.hide(start, end, secret)
 	return true
 }
 

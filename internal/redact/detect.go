@@ -31,7 +31,7 @@ func newKeywords() *dictionary[detector] {
 		d.add(word, (*scan).login)
 	}
 	d.add("ConvertTo-SecureString ", func(s *scan, _, end int) { s.quoted(end, password) })
-	for _, command := range []string{"htpasswd -", "net user ", "net use ", "rabbitmqctl add_user ", "rabbitmqctl change_password ", "vault login"} {
+	for _, command := range []string{"htpasswd -", "net user ", "net use ", "rabbitmqctl add_user ", "rabbitmqctl change_password "} {
 		d.add(command, (*scan).lastArgument)
 	}
 	d.add(" /p:", (*scan).windowsSwitch)

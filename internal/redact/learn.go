@@ -52,6 +52,7 @@ func (r *Redactor) learnCall(call *provenance.Call) {
 		r.learnText(call.Target)
 		if writesEnvFile(call.Target) {
 			r.learnPrinted(call.Target, exposesSecrets)
+			r.learnPrinted(echoedLines(call.Target), exposesSecrets)
 		}
 	}
 	for _, edit := range call.Edits {
@@ -66,6 +67,11 @@ func (r *Redactor) learnCall(call *provenance.Call) {
 			r.learnPrinted(strings.Join(hunk.Lines, "\n"), exposesOnlySecrets)
 		}
 	}
+}
+
+// echoedLines puts each word of a command on a line of its own, where a setting is looked for.
+func echoedLines(command string) string {
+	return strings.NewReplacer(" ", "\n", `\n`, "\n", ">", "\n", `"`, "", "'", "").Replace(command)
 }
 
 // writesEnvFile reports whether a command redirects into a secret file.

@@ -13,6 +13,9 @@ func (s *scan) blockScalar(i int, n secretName) bool {
 	start := skipUpTo(text, end+1, 80, isBlank)
 	indent, stop := text[end:start], skipUpTo(text, start, maxValue, isInLine)
 	if !isOneOf(text[i], "|>") {
+		// A pasted key may come after a blank line, or in a code fence.
+		start = skipUpTo(text, start, 16, func(c byte) bool { return c <= ' ' || c == '`' })
+		stop = skipUpTo(text, start, maxValue, func(c byte) bool { return isInLine(c) && c != '`' })
 		if value := text[start:stop]; !strings.ContainsAny(value, " :") && looksLikePassword(value) && isSecretLiteral(value, n.class) {
 			s.hide(start, stop, secret)
 		}

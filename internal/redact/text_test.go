@@ -127,6 +127,12 @@ func TestPasswords(t *testing.T) {
 	checkHidden(t, Marker, []string{"$2b$" + "12$" + fake(base62, 53)}, []string{"bob:§:19000"})
 }
 
+func TestLabelledHexKeys(t *testing.T) {
+	checkHidden(t, Marker, []string{fake(hexDigits, 32), fake(hexDigits, 40), fake(hexDigits, 64)}, []string{
+		"key: §", "the key is §", "https://example.com/maps?key=§&zoom=3", "here is the API key:\n\n§", "the token:\n```\n§\n```", "§ is my api key",
+	})
+}
+
 func TestPrivateKeys(t *testing.T) {
 	begin, end := "-----BEGIN RSA "+"PRIVATE KEY-----", "-----END RSA "+"PRIVATE KEY-----"
 	lines := []string{begin, fake(base62+"+/", 64), fake(base62, 64), "Zm9v" + "YQ==", end}

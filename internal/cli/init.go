@@ -115,6 +115,7 @@ func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Con
 	done.destination, done.notShared = privacy.Consent(ctx, repo, done.cfg)
 	err = privacy.ConfigureFetch(ctx, repo, done.cfg)
 	if err == nil && options.agentHooks {
+		done.agentHooks = true
 		done.agentSettings, err = agenthooks.Install(repo, a.user(), setup.Program)
 	}
 	if err == nil && options.github != "" {

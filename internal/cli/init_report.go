@@ -22,6 +22,7 @@ type initReport struct {
 	hooks         install.Result
 	destination   privacy.Destination
 	notShared     error
+	agentHooks    bool // were asked for
 	agentSettings []string
 	workflow      string
 }
@@ -34,6 +35,9 @@ func (r initReport) draw(s screen) error {
 	lines = append(lines, "git push --mirror sends every note, shared or not.")
 	for _, path := range r.agentSettings {
 		lines = append(lines, "Added a hook to "+path+".")
+	}
+	if r.agentHooks && len(r.agentSettings) == 0 {
+		lines = append(lines, "No agent on this machine lacks a hook.")
 	}
 	if r.workflow != "" {
 		lines = append(lines, "Commit "+r.workflow+" to get a comment on each pull request.")

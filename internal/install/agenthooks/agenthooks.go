@@ -33,9 +33,13 @@ type Status struct {
 }
 
 // Install makes the agents run hookBinary, and returns the settings files that
-// it changed. It changes nothing if it cannot parse one.
+// it changed. It changes nothing if it cannot parse one, and passes over an
+// agent that this user does not have.
 func Install(repo *git.Repo, env source.Env, hookBinary string) (changed []string, err error) {
 	path := settingsPath(env)
+	if !hasGemini(env) {
+		return nil, nil
+	}
 	before, err := readSettings(path)
 	if err != nil {
 		return nil, err
@@ -91,12 +95,16 @@ func Check(env source.Env, hookBinary string) ([]Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, missing := os.Stat(filepath.Join(filepath.Dir(path), "tmp"))
 	wanted, err := addHooks(doc, hookCommand(runtime.GOOS, hookBinary))
 	if err != nil {
 		return nil, unusable(path, err)
 	}
-	return []Status{{Agent: "Gemini CLI", Path: path, Used: missing == nil, Installed: wanted.text == doc.text}}, nil
+	return []Status{{Agent: "Gemini CLI", Path: path, Used: exists(sessionsPath(env)), Installed: wanted.text == doc.text}}, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func readSettings(path string) (document, error) {

@@ -17,6 +17,9 @@ const binary = "/opt/ctx/ctx-hook"
 func newUser(t *testing.T, settings string) source.Env {
 	t.Helper()
 	env := source.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}
+	if err := os.MkdirAll(sessionsPath(env), 0o700); err != nil {
+		t.Fatal(err)
+	}
 	if settings != "" {
 		if err := writeFile(settingsPath(env), settings); err != nil {
 			t.Fatal(err)
@@ -88,6 +91,21 @@ func TestInstallIsRepeatableAndUninstallRestoresEveryByte(t *testing.T) {
 	}
 }
 
+func TestInstallLeavesAloneAUserWithoutTheAgent(t *testing.T) {
+	programs := t.TempDir()
+	env := source.Env{Home: t.TempDir(), Getenv: func(name string) string { return map[string]string{"PATH": programs}[name] }}
+	install(t, newRepo(t), env, binary)
+	if made, _ := os.ReadDir(env.Home); len(made) > 0 {
+		t.Errorf("made %v", made)
+	}
+	if err := writeFile(filepath.Join(programs, "gemini"), ""); err != nil {
+		t.Fatal(err)
+	}
+	if install(t, newRepo(t), env, binary); !installed(t, env) {
+		t.Error("passed over an agent that is on the PATH")
+	}
+}
+
 func TestInstallFollowsAMovedBinary(t *testing.T) {
 	env, repo := newUser(t, ""), newRepo(t)
 	install(t, repo, env, "/old/ctx-hook")
@@ -108,7 +126,7 @@ func TestHookStaysUntilTheLastRepositoryLeaves(t *testing.T) {
 		t.Error("removed while a repository needs it")
 	}
 	uninstall(t, second, env)
-	if left, _ := os.ReadDir(filepath.Dir(settingsPath(env))); len(left) > 0 {
+	if left, _ := os.ReadDir(filepath.Dir(settingsPath(env))); len(left) > 1 { // its sessions
 		t.Errorf("left %v", left)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
@@ -29,6 +30,16 @@ func (e event) path() string { return "hooks." + e.name }
 // committed, and is no place for a path on this machine.
 func settingsPath(env source.Env) string {
 	return filepath.Join(cmp.Or(env.Getenv("GEMINI_CLI_HOME"), env.Home), ".gemini", "settings.json")
+}
+
+func sessionsPath(env source.Env) string {
+	return filepath.Join(filepath.Dir(settingsPath(env)), "tmp")
+}
+
+// hasGemini does not go by the folder alone, which other programs use too.
+func hasGemini(env source.Env) bool {
+	return exists(settingsPath(env)) || exists(sessionsPath(env)) ||
+		slices.ContainsFunc(filepath.SplitList(env.Getenv("PATH")), func(dir string) bool { return exists(filepath.Join(dir, "gemini")) })
 }
 
 // hookCommand returns a command for bash, or for PowerShell on Windows. It does

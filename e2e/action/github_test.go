@@ -18,6 +18,7 @@ import (
 //	github open REPOSITORY BRANCH      open the next pull request, into main of acme/shop
 //	github sync N                      see the branch's new head
 //	github merge N METHOD
+//	github update N                    "Update with rebase"
 //	github delete-fork N
 //	github comments N                  print each comment, after a line "comment ID by AUTHOR"
 //	github requests                    print the requests since the last time
@@ -41,6 +42,8 @@ func githubCommand(ts *testscript.TestScript, _ bool, args []string) {
 		_, err = server.Sync(server.Pull(number(ts, args[1])))
 	case "merge":
 		err = server.Merge(number(ts, args[1]), args[2])
+	case "update":
+		err = server.UpdateWithRebase(number(ts, args[1]))
 	case "delete-fork":
 		pull := server.Pull(number(ts, args[1]))
 		pull.HeadRepository = ""

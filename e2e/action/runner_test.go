@@ -77,7 +77,7 @@ func runnerEnv(ts *testscript.TestScript, event, subject string) []string {
 	summary, outputs, server := workPath(ts, "summary.md"), workPath(ts, "outputs"), serverOf(ts)
 	ts.Check(errors.Join(os.WriteFile(summary, nil, 0o644), os.WriteFile(outputs, nil, 0o644)))
 	return append(environ.Isolated(home, ts.Getenv("PATH")),
-		"RUNNER_TEMP="+home, "GITHUB_STEP_SUMMARY="+summary, "GITHUB_OUTPUT="+outputs,
+		"GIT_TRACE_PACKET="+ts.Getenv("RUNNER_PACKETS"), "RUNNER_TEMP="+home, "GITHUB_STEP_SUMMARY="+summary, "GITHUB_OUTPUT="+outputs,
 		"GITHUB_SERVER_URL="+server.URL, "GITHUB_API_URL="+server.APIURL, "GITHUB_REPOSITORY="+fakehub.Repository,
 		"GITHUB_EVENT_NAME="+event, "GITHUB_EVENT_PATH="+writeEvent(ts, home, event, subject))
 }

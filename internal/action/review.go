@@ -112,7 +112,8 @@ func (r *run) buildReport(ctx context.Context, clone *clone, pull hub.PullReques
 	if err := clone.fetchContent(ctx, commits); err != nil {
 		return nil, err
 	}
-	return summary.Build(ctx, clone.Repo, r.inputs.config, summary.Options{Base: base, Head: pull.Head.Commit, Level: r.inputs.level})
+	options := summary.Options{Base: base, Head: pull.Head.Commit, Level: r.inputs.level, RecoverOnlyNamed: true}
+	return summary.Build(ctx, clone.Repo, r.inputs.config, options)
 }
 
 // setOutputs gives the report as a file: it can be larger than an output may be,

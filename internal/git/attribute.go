@@ -1,8 +1,11 @@
 package git
 
 import (
+	"bytes"
 	"context"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,8 +14,8 @@ import (
 // Attribute returns what a commit's .gitattributes files give each path for one
 // attribute: "set", "unset" or a value. Paths that they leave open are left out.
 func (r *Repo) Attribute(ctx context.Context, commit, name string, paths []string) (map[string]string, error) {
-	if len(paths) == 0 {
-		return nil, nil
+	if mentioned, err := r.mentionsAttribute(ctx, commit, name, paths); err != nil || !mentioned {
+		return nil, err
 	}
 	// check-attr --source needs git 2.40, so the commit is read into an index.
 	dir, err := os.MkdirTemp("", "ctx-index")
@@ -38,4 +41,23 @@ func (r *Repo) Attribute(ctx context.Context, commit, name string, paths []strin
 		}
 	}
 	return values, nil
+}
+
+// mentionsAttribute spares most repositories the reading of a whole tree.
+func (r *Repo) mentionsAttribute(ctx context.Context, commit, name string, paths []string) (bool, error) {
+	files := map[string]bool{}
+	for _, dir := range paths {
+		if strings.Contains(dir, "\n") {
+			return true, nil // cat-file could not be asked
+		}
+		for dir != "." && dir != "/" {
+			dir = path.Dir(dir)
+			files[commit+":"+path.Join(dir, ".gitattributes")] = true
+		}
+	}
+	if len(files) == 0 {
+		return false, nil
+	}
+	out, err := r.Command(ctx, "cat-file", "--batch").InputLines(slices.Collect(maps.Keys(files))).Output()
+	return bytes.Contains(out, []byte(name)), err
 }

@@ -14,7 +14,7 @@ type File struct {
 	Blob    string // empty for a deleted file
 	OldBlob string
 	Skipped string // why there are no lines: a binary or very large file, a submodule
-	Ignored bool   // ctx.ignore keeps the file out of shares
+	Ignored bool   // out of shares: a lock file, a generated one, or one in ctx.ignore
 	Added   []Line // in line order
 	Removed int
 	Deleted []provenance.Deletion // the removed lines that agents account for
@@ -78,7 +78,8 @@ func (q *Query) resolve(commit *Commit, change provenance.Change, claims []prove
 func (q *Query) newFile(change provenance.Change) File {
 	file := File{
 		Path: change.Path, OldPath: change.OldPath, Blob: change.Blob, OldBlob: change.OldBlob, Skipped: change.Skipped,
-		Ignored: q.cfg.Ignore.Match(change.Path), Added: make([]Line, len(change.Added)), Removed: len(change.Removed),
+		Ignored: q.cfg.Ignore.Match(change.Path) || isLockFile(change.Path),
+		Added:   make([]Line, len(change.Added)), Removed: len(change.Removed),
 		length: len(change.New), removed: change.Removed,
 	}
 	respaced := provenance.Respaced(change)

@@ -1,12 +1,12 @@
-package summary
+package query
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/query"
 )
 
 // lockFiles are those whose names do not end in ".lock".
@@ -15,23 +15,40 @@ var lockFiles = []string{
 	"packages.lock.json", "Package.resolved", "gradle.lockfile", "pylock.toml", "conda-lock.yml", ".terraform.lock.hcl",
 }
 
-// generatedFiles returns the paths that stay out of the share: those that
-// ctx.ignore names, those that the head marks linguist-generated, and lock files
-// unless it marks them as not generated.
-func generatedFiles(ctx context.Context, repo *git.Repo, span *query.Range) (map[string]bool, error) {
-	paths := make([]string, len(span.Files))
-	for i, file := range span.Files {
-		paths[i] = file.Path
+func isLockFile(name string) bool {
+	return path.Ext(name) == ".lock" || slices.Contains(lockFiles, path.Base(name))
+}
+
+// markGenerated sets Ignored by a commit's linguist-generated attribute, which
+// can also bring a lock file back in. It never overrules ctx.ignore.
+func (q *Query) markGenerated(ctx context.Context, commit string, lists ...[]File) error {
+	paths := map[string]bool{}
+	for _, files := range lists {
+		for _, file := range files {
+			paths[file.Path] = true
+		}
 	}
-	marks, err := repo.Attribute(ctx, span.Head, "linguist-generated", paths)
-	if err != nil {
-		return nil, err
+	marks, err := q.repo.Attribute(ctx, commit, "linguist-generated", slices.Collect(maps.Keys(paths)))
+	for _, files := range lists {
+		for i, file := range files {
+			if mark, marked := marks[file.Path]; marked {
+				files[i].Ignored = mark != "unset" && mark != "false" || q.cfg.Ignore.Match(file.Path)
+			}
+		}
 	}
-	generated := map[string]bool{}
-	for _, file := range span.Files {
-		mark, marked := marks[file.Path]
-		isLock := path.Ext(file.Path) == ".lock" || slices.Contains(lockFiles, path.Base(file.Path))
-		generated[file.Path] = file.Ignored || marked && mark != "unset" && mark != "false" || !marked && isLock
+	return err
+}
+
+// loadCounted is load for commits whose shares are shown. The first one's
+// attributes serve them all.
+func (q *Query) loadCounted(ctx context.Context, headers []git.Commit) ([]*Commit, error) {
+	commits, err := q.load(ctx, headers, nil)
+	if err != nil || len(commits) == 0 {
+		return commits, err
 	}
-	return generated, nil
+	lists := make([][]File, len(commits))
+	for i, commit := range commits {
+		lists[i] = commit.Files
+	}
+	return commits, q.markGenerated(ctx, commits[0].ID, lists...)
 }

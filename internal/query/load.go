@@ -19,7 +19,7 @@ func (q *Query) Commits(ctx context.Context, ids []string) ([]*Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return q.load(ctx, headers, nil)
+	return q.loadCounted(ctx, headers)
 }
 
 // load reads the commits' notes against their changes, within paths if any are given.

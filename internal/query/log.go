@@ -112,7 +112,7 @@ func (o LogOptions) args() []string {
 // loadWithin keeps only the files within paths, but diffs all of them: a file
 // that was moved in from elsewhere is not new.
 func (q *Query) loadWithin(ctx context.Context, headers []git.Commit, paths []string) ([]*Commit, error) {
-	commits, err := q.load(ctx, headers, nil)
+	commits, err := q.loadCounted(ctx, headers)
 	if err != nil || len(paths) == 0 {
 		return commits, err
 	}

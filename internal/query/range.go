@@ -44,7 +44,7 @@ func (q *Query) Range(ctx context.Context, base, head string) (*Range, error) {
 	for _, change := range net {
 		result.Files = append(result.Files, history.explain(q.newFile(provenance.Change(change))))
 	}
-	return result, nil
+	return result, q.markGenerated(ctx, result.Head, result.Files)
 }
 
 // bounds returns a range with only its ends, and the arguments that select its commits.

@@ -157,7 +157,7 @@ func (q *Query) showCommit(ctx context.Context, id string) (*Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	commits, err := q.load(ctx, recent[:1], nil)
+	commits, err := q.loadCounted(ctx, recent[:1])
 	if err != nil {
 		return nil, err
 	}

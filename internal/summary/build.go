@@ -16,15 +16,17 @@ import (
 type Options struct {
 	Base, Head string      // revisions; the net diff starts at their merge base
 	Level      notes.Level // how much of each note the report may repeat
+	// RecoverOnlyNamed is as [query.Query.RecoveringOnlyNamed].
+	RecoverOnlyNamed bool
 }
 
 // Build reads a range's commits and notes.
 func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Options) (*Report, error) {
-	span, err := query.New(repo, cfg).Range(ctx, options.Base, options.Head)
-	if err != nil {
-		return nil, err
+	q := query.New(repo, cfg)
+	if options.RecoverOnlyNamed {
+		q = q.RecoveringOnlyNamed()
 	}
-	generated, err := generatedFiles(ctx, repo, span)
+	span, err := q.Range(ctx, options.Base, options.Head)
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +38,8 @@ func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Optio
 	work := gatherWork(span.Commits, options.Level)
 	var reviewed []query.File
 	for _, file := range span.Files {
-		report.addFile(file, generated[file.Path], work)
-		if !generated[file.Path] {
+		report.addFile(file, work)
+		if !file.Ignored {
 			reviewed = append(reviewed, file)
 		}
 	}
@@ -66,9 +68,9 @@ func (r *Report) countCommits(commits []*query.Commit) {
 }
 
 // addFile adds a file's row, and credits its lines to their sessions.
-func (r *Report) addFile(file query.File, generated bool, work *work) {
+func (r *Report) addFile(file query.File, work *work) {
 	row := File{
-		Path: file.Path, Status: statusOf(file), Binary: file.Skipped != "", Generated: generated,
+		Path: file.Path, Status: statusOf(file), Binary: file.Skipped != "", Generated: file.Ignored,
 		Lines: Lines(file.Tally()), Removed: file.Removed, Sessions: []int{},
 	}
 	credit := func(source provenance.Source, lines int) {
@@ -79,7 +81,7 @@ func (r *Report) addFile(file query.File, generated bool, work *work) {
 		if !slices.Contains(row.Sessions, session.number) {
 			row.Sessions = append(row.Sessions, session.number)
 		}
-		if !generated {
+		if !file.Ignored {
 			session.credit(source, lines)
 		}
 	}
@@ -91,7 +93,7 @@ func (r *Report) addFile(file query.File, generated bool, work *work) {
 	}
 	slices.Sort(row.Sessions)
 	r.Files = append(r.Files, row)
-	if !generated {
+	if !file.Ignored {
 		r.Lines = r.Lines.plus(row.Lines)
 	}
 }

@@ -59,6 +59,23 @@ func (s *Server) Merge(number int, method string) error {
 	return g.err
 }
 
+// UpdateWithRebase presses "Update with rebase", which copies no note.
+func (s *Server) UpdateWithRebase(number int) error {
+	dir, err := os.MkdirTemp(s.root, "update")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	pull, g := s.Pull(number), s.gitIn(dir)
+	g.run("clone", "--quiet", "--shared", "--branch", pull.HeadBranch, s.Dir(Repository), ".")
+	g.run("rebase", "origin/"+pull.BaseBranch)
+	if g.run("push", "--quiet", "--force", "origin", "HEAD"); g.err != nil {
+		return g.err
+	}
+	_, err = s.Sync(pull)
+	return err
+}
+
 // A gitSession runs git as GitHub's own user, until a command fails.
 type gitSession struct {
 	repo git.Repo

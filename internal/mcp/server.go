@@ -5,10 +5,13 @@ package mcp
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"runtime/debug"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/git-ctx/ctx/internal/hint"
 )
 
 const instructions = "ctx keeps the coding-agent session behind each commit of this repository. " +
@@ -39,7 +42,10 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		addTool(server, "audit", auditDescription, s.audit)
 		addTool(server, "sql", sqlDescription, s.sql)
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	if err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}}); err != nil {
+		return hint.Wrap(fmt.Errorf("cannot talk to the client: %w", err), "an agent starts ctx mcp, and sends it JSON-RPC messages, one a line")
+	}
+	return nil
 }
 
 type keptOpen struct{ io.Writer }

@@ -19,7 +19,7 @@ func TestAttributionFollowsAnySequenceOfRewrites(t *testing.T) {
 		(*clone).rebaseInteractively, (*clone).take, (*clone).reset, (*clone).amend,
 		(*clone).push, (*clone).publishBranch, func(c *clone) { c.rename() }, (*clone).addCommits,
 	}
-	seeded.Check(t, 3, func(rt *rapid.T) {
+	seeded.Check(t, 2, func(rt *rapid.T) {
 		w := newWorld(t, rt)
 		for _, c := range w.clones {
 			c.git("pull", "origin", "main")

@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"notes", "agent", "redact"},
 	{"notetree", "journal"},
 	{"provenance", "git"},
-	{"hint", "environ"},
+	{"hint", "environ", "testcommand"},
 }
 
 var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench", "deps"}

@@ -88,7 +88,7 @@ func (s *slimmer) usage(all []Usage, steps []Step, chosen []bool) []Usage {
 	for _, usage := range all {
 		at := max(0, sort.Search(len(steps), func(i int) bool { return steps[i].Time.After(usage.Time) })-1)
 		if usage.Time.IsZero() || len(steps) == 0 && s.within(usage.Time) || len(steps) > 0 && chosen[at] {
-			usage.ID = shortID(usage.ID)
+			usage.ID, usage.Time = shortID(usage.ID), time.Time{} // the steps have the times
 			kept = append(kept, usage)
 		}
 	}

@@ -20,6 +20,9 @@ const (
 	maxExcerpts  = 3 // a call
 )
 
+// With a multiple of usualBudget, that many times more is kept of what was said.
+const usualBudget = 64 << 10
+
 type slimmer struct {
 	SlimOptions
 	roots  roots
@@ -63,16 +66,16 @@ func (s *slimmer) step(steps []Step, i int, abandoned bool) Step {
 		return slim
 	}
 	slim.ID, slim.Text = shortID(step.ID), s.text(step.Text)
-	switch {
+	switch scale := max(1, s.Budget/usualBudget); {
 	case s.Budget == 0:
 	case step.Kind == Prompt:
-		slim.Text = clip(slim.Text, maxPrompt)
+		slim.Text = clip(slim.Text, scale*maxPrompt)
 	case step.Kind == Closing:
-		slim.Text = clip(slim.Text, maxClosing)
+		slim.Text = clip(slim.Text, scale*maxClosing)
 	case step.Kind == Message:
-		slim.Text = clipMiddle(slim.Text, maxMessage)
+		slim.Text = clipMiddle(slim.Text, scale*maxMessage)
 	default:
-		slim.Text = clipMiddle(slim.Text, maxReasoning)
+		slim.Text = clipMiddle(slim.Text, scale*maxReasoning)
 	}
 	return slim
 }

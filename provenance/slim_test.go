@@ -131,7 +131,7 @@ func TestSlimCleansBeforeItCuts(t *testing.T) {
 	got := slim(sessionOf(
 		say(provenance.Prompt, secret), say(provenance.Reasoning, secret), failing(command("login "+secret), secret),
 		failing(edit(root+"/a", "", secret), ""), say(provenance.Message, secret),
-	), provenance.SlimOptions{Budget: 1 << 20, Clean: func(text string) string { return strings.ReplaceAll(text, secret, "X") }})
+	), provenance.SlimOptions{Budget: 1 << 16, Clean: func(text string) string { return strings.ReplaceAll(text, secret, "X") }})
 	wantTranscript(t, got, "prompt X", "reasoning X", "command login X X", "edit a [a: X]", "closing X")
 }
 
@@ -178,7 +178,7 @@ func TestSlimGivesEachStepOneForm(t *testing.T) {
 		t.Errorf("slimming twice: %s", diff)
 	}
 	session.Steps = session.Steps[1:]
-	if diff := cmp.Diff(once.Steps[1:], slim(session, provenance.SlimOptions{Budget: 1 << 20}).Steps); diff != "" {
+	if diff := cmp.Diff(once.Steps[1:], slim(session, provenance.SlimOptions{Budget: 1 << 16}).Steps); diff != "" {
 		t.Errorf("slimming a part: %s", diff)
 	}
 }
@@ -206,5 +206,16 @@ func TestSlimKeepsTheReasoningBehindTheLines(t *testing.T) {
 	got := transcript(slim(sessionOf(steps...), provenance.SlimOptions{Budget: 1 << 16, Keep: map[string]bool{"1": true}}))
 	if got[0] != "reasoning because" || !strings.HasSuffix(got[len(got)-1], " further reasoning") {
 		t.Errorf("got %q ... %q", got[0], got[len(got)-1])
+	}
+}
+
+func TestALargerBudgetKeepsLongerReasoning(t *testing.T) {
+	thought := strings.Repeat("Floats leave a fraction of a cent. ", 60)
+	session := sessionOf(say(provenance.Prompt, "Fix it"), say(provenance.Reasoning, thought), command("make"))
+	for budget, whole := range map[int]bool{64 << 10: false, 640 << 10: true} {
+		kept := provenance.Slim(session, provenance.SlimOptions{Roots: []string{root}, Budget: budget}).Steps[1].Text
+		if (kept == thought) != whole {
+			t.Errorf("a budget of %d kept %d of %d bytes", budget, len(kept), len(thought))
+		}
 	}
 }

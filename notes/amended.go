@@ -5,9 +5,9 @@ import (
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// withoutAmendedOut drops the claims and excerpts of each file that a note makes
-// a claim on, but that its commit does not change: the author took it back. A
-// claim stays if its file was only renamed.
+// withoutAmendedOut drops the claims, excerpts and quoting errors of each file
+// that a note makes a claim on, but that its commit does not change: the author
+// took it back. A claim stays if its file was only renamed.
 func withoutAmendedOut(note *Note, changes []git.Change) *Note {
 	changed := map[string]bool{}
 	for _, change := range changes {
@@ -24,6 +24,10 @@ func withoutAmendedOut(note *Note, changes []git.Change) *Note {
 	}
 	renamed := blobsInUse(note, changes)
 	return note.Filter(func(r Record) bool {
+		if r.Kind == KindCall {
+			f := fieldsOf(r)
+			return f.text("action") != string(provenance.ActionEdit) || f.text("output") == "" || !out[f.text("target")]
+		}
 		if r.Kind != KindFile && r.Kind != KindExcerpt || !out[r.Path()] {
 			return true
 		}

@@ -68,7 +68,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	s.setChanges(changes)
 	roots := r.rootsFor(session, changes)
 	result := provenance.Attribute(provenance.Input{Roots: roots, Changes: s.changes, Sessions: []provenance.Session{session}, Commit: commit})
-	redactor, err := r.newRedactor(settings)
+	redactor, err := r.newRedactor(settings, s.changes)
 	if err != nil {
 		return Attached{}, err
 	}
@@ -82,7 +82,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 		note.AddFile(claim)
 	}
 	slim := provenance.Slim(session, options)
-	r.withholdIgnored(ctx, slim, s.changes)
+	r.withholdUntracked(ctx, slim, s.changes)
 	note.AddSession(slim)
 	attached := Attached{session.Agent, session.ID, len(slim.Steps), cover(s.changes, result.Claims).explained, damaged}
 	return attached, r.storeRevised(ctx, map[string]*notes.Note{commit: note})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/evidence"
@@ -23,7 +24,7 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 	if len(e.Authors) == 0 || b.settings.unsafe != nil {
 		return nil
 	}
-	redactor, err := b.newRedactor(b.settings)
+	redactor, err := b.newRedactor(b.settings, s.changes)
 	if err != nil {
 		return err
 	}
@@ -39,7 +40,7 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
 		options.OffRecord = b.lastDisabled(s)
 		slim := provenance.Slim(p.session, options)
-		b.withholdIgnored(ctx, slim, s.changes)
+		b.withholdUntracked(ctx, slim, s.changes)
 		if p.unread > 0 {
 			slim.Omitted = append(slim.Omitted, provenance.Omission{Steps: p.unread, Reason: "earlier in a very long session"})
 		}
@@ -132,12 +133,30 @@ func (r *Recorder) slimOptions(s settings, roots []string, redactor *redact.Reda
 	return options
 }
 
-// newRedactor returns one that knows the values in the work tree's own .env files.
-func (r *Recorder) newRedactor(s settings) (*redact.Redactor, error) {
+// newRedactor returns one that knows the values in the work tree's own .env files:
+// those at its root, and in the folders above the changes.
+func (r *Recorder) newRedactor(s settings, changes []provenance.Change) (*redact.Redactor, error) {
 	redactor, err := redact.New(redact.Options{Patterns: s.RedactPatterns, Names: s.RedactNames, Home: r.user.Home})
 	if err != nil {
 		return nil, err
 	}
-	redactor.LearnFolder(r.repo.WorkTree)
+	for _, folder := range foldersAbove(changes) {
+		redactor.LearnFolder(filepath.Join(r.repo.WorkTree, folder))
+	}
 	return redactor, nil
+}
+
+// foldersAbove stops where a project's settings are no longer likely, to bound the cost.
+func foldersAbove(changes []provenance.Change) []string {
+	const maxDepth, maxFolders = 2, 32
+	folders := []string{"."}
+	for _, change := range changes {
+		names := strings.Split(change.Path, "/")
+		for depth := 1; depth < len(names) && depth <= maxDepth && len(folders) < maxFolders; depth++ {
+			if folder := filepath.Join(names[:depth]...); !slices.Contains(folders, folder) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
 }

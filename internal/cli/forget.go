@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/audit/index"
+	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
@@ -103,6 +104,12 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
 	}
 	archiveErr := a.eraseArchived(ctx, fromArchive, false)
+	if slices.ContainsFunc(tombstones, func(t notes.Tombstone) bool { return len(t.Records) > 0 }) {
+		// No tombstone can name a closing message that is still to come.
+		if err := capture.New(repo).Close(slices.Collect(maps.Keys(affected))); err != nil {
+			return err
+		}
+	}
 	erasure, err := privacy.Erase(ctx, repo, remote, tombstones)
 	if erasure.CleanHere {
 		a.describeErasure(erasure, len(affected), d)

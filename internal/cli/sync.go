@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/audit/index"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/privacy"
@@ -59,6 +60,7 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 	result, err := privacy.Sync(ctx, l.repo, l.cfg, options)
 	if result.Erased {
 		a.say("removed the text that was forgotten in another clone")
+		err = errors.Join(err, index.Forget(ctx, a.Env, result.Tombstones))
 	}
 	if result.Remains != nil {
 		a.report(result.Remains)

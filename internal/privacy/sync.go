@@ -36,8 +36,9 @@ type SyncResult struct {
 	Fetched     int         // notes that were new or changed
 	Level       notes.Level // empty if there is no consent for this remote
 	Published   notes.Publication
-	Erased      bool  // whether a teammate's tombstones removed text here
-	Remains     error // as in [Erasure]
+	Erased      bool              // whether a teammate's tombstones removed text here
+	Tombstones  []notes.Tombstone // all those in force, if so
+	Remains     error             // as in [Erasure]
 }
 
 // Sync fetches a remote's notes, which needs no consent, publishes those that may
@@ -136,7 +137,7 @@ func (r *SyncResult) applyTombstones(ctx context.Context, repo *git.Repo) error 
 		return err
 	}
 	if r.Erased = len(blobs) > 0; r.Erased {
-		r.Remains = purge(ctx, repo, blobs, tombstones)
+		r.Tombstones, r.Remains = tombstones, purge(ctx, repo, blobs, tombstones)
 	}
 	if err := archive.Open(repo.Env).Forget(ctx, tombstones); err != nil {
 		r.Remains = errors.Join(r.Remains, err)

@@ -7,9 +7,9 @@ import (
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// withholdIgnored drops the excerpts and errors of edits to files that git
-// ignores. Their owner has chosen to keep that text out of the repository.
-func (r *Recorder) withholdIgnored(ctx context.Context, slim provenance.Session, changes []provenance.Change) {
+// withholdUntracked drops the excerpts and errors of edits to files that are
+// ignored or were never added. Their owner has kept that text out of the repository.
+func (r *Recorder) withholdUntracked(ctx context.Context, slim provenance.Session, changes []provenance.Change) {
 	committed := map[string]bool{}
 	for _, change := range changes {
 		committed[change.Path] = true
@@ -24,10 +24,10 @@ func (r *Recorder) withholdIgnored(ctx context.Context, slim provenance.Session,
 		}
 	}
 	slices.Sort(paths)
-	ignored, err := r.repo.Ignored(ctx, slices.Compact(paths))
+	untracked, err := r.repo.Untracked(ctx, slices.Compact(paths))
 	for path, calls := range quoting {
 		for _, call := range calls {
-			if err != nil || ignored[path] {
+			if err != nil || untracked[path] {
 				call.Output, call.Excerpts = "", nil
 			}
 		}

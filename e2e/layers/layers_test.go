@@ -21,7 +21,7 @@ const module = "github.com/git-ctx/ctx/"
 
 // A package may import those of its own layer and of later ones.
 var layers = [][]string{
-	{"cmd"},
+	{"cmd", "packaging"},
 	{"cli", "hook", "action", "tui", "web", "lsp", "mcp"},
 	{"demo", "health", "jsondoc", "summary", "search", "export", "render"},
 	{"capture", "query", "audit", "install", "privacy"},

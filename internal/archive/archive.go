@@ -28,8 +28,8 @@ import (
 	"github.com/git-ctx/ctx/internal/hint"
 )
 
-// format is the version that this release writes. It reads all up to that one.
-const format = 1
+// Format is the version that this release writes. It reads all up to that one.
+const Format = 1
 
 // What is in an archive's folder.
 const (
@@ -82,7 +82,7 @@ func (a *Archive) exists() (bool, error) {
 		return err == nil, nil
 	}
 	// Each copy states its format too, so a damaged file here stops nothing.
-	if version, _ := strconv.Atoi(strings.TrimSpace(string(text))); version > format {
+	if version, _ := strconv.Atoi(strings.TrimSpace(string(text))); version > Format {
 		return true, hint.Wrap(fmt.Errorf("the archive in %s has format %d, from a newer ctx", a.dir, version), "upgrade ctx")
 	}
 	return true, nil
@@ -104,7 +104,7 @@ func (a *Archive) create() error {
 		return err
 	}
 	if !exists {
-		err = os.WriteFile(a.path(formatFile), fmt.Appendln(nil, format), 0o600)
+		err = os.WriteFile(a.path(formatFile), fmt.Appendln(nil, Format), 0o600)
 	}
 	return errors.Join(err, os.Chmod(a.dir, privateDir))
 }

@@ -93,7 +93,7 @@ func (a *Archive) write(path string, l *label, content func(io.Writer) error) er
 		if err := errors.Join(content(encoder), encoder.Close()); err != nil {
 			return err
 		}
-		l.Format = format
+		l.Format = Format
 		text, err := json.Marshal(l)
 		if err != nil {
 			return err
@@ -128,7 +128,7 @@ func readLabel(path string) (stored, error) {
 	if err != nil || binary.LittleEndian.Uint32(frame) != labelMagic || json.Unmarshal(frame[labelHead:], &c.label) != nil {
 		return c, errNoLabel
 	}
-	if c.Format > format {
+	if c.Format > Format {
 		return c, fmt.Errorf("it has format %d, from a newer ctx", c.Format)
 	}
 	return c, nil

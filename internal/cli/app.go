@@ -83,6 +83,7 @@ func (a *App) Root() *cobra.Command {
 	flags.StringVar(&a.colour, "color", "", "colour the output: `when` is always, never or auto")
 	flags.Lookup("color").NoOptDefVal = "always"
 	flags.BoolVar(&a.noPager, "no-pager", false, "do not use a pager")
+	a.addVersionFlag(root)
 	a.addCommands(root)
 	return root
 }

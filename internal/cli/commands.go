@@ -17,6 +17,8 @@ func (a *App) addCommands(root *cobra.Command) {
 	setUp(a.statusCommand())
 	setUp(a.uninstallCommand())
 	setUp(a.demoCommand())
+	setUp(a.completionCommand())
+	setUp(a.versionCommand())
 	lookUp(a.blameCommand())
 	lookUp(a.whyCommand())
 	lookUp(a.showCommand())

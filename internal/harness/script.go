@@ -48,7 +48,12 @@ func RunScripts(t *testing.T, dir string, extra map[string]Command) {
 // The condition [git:2.45] holds from that version of git on.
 func Params(t *testing.T, dir string, extra map[string]Command) testscript.Params {
 	t.Helper()
-	path, commands := Path(t), Commands()
+	return ParamsWith(Path(t), dir, extra)
+}
+
+// ParamsWith is [Params] for the ctx that a PATH finds.
+func ParamsWith(path, dir string, extra map[string]Command) testscript.Params {
+	commands := Commands()
 	maps.Copy(commands, extra)
 	return testscript.Params{
 		Dir: dir, Cmds: commands, Condition: gitVersionCondition, RequireUniqueNames: true,

@@ -1,0 +1,10 @@
+// Package release_test checks what a release ships.
+package release_test
+
+import (
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/harness"
+)
+
+func TestVersionAndCompletion(t *testing.T) { harness.RunScripts(t, "testdata/cli", nil) }

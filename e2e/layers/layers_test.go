@@ -108,7 +108,7 @@ func TestEachConcernStaysInItsPackages(t *testing.T) {
 		{"starts git", `exec\.Command(Context)?\((ctx, )?"git"`, []string{"internal/git/"}},
 		{"names an agent", `(?i)claude|codex|gemini|opencode|copilot|qwen|workbuddy|codebuddy`, []string{"internal/agent/", "internal/install/"}},
 		{"reads the process's environment", `os\.(Getenv|LookupEnv|Environ|UserHomeDir)\(`, []string{"cmd/", "notes/"}},
-		{"uses the standard streams", `os\.Std(in|out|err)\b|fmt\.Print`, []string{"cmd/", "internal/redact/gen"}},
+		{"uses the standard streams", `os\.Std(in|out|err)\b|fmt\.Print`, []string{"cmd/", "internal/packaging/", "internal/redact/gen"}},
 	} {
 		pattern := regexp.MustCompile(rule.pattern)
 		for _, s := range productSources(t) {

@@ -93,11 +93,12 @@ func (a *Archive) create() error {
 	if a.dir == "" {
 		return hint.Wrap(errors.New("the archive has no folder"), "set HOME, or CTX_ARCHIVE_DIR to an absolute path")
 	}
+	entries, _ := os.ReadDir(a.dir) // first, in case another run is creating it
 	exists, err := a.exists()
 	if err != nil {
 		return err
 	}
-	if entries, _ := os.ReadDir(a.dir); !exists && len(entries) > 0 {
+	if !exists && len(entries) > 0 {
 		return hint.Wrap(fmt.Errorf("%s holds files that are not an archive", a.dir), "set CTX_ARCHIVE_DIR to a new folder")
 	}
 	if err := os.MkdirAll(a.dir, privateDir); err != nil {

@@ -52,11 +52,13 @@ type field struct {
 	value      gjson.Result
 	start, end int
 	isName     bool // the value is the name of a member
+	inPayload  bool // it is within what a tool was given or gave back
 }
 
 // eachField walks JSON, valid or not, without recursion.
 func eachField(record []byte, visit func(field)) {
 	text, name := string(record), ""
+	var depth, payload int // payload is the depth at which one began, or 0
 	for i := 0; i < len(text); {
 		end := i + 1
 		switch c := text[i]; {
@@ -70,17 +72,30 @@ func eachField(record []byte, visit func(field)) {
 		case '0' <= c && c <= '9':
 			end = len(text) - len(strings.TrimLeft(text[i:], "0123456789.eE+-"))
 		default:
-			if i++; c == '}' || c == '[' {
+			switch i++; c {
+			case '{', '[':
+				if depth++; payload == 0 && isPayload(name) {
+					payload = depth
+				}
 				name = ""
+			case '}', ']':
+				if depth == payload {
+					payload = 0
+				}
+				depth, name = depth-1, ""
 			}
 			continue
 		}
-		f := field{name, gjson.Parse(text[i:end]), i, end, strings.HasPrefix(strings.TrimLeft(text[end:], " \t"), ":")}
+		f := field{name, gjson.Parse(text[i:end]), i, end, strings.HasPrefix(strings.TrimLeft(text[end:], " \t"), ":"), payload > 0}
 		if visit(f); f.isName {
 			name = f.value.Str
 		}
 		i = end
 	}
+}
+
+func isPayload(name string) bool {
+	return slices.Contains([]string{"input", "args", "arguments", "toolUseResult", "structuredContent", "response"}, name)
 }
 
 // hollow returns a record without its text. What says that it happened stays:
@@ -106,6 +121,9 @@ func isStructure(f field) bool {
 		return isWord && !strings.ContainsAny(f.value.Str, `/\`)
 	}
 	name := strings.ToLower(f.name)
+	if f.inPayload {
+		return false
+	}
 	if name == "cwd" || name == "directory" {
 		return true
 	}

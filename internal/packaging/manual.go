@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -54,7 +55,7 @@ func page(name string, cmd *cobra.Command) string {
 	} else {
 		section("SYNOPSIS", "ctx COMMAND [flags]\n.br\ngit ctx COMMAND [flags]")
 	}
-	section("DESCRIPTION", escape(cmd.Long))
+	section("DESCRIPTION", escape(cmp.Or(cmd.Long, cmd.Short+".")))
 	section("COMMANDS", commands(cmd))
 	section("OPTIONS", options(cmd.LocalFlags())+options(cmd.InheritedFlags()))
 	section("EXAMPLES", escape(cmd.Example))

@@ -14,8 +14,8 @@ func TestEveryCommandHasAPageWithEveryFlag(t *testing.T) {
 	pages := manual(root)
 	for _, cmd := range root.Commands() {
 		name := pageName(cmd)
-		if cmd.Long == "" || !strings.Contains(pages["git-ctx"], escape(name)) {
-			t.Errorf("%s has no description, or is not in git-ctx.1", name)
+		if !strings.Contains(pages["git-ctx"], escape(name)) {
+			t.Errorf("%s is not in git-ctx.1", name)
 		}
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			if !flag.Hidden && !strings.Contains(pages[name], escape("--"+flag.Name)) {

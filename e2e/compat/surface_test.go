@@ -1,0 +1,116 @@
+// Package compat_test holds ctx to what it has promised: every release reads the
+// formats of the earlier ones, and what scripts and programs use only grows.
+package compat_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/git-ctx/ctx/internal/cli"
+	"github.com/git-ctx/ctx/internal/harness"
+)
+
+const baselineFile = "testdata/baseline.txt"
+
+var update = flag.Bool("update", false, "add what is new to "+baselineFile)
+
+// A surface is a set of promises, each a line of the baseline.
+type surface map[string]bool
+
+func (s surface) add(format string, args ...any) { s[fmt.Sprintf(format, args...)] = true }
+
+func TestTheSurfaceOnlyGrows(t *testing.T) {
+	now, loaded := surface{}, load(t)
+	now.addAPI(t, loaded)
+	now.addJSON(t, loaded)
+	now.addCommand(new(cli.App).Root())
+	now.addConfig(t)
+	now.addAction(t)
+
+	text, err := os.ReadFile(baselineFile)
+	if err != nil && !*update {
+		t.Fatalf("%v; go test ./e2e/compat -update makes it", err)
+	}
+	promised, all := 0, maps.Clone(now)
+	for line := range strings.Lines(string(text)) {
+		line = strings.TrimSpace(line)
+		if all[line], promised = true, promised+1; !now[line] {
+			t.Errorf("gone or changed: %s", line)
+		}
+	}
+	if *update {
+		must(t, os.WriteFile(baselineFile, []byte(strings.Join(slices.Sorted(maps.Keys(all)), "\n")+"\n"), 0o644))
+	} else if len(all) > promised {
+		t.Logf("%d additions are not yet in the baseline; -update adds them", len(all)-promised)
+	}
+}
+
+func (s surface) addCommand(cmd *cobra.Command) {
+	path := cmd.CommandPath()
+	s.add("command %s", path)
+	for _, alias := range cmd.Aliases {
+		s.add("command %s %s", cmd.Parent().CommandPath(), alias)
+	}
+	for _, choice := range cmd.ValidArgs {
+		s.add("command %s %s", path, choice)
+	}
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		form := " VALUE"
+		if f.NoOptDefVal != "" {
+			form = ""
+		}
+		if s.add("flag %s --%s%s", path, f.Name, form); f.Shorthand != "" {
+			s.add("flag %s -%s is --%s", path, f.Shorthand, f.Name)
+		}
+	})
+	for _, child := range cmd.Commands() {
+		s.addCommand(child)
+	}
+}
+
+func (s surface) addConfig(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(harness.Root(t), "internal", "config", "config.go"))
+	must(t, err)
+	for _, match := range regexp.MustCompile(`"(ctx\.\w+)"`).FindAllSubmatch(text, -1) {
+		s.add("config %s", match[1])
+	}
+}
+
+func (s surface) addAction(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(harness.Root(t), "action.yml"))
+	must(t, err)
+	var action struct {
+		Inputs, Outputs map[string]struct{ Required bool }
+	}
+	must(t, yaml.Unmarshal(text, &action))
+	var required []string
+	for name, input := range action.Inputs {
+		if s.add("action input %s", name); input.Required {
+			required = append(required, name)
+		}
+	}
+	// One more required input would break every workflow.
+	slices.Sort(required)
+	s.add("action requires %v", required)
+	for name := range action.Outputs {
+		s.add("action output %s", name)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

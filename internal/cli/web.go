@@ -102,7 +102,10 @@ func (a *App) servePages(ctx context.Context, l lookup, args []string, options w
 
 func (a *App) printAddress(address string, asJSON bool) error {
 	if asJSON {
-		return a.printJSON(map[string]any{"version": jsonVersion, "address": address})
+		return a.printJSON(struct {
+			Version int    `json:"version"`
+			Address string `json:"address"`
+		}{jsonVersion, address})
 	}
 	_, err := fmt.Fprintln(a.Stdout, terminal.OneLine(address))
 	return err

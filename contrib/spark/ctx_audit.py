@@ -12,10 +12,9 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from ctx_figures import TOKENS, Tables, figures
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
-
-from ctx_figures import TOKENS, Tables, figures
 
 # Which copy of a row counts. ctx settles copies on one machine by the first two.
 # The third chooses the later of two machines' views of the same session.

@@ -3,10 +3,9 @@
 import os
 import sys
 
+import ctx_audit
 import pyspark
 from pyspark.sql import SparkSession
-
-import ctx_audit
 
 os.environ["SPARK_HOME"] = os.path.dirname(pyspark.__file__)
 os.environ["SPARK_SCALA_VERSION"] = "2.13"

@@ -24,7 +24,7 @@ func result(s *state, block, detail lazyjson.Value, b *source.Builder) {
 		outcome.ExitCode = source.ExitCodeAfter("Exit code ", firstLine)
 	}
 	call := b.Finish(block.Get("tool_use_id").String(), outcome)
-	if call == nil || !detail.IsObject() {
+	if call == nil || b.Brief() || !detail.IsObject() {
 		return
 	}
 	switch call.Action {

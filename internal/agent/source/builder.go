@@ -95,6 +95,9 @@ func (b *Builder) Finish(id string, result Result) *provenance.Call {
 	call := b.Lookup(id)
 	if call != nil {
 		result.Ended = cmp.Or(result.Ended, b.Time)
+		if b.log.Brief && !result.Failed && result.ExitCode == 0 {
+			result.Output = nil
+		}
 		result.Apply(call)
 		b.Release(id)
 	}
@@ -137,6 +140,9 @@ func (b *Builder) Discard() {
 	clear(b.useIndex)
 	clear(b.awaited)
 }
+
+// Brief reports whether the caller can do without details: see [Log].
+func (b *Builder) Brief() bool { return b.log.Brief }
 
 // Offset returns where the current line starts, for [SniffAt] to read it again.
 func (b *Builder) Offset() int64 { return b.offset }

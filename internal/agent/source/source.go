@@ -102,6 +102,9 @@ type Log struct {
 	Modified time.Time
 	// Restore, in a copy of a log, puts back the folders that it has stand-ins for.
 	Restore *strings.Replacer `json:"-"`
+	// Brief lets a reader leave out what edits did to their files, and the output
+	// of calls that succeeded. Callers may set it.
+	Brief bool `json:"-"`
 }
 
 // A Cursor is a place in a log from which reading can go on. The zero value is

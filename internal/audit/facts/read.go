@@ -42,6 +42,7 @@ type Reader struct {
 // the number of damaged records in the whole log. The bookmark stays before any
 // failure whose story is not over, so that a later reading judges it afresh.
 func (r *Reader) Read(ctx context.Context, log agent.Log, from Bookmark) (next Bookmark, damaged int, err error) {
+	log.Brief = true
 	if from.End != (agent.Cursor{}) {
 		if _, err := agent.Scan(log, from.End, func(agent.Segment) bool { return false }); errors.Is(err, agent.ErrReplaced) {
 			return from, 0, err

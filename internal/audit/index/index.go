@@ -155,11 +155,19 @@ func (x *Index) open() (err error) {
 
 // edition changes with anything that makes every stored row doubtful.
 func (x *Index) edition() int64 {
-	build := ""
+	return facts.Hash(slices.Concat([]string{revision, schema, build(), fmt.Sprint(x.projects.anywhere.stamp)}, x.projects.forgotten)...)
+}
+
+// build tells one ctx from another, whose readers may differ, even if it has no version.
+func build() (name string) {
 	if info, ok := debug.ReadBuildInfo(); ok {
-		build = info.Main.Version
+		name = info.Main.Version
 	}
-	return facts.Hash(slices.Concat([]string{revision, schema, build, fmt.Sprint(x.projects.anywhere.stamp)}, x.projects.forgotten)...)
+	program, _ := os.Executable() // without it, the version must do
+	if info, err := os.Stat(program); err == nil {
+		name += fmt.Sprint(" ", info.Size())
+	}
+	return name
 }
 
 // connect does not wait for the disk: after a power cut the index is rebuilt.

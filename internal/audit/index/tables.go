@@ -1,6 +1,8 @@
 package index
 
 import (
+	"strings"
+
 	"github.com/git-ctx/ctx/internal/audit/facts"
 )
 
@@ -53,17 +55,25 @@ func insert[Row interface {
 	Key(facts.Name) int64
 	Rank() int64
 }](w *writer, t table[Row], session *job, rows []Row) (shared bool) {
-	const copyColumn = 4
-	var statement string
+	const rowsAtOnce, copyColumn = 16, 4
 	var args []any
-	for i := range rows {
-		args = t.values(append(args[:0], session.number, int64(i), rows[i].Key(session.name), rows[i].Rank(), false), &rows[i])
-		if statement == "" {
-			statement = "INSERT OR IGNORE INTO " + t.name + " (session, place, key, rank, copy, " + t.columns + ") VALUES " + placeholders(len(args))
+	for start := 0; start < len(rows); start += rowsAtOnce {
+		count := min(rowsAtOnce, len(rows)-start)
+		args = args[:0]
+		for i := start; i < start+count; i++ {
+			args = t.values(append(args, session.number, int64(i), rows[i].Key(session.name), rows[i].Rank(), int64(0)), &rows[i])
 		}
-		if changed, _ := w.exec(statement, args...); changed == 0 {
-			shared, args[copyColumn] = true, true
+		width := len(args) / count
+		values := placeholders(width)
+		statement := "INSERT OR IGNORE INTO " + t.name + " (session, place, key, rank, copy, " + t.columns + ") VALUES " +
+			values + strings.Repeat(", "+values, count-1)
+		if changed, _ := w.exec(statement, args...); changed < int64(count) {
+			// Those whose key was taken go in as copies, and the others are ignored now.
+			for i := copyColumn; i < len(args); i += width {
+				args[i] = int64(1)
+			}
 			w.exec(statement, args...)
+			shared = true
 		}
 	}
 	w.rows += len(rows)

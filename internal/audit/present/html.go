@@ -44,7 +44,7 @@ type bar struct {
 // HTML writes an audit as one page, which has no scripts and loads nothing.
 func HTML(out io.Writer, r *audit.Report) error {
 	t, err := template.New("report").Funcs(template.FuncMap{
-		"number": number, "percent": percent, "share": share, "extent": extent, "trend": trend, "counts": counts, "dates": dates,
+		"number": number, "percent": percent, "share": share, "extent": extent, "trend": trend, "details": details, "dates": dates,
 		"skips": skips, "perLine": perLine, "rounded": rounded, "instruction": instruction, "join": strings.Join, "shortID": shortID,
 		"plain": terminal.OneLine, "int64": func(n int) int64 { return int64(n) },
 	}).Parse(pageTemplate)

@@ -4,6 +4,7 @@ package present
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -70,15 +71,16 @@ func trend(change audit.Change) string {
 	case audit.Fell:
 		return "down from " + percent(change.Before.Rate) + " to " + percent(change.After.Rate)
 	case audit.Unclear:
-		return "steady"
+		return "no clear trend"
 	default:
 		return "too few for a trend"
 	}
 }
 
-func counts(values []audit.Count) string {
+// details lists a finding's commonest causes and targets.
+func details(f audit.Finding) string {
 	var parts []string
-	for _, value := range values {
+	for _, value := range slices.Concat(f.Causes, f.Targets) {
 		parts = append(parts, fmt.Sprintf("%s (%s)", value.Value, number(value.Count)))
 	}
 	return strings.Join(parts, ", ")

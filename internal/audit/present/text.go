@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -66,7 +65,7 @@ func (s Screen) findings(findings []audit.Finding) {
 		}
 		s.line(verdictStyle(f.Trend.Verdict), "%2d. %s  %-*s  %s", i+1, terminal.Pad(f.Title, titles), extents, extent(f), trend(f.Trend))
 		show := "    ctx show " + shortID(f.Examples[0].Session) + "  "
-		s.line(terminal.Dim, "%s%s", show, s.fit(cmp.Or(counts(f.Targets), counts(f.Causes)), len(show)))
+		s.line(terminal.Dim, "%s%s", show, s.fit(details(f), len(show)))
 	}
 }
 
@@ -131,8 +130,8 @@ func (s Screen) Suggestions(suggestions []audit.Suggestion) {
 	for i, suggestion := range suggestions {
 		f := suggestion.Evidence
 		s.line(terminal.Bold, "%d. %s: %s in %s", i+1, f.Title, extent(f), counted(int64(f.Sessions), "session"))
-		if details := counts(slices.Concat(f.Causes, f.Targets)); details != "" {
-			s.line(terminal.Dim, "   Mostly: %s", details)
+		if text := details(f); text != "" {
+			s.line(terminal.Dim, "   Mostly: %s", text)
 		}
 		for _, example := range f.Examples {
 			s.line(terminal.Dim, "   ctx show %s  %s in %s", shortID(example.Session), number(example.Count), example.Project)

@@ -79,8 +79,10 @@ func trend(change audit.Change) string {
 
 // details lists a finding's commonest causes and targets.
 func details(f audit.Finding) string {
+	const rare = 5 // a cause of under a fifth would only mislead
+	causes := slices.DeleteFunc(slices.Clone(f.Causes), func(cause audit.Count) bool { return rare*cause.Count < f.Count })
 	var parts []string
-	for _, value := range slices.Concat(f.Causes, f.Targets) {
+	for _, value := range append(causes, f.Targets...) {
 		parts = append(parts, fmt.Sprintf("%s (%s)", value.Value, number(value.Count)))
 	}
 	return strings.Join(parts, ", ")

@@ -110,10 +110,10 @@ func (p page) finding(finding Finding) string {
 	}
 	switch finding.Kind {
 	case LastTestFailed:
-		test := p.Sessions[finding.Session-1].LastTest
-		text := "**The last test run failed**"
+		session := p.Sessions[finding.Session-1]
+		test, text := session.LastTest, "**The "+session.lastTestName()+" failed**"
 		if len(p.Sessions) > 1 {
-			text = fmt.Sprintf("**The last test run of session %d failed**", finding.Session)
+			text = fmt.Sprintf("**The %s of session %d failed**", session.lastTestName(), finding.Session)
 		}
 		return text + ": " + code(test.Command, 80) + errorLine(test.Output)
 	case ChangedAfterTest:

@@ -70,7 +70,7 @@ func (p page) byline(session Session, moreTasks int) string {
 		parts = append(parts, count(session.Lines.Agent, "line"))
 	}
 	if test := session.LastTest; test != nil && test.Result != TestsUnknown {
-		parts = append(parts, "last test run "+string(test.Result))
+		parts = append(parts, session.lastTestName()+" "+string(test.Result))
 	}
 	if moreTasks > 0 {
 		parts = append(parts, count(moreTasks, "more request")+" below")
@@ -214,4 +214,13 @@ func errorLine(output string) string {
 		return ""
 	}
 	return "\\\n  " + code(strings.Trim(flatten(best), "=_- "), 140)
+}
+
+// lastTestName claims no more than the notes show: a step that they leave out may
+// be a later run, and over budget they keep the failures.
+func (s Session) lastTestName() string {
+	if s.Omitted > 0 {
+		return "last recorded test run"
+	}
+	return "last test run"
 }

@@ -144,3 +144,13 @@ func TestUndecoratedKeepsCode(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAFailedRunIsCalledTheLastOnlyIfNoStepIsLeftOut(t *testing.T) {
+	for omitted, want := range []string{"**The last test run failed**", "**The last recorded test run failed**"} {
+		report := filledWith("text", 1, 1, 1)
+		report.Sessions[0].Omitted = omitted
+		if got := report.Markdown(pullURL, CommentSize); !strings.Contains(got, want) {
+			t.Errorf("with %d steps left out, no %q in\n%s", omitted, want, got)
+		}
+	}
+}

@@ -24,7 +24,8 @@ const (
 	// groupChunk groups of a rebase are in memory at a time.
 	groupChunk = 100
 	// recoveryTime bounds the search for the notes of predecessors that have none.
-	recoveryTime = 2 * time.Second
+	// It is generous, because look-up recovers nothing for an heir with a note of its own.
+	recoveryTime = 8 * time.Second
 )
 
 // A Carrier carries the notes of one work tree's rewrites.

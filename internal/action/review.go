@@ -112,7 +112,7 @@ func (r *run) buildReport(ctx context.Context, clone *clone, pull hub.PullReques
 	if err := clone.fetchContent(ctx, commits); err != nil {
 		return nil, err
 	}
-	options := summary.Options{Base: base, Head: pull.Head.Commit, Level: r.inputs.level, RecoverOnlyNamed: true}
+	options := summary.Options{Base: base, Head: pull.Head.Commit, Level: r.inputs.level}
 	return summary.Build(ctx, clone.Repo, r.inputs.config, options)
 }
 

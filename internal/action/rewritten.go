@@ -27,7 +27,7 @@ func (c *clone) noteRewritten(ctx context.Context, pull hub.PullRequest, origina
 	if err != nil {
 		return nil, "", err
 	}
-	span, err := query.New(c.Repo, config.Config{}).RecoveringOnlyNamed().Range(ctx, pull.MergedAs, pull.Head.Commit)
+	span, err := query.New(c.Repo, config.Config{}).Range(ctx, pull.MergedAs, pull.Head.Commit)
 	if err != nil {
 		return nil, "", err
 	}

@@ -18,20 +18,9 @@ type Query struct {
 	repo  *git.Repo
 	cfg   config.Config
 	store *notes.Store
-
-	onlyNamed bool
 }
 
 // New returns a query of a repository, which needs no work tree.
 func New(repo *git.Repo, cfg config.Config) *Query {
 	return &Query{repo: repo, cfg: cfg, store: notes.Open(notes.Location(repo.Location))}
-}
-
-// RecoveringOnlyNamed returns a query that looks for a rewritten commit's lost
-// note only if a trailer names a session. The search reads every note, which a
-// clone that keeps no cache would download for each commit that a person made.
-func (q *Query) RecoveringOnlyNamed() *Query {
-	sparing := *q
-	sparing.onlyNamed = true
-	return &sparing
 }

@@ -27,7 +27,7 @@ func (l Link) IsRecovered() bool {
 func (q *Query) recoverNotes(ctx context.Context, commits []*Commit, paths []string) error {
 	var search recovery.Search
 	for _, commit := range commits {
-		if commit.Note != nil || q.onlyNamed && len(commit.Commit.Sessions()) == 0 {
+		if commit.Note != nil {
 			continue
 		}
 		for _, file := range commit.Files {

@@ -16,17 +16,11 @@ import (
 type Options struct {
 	Base, Head string      // revisions; the net diff starts at their merge base
 	Level      notes.Level // how much of each note the report may repeat
-	// RecoverOnlyNamed is as [query.Query.RecoveringOnlyNamed].
-	RecoverOnlyNamed bool
 }
 
 // Build reads a range's commits and notes.
 func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Options) (*Report, error) {
-	q := query.New(repo, cfg)
-	if options.RecoverOnlyNamed {
-		q = q.RecoveringOnlyNamed()
-	}
-	span, err := q.Range(ctx, options.Base, options.Head)
+	span, err := query.New(repo, cfg).Range(ctx, options.Base, options.Head)
 	if err != nil {
 		return nil, err
 	}

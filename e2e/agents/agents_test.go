@@ -34,7 +34,7 @@ type truth struct {
 	Calls         map[string][][2]int
 }
 
-func TestBackfillCreditsEveryLineToItsAuthor(t *testing.T) {
+func eachSample(t *testing.T, test func(*testing.T, *testrepo.Repo, []truth)) {
 	bundles, err := filepath.Glob("testdata/*.bundle")
 	must(t, err)
 	for _, bundle := range bundles {
@@ -42,12 +42,18 @@ func TestBackfillCreditsEveryLineToItsAuthor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			repo, truths := restore(t, name)
-			run(t, repo, "ctx init && ctx backfill")
-			for _, want := range truths {
-				check(t, repo, want)
-			}
+			test(t, repo, truths)
 		})
 	}
+}
+
+func TestBackfillCreditsEveryLineToItsAuthor(t *testing.T) {
+	eachSample(t, func(t *testing.T, repo *testrepo.Repo, truths []truth) {
+		run(t, repo, "ctx init && ctx backfill")
+		for _, want := range truths {
+			check(t, repo, want)
+		}
+	})
 }
 
 func TestGeminisOwnHookRecordsACommitThatSkippedGits(t *testing.T) {

@@ -13,34 +13,27 @@ import (
 )
 
 func TestTheArchiveStandsInForEveryAgentsLogs(t *testing.T) {
-	bundles, err := filepath.Glob("testdata/*.bundle")
-	must(t, err)
-	for _, bundle := range bundles {
-		name := strings.TrimSuffix(filepath.Base(bundle), ".bundle")
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			repo, truths := restore(t, name)
-			repo.Env = append(repo.Env, "CTX_ARCHIVE_DIR="+filepath.Join(t.TempDir(), "archive"))
-			want := audited(t, repo)
-			if again := run(t, repo, "ctx archive >/dev/null && ctx archive"); !strings.HasPrefix(again, "Archived 0 sessions") {
-				t.Errorf("a second run says %s", again)
+	eachSample(t, func(t *testing.T, repo *testrepo.Repo, truths []truth) {
+		repo.Env = append(repo.Env, "CTX_ARCHIVE_DIR="+filepath.Join(t.TempDir(), "archive"))
+		want := audited(t, repo)
+		if again := run(t, repo, "ctx archive >/dev/null && ctx archive"); !strings.HasPrefix(again, "Archived 0 sessions") {
+			t.Errorf("a second run says %s", again)
+		}
+		entries, err := os.ReadDir(repo.Home)
+		must(t, err)
+		for _, entry := range entries {
+			if entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
+				must(t, os.RemoveAll(filepath.Join(repo.Home, entry.Name())))
 			}
-			entries, err := os.ReadDir(repo.Home)
-			must(t, err)
-			for _, entry := range entries {
-				if entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
-					must(t, os.RemoveAll(filepath.Join(repo.Home, entry.Name())))
-				}
-			}
-			if diff := cmp.Diff(want, audited(t, repo)); diff != "" || want.Sessions == 0 {
-				t.Errorf("audit of %d sessions (-logs +archive):\n%s", want.Sessions, diff)
-			}
-			run(t, repo, "ctx backfill")
-			for _, want := range truths {
-				check(t, repo, want)
-			}
-		})
-	}
+		}
+		if diff := cmp.Diff(want, audited(t, repo)); diff != "" || want.Sessions == 0 {
+			t.Errorf("audit of %d sessions (-logs +archive):\n%s", want.Sessions, diff)
+		}
+		run(t, repo, "ctx backfill")
+		for _, want := range truths {
+			check(t, repo, want)
+		}
+	})
 }
 
 type totals struct {

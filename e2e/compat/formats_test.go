@@ -40,7 +40,7 @@ func TestARepositoryAndAnArchiveOfFormat1AreRead(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the samples hold POSIX paths")
 	}
-	params := harness.Params(t, "testdata", map[string]harness.Command{
+	params := harness.Params(t, "testdata/scripts", map[string]harness.Command{
 		// has FILE checks that the last command's JSON has all that the sample has.
 		"has": func(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Check(hasAll([]byte(ts.ReadFile("stdout")), []byte(ts.ReadFile(args[0]))))

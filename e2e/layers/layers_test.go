@@ -27,11 +27,10 @@ var layers = [][]string{
 	{"capture", "query", "audit", "install", "privacy"},
 	{"archive", "gitai"},
 	{"config", "terminal"},
-	{"gitai"},
 	{"notes", "agent", "redact"},
 	{"notetree", "journal"},
 	{"provenance", "git"},
-	{"hint", "environ", "testcommand"},
+	{"hint", "environ", "disk", "wording", "testcommand"},
 }
 
 var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench", "deps"}

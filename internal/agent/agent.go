@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -34,6 +35,9 @@ var (
 	ErrReplaced      = source.ErrReplaced
 	ErrUnknownLayout = source.ErrUnknownLayout
 )
+
+// EnvOf returns the user who has an environment.
+func EnvOf(env []string) Env { return Env{Home: environ.Home(env), Getenv: environ.Getter(env)} }
 
 // A Problem is a reason why some of an agent's logs could not be listed.
 type Problem struct {

@@ -24,6 +24,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/hint"
 )
@@ -52,7 +53,7 @@ type Archive struct {
 
 // Open returns the archive of the user with an environment. It does no I/O.
 func Open(env []string) *Archive {
-	user := agent.Env{Home: environ.Home(env), Getenv: environ.Getter(env)}
+	user := agent.EnvOf(env)
 	dir := filepath.Join(environ.DataDir(env), "ctx", "archive")
 	if chosen := "CTX_ARCHIVE_DIR"; user.Var(chosen) != "" {
 		dir = filepath.Clean(user.Dir(chosen))
@@ -146,7 +147,7 @@ func (a *Archive) replace(path string, write func(io.Writer) error) error {
 // remove deletes copies, and the folders that this leaves empty.
 func (a *Archive) remove(copies ...stored) error {
 	for _, c := range copies {
-		if err := os.Remove(c.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := disk.Remove(c.path); err != nil {
 			return err
 		}
 		for dir := filepath.Dir(c.path); dir != a.path(copiesDir) && os.Remove(dir) == nil; {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // A standIn is a made-up folder that takes a real one's place in a copy.
@@ -83,6 +85,6 @@ func (a *Archive) dirsOf(o outline) []string {
 
 // below returns a path from dir, with forward slashes, if it is dir or in it.
 func below(dir, path string) (string, bool) {
-	rest, err := filepath.Rel(dir, filepath.FromSlash(path))
-	return filepath.ToSlash(rest), dir != "" && err == nil && filepath.IsLocal(rest)
+	rest, inside := disk.Below(dir, filepath.FromSlash(path))
+	return filepath.ToSlash(rest), dir != "" && inside
 }

@@ -47,7 +47,7 @@ func New(repo *git.Repo) *Recorder {
 		store:   notes.Open(notes.Location(repo.Location)),
 		queue:   state.Queue(repo.StatePath("queue")),
 		history: state.HistoryOf(repo),
-		user:    agent.Env{Home: environ.Home(repo.Env), Getenv: repo.Getenv},
+		user:    agent.EnvOf(repo.Env),
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/capture/message"
 	"github.com/git-ctx/ctx/internal/capture/rewrite"
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 )
 
@@ -40,7 +40,7 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 	}
 	text := message.Parse(string(content), r.messageOptions(ctx, edited))
 	if tagged, changed := text.WithSessions(f.Sessions); changed {
-		return state.Replace(file, []byte(tagged)) // a full disk must not cost the user their message
+		return disk.Replace(file, []byte(tagged), disk.Private) // a full disk must not cost the user their message
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 )
 
@@ -35,7 +36,7 @@ func markOf(entry git.ReflogEntry) mark { return mark{entry.Commit, entry.When.U
 func (r *Recorder) watchPath() string { return r.repo.StatePath("watch") }
 
 // Started reports whether ctx records in this repository.
-func (r *Recorder) Started() bool { return state.Exists(r.watchPath()) }
+func (r *Recorder) Started() bool { return disk.Exists(r.watchPath()) }
 
 // Start marks the moment from which a commit is recorded even if it runs no hook.
 // Earlier ones are left to [Recorder.Backfill]. Starting twice changes nothing.
@@ -53,7 +54,7 @@ func (r *Recorder) Start(ctx context.Context) error {
 }
 
 // Stop undoes [Recorder.Start].
-func (r *Recorder) Stop() error { return state.Remove(r.watchPath()) }
+func (r *Recorder) Stop() error { return disk.Remove(r.watchPath()) }
 
 // queueUnhooked queues the commits that were made here without a hook noticing.
 func (r *Recorder) queueUnhooked(ctx context.Context) error {

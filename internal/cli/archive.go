@@ -12,6 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 type archiveOptions struct{ all, json bool }
@@ -67,13 +68,13 @@ func (a *App) runArchive(ctx context.Context, options archiveOptions) error {
 		})
 	}
 	if err == nil && len(report.Problems) > 0 {
-		err = fmt.Errorf("the archive is incomplete: %s", terminal.Count(len(report.Problems), "problem"))
+		err = fmt.Errorf("the archive is incomplete: %s", wording.Count(len(report.Problems), "problem"))
 	}
 	return err
 }
 
 func drawArchive(s screen, dir string, report archive.Report) {
-	s.printf("Archived %s (%s)", terminal.Count(report.Saved, "session"), humanize.Bytes(uint64(report.Read)))
+	s.printf("Archived %s (%s)", wording.Count(report.Saved, "session"), humanize.Bytes(uint64(report.Read)))
 	for _, rest := range []struct {
 		count int
 		state string
@@ -82,7 +83,7 @@ func drawArchive(s screen, dir string, report archive.Report) {
 			s.printf("; %d %s", rest.count, rest.state)
 		}
 	}
-	s.printf(".\n%s holds %s in %s.\n", terminal.OneLine(dir), terminal.Count(report.Sessions, "session"), humanize.Bytes(uint64(report.Size)))
+	s.printf(".\n%s holds %s in %s.\n", terminal.OneLine(dir), wording.Count(report.Sessions, "session"), humanize.Bytes(uint64(report.Size)))
 }
 
 type archiveJSON struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 func (a *App) attachCommand() *cobra.Command {
@@ -59,14 +60,14 @@ func (a *App) attach(ctx context.Context, revision, source string, asJSON bool) 
 		return err
 	}
 	if got.Damaged > 0 {
-		a.say("warning: skipped %s", terminal.Count(got.Damaged, "damaged record"))
+		a.say("warning: skipped %s", wording.Count(got.Damaged, "damaged record"))
 	}
 	if asJSON {
 		return a.printJSON(attachJSON{jsonVersion, commit, got.Agent, got.Session, got.Steps, got.Lines, got.Damaged})
 	}
 	return a.print(cfg, func(s screen) error {
 		s.printf("Attached %s session %s to %s: %s, %s.\n", terminal.OneLine(agent.DisplayName(got.Agent)), terminal.OneLine(got.Session),
-			git.Short(commit), terminal.Count(got.Steps, "step"), terminal.Count(got.Lines, "line"))
+			git.Short(commit), wording.Count(got.Steps, "step"), wording.Count(got.Lines, "line"))
 		return nil
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 type backfillOptions struct {
@@ -77,7 +78,7 @@ func drawBackfill(s screen, report capture.BackfillReport, dryRun bool) {
 	for _, recorded := range report.Recorded {
 		what := "committer only"
 		if len(recorded.Sessions) > 0 {
-			what = terminal.Count(len(recorded.Sessions), "session") + ", " + terminal.Count(recorded.Lines, "line")
+			what = wording.Count(len(recorded.Sessions), "session") + ", " + wording.Count(recorded.Lines, "line")
 		}
 		s.printf("%s %s (%s)\n", git.Short(recorded.Commit.ID), terminal.OneLine(recorded.Commit.Subject()), what)
 	}
@@ -89,7 +90,7 @@ func drawBackfill(s screen, report capture.BackfillReport, dryRun bool) {
 	if dryRun {
 		verb = "Would record"
 	}
-	s.printf("%s %d of %s from %s", verb, len(report.Recorded), terminal.Count(report.Examined, "commit"), terminal.Count(report.Logs, "log"))
+	s.printf("%s %d of %s from %s", verb, len(report.Recorded), wording.Count(report.Examined, "commit"), wording.Count(report.Logs, "log"))
 	if report.HadNote > 0 {
 		s.printf("; %d more had a note already", report.HadNote)
 	}

@@ -12,7 +12,6 @@ func (a *App) addCommands(root *cobra.Command) {
 	}
 	setUp, lookUp, keep, analyse := group("Set up"), group("Look up"), group("Keep"), group("Analyse")
 
-	// One line a command, as in lookUp(a.blameCommand()).
 	setUp(a.initCommand())
 	setUp(a.statusCommand())
 	setUp(a.uninstallCommand())

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 func (a *App) agentTraceCommand() *cobra.Command {
@@ -94,7 +95,7 @@ func (a *App) runExportGitAI(ctx context.Context, revisions []string, dryRun boo
 				s.printf("%s\n", terminal.Escape(string(log.Bytes())))
 			}
 		}
-		s.printf("%s %s to %s; %d had one already.\n", verb, terminal.Count(len(added), "note"), gitai.Ref, len(logs)-len(added))
+		s.printf("%s %s to %s; %d had one already.\n", verb, wording.Count(len(added), "note"), gitai.Ref, len(logs)-len(added))
 		return nil
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-ctx/ctx/internal/audit/warehouse"
-	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 func (a *App) parquetCommand() *cobra.Command {
@@ -38,6 +38,6 @@ func (a *App) runParquet(ctx context.Context, dir string, flags auditFilter) err
 	if s.bar.Done(); err != nil {
 		return err
 	}
-	a.say("exported %s: wrote %s, %d unchanged", terminal.Count(result.Rows, "row"), terminal.Count(result.Written, "file"), result.Unchanged)
+	a.say("exported %s: wrote %s, %d unchanged", wording.Count(result.Rows, "row"), wording.Count(result.Written, "file"), result.Unchanged)
 	return nil
 }

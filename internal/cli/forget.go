@@ -16,7 +16,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/privacy"
-	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/notes"
 )
 
@@ -100,7 +100,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	if o.dryRun {
 		return errors.Join(a.listAffected(cfg, affected), a.eraseArchived(ctx, fromArchive, true))
 	}
-	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", terminal.Count(len(affected), "note"), d.URL) {
+	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", wording.Count(len(affected), "note"), d.URL) {
 		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
 	}
 	archiveErr := a.eraseArchived(ctx, fromArchive, false)
@@ -127,16 +127,16 @@ func (a *App) eraseArchived(ctx context.Context, tombstones []notes.Tombstone, d
 		verb = "removed"
 	}
 	if sessions > 0 {
-		a.say("%s text of %s from the archive", verb, terminal.Count(sessions, "session"))
+		a.say("%s text of %s from the archive", verb, wording.Count(sessions, "session"))
 	}
 	return nil
 }
 
 func (a *App) listAffected(cfg config.Config, affected map[string]int) error {
-	defer a.say("would remove text from %s", terminal.Count(len(affected), "note"))
+	defer a.say("would remove text from %s", wording.Count(len(affected), "note"))
 	return a.print(cfg, func(out screen) error {
 		for _, commit := range slices.Sorted(maps.Keys(affected)) {
-			out.printf("%s %s\n", commit, terminal.Count(affected[commit], "record"))
+			out.printf("%s %s\n", commit, wording.Count(affected[commit], "record"))
 		}
 		return nil
 	})
@@ -146,7 +146,7 @@ func (a *App) describeErasure(erasure privacy.Erasure, affected int, d privacy.D
 	if affected == 0 {
 		a.say("no note has text to remove")
 	} else {
-		a.say("removed text from %s and their history; who wrote each line is kept", terminal.Count(affected, "note"))
+		a.say("removed text from %s and their history; who wrote each line is kept", wording.Count(affected, "note"))
 	}
 	switch {
 	case erasure.RemoteRewritten:

@@ -11,7 +11,6 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/install"
 	"github.com/git-ctx/ctx/internal/install/agenthooks"
@@ -124,7 +123,7 @@ func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Con
 	return done, err
 }
 
-func (a *App) user() agent.Env { return agent.Env{Home: environ.Home(a.Env), Getenv: a.getenv} }
+func (a *App) user() agent.Env { return agent.EnvOf(a.Env) }
 
 // chooseSharing asks only at the first init, so that a repair is never a nag.
 func (a *App) chooseSharing(ctx context.Context, repo *git.Repo, cfg config.Config, options initOptions, first bool) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/install"
 	"github.com/git-ctx/ctx/internal/privacy"
@@ -79,7 +80,7 @@ func (r initReport) sharingLine() string {
 
 // shortPath shows a path from the root, if it is below it.
 func shortPath(root, path string) string {
-	if relative, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
+	if relative, inside := disk.Below(root, path); inside {
 		return filepath.ToSlash(relative)
 	}
 	return path

@@ -14,6 +14,7 @@ import (
 	"github.com/git-ctx/ctx/internal/health"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 type statusOptions struct {
@@ -51,7 +52,7 @@ func (a *App) status(ctx context.Context, options statusOptions) error {
 		err = a.print(cfg, statusView{report, repo.WorkTree}.draw)
 	}
 	if err == nil && options.check && report.Problems != nil {
-		return hint.Negative(fmt.Errorf("found %s", terminal.Count(len(report.Problems), "problem")))
+		return hint.Negative(fmt.Errorf("found %s", wording.Count(len(report.Problems), "problem")))
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/notes"
 )
 
@@ -79,10 +80,10 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 
 func (a *App) describeSync(cfg config.Config, result privacy.SyncResult, dryRun bool) {
 	remote := result.Destination.Name()
-	a.say("fetched %s from %s", terminal.Count(result.Fetched, "new or changed note"), remote)
-	sent := terminal.Count(len(result.Published.Notes), "note")
+	a.say("fetched %s from %s", wording.Count(result.Fetched, "new or changed note"), remote)
+	sent := wording.Count(len(result.Published.Notes), "note")
 	if tombstones := result.Published.Tombstones.Len(); tombstones > 0 {
-		sent += " and " + terminal.Count(tombstones, "tombstone")
+		sent += " and " + wording.Count(tombstones, "tombstone")
 	}
 	switch {
 	case result.Level == "" && cfg.Share != "":

@@ -14,6 +14,7 @@ import (
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/web"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 type webOptions struct {
@@ -65,7 +66,7 @@ func (a *App) exportPages(ctx context.Context, l lookup, revisions []string, opt
 	}
 	a.warn(exported.Caveats)
 	a.say("wrote the pages of %s and %s; they hold code and whole transcripts, whatever ctx.share says",
-		terminal.Count(exported.Commits, "commit"), terminal.Count(exported.Files, "file"))
+		wording.Count(exported.Commits, "commit"), wording.Count(exported.Files, "file"))
 	if exported.More {
 		a.suggest("older commits were left out; give HEAD as the range to have them all")
 	}

@@ -2,11 +2,10 @@ package git
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // UnreachableBlobs returns the blobs that no ref, reflog or index leads to.
@@ -44,7 +43,7 @@ func (r *Repo) DeleteBlobs(ctx context.Context, ids []string) error {
 
 func (r *Repo) deleteLoose(ids []string) error {
 	for _, id := range ids {
-		if err := os.Remove(filepath.Join(r.CommonDir, "objects", id[:2], id[2:])); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := disk.Remove(filepath.Join(r.CommonDir, "objects", id[:2], id[2:])); err != nil {
 			return err
 		}
 	}

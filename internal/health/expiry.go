@@ -11,7 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/notes"
 )
 
@@ -20,6 +20,6 @@ func (r *Report) checkExpiry(ctx context.Context, repo *git.Repo, cfg config.Con
 	expiring := archive.Open(repo.Env).Expiring(repo.WorkTreeRoots(), cfg.Retention, forgotten)
 	for _, name := range slices.Sorted(maps.Keys(expiring)) {
 		r.warn(hint.Wrap(fmt.Errorf("%s may delete %s within %.0f days, as its logs expire",
-			agent.DisplayName(name), terminal.Count(expiring[name], "unarchived session"), archive.Notice.Hours()/24), "ctx archive"))
+			agent.DisplayName(name), wording.Count(expiring[name], "unarchived session"), archive.Notice.Hours()/24), "ctx archive"))
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // maxPayload bounds what is read from an agent, which may include a command's whole output.
@@ -165,7 +166,7 @@ func (c call) postCommit(ctx context.Context) (string, error) {
 	case result.Sessions == 0:
 		return "", err
 	}
-	return fmt.Sprintf("recorded %s, %s", terminal.Count(result.Sessions, "session"), terminal.Count(result.Lines, "line")), err
+	return fmt.Sprintf("recorded %s, %s", wording.Count(result.Sessions, "session"), wording.Count(result.Lines, "line")), err
 }
 
 func (c call) postRewrite(ctx context.Context) (string, error) {

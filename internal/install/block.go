@@ -1,11 +1,12 @@
 package install
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // The marks around what ctx adds to someone else's file.
@@ -40,29 +41,16 @@ func hasBlock(path string) bool {
 	return found
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // writeText replaces a file in one step, so that a hook that is running, or a
 // crash, never sees half of it. An existing file keeps its mode.
 func writeText(path, text string, mode fs.FileMode) error {
 	if old, readable := readText(path); readable && old == text {
 		return nil
 	}
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	temporary := path + ".ctx-new"
-	if err := errors.Join(os.WriteFile(temporary, []byte(text), mode), os.Chmod(temporary, mode)); err != nil {
-		_ = os.Remove(temporary) // the cause is what matters
-		return err
-	}
-	return os.Rename(temporary, path)
+	return disk.Replace(path, []byte(text), disk.ModeOr(path, mode))
 }
 
 // removeBlock takes ctx's block out of a file, and removes the file if ctx made

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 )
 
@@ -45,8 +46,8 @@ func (f folder) isPrivate() bool { return isInside(f.dir, f.repo.CommonDir) }
 func (f folder) isShared() bool { return !f.isPrivate() && !isInside(f.dir, f.repo.WorkTree) }
 
 func isInside(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	_, inside := disk.Below(dir, path)
+	return inside
 }
 
 // The hook managers that own whole hook files, by a mark that those have.
@@ -115,7 +116,7 @@ func (f folder) uninstall() error {
 
 // runs reports whether git will reach ctx through a hook's file.
 func (f folder) runs(h hook) bool {
-	if f.husky && !exists(filepath.Join(f.dir, "_", h.name)) {
+	if f.husky && !disk.Exists(filepath.Join(f.dir, "_", h.name)) {
 		return false // husky was not installed in this work tree
 	}
 	file := f.fileFor(h, "")
@@ -128,13 +129,13 @@ func (f folder) setUser(using bool) (others bool, err error) {
 	list := filepath.Join(f.dir, "ctx-repositories")
 	text, _ := readText(list)
 	users := slices.DeleteFunc(strings.Split(text, "\n"), func(user string) bool {
-		return user == f.repo.CommonDir || user != everyRepository && !exists(user)
+		return user == f.repo.CommonDir || user != everyRepository && !disk.Exists(user)
 	})
 	others = len(users) > 0
 	if using {
 		users = append(users, f.repo.CommonDir)
 	}
-	if len(users) == 0 && exists(list) {
+	if len(users) == 0 && disk.Exists(list) {
 		return false, os.Remove(list)
 	} else if len(users) == 0 {
 		return false, nil

@@ -21,7 +21,7 @@ const everyRepository = "(global)"
 // git's template. It never sets core.hooksPath, which would turn off every
 // repository's own hooks.
 func InstallGlobal(ctx context.Context, user *git.Repo, options Options) (Result, error) {
-	global := settings{user, "--global"}
+	global := settings{user.GlobalConfig()}
 	if !options.Files && hasConfigHooks(ctx, user) {
 		return Result{}, errors.Join(global.addHooks(ctx, options.Program), global.install(ctx, options.Program))
 	}
@@ -40,7 +40,7 @@ func InstallGlobal(ctx context.Context, user *git.Repo, options Options) (Result
 		_, err = globalFolder(dir).setUser(true)
 	case ownTemplate(user):
 		// People and scripts expect the file that git's own template has.
-		err = errors.Join(writeText(filepath.Join(template, "info", "exclude"), "", 0o644), global.set(ctx, "init.templateDir", template))
+		err = errors.Join(writeText(filepath.Join(template, "info", "exclude"), "", 0o644), global.Set(ctx, "init.templateDir", template))
 	}
 	return Result{Dir: dir, NewOnly: template != ""}, errors.Join(err, global.install(ctx, options.Program))
 }
@@ -48,7 +48,7 @@ func InstallGlobal(ctx context.Context, user *git.Repo, options Options) (Result
 // UninstallGlobal undoes [InstallGlobal]. Hooks that were copied from the
 // template stay in their repositories, and do nothing.
 func UninstallGlobal(ctx context.Context, user *git.Repo, current git.Config) error {
-	global := settings{user, "--global"}
+	global := settings{user.GlobalConfig()}
 	var err error
 	switch dir, template := globalHooksDir(ctx, user); {
 	case !filepath.IsAbs(dir):
@@ -58,7 +58,7 @@ func UninstallGlobal(ctx context.Context, user *git.Repo, current git.Config) er
 			err = uninstallFiles(dir)
 		}
 	case template == ownTemplate(user):
-		err = errors.Join(global.unset(ctx, "init.templateDir", template), os.RemoveAll(template))
+		err = errors.Join(global.Remove(ctx, "init.templateDir", template), os.RemoveAll(template))
 	default:
 		err = uninstallFiles(dir)
 	}

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 const (
@@ -36,7 +38,7 @@ func (f hookFile) install() error {
 			return err
 		}
 	case found:
-	case !exists(f.path):
+	case !disk.Exists(f.path):
 		before, made = shebang, true
 	case f.takesBlock(text):
 		before, after = cutShebang(text)
@@ -50,7 +52,7 @@ func (f hookFile) install() error {
 }
 
 func (f hookFile) body(made bool) string {
-	rerun, chained := `"$0"`, exists(f.aside())
+	rerun, chained := `"$0"`, disk.Exists(f.aside())
 	if f.husky {
 		rerun = `sh -e "$0"`
 	}
@@ -94,7 +96,7 @@ func (f hookFile) aside() string { return filepath.Join(filepath.Dir(f.path)+asi
 
 func (f hookFile) moveAside() error {
 	hooksDir, asideDir := filepath.Dir(f.path), filepath.Dir(f.aside())
-	if exists(f.aside()) {
+	if disk.Exists(f.aside()) {
 		return fmt.Errorf("cannot move %s aside: %s exists, so remove the one that you no longer use", f.path, f.aside())
 	}
 	if err := os.MkdirAll(asideDir, 0o755); err != nil {
@@ -129,7 +131,7 @@ func uninstallFiles(dir string) error {
 				continue
 			}
 			errs = append(errs, removeBlock(file.path))
-			if exists(file.aside()) && !exists(file.path) {
+			if disk.Exists(file.aside()) && !disk.Exists(file.path) {
 				errs = append(errs, os.Rename(file.aside(), file.path))
 			}
 		}

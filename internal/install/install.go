@@ -40,7 +40,7 @@ func Install(ctx context.Context, repo *git.Repo, current git.Config, options Op
 	if repo.WorkTree == "" {
 		return Result{}, hint.Wrap(errors.New("there is no work tree here, so no commits to record"), "run ctx init in a clone")
 	}
-	local := settings{repo, "--local"}
+	local := settings{repo.LocalConfig()}
 	f, err := findFolder(ctx, repo)
 	if err != nil {
 		return Result{}, err
@@ -76,7 +76,7 @@ func Uninstall(ctx context.Context, repo *git.Repo, current git.Config) error {
 	}
 	// A hook manager may have moved the folder since.
 	original := uninstallFiles(filepath.Join(repo.CommonDir, "hooks"))
-	return errors.Join(original, f.uninstall(), settings{repo, "--local"}.uninstall(ctx, current))
+	return errors.Join(original, f.uninstall(), settings{repo.LocalConfig()}.uninstall(ctx, current))
 }
 
 // Program returns what hooks should run, given the running ctx and the user's

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // lefthook rewrites its hook files, and never runs one that it displaced. So ctx
@@ -28,7 +30,7 @@ func (l lefthook) script(h hook) string {
 func (l lefthook) find(base string) string {
 	for _, prefix := range []string{"", ".", ".config/"} {
 		for _, extension := range []string{".yml", ".yaml", ".toml", ".json", ".jsonc"} {
-			if path := filepath.Join(l.repo.WorkTree, prefix+base+extension); exists(path) {
+			if path := filepath.Join(l.repo.WorkTree, prefix+base+extension); disk.Exists(path) {
 				return path
 			}
 		}
@@ -108,7 +110,7 @@ func (l lefthook) exclude(local string) error {
 
 func (l lefthook) uninstall() error {
 	errs := []error{removeBlock(l.find("lefthook-local")), removeBlock(l.excludes())}
-	if exists(l.settings()) {
+	if disk.Exists(l.settings()) {
 		errs = append(errs, os.Remove(l.settings()))
 	}
 	for _, h := range hooks {
@@ -122,5 +124,5 @@ func (l lefthook) uninstall() error {
 }
 
 func (l lefthook) runs(h hook) bool {
-	return hasBlock(l.script(h)) && hasBlock(l.find("lefthook-local")) && exists(l.settings())
+	return hasBlock(l.script(h)) && hasBlock(l.find("lefthook-local")) && disk.Exists(l.settings())
 }

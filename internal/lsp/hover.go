@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -52,7 +53,7 @@ func describe(why *query.Why) hover {
 	if edit := why.Edit; edit != nil && edit.Call != nil {
 		title := fmt.Sprintf("Step %d of %d", edit.Number, why.Show.Len())
 		if len(why.Failures) > 0 {
-			title += ", after " + terminal.Count(len(why.Failures), "failed call")
+			title += ", after " + wording.Count(len(why.Failures), "failed call")
 		}
 		h.add(title, edit.Call.Tool+" "+edit.Call.Target, otherLines)
 		next += fmt.Sprintf(" --step %d", edit.Number)
@@ -112,9 +113,7 @@ func (h *hover) add(title, text string, height int) {
 // excerpt returns the start of untrusted text, escaped and wrapped.
 func excerpt(text string, height int) []string {
 	const enough = 8 << 10 // bytes: a prompt may have millions
-	if len(text) > enough {
-		text = strings.ToValidUTF8(text[:enough], "") + terminal.Ellipsis
-	}
+	text = wording.Clip(text, enough, terminal.Ellipsis)
 	var lines []string
 	for line := range strings.Lines(terminal.Escape(text)) {
 		if line = strings.TrimRight(line, " \t\n"); line != "" {
@@ -135,10 +134,8 @@ func (h hover) markup(markdown bool) object {
 	for i, section := range h {
 		parts[i] = section.title + "\n    " + strings.Join(section.lines, "\n    ")
 		if markdown {
-			text, fence := strings.Join(section.lines, "\n"), "```"
-			for strings.Contains(text, fence) {
-				fence += "`"
-			}
+			text := strings.Join(section.lines, "\n")
+			fence := wording.Backticks(text, 3)
 			kind, parts[i] = "markdown", fmt.Sprintf("**%s**\n%stext\n%s\n%s", section.title, fence, text, fence)
 		}
 	}

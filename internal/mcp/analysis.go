@@ -12,6 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 const auditDescription = "Rank where agents wasted time and tokens, from this machine's logs: failures by tool and cause, " +
@@ -67,7 +68,7 @@ func (s Server) sql(ctx context.Context, in sqlInput, r *reply) error {
 		return err
 	}
 	if table.Truncated {
-		r.report(hint.Wrap(fmt.Errorf("the result was cut after %s", terminal.Count(len(table.Rows), "row")), "aggregate with GROUP BY, or select less"))
+		r.report(hint.Wrap(fmt.Errorf("the result was cut after %s", wording.Count(len(table.Rows), "row")), "aggregate with GROUP BY, or select less"))
 	}
 	return r.present(func(screen present.Screen) { screen.Table(table) })
 }

@@ -55,7 +55,7 @@ func Share(ctx context.Context, repo *git.Repo, remote string, level notes.Level
 // Unshare withdraws consent. What was published stays on the remote.
 func Unshare(ctx context.Context, repo *git.Repo) error {
 	for _, key := range []string{levelKey, remoteKey, urlKey} {
-		if err := unset(ctx, repo, "--unset-all", key); err != nil {
+		if err := repo.LocalConfig().Unset(ctx, key); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,7 @@ func ConfigureFetch(ctx context.Context, repo *git.Repo, cfg config.Config) erro
 		if !wanted || len(existing) == 0 || isMirror(cfg.Git, name) || slices.Contains(existing, refspec) {
 			continue
 		}
-		if _, err := repo.Run(ctx, "config", "--local", "--add", key, refspec); err != nil {
+		if err := repo.LocalConfig().Add(ctx, key, refspec); err != nil {
 			return err
 		}
 	}
@@ -116,7 +116,7 @@ func UnconfigureFetch(ctx context.Context, repo *git.Repo, cfg config.Config) er
 			if !notetree.IsRefspec(refspec) {
 				continue
 			}
-			if err := unset(ctx, repo, "--fixed-value", "--unset-all", key, refspec); err != nil {
+			if err := repo.LocalConfig().Remove(ctx, key, refspec); err != nil {
 				return err
 			}
 		}
@@ -128,14 +128,5 @@ func set(ctx context.Context, repo *git.Repo, key, value string) error {
 	if value == "" {
 		return nil
 	}
-	_, err := repo.Run(ctx, "config", "--local", "--replace-all", "--", key, value)
-	return err
-}
-
-func unset(ctx context.Context, repo *git.Repo, args ...string) error {
-	const wasNotSet = 5
-	if _, err := repo.Run(ctx, append([]string{"config", "--local"}, args...)...); git.ExitCode(err) != wasNotSet {
-		return err
-	}
-	return nil
+	return repo.LocalConfig().Set(ctx, key, value)
 }

@@ -2,8 +2,8 @@ package query
 
 import (
 	"cmp"
-	"strings"
 
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -57,20 +57,18 @@ func Task(session provenance.Session) string {
 			task, first = Substance(step.Text), cmp.Or(first, step.Text)
 		}
 	}
-	return oneLine(cmp.Or(task, first))
+	return wording.OneLine(cmp.Or(task, first))
 }
 
 // taskAt returns the last prompt before a step that is more than a "yes".
 func taskAt(session provenance.Session, step int) string {
 	for i := promptBefore(session.Steps, step); i >= 0; i = promptBefore(session.Steps, i) {
 		if task := Substance(session.Steps[i].Text); task != "" {
-			return oneLine(task)
+			return wording.OneLine(task)
 		}
 	}
 	return Task(session)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func isPrompt(step provenance.Step) bool { return step.Kind == provenance.Prompt && step.Thread == "" }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // Log writes each commit with its task and share, and then the totals.
@@ -27,7 +28,7 @@ func (p Page) Log(log *query.Log) {
 		p.logEntry(entry, agentWidth)
 	}
 	p.line()
-	commits := fmt.Sprintf("%s, %s with a transcript", plural(len(log.Entries), "commit"), number(int64(recorded)))
+	commits := fmt.Sprintf("%s, %s with a transcript", wording.Count(len(log.Entries), "commit"), wording.Number(recorded))
 	if log.More {
 		commits += "; ctx log -n 0 has the older ones"
 	}
@@ -89,7 +90,7 @@ func (p Page) groups(title string, groups []query.Group, shares bool) {
 		}
 		return text
 	}
-	count := func(n int) string { return number(int64(n)) }
+	count := func(n int) string { return wording.Number(n) }
 	p.line()
 	p.line(p.paint(terminal.Bold, row(title, heads...)))
 	for _, group := range groups[:min(len(groups), maxRows)] {

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -58,7 +59,7 @@ func (p Page) Outline(show *query.Show) []Row {
 		}
 		steps(transcript.Steps)
 		for _, omission := range transcript.Session.Omitted {
-			text(func(p Page) { p.remark(plural(omission.Steps, "step") + " left out: " + omission.Reason) })
+			text(func(p Page) { p.remark(wording.Count(omission.Steps, "step") + " left out: " + omission.Reason) })
 		}
 	}
 	return rows
@@ -128,15 +129,15 @@ func StepCounts(transcript query.Transcript) string {
 			failed++
 		}
 	}
-	text := number(int64(len(steps)))
+	text := wording.Number(int64(len(steps)))
 	if start, end := steps[0].Time, steps[len(steps)-1].Time; !start.IsZero() && end.Sub(start) >= time.Second {
 		text += " in " + duration(end.Sub(start))
 	}
 	if failed > 0 {
-		text += ", of which " + number(int64(failed)) + " failed"
+		text += ", of which " + wording.Number(failed) + " failed"
 	}
 	if tokens := transcript.Tokens(); tokens.Total() > 0 {
-		text += fmt.Sprintf("; %s tokens in, %s out", number(tokens.Total()-tokens.Output), number(tokens.Output))
+		text += fmt.Sprintf("; %s tokens in, %s out", wording.Number(tokens.Total()-tokens.Output), wording.Number(tokens.Output))
 	}
 	return text
 }

@@ -7,13 +7,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -73,15 +73,13 @@ func (p Page) prose(margin, text string, limit int) {
 }
 
 func (p Page) more(margin string, count int, noun string) {
-	p.line(margin, p.paint(terminal.Dim, terminal.Ellipsis+" "+plural(count, "more "+noun)))
+	p.line(margin, p.paint(terminal.Dim, terminal.Ellipsis+" "+wording.Count(count, "more "+noun)))
 }
 
 // fit makes untrusted text one line of at most width columns.
 func fit(text string, width int) string {
 	// No more than this can show, and the text may be megabytes long.
-	if enough := 64 * max(width, 1); len(text) > enough {
-		text = strings.ToValidUTF8(text[:enough], "") + terminal.Ellipsis
-	}
+	text = wording.Clip(text, 64*max(width, 1), terminal.Ellipsis)
 	return terminal.Truncate(terminal.OneLine(text), width)
 }
 
@@ -90,22 +88,6 @@ func cell(text string, width int) string { return terminal.Pad(fit(text, width),
 
 // code escapes a line of a file.
 func code(text string) string { return terminal.Escape(strings.TrimSuffix(text, "\r")) }
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return number(int64(count)) + " " + noun
-}
-
-// number writes thousands with commas.
-func number(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
 
 // duration rounds to what a person cares about.
 func duration(d time.Duration) string {
@@ -154,10 +136,10 @@ func Share(tally query.Tally) string {
 		{tally.Other, notTheAgents}, {tally.Unrecorded, "unrecorded"},
 	} {
 		if part.count > 0 {
-			parts = append(parts, number(int64(part.count))+" "+part.words)
+			parts = append(parts, wording.Number(part.count)+" "+part.words)
 		}
 	}
-	return strings.TrimSuffix(plural(tally.Total(), "line")+": "+strings.Join(parts, ", "), ": ")
+	return strings.TrimSuffix(wording.Count(tally.Total(), "line")+": "+strings.Join(parts, ", "), ": ")
 }
 
 func originStyle(origin provenance.Origin) terminal.Style {

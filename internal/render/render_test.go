@@ -12,6 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/seeded"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -64,7 +65,7 @@ func TestTellingLinesKeepTheErrorAndTheVerdict(t *testing.T) {
 
 func TestNumber(t *testing.T) {
 	for n, want := range map[int64]string{0: "0", 999: "999", 1000: "1,000", -123456: "-123,456", 1234567: "1,234,567"} {
-		if got := number(n); got != want {
+		if got := wording.Number(n); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -39,7 +40,7 @@ func (p Page) Step(show *query.Show, step query.Step) {
 		p.heading("Committed", written.Path+" in "+git.Short(written.Commit))
 		p.codeLines(written.Lines, 0)
 		if written.Removed > 0 {
-			p.line(indent, p.paint(terminal.Red, plural(written.Removed, "line")+" removed"))
+			p.line(indent, p.paint(terminal.Red, wording.Count(written.Removed, "line")+" removed"))
 		}
 	}
 }

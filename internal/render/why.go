@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -53,7 +54,7 @@ func (p Page) Why(why *query.Why) {
 	if why.Edit != nil {
 		next += fmt.Sprintf(" --step %d prints the edit;", why.Edit.Number) + " " + next
 	}
-	p.line(p.paint(terminal.Dim, next+" lists "+plural(why.Show.Len(), "step")))
+	p.line(p.paint(terminal.Dim, next+" lists "+wording.Count(why.Show.Len(), "step")))
 }
 
 // changes tells what happened to the line after the session wrote it.

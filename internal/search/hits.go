@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // findings gathers the hits of one search.
@@ -91,7 +92,7 @@ func Steps(commit *query.Commit) []Hit {
 }
 
 func (f *findings) add(hit Hit, score float64) {
-	text := oneLine(hit.Text)
+	text := wording.OneLine(hit.Text)
 	if name := [2]string{hit.Session, text}; !f.seen[name] {
 		marks := marksIn(text, f.terms)
 		hit.Snippet, hit.Score = newSnippet(text, marks, f.terms), score*(1+adjacency(marks, f.terms)/2)

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 const (
@@ -117,6 +117,6 @@ func (x *Index) build(ctx context.Context, versions map[string]uint64) ([]*segme
 // save ignores failure: a read-only repository is searched from memory.
 func (x *Index) save(s *segment) {
 	if file, err := s.encode(); err == nil {
-		_ = state.Replace(filepath.Join(x.dir, fmt.Sprintf("%.12x%s", sha256.Sum256(file), extension)), file)
+		_ = disk.Replace(filepath.Join(x.dir, fmt.Sprintf("%.12x%s", sha256.Sum256(file), extension)), file, disk.Private)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/config"
@@ -120,5 +119,3 @@ func (x *Index) caveats(segments []*segment, absent int) []error {
 	}
 	return caveats
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/git-ctx/ctx/internal/seeded"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/notes"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -125,7 +126,7 @@ func TestMatchOnAbsentCommitIsACaveat(t *testing.T) {
 func TestAnyTextFindsItselfAndHasAFaithfulSnippet(t *testing.T) {
 	pieces := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{" ", "/", "'", "缓存", "aB", "İ", "ing", "12", "KeyError: ", strings.Repeat("é", 90)}))
 	seeded.Check(t, 300, func(t *rapid.T) {
-		text := oneLine(strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), ""))
+		text := wording.OneLine(strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), ""))
 		terms, commit := parseTerms(text), "c"
 		if len(terms) == 0 {
 			return

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // Marker starts the Markdown, unseen, so that a comment can be found again.
@@ -40,7 +41,7 @@ func (r *Report) Markdown(pullURL string, size int) string {
 
 func (p page) headline() string {
 	lines, total := p.Lines, p.Lines.tally().Total()
-	who := plural(len(p.Sessions), "An agent", "Agents")
+	who := wording.Plural(len(p.Sessions), "An agent", "Agents")
 	var title string
 	var facts []string
 	switch {
@@ -52,7 +53,7 @@ func (p page) headline() string {
 		title = fmt.Sprintf("%s wrote %d%% of this change", who, p.Share)
 	}
 	if len(p.Sessions) > 0 && total > 0 {
-		facts = append(facts, fmt.Sprintf("**%s of %s**", number(lines.Agent), count(total, "added line")))
+		facts = append(facts, fmt.Sprintf("**%s of %s**", wording.Number(lines.Agent), wording.Count(total, "added line")))
 	}
 	for _, part := range []struct {
 		lines int
@@ -61,14 +62,14 @@ func (p page) headline() string {
 		{lines.Edited, "edited afterwards"}, {lines.Command, "made by commands"}, {lines.Other, "not the agent's"},
 	} {
 		if part.lines > 0 {
-			facts = append(facts, number(part.lines)+" "+part.label)
+			facts = append(facts, wording.Number(part.lines)+" "+part.label)
 		}
 	}
 	if p.Unrecorded > 0 {
-		facts = append(facts, fmt.Sprintf("%s in %s with no note", count(lines.Unrecorded, "line"), count(p.Unrecorded, "commit")))
+		facts = append(facts, fmt.Sprintf("%s in %s with no note", wording.Count(lines.Unrecorded, "line"), wording.Count(p.Unrecorded, "commit")))
 	}
 	if flagged := len(p.flagged()); flagged > 0 {
-		facts = append(facts, "⚠ "+count(flagged, "file")+" to look at first")
+		facts = append(facts, "⚠ "+wording.Count(flagged, "file")+" to look at first")
 	}
 	return "### " + title + "\n\n" + paragraph(strings.Join(facts, " · "))
 }
@@ -80,7 +81,7 @@ func (p page) missingNotes() string {
 	}
 	return paragraph(fmt.Sprintf("**%s an agent's session, but no note came with %s:** %s. "+
 		"To share notes, run `ctx init --share` and `ctx sync` where the commits were made, then run this job again.",
-		count(missing, "commit")+plural(missing, " names", " name"), plural(missing, "it", "them"), some(p.MissingNotes, 5, p.commitLink)))
+		wording.Count(missing, "commit")+wording.Plural(missing, " names", " name"), wording.Plural(missing, "it", "them"), some(p.MissingNotes, 5, p.commitLink)))
 }
 
 func (p page) findings() string {
@@ -99,7 +100,7 @@ func (p page) findings() string {
 		list.WriteString("- " + p.finding(finding) + "\n")
 	}
 	if failures > mostFailures {
-		fmt.Fprintf(&list, "- The last test run also failed in %s.\n", count(failures-mostFailures, "other session"))
+		fmt.Fprintf(&list, "- The last test run also failed in %s.\n", wording.Count(failures-mostFailures, "other session"))
 	}
 	return "#### Look here first\n\n" + list.String() + "\n"
 }
@@ -119,22 +120,22 @@ func (p page) finding(finding Finding) string {
 	case ChangedAfterTest:
 		return "**Changed after the last recorded test run**: " + places(func(Place) string { return "" })
 	case NoTestRun:
-		return "**No test run is recorded** in " + plural(len(p.Sessions), "the session.", "any session.")
+		return "**No test run is recorded** in " + wording.Plural(len(p.Sessions), "the session.", "any session.")
 	case ManyAttempts:
 		return "**Took many attempts**: " + places(func(place Place) string {
 			if place.Failed == 0 {
-				return " (" + count(place.Count, "edit") + ")"
+				return " (" + wording.Count(place.Count, "edit") + ")"
 			}
-			return fmt.Sprintf(" (%s, %s failed)", count(place.Count, "edit"), number(place.Failed))
+			return fmt.Sprintf(" (%s, %s failed)", wording.Count(place.Count, "edit"), wording.Number(place.Failed))
 		})
 	default:
-		return "**Edited after the agent wrote them**: " + places(func(place Place) string { return " (" + count(place.Count, "line") + ")" })
+		return "**Edited after the agent wrote them**: " + places(func(place Place) string { return " (" + wording.Count(place.Count, "line") + ")" })
 	}
 }
 
 func (p page) footer() string {
 	text := fmt.Sprintf("From the ctx notes on %s, up to %s. `ctx why FILE:LINE` shows the prompt behind a line.",
-		count(p.Commits, "commit"), p.commitLink(p.Head))
+		wording.Count(p.Commits, "commit"), p.commitLink(p.Head))
 	if p.Withheld && len(p.Sessions) > 0 {
 		text += " Prompts and steps are left out of this summary."
 	}

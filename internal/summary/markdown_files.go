@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // openRows is how many files show before anything is unfolded.
@@ -69,9 +71,9 @@ func (t fileTable) folded(budget int) string {
 		for _, file := range left {
 			sum.Lines, sum.Removed = sum.Lines.plus(file.Lines), sum.Removed+file.Removed
 		}
-		rows += t.cells(fmt.Sprintf("**%s left out for lack of room.** `ctx summary --json` lists all.", count(len(left), "file")), "", sum)
+		rows += t.cells(fmt.Sprintf("**%s left out for lack of room.** `ctx summary --json` lists all.", wording.Count(len(left), "file")), "", sum)
 	}
-	return fold(count(len(t.rest), "more file"), t.header()+rows)
+	return fold(wording.Count(len(t.rest), "more file"), t.header()+rows)
 }
 
 func (t fileTable) header() string {
@@ -97,7 +99,7 @@ func (t fileTable) cells(name, share string, file File) string {
 	cells := []string{name, share}
 	for _, column := range t.columns {
 		if value := column.value(file); value > 0 {
-			cells = append(cells, number(value))
+			cells = append(cells, wording.Number(value))
 		} else {
 			cells = append(cells, "")
 		}

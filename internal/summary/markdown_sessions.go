@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -37,7 +38,7 @@ func (p page) conversations() string {
 			}
 		}
 		slices.Sort(agents)
-		text.WriteString(paragraph(fmt.Sprintf("Folded below: %s of %s.", count(more, "smaller session"), some(slices.Compact(agents), 5, agentName))))
+		text.WriteString(paragraph(fmt.Sprintf("Folded below: %s of %s.", wording.Count(more, "smaller session"), some(slices.Compact(agents), 5, agentName))))
 	}
 	return text.String()
 }
@@ -67,13 +68,13 @@ func (p page) byline(session Session, moreTasks int) string {
 		parts = append(parts, code(session.Title, 70))
 	}
 	if len(p.Sessions) > 1 {
-		parts = append(parts, count(session.Lines.Agent, "line"))
+		parts = append(parts, wording.Count(session.Lines.Agent, "line"))
 	}
 	if test := session.LastTest; test != nil && test.Result != TestsUnknown {
 		parts = append(parts, session.lastTestName()+" "+string(test.Result))
 	}
 	if moreTasks > 0 {
-		parts = append(parts, count(moreTasks, "more request")+" below")
+		parts = append(parts, wording.Count(moreTasks, "more request")+" below")
 	}
 	return strings.Join(parts, " · ")
 }
@@ -121,13 +122,13 @@ func (p page) sessionDetails(budget int) string {
 		room, left := budget-frame-text.Len(), len(p.Sessions)-i
 		detail := p.sessionDetail(session, max(room/left, least))
 		if len(detail) > room {
-			fmt.Fprintf(&text, "**%s left out for lack of room.** `ctx summary --json` lists all.\n\n", count(left, "session"))
+			fmt.Fprintf(&text, "**%s left out for lack of room.** `ctx summary --json` lists all.\n\n", wording.Count(left, "session"))
 			break
 		}
 		text.WriteString(detail)
 	}
 	if len(p.Sessions) > openTasks {
-		return fold("All "+count(len(p.Sessions), "session"), text.String())
+		return fold("All "+wording.Count(len(p.Sessions), "session"), text.String())
 	}
 	return text.String()
 }
@@ -154,21 +155,21 @@ func (p page) sessionDetail(session Session, budget int) string {
 		text += leftOut(len(session.Steps), "step")
 	}
 	if session.Omitted > 0 {
-		text += paragraph("The notes leave out " + count(session.Omitted, "other step") + ".")
+		text += paragraph("The notes leave out " + wording.Count(session.Omitted, "other step") + ".")
 	}
 	return fold(sessionTitle(session, len(failures)), text)
 }
 
 func sessionTitle(session Session, failures int) string {
-	parts := []string{count(len(session.Steps), "step")}
+	parts := []string{wording.Count(len(session.Steps), "step")}
 	if len(session.Steps) == 0 {
 		parts[0] = "its steps are not shared"
 	}
 	if failures > 0 {
-		parts = append(parts, number(failures)+" failed")
+		parts = append(parts, wording.Number(failures)+" failed")
 	}
 	if tokens := provenance.Tokens(session.Tokens).Total(); tokens > 0 {
-		parts = append(parts, number(tokens)+" tokens")
+		parts = append(parts, wording.Number(tokens)+" tokens")
 	}
 	return fmt.Sprintf("Session %d: %s", session.Number, strings.Join(parts, ", "))
 }
@@ -178,14 +179,14 @@ func tokenLine(t Tokens) string {
 		return ""
 	}
 	return fmt.Sprintf("\\\nTokens: %s in, %s out, %s read from the cache, %s written to it",
-		number(t.Input), number(t.Output), number(t.CacheRead), number(t.CacheWrite))
+		wording.Number(max(t.Input, 0)), wording.Number(max(t.Output, 0)), wording.Number(max(t.CacheRead, 0)), wording.Number(max(t.CacheWrite, 0)))
 }
 
 func leftOut(items int, noun string) string {
 	if items == 0 {
 		return ""
 	}
-	return paragraph(fmt.Sprintf("_%s left out for lack of room._", count(items, noun)))
+	return paragraph(fmt.Sprintf("_%s left out for lack of room._", wording.Count(items, noun)))
 }
 
 func stepLine(step Step) string {

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/git-ctx/ctx/internal/seeded"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // filledWith returns a report whose every untrusted field is text.
@@ -106,9 +107,9 @@ func TestLargeReportFitsAndSaysWhatItLeftOut(t *testing.T) {
 				t.Errorf("%d sessions of %.12q take %d bytes", sessions, text, len(markdown))
 			}
 			rows := strings.Count(markdown, "\n| [")
-			expectText(t, markdown, number(3500-rows)+" files left out for lack of room", "Look here first", "and 3,496 more", "</sub>\n")
+			expectText(t, markdown, wording.Number(3500-rows)+" files left out for lack of room", "Look here first", "and 3,496 more", "</sub>\n")
 			if sessions == 300 {
-				expectText(t, markdown, number(300-strings.Count(markdown, "<summary>Session "))+" sessions left out")
+				expectText(t, markdown, wording.Number(300-strings.Count(markdown, "<summary>Session "))+" sessions left out")
 			} else {
 				expectText(t, markdown, "later steps left out", "more failures left out")
 			}

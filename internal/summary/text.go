@@ -3,10 +3,11 @@ package summary
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // Untrusted text reaches the Markdown only through code, cell and fence. GitHub
@@ -36,7 +37,7 @@ func flatten(text string) string {
 		return r
 	}, text)
 	// Printed in a job's log, "##[" would start a workflow command.
-	return strings.ReplaceAll(strings.Join(strings.Fields(visible), " "), "##[", "## [")
+	return strings.ReplaceAll(wording.OneLine(visible), "##[", "## [")
 }
 
 // shorten cuts text to width characters, at a space if one is near.
@@ -60,21 +61,12 @@ func shortenPath(path string, width int) string {
 	return path
 }
 
-// delimiter returns a run of backticks that is not in text.
-func delimiter(text string, shortest int) string {
-	run := strings.Repeat("`", shortest)
-	for strings.Contains(text, run) {
-		run += "`"
-	}
-	return run
-}
-
 // code returns untrusted text as a code span of at most width characters.
 func code(text string, width int) string {
 	if text = shorten(flatten(text), width); text == "" {
 		text = "?"
 	}
-	run := delimiter(text, 1)
+	run := wording.Backticks(text, 1)
 	if len(run) > 1 {
 		text = " " + text + " "
 	}
@@ -86,7 +78,7 @@ func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|
 
 // fence returns lines that went through flatten as a code block.
 func fence(lines string) string {
-	run := delimiter(lines, 3)
+	run := wording.Backticks(lines, 3)
 	return run + "text\n" + lines + run + "\n"
 }
 
@@ -121,25 +113,6 @@ func undecorated(markdown string) string {
 
 var decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#{1,6} +|\B\*\*([^*\s][^*\n]*)\*\*\B`) })
 
-// number writes 12345 as "12,345".
-func number[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(max(n, 0)), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-// count writes "1 file" or "2 files".
-func count(n int, noun string) string { return number(n) + " " + plural(n, noun, noun+"s") }
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}
-
 // some lists the first few items, and says how many more there are.
 func some[T any](items []T, most int, show func(T) string) string {
 	var shown []string
@@ -147,7 +120,7 @@ func some[T any](items []T, most int, show func(T) string) string {
 		shown = append(shown, show(item))
 	}
 	if len(items) > most {
-		return fmt.Sprintf("%s and %s more", strings.Join(shown, ", "), number(len(items)-most))
+		return fmt.Sprintf("%s and %s more", strings.Join(shown, ", "), wording.Number(len(items)-most))
 	}
 	return strings.Join(shown, ", ")
 }

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // Escape makes untrusted text safe to print. Control characters other than
@@ -37,9 +39,7 @@ func Escape(text string) string {
 
 // OneLine is [Escape] for text that must stay on one line. Each run of white
 // space becomes one space.
-func OneLine(text string) string {
-	return Escape(strings.Join(strings.Fields(text), " "))
-}
+func OneLine(text string) string { return Escape(wording.OneLine(text)) }
 
 func isUnsafe(r rune) bool {
 	if r < unicode.MaxASCII {

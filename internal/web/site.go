@@ -20,6 +20,7 @@ import (
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 //go:embed assets templates
@@ -57,7 +58,7 @@ func newSite(repo *git.Repo, cfg config.Config, to addresses) *site {
 			"repo":   s.name,
 			"short":  git.Short,
 			"agent":  agent.DisplayName,
-			"count":  terminal.Count,
+			"count":  wording.Count,
 			"hint":   hint.Of,
 			"share":  render.Share,
 			"legend": newLegend,

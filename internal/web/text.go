@@ -6,15 +6,12 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // clip returns the start of a text, on one line.
-func clip(limit int, text string) string {
-	if len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return strings.Join(strings.Fields(text), " ")
-}
+func clip(limit int, text string) string { return wording.OneLine(wording.Clip(text, limit, "…")) }
 
 // digest names any text in a way that is safe in a file name or an anchor.
 func digest(texts ...string) string {

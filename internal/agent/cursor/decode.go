@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/agent/toolcall"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -58,7 +59,7 @@ func typed(text string) string {
 func sentAt(prompt string) time.Time {
 	header, _, _ := strings.Cut(prompt, "<user_query>")
 	stamp, _ := source.Element(header, "timestamp")
-	local, zone, _ := strings.Cut(strings.Join(strings.Fields(stamp), " "), " (UTC")
+	local, zone, _ := strings.Cut(wording.OneLine(stamp), " (UTC")
 	for _, layout := range [...]string{"Monday, Jan 2, 2006, 3:04 PM", "Monday, January 2, 2006, 3:04 PM"} {
 		if t, err := time.Parse(layout, local); err == nil {
 			return t.Add(-zoneOffset(strings.TrimSuffix(zone, ")")))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // The search for symbolic links gives up after this many folders or entries.
@@ -110,7 +111,7 @@ func aliasesThrough(link string, trees []string) (aliases []string) {
 		return nil
 	}
 	for _, tree := range trees {
-		if rest, err := filepath.Rel(target, tree); err == nil && filepath.IsLocal(rest) {
+		if rest, inside := disk.Below(target, tree); inside {
 			aliases = append(aliases, filepath.Join(link, rest))
 		} else if source.Within(target, tree) {
 			aliases = append(aliases, link)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -49,8 +50,7 @@ func (b *Builder) Withdraw(id string) {
 // OwnTitle returns the name that an agent gave a session, or "" if it is only
 // the start of the first prompt.
 func OwnTitle(name, firstPrompt string) string {
-	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	if strings.HasPrefix(words(firstPrompt), words(strings.TrimRight(name, ".…"))) {
+	if strings.HasPrefix(wording.OneLine(firstPrompt), wording.OneLine(strings.TrimRight(name, ".…"))) {
 		return ""
 	}
 	return name

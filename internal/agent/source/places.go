@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // Places tells which start directories are in a scope.
@@ -56,8 +58,8 @@ func Within(path, dir string) bool {
 	if runtime.GOOS == "darwin" {
 		path, dir = strings.ToLower(path), strings.ToLower(dir)
 	}
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	_, inside := disk.Below(dir, path)
+	return inside
 }
 
 // Wants reports whether the scope names a session.

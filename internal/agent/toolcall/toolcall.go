@@ -9,13 +9,14 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
 // Parse returns the call of a tool with some input, made in dir, and the
 // agent's description of it. Of an unknown tool's input it keeps only a target.
 func Parse(tool string, input lazyjson.Value, dir string) (description string, call provenance.Call) {
-	call = provenance.Call{Tool: strings.Join(strings.Fields(tool), " "), Action: provenance.ActionOther, Dir: dir}
+	call = provenance.Call{Tool: wording.OneLine(tool), Action: provenance.ActionOther, Dir: dir}
 	path := source.AbsPath(dir, input.Any("file_path", "path", "absolute_path", "notebook_path", "target_file").String())
 	switch name := strings.ToLower(strings.ReplaceAll(call.Tool, "_", "")); name {
 	case "bash", "shell", "powershell", "runshellcommand", "runterminalcmd", "executecommand":

@@ -5,11 +5,11 @@ package present
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/audit"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // number writes 12345 as "12,345", and from a million on as "1.2M".
@@ -22,17 +22,11 @@ func number(n int64) string {
 			return fmt.Sprintf("%.1f%s", float64(n)/unit.size, unit.suffix)
 		}
 	}
-	if n >= 1000 {
-		return fmt.Sprintf("%d,%03d", n/1000, n%1000)
-	}
-	return strconv.FormatInt(n, 10)
+	return wording.Number(n)
 }
 
 func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
+	return number(n) + " " + wording.Plural(n, noun, noun+"s")
 }
 
 // percent never rounds something down to nothing.

@@ -5,7 +5,7 @@ import (
 	"hash/crc32"
 	"os"
 
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // A catalogue says, in one file, which paths each log touched. It spares a commit
@@ -59,7 +59,7 @@ func (c catalogue) write(path string, logs []*logIndex) {
 		}
 	}
 	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[checksumSize:]))
-	_ = state.Replace(path, data) // it is only a cache
+	_ = disk.Replace(path, data, disk.Private) // it is only a cache
 }
 
 func (l *logIndex) catalogued() bool {

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/notes"
 	"github.com/git-ctx/ctx/provenance"
@@ -61,7 +61,7 @@ func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store) ([]entry
 	if entries, err = updateIndex(ctx, repo, store, entries); err != nil {
 		stamp = 0 // the next run goes on from here
 	}
-	_ = state.Replace(path, encodeIndex(stamp, entries)) // the repository may be read-only
+	_ = disk.Replace(path, encodeIndex(stamp, entries), disk.Private) // the repository may be read-only
 	return entries, err
 }
 

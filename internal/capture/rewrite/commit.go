@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/capture/recovery"
 	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 )
 
@@ -64,7 +65,7 @@ func (c Carrier) Amended(ctx context.Context, pair Pair) (Outcome, error) {
 // carryOne adds to a group of one heir the other commits that it may come from.
 func (c Carrier) carryOne(ctx context.Context, g group, moves []git.ReflogEntry) (Outcome, error) {
 	i := c.readIntent()
-	if err := state.Remove(c.intentPath()); err != nil || i.Revert {
+	if err := disk.Remove(c.intentPath()); err != nil || i.Revert {
 		return Outcome{}, err
 	}
 	if i.Picked != "" {
@@ -91,7 +92,7 @@ func (c Carrier) carryOne(ctx context.Context, g group, moves []git.ReflogEntry)
 	case len(paths) > 0:
 		err = state.Save(c.remainderPath(), remainder{g.old(), append(g.earlier, g.heirs...), paths, time.Now()})
 	case err == nil && rest.Old != nil:
-		err = state.Remove(c.remainderPath())
+		err = disk.Remove(c.remainderPath())
 	}
 	return outcome, err
 }
@@ -139,7 +140,7 @@ func (c Carrier) remainderFor(ctx context.Context, commit string) (remainder, er
 		return remainder{}, nil
 	}
 	if time.Since(rest.Since) > remainderLifetime || slices.ContainsFunc(slices.Concat(rest.Old, rest.Earlier), isBadID) {
-		return remainder{}, state.Remove(c.remainderPath())
+		return remainder{}, disk.Remove(c.remainderPath())
 	}
 	changes, err := c.repo.CommitChanges(ctx, commit)
 	if !slices.ContainsFunc(changes, func(change git.Change) bool {

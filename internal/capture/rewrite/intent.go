@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 )
 
@@ -27,7 +28,7 @@ type intent struct {
 // for the prepare-commit-msg hook.
 func (c Carrier) Prepare(ctx context.Context) error {
 	if !c.repo.Has("MERGE_MSG") && !c.repo.Has("SQUASH_MSG") || c.repo.Has("MERGE_HEAD") {
-		return state.Remove(c.intentPath())
+		return disk.Remove(c.intentPath())
 	}
 	i := intent{Picked: c.repo.PseudoRef(ctx, "CHERRY_PICK_HEAD"), Squashed: squashedCommits(c.repo.ReadFile("SQUASH_MSG"))}
 	if i.Picked == "" && i.Squashed == nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 )
 
@@ -39,17 +40,17 @@ func (q Queue) Put(entry Entry) error {
 	if err := Save(q.path(entry.Commit, entry.Urgent), entry); err != nil {
 		return err
 	}
-	return Remove(q.path(entry.Commit, !entry.Urgent))
+	return disk.Remove(q.path(entry.Commit, !entry.Urgent))
 }
 
 // Remove takes a commit out, if it is there.
 func (q Queue) Remove(commit string) error {
-	return errors.Join(Remove(q.path(commit, true)), Remove(q.path(commit, false)))
+	return errors.Join(disk.Remove(q.path(commit, true)), disk.Remove(q.path(commit, false)))
 }
 
 // Has reports whether a commit waits.
 func (q Queue) Has(commit string) bool {
-	return Exists(q.path(commit, true)) || Exists(q.path(commit, false))
+	return disk.Exists(q.path(commit, true)) || disk.Exists(q.path(commit, false))
 }
 
 // Entries returns all the commits that wait.

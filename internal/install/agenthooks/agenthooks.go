@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 )
@@ -99,12 +100,7 @@ func Check(env source.Env, hookBinary string) ([]Status, error) {
 	if err != nil {
 		return nil, unusable(path, err)
 	}
-	return []Status{{Agent: "Gemini CLI", Path: path, Used: exists(sessionsPath(env)), Installed: wanted.text == doc.text}}, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return []Status{{Agent: "Gemini CLI", Path: path, Used: disk.Exists(sessionsPath(env)), Installed: wanted.text == doc.text}}, nil
 }
 
 func readSettings(path string) (document, error) {
@@ -163,19 +159,5 @@ func writeFile(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".ctx-*")
-	if err != nil {
-		return err
-	}
-	_, err = temp.WriteString(text)
-	if info, missing := os.Stat(path); missing == nil {
-		err = errors.Join(err, temp.Chmod(info.Mode().Perm()))
-	}
-	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
-	}
-	return nil
+	return disk.Replace(path, []byte(text), disk.ModeOr(path, disk.Private))
 }

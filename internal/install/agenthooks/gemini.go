@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // hookName marks the entries that are ours.
@@ -38,8 +39,8 @@ func sessionsPath(env source.Env) string {
 
 // hasGemini does not go by the folder alone, which other programs use too.
 func hasGemini(env source.Env) bool {
-	return exists(settingsPath(env)) || exists(sessionsPath(env)) ||
-		slices.ContainsFunc(filepath.SplitList(env.Getenv("PATH")), func(dir string) bool { return exists(filepath.Join(dir, "gemini")) })
+	return disk.Exists(settingsPath(env)) || disk.Exists(sessionsPath(env)) ||
+		slices.ContainsFunc(filepath.SplitList(env.Getenv("PATH")), func(dir string) bool { return disk.Exists(filepath.Join(dir, "gemini")) })
 }
 
 // hookCommand returns a command for bash, or for PowerShell on Windows. It does

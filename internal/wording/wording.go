@@ -1,0 +1,49 @@
+// Package wording shapes numbers and text for a message, the same way in a
+// terminal, a page and a comment. It escapes nothing.
+package wording
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Number writes 12345 as "12,345".
+func Number[N int | int64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Count writes "1 file" or "2 files".
+func Count(n int, noun string) string { return Number(n) + " " + Plural(n, noun, noun+"s") }
+
+// Plural picks the form of a word that goes with n.
+func Plural[N int | int64](n N, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+// OneLine turns each run of white space into one space, and trims the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Clip cuts text to limit bytes, between characters, and puts a mark after the cut.
+func Clip(text string, limit int, mark string) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + mark
+}
+
+// Backticks returns a delimiter for text as Markdown code: a run of at least
+// shortest backticks that is not in it.
+func Backticks(text string, shortest int) string {
+	run := strings.Repeat("`", shortest)
+	for strings.Contains(text, run) {
+		run += "`"
+	}
+	return run
+}

@@ -38,11 +38,7 @@ func newLedger(tombstones *Note) ledger {
 		}
 		t := decodeTombstone(record)
 		all = append(all, t)
-		keys := []string{sessionKey(t.Agent, t.Session)}
-		for _, id := range t.Records {
-			keys = append(keys, Record{ID: id}.sessionKey())
-		}
-		for _, key := range slices.Compact(keys) {
+		for _, key := range slices.Compact(t.SessionKeys()) {
 			l.bySession[key] = append(l.bySession[key], record)
 		}
 	}

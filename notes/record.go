@@ -127,8 +127,6 @@ const noSession = "-"
 
 func recordID(kind Kind, key, name string) string { return string(kind) + "/" + key + "/" + name }
 
-func sessionKey(agent, id string) string { return digest(agent + ":" + id)[:12] }
-
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:8])

@@ -99,7 +99,7 @@ type sessionWriter struct {
 }
 
 func newSessionWriter(note *Note, agent, id string) sessionWriter {
-	return sessionWriter{note, agent, id, sessionKey(agent, id)}
+	return sessionWriter{note, agent, id, SessionKey(agent, id)}
 }
 
 func (w sessionWriter) header(kind Kind, name, section, place string) header {

@@ -63,7 +63,7 @@ func SparedBy(tombstones []Tombstone) func(Record) bool {
 		if t.Session == "" {
 			continue
 		}
-		key := sessionKey(t.Agent, t.Session)
+		key := SessionKey(t.Agent, t.Session)
 		if before, seen := sessions[key]; !seen || t.Before.IsZero() || !before.IsZero() && t.Before.After(before) {
 			sessions[key] = t.Before
 		}

@@ -9,17 +9,15 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/harness"
 )
 
 func TestScripts(t *testing.T) {
-	params := harness.Params(t, "testdata", map[string]harness.Command{"unpack": unpack, "age": age, "expand": expand})
+	params := harness.Params(t, "testdata", map[string]harness.Command{"unpack": unpack, "expand": expand})
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
 		env.Setenv("XDG_DATA_HOME", filepath.Join(env.WorkDir, "data"))
@@ -48,15 +46,6 @@ func unpack(ts *testscript.TestScript, _ bool, _ []string) {
 		_, err = io.Copy(ts.Stdout(), io.MultiReader(file, strings.NewReader("\n")))
 		return err
 	}))
-}
-
-// age AGE FILE... makes files look as if they were last written that long ago.
-func age(ts *testscript.TestScript, _ bool, args []string) {
-	ago, err := config.ParseDuration(args[0])
-	ts.Check(err)
-	for _, file := range args[1:] {
-		ts.Check(os.Chtimes(ts.MkAbs(file), time.Time{}, time.Now().Add(-ago)))
-	}
 }
 
 // expand FILE... fills in the variables in files.

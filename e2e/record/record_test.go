@@ -16,7 +16,7 @@ import (
 
 func TestScripts(t *testing.T) {
 	harness.RunScripts(t, "testdata", map[string]harness.Command{
-		"note": note, "trailers": trailers, "age": age, "next-second": nextSecond, "move": move,
+		"note": note, "trailers": trailers, "next-second": nextSecond, "move": move,
 	})
 }
 
@@ -33,14 +33,6 @@ func trailers(ts *testscript.TestScript, _ bool, want []string) {
 	if got := strings.Fields(ts.ReadFile("stdout")); !slices.Equal(got, want) {
 		ts.Fatalf("trailers %q, want %q", got, want)
 	}
-}
-
-// age FILE DURATION dates a file back.
-func age(ts *testscript.TestScript, _ bool, args []string) {
-	duration, err := time.ParseDuration(args[1])
-	ts.Check(err)
-	then := time.Now().Add(-duration)
-	ts.Check(os.Chtimes(ts.MkAbs(args[0]), then, then))
 }
 
 // next-second waits for it, because git's times are no finer.

@@ -111,7 +111,7 @@ func (r *run) carryPull(ctx context.Context, c *clone, pull hub.PullRequest) ([]
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.notes.Read(ctx, idsOf(originals)...)
+	found, err := c.notes.Read(ctx, git.IDs(originals)...)
 	// A commit that GitHub rebased to update the branch has a trailer, by which look-up can find its note.
 	named := !kept && slices.ContainsFunc(originals, func(commit git.Commit) bool { return len(commit.Sessions()) > 0 })
 	if err != nil || len(found) == 0 && !named {

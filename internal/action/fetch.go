@@ -114,11 +114,11 @@ func (r *run) importForkNotes(ctx context.Context, into *clone, pull hub.PullReq
 	if !pull.FromFork() || len(commits) == 0 {
 		return nil
 	}
-	known, err := into.notes.Read(ctx, idsOf(commits)...)
+	known, err := into.notes.Read(ctx, git.IDs(commits)...)
 	if err != nil {
 		return err
 	}
-	wanted := slices.DeleteFunc(idsOf(commits), func(id string) bool { return known[id] != nil })
+	wanted := slices.DeleteFunc(git.IDs(commits), func(id string) bool { return known[id] != nil })
 	offered, err := r.readFork(ctx, pull.Head, wanted)
 	if err != nil {
 		r.step.Warningf("ctx: pull request %d goes without its fork's notes: %v", pull.Number, err)
@@ -150,12 +150,4 @@ func (r *run) readFork(ctx context.Context, head hub.Branch, commits []string) (
 		return nil, err
 	}
 	return fork.notes.Read(ctx, commits...)
-}
-
-func idsOf(commits []git.Commit) []string {
-	ids := make([]string, len(commits))
-	for i, commit := range commits {
-		ids[i] = commit.ID
-	}
-	return ids
 }

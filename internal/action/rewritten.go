@@ -75,7 +75,7 @@ func (c *clone) findPairs(ctx context.Context, merged string, originals []git.Co
 	if err := c.fetchContent(ctx, commits); err != nil {
 		return nil, err
 	}
-	patchIDs, err := c.PatchIDs(ctx, idsOf(commits))
+	patchIDs, err := c.PatchIDs(ctx, git.IDs(commits))
 	return pairRebased(originals, landed, patchIDs), err
 }
 

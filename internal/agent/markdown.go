@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/git-ctx/ctx/internal/agent/generic"
+	"github.com/git-ctx/ctx/provenance"
 )
 
 // A Transcript is a session in the Markdown step form, with the commits and the
@@ -18,3 +19,7 @@ func ParseMarkdown(data []byte) []Transcript { return generic.ParseMarkdown(data
 func WriteMarkdown(w io.Writer, transcript Transcript) error {
 	return generic.WriteMarkdown(w, transcript)
 }
+
+// Numbered returns a session's steps, such that those of a Markdown transcript
+// have the numbers that its author gave them.
+func Numbered(session provenance.Session) []provenance.Step { return generic.Numbered(session) }

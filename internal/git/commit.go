@@ -52,6 +52,15 @@ func SessionsIn(message string) []string {
 	return ids
 }
 
+// IDs returns the ids of commits, in their order.
+func IDs(commits []Commit) []string {
+	ids := make([]string, len(commits))
+	for i, commit := range commits {
+		ids[i] = commit.ID
+	}
+	return ids
+}
+
 // Short abbreviates an object id for display.
 func Short(id string) string { return id[:min(len(id), 8)] }
 

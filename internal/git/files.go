@@ -108,3 +108,12 @@ func resolveFrom(dir, path string) string {
 	}
 	return filepath.Clean(path)
 }
+
+// WorkTreeRoots returns the folders of [Repo.WorkTrees].
+func (r *Repo) WorkTreeRoots() []string {
+	var roots []string
+	for _, tree := range r.WorkTrees() {
+		roots = append(roots, tree.WorkTree)
+	}
+	return roots
+}

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/testrepo"
 )
@@ -25,6 +27,7 @@ type Command = func(ts *testscript.TestScript, negated bool, args []string)
 //	write FILE TEXT         a person writes a file
 //	append FILE TEXT
 //	replace FILE TEXT TEXT
+//	age AGE FILE...         date files back, by 1h or 25d
 //	save VARIABLE           set a variable to the last command's output
 //	origins [REV] FILE W... ctx blame gives each line the origin W, or ORIGIN:SESSION, or ORIGIN:SESSION:CALL
 //	git-http DIR            serve DIR's repositories at $GIT_URL, on loopback
@@ -32,7 +35,7 @@ type Command = func(ts *testscript.TestScript, negated bool, args []string)
 func Commands() map[string]Command {
 	return map[string]Command{
 		"repo": repoCommand, "user": userCommand, "save": saveCommand, "origins": originsCommand,
-		"write": writeCommand, "append": appendCommand, "replace": replaceCommand,
+		"write": writeCommand, "append": appendCommand, "replace": replaceCommand, "age": ageCommand,
 		"git-http": gitHTTPCommand, "agent": agentCommand,
 	}
 }
@@ -114,6 +117,15 @@ func userCommand(ts *testscript.TestScript, negated bool, args []string) {
 func saveCommand(ts *testscript.TestScript, negated bool, args []string) {
 	expect(ts, !negated && len(args) == 1, "save VARIABLE")
 	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}
+
+func ageCommand(ts *testscript.TestScript, negated bool, args []string) {
+	expect(ts, !negated && len(args) > 1, "age AGE FILE...")
+	ago, err := config.ParseDuration(args[0])
+	ts.Check(err)
+	for _, file := range args[1:] {
+		ts.Check(os.Chtimes(ts.MkAbs(file), time.Time{}, time.Now().Add(-ago)))
+	}
 }
 
 func writeCommand(ts *testscript.TestScript, negated bool, args []string) {

@@ -80,10 +80,7 @@ func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *cap
 	if err != nil {
 		return err
 	}
-	var ids []string
-	for _, commit := range commits {
-		ids = append(ids, commit.ID)
-	}
+	ids := git.IDs(commits)
 	found, err := notes.Open(notes.Location(repo.Location)).Read(ctx, ids...)
 	r.problem(err)
 	diagnosis := recorder.Diagnose(ctx, commits)

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // The files of a journal.
@@ -66,7 +68,7 @@ func (j Journal) Append(writes []Write) error {
 		err = os.Rename(draft.Name(), strings.TrimSuffix(draft.Name(), draftSuffix)+batchSuffix)
 	}
 	if err != nil {
-		return errors.Join(err, remove(draft.Name()))
+		return errors.Join(err, disk.Remove(draft.Name()))
 	}
 	return nil
 }
@@ -128,7 +130,7 @@ func (j Journal) Done(batches []Batch, tip string) error {
 		}
 	}
 	for _, batch := range batches {
-		if err := remove(batch.path); err != nil {
+		if err := disk.Remove(batch.path); err != nil {
 			return err
 		}
 	}
@@ -163,7 +165,7 @@ func (j Journal) sweep() bool {
 	for _, path := range leftovers {
 		isScratch := strings.HasSuffix(path, scratchSuffix)
 		if info, err := os.Stat(path); err == nil && (isScratch || time.Since(info.ModTime()) > draftLife) {
-			_ = remove(path)
+			_ = disk.Remove(path)
 		}
 		found = found || isScratch
 	}
@@ -176,7 +178,7 @@ func (j Journal) WithScratch(use func(*os.File) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(file), file.Close(), remove(file.Name()))
+	return errors.Join(use(file), file.Close(), disk.Remove(file.Name()))
 }
 
 // DropDrafts removes every batch that is still being written, however young.
@@ -184,7 +186,7 @@ func (j Journal) WithScratch(use func(*os.File) error) error {
 func (j Journal) DropDrafts() error {
 	drafts, err := j.files(draftSuffix)
 	for _, path := range drafts {
-		err = errors.Join(err, remove(path))
+		err = errors.Join(err, disk.Remove(path))
 	}
 	return err
 }
@@ -206,10 +208,3 @@ func (j Journal) files(suffixes ...string) ([]string, error) {
 }
 
 func (j Journal) path(name string) string { return filepath.Join(string(j), name) }
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}

@@ -3,10 +3,10 @@ package privacy
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 )
@@ -32,10 +32,7 @@ func LastFailure(repo *git.Repo) (Failure, bool) {
 func recordAttempt(repo *git.Repo, failure error) error {
 	path := repo.StatePath(failureFile)
 	if failure == nil {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
+		return disk.Remove(path)
 	}
 	data, err := json.Marshal(Failure{time.Now().UTC().Truncate(time.Second), failure.Error(), hint.Of(failure)})
 	if err = errors.Join(err, os.MkdirAll(repo.StatePath(), 0o777)); err != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // maxWord is the most bytes of a word that are kept. Longer ones are data, not language.
@@ -107,10 +109,7 @@ func appendPairs(found []word, text string, start, end int) []word {
 // and caching are one word.
 func stem(text string) string {
 	const shortest = 3
-	if len(text) > maxWord {
-		text = strings.ToValidUTF8(text[:maxWord], "")
-	}
-	text = strings.ToLower(text)
+	text = strings.ToLower(wording.Clip(text, maxWord, ""))
 	cut := func(ending, with string) bool {
 		rest, found := strings.CutSuffix(text, ending)
 		if found = found && len(rest) >= shortest; found {

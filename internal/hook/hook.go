@@ -56,7 +56,7 @@ func handlerOf(name string) handler {
 	case "post-applypatch":
 		return func(c call, ctx context.Context) (string, error) { return "", c.recorder.Applied(ctx) }
 	case "post-merge":
-		return func(call, context.Context) (string, error) { return "", nil }
+		return func(c call, ctx context.Context) (string, error) { return "", c.recorder.SettleInHook(ctx) }
 	case "pre-push":
 		return call.prePush
 	case "agent":

@@ -57,6 +57,7 @@ func (d division) claim(change provenance.Change, s *share, own []provenance.Cla
 		switch a := d.authors[s.authors[change.Path][j]]; {
 		case a.commit == nil:
 			novel = novel || !sources[j].Origin.Credited() && strings.TrimSpace(change.New[j]) != ""
+		case d.writtenAgain(a, sources[j]):
 		case a.commit.Note != nil || !d.Reexamined:
 			sources[j] = a.Source
 		}
@@ -70,6 +71,12 @@ func (d division) claim(change provenance.Change, s *share, own []provenance.Cla
 	}
 	// Reclaim adds the neighbours by which a later rewrite finds the lines.
 	return provenance.Reclaim(change, []provenance.Claim{claim}), novel
+}
+
+// writtenAgain reports whether a line of a commit that may have been thrown away
+// is, by the heir's own note, the work of a new session.
+func (d division) writtenAgain(old author, own provenance.Source) bool {
+	return d.Doubtful && own.Origin.Credited() && !d.former[sessionOf(own)] && !slices.Contains(d.Replaced, old.commit)
 }
 
 // prose returns a note without its claims, and without the sessions that claim

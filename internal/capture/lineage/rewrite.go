@@ -54,6 +54,7 @@ type division struct {
 	shares      []*share        // of the heirs
 	uncommitted *share
 	placed      map[session]bool // with an heir, an earlier one or the work tree
+	former      map[session]bool // with lines in the old commits
 }
 
 // Inherit builds the heirs' notes.
@@ -72,7 +73,10 @@ func (r Rewrite) Inherit() Result {
 
 func (r Rewrite) divide() (d division, uncommitted []string) {
 	d = division{Rewrite: r, old: parentsFirst(slices.Concat(r.Replaced, r.Candidates)), uncommitted: newShare(), placed: map[session]bool{}}
-	d.pool = newPool(d.old)
+	d.pool, d.former = newPool(d.old), map[session]bool{}
+	for _, a := range d.authors {
+		d.former[sessionOf(a.Source)] = true
+	}
 	renamed := d.renames(slices.Concat(r.Earlier, r.Heirs), func(path string) bool { return r.WorkTree != nil && r.WorkTree(path) != nil })
 	var all []*share
 	for _, commit := range r.Earlier {
@@ -93,19 +97,25 @@ func (r Rewrite) divide() (d division, uncommitted []string) {
 	return d, uncommitted
 }
 
-// convincing reports whether much of what the candidates wrote is still around.
+// convincing reports whether half of what the candidates wrote is still around,
+// or a sizeable whole: most of one commit, or one of its files. A few lines are
+// not enough, since whoever starts a piece of work again repeats some.
 func (d division) convincing() bool {
-	var found Overlap
-	total := 0
+	lines, total := 0, 0
 	for _, commit := range d.Candidates {
-		total += d.before[commit]
+		var found Overlap
 		for _, s := range append(slices.Clone(d.shares), d.uncommitted) {
 			if overlap := s.from[commit]; overlap != nil {
 				found.Lines, found.Bytes = found.Lines+overlap.Lines, found.Bytes+overlap.Bytes
+				found.SameFile = found.SameFile || overlap.SameFile
 			}
 		}
+		if found.Ample() && (found.SameFile || 2*found.Lines >= d.before[commit]) {
+			return true
+		}
+		lines, total = lines+found.Lines, total+d.before[commit]
 	}
-	return found.Ample() || 2*found.Lines >= total
+	return 2*lines >= total
 }
 
 // mainHeir returns the index of the heir that keeps an old commit's sessions

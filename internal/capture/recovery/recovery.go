@@ -30,11 +30,19 @@ type Found struct {
 type Finder struct {
 	repo  *git.Repo
 	store *notes.Store
+	later map[string]bool
 }
 
 // New returns a finder. It does no I/O.
 func New(repo *git.Repo) Finder {
-	return Finder{repo, notes.Open(notes.Location(repo.Location))}
+	return Finder{repo: repo, store: notes.Open(notes.Location(repo.Location))}
+}
+
+// Before returns a finder that takes no note from commits which are known to come
+// later. An heir has its predecessor's date and subject, and would pass for its source.
+func (f Finder) Before(later map[string]bool) Finder {
+	f.later = later
+	return f
 }
 
 // Find returns, by commit, the notes that it can recover for a search.
@@ -148,7 +156,7 @@ func (f Finder) follow(ctx context.Context, leads map[string][]lead) (map[string
 				continue
 			}
 			for _, lead := range leads[commit.ID] {
-				if lead.strong || named {
+				if (lead.strong || named) && !f.later[lead.donor] {
 					donors[commit.ID] = append(donors[commit.ID], lead.donor)
 				}
 			}

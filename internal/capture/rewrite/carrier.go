@@ -6,7 +6,9 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,7 +60,9 @@ type group struct {
 
 func (g group) old() []string { return slices.Concat(g.replaced, g.candidates) }
 
-func (g group) all() []string { return slices.Concat(g.old(), g.earlier, g.heirs) }
+func (g group) made() []string { return slices.Concat(g.earlier, g.heirs) }
+
+func (g group) all() []string { return slices.Concat(g.old(), g.made()) }
 
 // matters reports whether carrying can change anything.
 func (g group) matters(commits lineage.Set) bool {
@@ -74,8 +78,16 @@ func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, u
 			outcome.Heirs[old] = append(outcome.Heirs[old], g.heirs...)
 		}
 	}
+	finder := recovery.New(c.repo).Before(setOf(idsOf(groups, group.made)))
+	var recoveryErr error // it does not hold up the notes that are there
 	for chunk := range slices.Chunk(groups, groupChunk) {
-		commits, chunk, err := c.load(ctx, chunk)
+		commits := lineage.Set{}
+		if err := commits.ReadNotes(ctx, c.store, idsOf(chunk, group.all)); err != nil {
+			return outcome, nil, err
+		}
+		recoveryErr = cmp.Or(recoveryErr, c.recoverNotes(ctx, finder, commits, idsOf(chunk, group.old)))
+		chunk = slices.DeleteFunc(slices.Clone(chunk), func(g group) bool { return !g.matters(commits) })
+		err := commits.Load(ctx, c.repo, idsOf(chunk, group.all))
 		if err != nil {
 			return outcome, nil, err
 		}
@@ -101,18 +113,7 @@ func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, u
 			return outcome, nil, err
 		}
 	}
-	return outcome, uncommitted, nil
-}
-
-// load returns the groups that matter, and their commits.
-func (c Carrier) load(ctx context.Context, groups []group) (lineage.Set, []group, error) {
-	commits := lineage.Set{}
-	if err := commits.ReadNotes(ctx, c.store, idsOf(groups, group.all)); err != nil {
-		return nil, nil, err
-	}
-	c.recoverNotes(ctx, commits, idsOf(groups, group.old))
-	groups = slices.DeleteFunc(slices.Clone(groups), func(g group) bool { return !g.matters(commits) })
-	return commits, groups, commits.Load(ctx, c.repo, idsOf(groups, group.all))
+	return outcome, uncommitted, recoveryErr
 }
 
 func idsOf(groups []group, of func(group) []string) (ids []string) {
@@ -123,20 +124,24 @@ func idsOf(groups []group, of func(group) []string) (ids []string) {
 }
 
 // recoverNotes looks for the notes of old commits that were themselves rewritten
-// without a hook. If it fails, look-up can still try for the heirs.
-func (c Carrier) recoverNotes(ctx context.Context, commits lineage.Set, ids []string) {
+// without a hook.
+func (c Carrier) recoverNotes(ctx context.Context, finder recovery.Finder, commits lineage.Set, ids []string) error {
 	if ids = slices.DeleteFunc(ids, func(id string) bool { return commits[id].Note != nil }); len(ids) == 0 {
-		return
+		return nil
 	}
 	events := c.history.Latest()
 	ids = slices.DeleteFunc(ids, func(id string) bool { return events[id].Original })
 	ctx, cancel := context.WithTimeout(ctx, recoveryTime)
 	defer cancel()
-	headers, _ := c.repo.CommitsByID(ctx, ids)
-	found, _ := recovery.New(c.repo).FindFor(ctx, headers)
+	headers, headersErr := c.repo.CommitsByID(ctx, ids)
+	found, err := finder.FindFor(ctx, headers)
+	if err := cmp.Or(headersErr, err); err != nil {
+		return fmt.Errorf("recovering the notes of the old commits: %w", err)
+	}
 	for id, recovered := range found {
 		commits[id].Note = recovered.Note
 	}
+	return nil
 }
 
 func (c Carrier) rewriteOf(g group, commits lineage.Set) lineage.Rewrite {

@@ -1,17 +1,16 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/recovery"
-	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 )
@@ -21,18 +20,7 @@ const (
 	Moves = 16
 	// maxUndone bounds the commits that a reset or a squash can pass on.
 	maxUndone = 1000
-	// remainderLifetime is how long lines that were taken out of a commit wait for another.
-	remainderLifetime = 7 * 24 * time.Hour
 )
-
-// A remainder is the rest of a split: lines of old commits that are still only
-// in the work tree.
-type remainder struct {
-	Old     []string  `json:"old"`
-	Earlier []string  `json:"earlier"` // the pieces so far
-	Paths   []string  `json:"paths"`
-	Since   time.Time `json:"since"`
-}
 
 // Committed carries notes to the commit that the last of the moves made. It is
 // for the post-commit hook, and leaves an amend to [Carrier.Amended].
@@ -75,7 +63,7 @@ func (c Carrier) carryOne(ctx context.Context, g group, moves []git.ReflogEntry)
 	}
 	g.inWorkTree, g.reexamined = true, g.candidates == nil
 	staged, stagedErr := c.staged(ctx, g.heirs[0], i)
-	undone, undoneErr := c.undone(ctx, g.heirs[0], moves)
+	undone, undoneAt, undoneErr := c.undone(ctx, g.heirs[0], moves)
 	rest, restErr := c.remainderFor(ctx, g.heirs[0])
 	if err := errors.Join(stagedErr, undoneErr, restErr); err != nil {
 		return Outcome{}, err
@@ -88,13 +76,13 @@ func (c Carrier) carryOne(ctx context.Context, g group, moves []git.ReflogEntry)
 		return Outcome{}, nil
 	}
 	outcome, paths, err := c.carry(ctx, g)
-	switch {
-	case len(paths) > 0:
-		err = state.Save(c.remainderPath(), remainder{g.old(), append(g.earlier, g.heirs...), paths, time.Now()})
-	case err == nil && rest.Old != nil:
+	if err == nil && rest.Old != nil {
 		err = disk.Remove(c.remainderPath())
 	}
-	return outcome, err
+	if len(paths) == 0 && len(undone)+len(rest.Old) == 0 {
+		return outcome, err
+	}
+	return outcome, errors.Join(err, c.keep(ctx, remainder{g.old(), g.made(), paths, cmp.Or(undoneAt, rest.Since, time.Now())}))
 }
 
 // staged returns the commits whose changes git put in the index without committing.
@@ -107,49 +95,6 @@ func (c Carrier) staged(ctx context.Context, commit string, i intent) ([]string,
 		return nil, err
 	}
 	return recovery.New(c.repo).Picked(ctx, headers[0], i.Message)
-}
-
-// undone returns the commits that resets since the commit before took off the
-// branch. The reflog does not say whether they kept their changes.
-func (c Carrier) undone(ctx context.Context, commit string, moves []git.ReflogEntry) ([]string, error) {
-	var tips []string
-	for i := len(moves) - 2; i > 0; i-- {
-		action, left := moves[i].Action, moves[i-1].Commit
-		if action == "reset" && left != moves[i].Commit {
-			tips = append(tips, left)
-		} else if !slices.Contains([]string{"reset", "checkout", "Branch"}, action) {
-			break
-		}
-	}
-	if len(tips) == 0 {
-		return nil, nil
-	}
-	out, err := c.repo.Run(ctx, slices.Concat(
-		[]string{"rev-list", "--ignore-missing", "--max-count=" + strconv.Itoa(maxUndone), "^" + commit}, tips, []string{"--"})...)
-	return strings.Fields(string(out)), err
-}
-
-func (c Carrier) remainderPath() string {
-	return c.repo.StatePath("cache", "remainder-"+filepath.Base(c.repo.GitDir))
-}
-
-// remainderFor returns the remainder, if a commit changes one of its files.
-func (c Carrier) remainderFor(ctx context.Context, commit string) (remainder, error) {
-	var rest remainder
-	if !state.Load(c.remainderPath(), &rest) {
-		return remainder{}, nil
-	}
-	if time.Since(rest.Since) > remainderLifetime || slices.ContainsFunc(slices.Concat(rest.Old, rest.Earlier), isBadID) {
-		return remainder{}, disk.Remove(c.remainderPath())
-	}
-	changes, err := c.repo.CommitChanges(ctx, commit)
-	if !slices.ContainsFunc(changes, func(change git.Change) bool {
-		_, found := slices.BinarySearch(rest.Paths, change.Path)
-		return found || change.OldPath != change.Path
-	}) {
-		return remainder{}, err
-	}
-	return rest, err
 }
 
 // Applied carries a note to the commit that git am just made, from the commit

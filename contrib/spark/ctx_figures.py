@@ -196,8 +196,9 @@ def committed(agents: list[Row]) -> Document:
 def sessions_with_lines(tables: Tables) -> DataFrame:
     """Give each session its committed lines, or null."""
     name = ["agent", "session_id"]
-    written = tables["commit_files"].where("agent_lines > 0")
-    lines = written.groupBy(name).agg(F.sum("agent_lines").alias("lines"))
+    written = tables["commit_files"].where("agent_lines > repeated_lines")
+    new_lines = F.expr("sum(agent_lines - repeated_lines)")
+    lines = written.groupBy(name).agg(new_lines.alias("lines"))
     return tables["sessions"].join(lines, name, "left")
 
 

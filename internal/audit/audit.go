@@ -84,7 +84,7 @@ tool_calls    agent, session_id, project, call_id, subagent, time, tool, action,
 commits       project, commit_id, time, added_lines, removed_lines, agent_lines, edited_lines,
               command_lines
 commit_files  project, commit_id, time, path, agent, session_id, added_lines, agent_lines,
-              edited_lines, command_lines
+              edited_lines, command_lines, repeated_lines
 
 The token columns are input_tokens, output_tokens, cache_read_tokens, cache_write_tokens and
 total_tokens. Times are RFC 3339 text in UTC.`

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -98,7 +99,7 @@ func (x *Index) updateCommits(ctx context.Context) error {
 			x.complain(fmt.Errorf("reading the commits of %s: %w", stored.root, err))
 		}
 	}
-	return nil
+	return x.write((*writer).countRepeats)
 }
 
 func (w *writer) storeProject(ctx context.Context, at storedProject, p *project) error {
@@ -168,9 +169,11 @@ func (w *writer) storeCommit(root string, commit *query.Commit, note string, p *
 		if p.cfg.Exclude.Match(file.Path) {
 			shown = ""
 		}
+		marks := marksBySession(file)
 		for session, lines := range linesBySession(file) {
-			w.exec("INSERT INTO file_rows VALUES "+placeholders(12), root, commit.ID, clean(root), facts.Hash(change, file.Path, session.Agent, session.ID),
-				time, shown, session.Agent, session.ID, lines.Total(), lines.Agent, lines.Edited, lines.Command)
+			repeated := sql.NullInt64{Valid: lines.Agent == 0}
+			w.exec("INSERT INTO file_rows VALUES "+placeholders(14), root, commit.ID, clean(root), facts.Hash(change, file.Path, session.Agent, session.ID),
+				time, shown, session.Agent, session.ID, lines.Total(), lines.Agent, lines.Edited, lines.Command, repeated, marks[session])
 		}
 	}
 	lines := commit.Tally()

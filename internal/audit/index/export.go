@@ -36,6 +36,7 @@ type FileRow struct {
 	Project, Commit, Path string
 	Key, Time             int64 // copies of a commit have the same keys
 	Session               facts.Name
+	Repeated              int64 // agent lines that an earlier commit has too
 	Lines
 }
 
@@ -111,8 +112,8 @@ func (x *Index) visitCommits(takes func(session facts.Name, dir, root string) bo
 		return err
 	}
 	var f FileRow
-	return each(x.db, "SELECT raw_root, project, commit_id, path, key, time, agent, session_id, added, agent_lines, edited_lines, command_lines FROM file_rows"+within,
-		span, []any{&root, &f.Project, &f.Commit, &f.Path, &f.Key, &f.Time, &f.Session.Agent, &f.Session.ID, &f.Added, &f.Agent, &f.Edited, &f.Command}, func() error {
+	return each(x.db, "SELECT raw_root, project, commit_id, path, key, time, agent, session_id, added, agent_lines, edited_lines, command_lines, repeated FROM file_rows"+within,
+		span, []any{&root, &f.Project, &f.Commit, &f.Path, &f.Key, &f.Time, &f.Session.Agent, &f.Session.ID, &f.Added, &f.Agent, &f.Edited, &f.Command, &f.Repeated}, func() error {
 			if takes(f.Session, "", root) {
 				return v.File(f)
 			}

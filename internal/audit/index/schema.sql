@@ -35,11 +35,17 @@ CREATE TABLE commit_rows (
 CREATE TABLE file_rows (
   raw_root TEXT NOT NULL, commit_id TEXT NOT NULL, project TEXT NOT NULL, key INTEGER NOT NULL, time INTEGER NOT NULL,
   path TEXT NOT NULL, agent TEXT NOT NULL, session_id TEXT NOT NULL,
-  added INTEGER NOT NULL, agent_lines INTEGER NOT NULL, edited_lines INTEGER NOT NULL, command_lines INTEGER NOT NULL
+  added INTEGER NOT NULL, agent_lines INTEGER NOT NULL, edited_lines INTEGER NOT NULL, command_lines INTEGER NOT NULL,
+  repeated INTEGER, raw_marks BLOB -- repeated is null until it is counted
 );
 CREATE INDEX files_of_commit ON file_rows (raw_root, commit_id);
+CREATE INDEX files_of_session ON file_rows (agent, session_id, repeated);
+CREATE INDEX files_to_count ON file_rows (agent, session_id) WHERE repeated IS NULL;
+CREATE TRIGGER count_again AFTER DELETE ON file_rows WHEN old.agent_lines > 0 BEGIN
+  UPDATE file_rows SET repeated = NULL WHERE agent = old.agent AND session_id = old.session_id AND repeated >= 0 AND agent_lines > 0;
+END;
 
--- Names that start with raw_ hold paths as they are on the disk. No query may read them.
+-- Names that start with raw_ hold what is not redacted, such as paths on the disk. No query may read them.
 CREATE TABLE raw_logs (
   name TEXT PRIMARY KEY, session INTEGER NOT NULL, size INTEGER NOT NULL, modified INTEGER NOT NULL,
   damaged INTEGER NOT NULL, problem TEXT NOT NULL, bookmark TEXT NOT NULL
@@ -81,5 +87,6 @@ FROM commit_rows;
 
 CREATE VIEW commit_files AS SELECT
   project, commit_id, strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') AS time, nullif(path, '') AS path,
-  nullif(agent, '') AS agent, nullif(session_id, '') AS session_id, added AS added_lines, agent_lines, edited_lines, command_lines
+  nullif(agent, '') AS agent, nullif(session_id, '') AS session_id, added AS added_lines, agent_lines, edited_lines, command_lines,
+  repeated AS repeated_lines
 FROM file_rows;

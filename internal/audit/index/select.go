@@ -149,7 +149,8 @@ func (x *Index) committedLines(filter Filter) (map[facts.Name][]DayLines, error)
 	var session facts.Name
 	var day DayLines
 	err := each(x.db, `SELECT agent, session_id, time / ?, sum(lines) FROM (
-			SELECT agent, session_id, time, max(agent_lines) AS lines FROM file_rows WHERE agent_lines > 0 AND time >= ? AND time < ? GROUP BY key
+			SELECT agent, session_id, time, max(agent_lines - repeated) AS lines FROM file_rows
+			WHERE agent_lines > repeated AND time >= ? AND time < ? GROUP BY key
 		) GROUP BY 1, 2, 3`,
 		[]any{facts.DayLength, since, until}, []any{&session.Agent, &session.ID, &day.Day, &day.Lines}, func() error {
 			lines[session] = append(lines[session], day)

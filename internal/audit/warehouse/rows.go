@@ -135,8 +135,11 @@ type fileRow struct {
 	Agent   string `parquet:"agent,optional,dict"`
 	Session string `parquet:"session_id,optional,dict"`
 	Lines
+	Repeated int64 `parquet:"repeated_lines"`
 }
 
 func newFileRow(f index.FileRow) fileRow {
-	return fileRow{Identity{f.Key, f.Agent}, f.Project, f.Commit, f.Time, f.Path, f.Session.Agent, f.Session.ID, Lines(f.Lines)}
+	// A machine that has a squashed branch knows of repeats that the others cannot see.
+	rank := f.Agent<<32 | f.Repeated
+	return fileRow{Identity{f.Key, rank}, f.Project, f.Commit, f.Time, f.Path, f.Session.Agent, f.Session.ID, Lines(f.Lines), f.Repeated}
 }

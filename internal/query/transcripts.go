@@ -25,19 +25,46 @@ type mention struct {
 	commit  git.Commit // zero if the prefix names no one commit
 }
 
+// Transcripts returns, by commit, all that the Markdown transcripts say. A commit's
+// own note, if it has one, takes their place.
+func (q *Query) Transcripts(ctx context.Context) (map[string]*notes.Note, error) {
+	mentions, named, err := q.mentions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	guessed, err := q.guess(ctx, mentions, named)
+	found := map[string]*notes.Note{}
+	for _, byCommit := range []map[string][]mention{guessed, named} {
+		for commit, mentions := range byCommit {
+			found[commit] = noteOf(mentions)
+		}
+	}
+	return found, err
+}
+
+// mentions returns all mentions, and by commit those that name one.
+func (q *Query) mentions(ctx context.Context) (all []mention, named map[string][]mention, err error) {
+	if all = q.readMentions(); len(all) == 0 {
+		return nil, nil, nil
+	}
+	if err := q.resolveMentions(ctx, all); err != nil {
+		return nil, nil, err
+	}
+	named = map[string][]mention{}
+	for _, m := range all {
+		if m.commit.ID != "" {
+			named[m.commit.ID] = append(named[m.commit.ID], m)
+		}
+	}
+	return all, named, nil
+}
+
 // findTranscripts gives commits the Markdown transcripts that name them, or that
 // named them before a rewrite.
 func (q *Query) findTranscripts(ctx context.Context, commits []*Commit) error {
-	mentions := q.readMentions()
+	mentions, named, err := q.mentions(ctx)
 	if len(mentions) == 0 {
-		return nil
-	}
-	if err := q.resolveMentions(ctx, mentions); err != nil {
 		return err
-	}
-	named := map[string][]mention{}
-	for _, m := range mentions {
-		named[m.commit.ID] = append(named[m.commit.ID], m)
 	}
 	var unnamed []git.Commit
 	for _, commit := range commits {

@@ -35,10 +35,27 @@ func (x *Index) update(ctx context.Context) ([]*segment, error) {
 	if err != nil {
 		return nil, err
 	}
+	segments, err := x.transcripts(ctx, missing)
+	if err != nil {
+		return nil, err
+	}
 	saved := x.load(missing)
 	x.dropPartial(saved, missing)
 	built, err := x.build(ctx, missing)
-	return append(slices.Collect(maps.Values(saved)), built...), err
+	return slices.Concat(segments, slices.Collect(maps.Values(saved)), built), err
+}
+
+// transcripts indexes the Markdown transcripts of commits that have no note. They
+// are never saved, since their files and the commits they fit change unannounced.
+func (x *Index) transcripts(ctx context.Context, noted map[string]uint64) ([]*segment, error) {
+	found, err := x.query.Transcripts(ctx)
+	for commit := range noted {
+		delete(found, commit)
+	}
+	if len(found) == 0 {
+		return nil, err
+	}
+	return []*segment{buildSegment(slices.Sorted(maps.Keys(found)), nil, found)}, err
 }
 
 // versions returns a number for each commit's note, which changes with the note

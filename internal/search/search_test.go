@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -9,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/git-ctx/ctx/internal/seeded"
+	"github.com/git-ctx/ctx/internal/testrepo"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/notes"
 	"github.com/git-ctx/ctx/provenance"
@@ -153,5 +155,30 @@ func TestSnippetShowsTheDensestMatch(t *testing.T) {
 	}
 	if fmt.Sprint(marked) != "[disk full]" {
 		t.Errorf("marked %q", marked)
+	}
+}
+
+func TestMarkdownTranscriptsAreSearched(t *testing.T) {
+	f := newFixture(t)
+	write := func(commit, task string) {
+		testrepo.WriteFile(t, filepath.Join(f.Repo.WorkTree, ".ctx", "transcripts", "cart.md"),
+			"commit: "+commit[:10]+"\ntask: "+task+"\n\n## Step 1: Look\nThe basket is nil.\n")
+	}
+	f.Git("commit", "--allow-empty", "--message=work")
+	first := f.Git("rev-parse", "HEAD")
+	write(first, "Fix the empty cart")
+	if hit := f.findOne("basket"); hit.Commit.ID != first || hit.Step != 1 {
+		t.Errorf("the hit is step %d of %s, want step 1 of %s", hit.Step, hit.Commit.ID, first)
+	}
+
+	write(first, "Mend the trolley")
+	f.Git("commit", "--amend", "--allow-empty", "--message=reworded")
+	if hit, amended := f.findOne("trolley"), f.Git("rev-parse", "HEAD"); hit.Commit.ID != amended {
+		t.Errorf("the hit is on %s, want the amended commit %s", hit.Commit.ID, amended)
+	}
+
+	write(f.commit(noteOf("s", "Add a coupon")), "Mend the trolley")
+	if hits := f.find("trolley").Hits; len(hits) > 0 {
+		t.Errorf("a transcript is found where a note takes its place: %+v", hits)
 	}
 }

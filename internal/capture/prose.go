@@ -136,7 +136,7 @@ func (r *Recorder) slimOptions(s settings, roots []string, redactor *redact.Reda
 // newRedactor returns one that knows the values in the work tree's own .env files:
 // those at its root, and in the folders above the changes.
 func (r *Recorder) newRedactor(s settings, changes []provenance.Change) (*redact.Redactor, error) {
-	redactor, err := redact.New(redact.Options{Patterns: s.RedactPatterns, Names: s.RedactNames, Home: r.user.Home})
+	redactor, err := s.Redactor(r.user.Home)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func (a *App) attachCommand() *cobra.Command {
 		Example: "  ctx attach HEAD codemod.jsonl\n  ctx attach HEAD~2 3f2a7c92",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.attach(cmd.Context(), args[0], args[1], asJSON)
+			return a.runAttach(cmd.Context(), args[0], args[1], asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -41,7 +41,7 @@ type attachJSON struct {
 	Damaged int    `json:"damaged"`
 }
 
-func (a *App) attach(ctx context.Context, revision, source string, asJSON bool) error {
+func (a *App) runAttach(ctx context.Context, revision, source string, asJSON bool) error {
 	repo, cfg, err := a.open(ctx)
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func (a *App) backfillCommand() *cobra.Command {
 		Example: "  ctx backfill --dry-run\n  ctx backfill main..feature",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Revisions = args
-			return a.backfill(cmd.Context(), options)
+			return a.runBackfill(cmd.Context(), options)
 		},
 	}
 	cmd.Flags().BoolVarP(&options.DryRun, "dry-run", "n", false, "list the commits that would get a note, and write none")
@@ -38,7 +38,7 @@ func (a *App) backfillCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *App) backfill(ctx context.Context, options backfillOptions) error {
+func (a *App) runBackfill(ctx context.Context, options backfillOptions) error {
 	repo, cfg, err := a.open(ctx)
 	if err != nil {
 		return err

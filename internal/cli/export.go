@@ -9,9 +9,6 @@ func (a *App) exportCommand() *cobra.Command {
 		Args:  cobra.NoArgs, // an unknown format is an error, not a request for help
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	// One line a format.
-	cmd.AddCommand(a.agentTraceCommand())
-	cmd.AddCommand(a.gitAICommand())
-	cmd.AddCommand(a.parquetCommand())
+	cmd.AddCommand(a.agentTraceCommand(), a.gitAICommand(), a.parquetCommand())
 	return cmd
 }

@@ -153,7 +153,7 @@ func (a *App) offerBackfill(ctx context.Context, repo *git.Repo, cfg config.Conf
 		a.suggest("agents have logs from before now: ctx backfill gives past commits their notes")
 		return nil
 	}
-	return a.backfill(ctx, backfillOptions{})
+	return a.runBackfill(ctx, backfillOptions{})
 }
 
 func (a *App) initGlobal(ctx context.Context, setup install.Options) error {

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"context"
-	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/render"
@@ -34,10 +34,7 @@ func (a *App) openLookup(ctx context.Context) (lookup, error) {
 	return lookup{query.New(repo, cfg), repo, cfg}, nil
 }
 
-func (a *App) exists(typed string) bool {
-	_, err := os.Lstat(a.absolute(typed))
-	return err == nil
-}
+func (a *App) exists(typed string) bool { return disk.Exists(a.absolute(typed)) }
 
 // splitAtDash returns the operands before "--" and after it.
 func splitAtDash(cmd *cobra.Command, args []string) (before, after []string) {

@@ -29,7 +29,7 @@ func (a *App) statusCommand() *cobra.Command {
 		Aliases: []string{"doctor"},
 		Short:   "Check the hooks, and say why a recent commit has no note",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.status(cmd.Context(), options) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runStatus(cmd.Context(), options) },
 	}
 	cmd.Flags().UintVarP(&options.recent, "max-count", "n", 20, "look at this `number` of recent commits")
 	cmd.Flags().BoolVar(&options.check, "check", false, "exit with 1 if there is a problem")
@@ -37,7 +37,7 @@ func (a *App) statusCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *App) status(ctx context.Context, options statusOptions) error {
+func (a *App) runStatus(ctx context.Context, options statusOptions) error {
 	repo, cfg, err := a.open(ctx) // a bad setting is part of the report
 	if repo == nil {
 		return err

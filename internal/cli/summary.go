@@ -33,7 +33,7 @@ func (a *App) summaryCommand() *cobra.Command {
 		Example: "  ctx summary main..HEAD\n  ctx summary --json | jq .share",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.summary(cmd.Context(), strings.Join(args, ""), options)
+			return a.runSummary(cmd.Context(), strings.Join(args, ""), options)
 		},
 	}
 	cmd.Flags().BoolVar(&options.json, "json", false, "print the whole report as JSON")
@@ -42,7 +42,7 @@ func (a *App) summaryCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *App) summary(ctx context.Context, revisions string, options summaryOptions) error {
+func (a *App) runSummary(ctx context.Context, revisions string, options summaryOptions) error {
 	level, err := notes.ParseLevel(options.level)
 	if err != nil {
 		return err

@@ -21,13 +21,13 @@ func (a *App) uninstallCommand() *cobra.Command {
 		Short: "Stop recording, and keep the notes",
 		Long:  "Takes out what ctx init added, restores the hooks that were there, and turns sharing off.\nThe notes stay, and so does every command that reads them.",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.uninstall(cmd.Context(), global) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return a.runUninstall(cmd.Context(), global) },
 	}
 	cmd.Flags().BoolVar(&global, "global", false, "undo ctx init --global")
 	return cmd
 }
 
-func (a *App) uninstall(ctx context.Context, global bool) error {
+func (a *App) runUninstall(ctx context.Context, global bool) error {
 	open := a.open
 	if global {
 		open = a.openIfAny

@@ -13,6 +13,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/notes"
 )
 
@@ -70,6 +71,11 @@ func Parse(settings git.Config) (Config, error) {
 		checkEach(settings, "ctx.exclude", checkPathPattern),
 		checkEach(settings, "ctx.ignore", checkPathPattern),
 	)
+}
+
+// Redactor returns what hides secrets by these settings, for the user with a home directory.
+func (c Config) Redactor(home string) (*redact.Redactor, error) {
+	return redact.New(redact.Options{Patterns: c.RedactPatterns, Names: c.RedactNames, Home: home})
 }
 
 // A KeyError is a setting with a bad value.

@@ -96,7 +96,7 @@ func ConfigureFetch(ctx context.Context, repo *git.Repo, cfg config.Config) erro
 	for _, name := range remotes(cfg.Git) {
 		key, refspec := "remote."+name+".fetch", notetree.Refspec(name)
 		existing := cfg.Git.All(key)
-		wanted := name == usualRemote || name == DefaultRemote(cfg) || name == cfg.Remote
+		wanted := name == usualRemote || name == defaultRemote(cfg) || name == cfg.Remote
 		// A first refspec would change what a plain fetch does, and a mirror has every ref already.
 		if !wanted || len(existing) == 0 || isMirror(cfg.Git, name) || slices.Contains(existing, refspec) {
 			continue

@@ -31,9 +31,9 @@ type Destination struct {
 // Name returns the notes' remote as it may be shown.
 func (d Destination) Name() string { return withoutCredentials(d.Notes.Name) }
 
-// DefaultRemote returns the remote that a command means when it names none. It
+// defaultRemote returns the remote that a command means when it names none. It
 // may not exist yet.
-func DefaultRemote(cfg config.Config) string {
+func defaultRemote(cfg config.Config) string {
 	if chosen := cmp.Or(cfg.ShareRemote, cfg.Git.Get("remote.pushDefault")); chosen != "" {
 		return chosen
 	}
@@ -45,7 +45,7 @@ func DefaultRemote(cfg config.Config) string {
 
 // Resolve returns the destination for a remote, or for the default one.
 func Resolve(ctx context.Context, repo *git.Repo, cfg config.Config, remote string) (Destination, error) {
-	d := Destination{Code: cmp.Or(remote, DefaultRemote(cfg))}
+	d := Destination{Code: cmp.Or(remote, defaultRemote(cfg))}
 	d.Notes.Name = cmp.Or(cfg.Remote, d.Code)
 	if !isRemote(cfg.Git, d.Code) && (remote != "" || cfg.Remote == "") {
 		return d, hint.Wrap(fmt.Errorf("%w: %s", errNoRemote, withoutCredentials(d.Code)), "git remote -v lists the remotes")

@@ -14,7 +14,6 @@ import (
 	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/environ"
-	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -48,7 +47,7 @@ func ShowLocal(env []string, cfg config.Config, prefix string) (*Show, error) {
 	if err != nil && len(session.Steps) == 0 {
 		return nil, err
 	}
-	redactor, err := redact.New(redact.Options{Patterns: cfg.RedactPatterns, Names: cfg.RedactNames, Home: environ.Home(env)})
+	redactor, err := cfg.Redactor(environ.Home(env))
 	if err != nil {
 		return nil, err
 	}

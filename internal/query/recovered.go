@@ -17,8 +17,8 @@ const (
 	LinkFingerprints = Link(recovery.ByFingerprints)
 )
 
-// IsRecovered reports whether the note is that of the commit's predecessors.
-func (l Link) IsRecovered() bool {
+// isRecovered reports whether the note is that of the commit's predecessors.
+func (l Link) isRecovered() bool {
 	return l == LinkPatchID || l == LinkTrailer || l == LinkFingerprints
 }
 
@@ -55,7 +55,7 @@ func (q *Query) recoverNotes(ctx context.Context, commits []*Commit, paths []str
 // recoveredNotes says which of the commits have a recovered note, or is nil.
 func recoveredNotes(commits []*Commit) error {
 	const next = "ctx backfill stores what was recovered"
-	switch commits = slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return !c.Link.IsRecovered() }); len(commits) {
+	switch commits = slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return !c.Link.isRecovered() }); len(commits) {
 	case 0:
 		return nil
 	case 1:

@@ -18,9 +18,9 @@ var ErrNoSession = errors.New("no such session")
 // minPrefix is the length from which the start of an id stands for its session.
 const minPrefix = 4
 
-// ShowSession returns a session's steps from all its commits. A session that is
+// showSession returns a session's steps from all its commits. A session that is
 // in no note is read from its local log.
-func (q *Query) ShowSession(ctx context.Context, prefix string) (*Show, error) {
+func (q *Query) showSession(ctx context.Context, prefix string) (*Show, error) {
 	show, err := q.ShowNoted(ctx, prefix)
 	if errors.Is(err, ErrNoSession) {
 		return ShowLocal(q.repo.Env, q.cfg, prefix)
@@ -28,7 +28,7 @@ func (q *Query) ShowSession(ctx context.Context, prefix string) (*Show, error) {
 	return show, err
 }
 
-// ShowNoted is [Query.ShowSession] from the notes alone.
+// ShowNoted returns a session's steps from the notes alone.
 func (q *Query) ShowNoted(ctx context.Context, prefix string) (*Show, error) {
 	ids, err := q.sessionCommits(ctx, prefix)
 	if err != nil {

@@ -124,7 +124,7 @@ func (s *Show) StepOf(session, call string) int {
 func (q *Query) Show(ctx context.Context, target string) (*Show, error) {
 	id, err := q.ResolveCommit(ctx, target)
 	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
-		if show, sessionErr := q.ShowSession(ctx, target); !errors.Is(sessionErr, ErrNoSession) {
+		if show, sessionErr := q.showSession(ctx, target); !errors.Is(sessionErr, ErrNoSession) {
 			return show, sessionErr
 		}
 	}
@@ -171,7 +171,7 @@ func (c *Commit) Show() *Show { return newShow(git.Short(c.ID), []*Commit{c}, c.
 func newShow(target string, commits []*Commit, sessions []provenance.Session) *Show {
 	show, wrote, number := &Show{Target: target, Commits: commits}, writtenBy(commits), 0
 	for _, session := range sessions {
-		task := Task(session)
+		task := taskOf(session)
 		if len(commits) == 1 {
 			task = commits[0].TaskOf(session)
 		}

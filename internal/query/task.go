@@ -45,9 +45,9 @@ func (c *Commit) TaskOf(session provenance.Session) string {
 	return taskAt(session, best)
 }
 
-// Task says in a line what a session as a whole was asked: its title, or else the
+// taskOf says in a line what a session as a whole was asked: its title, or else the
 // first of its prompts that is more than a "yes".
-func Task(session provenance.Session) string {
+func taskOf(session provenance.Session) string {
 	task, first := session.Title, ""
 	for _, step := range session.Steps {
 		if task != "" {
@@ -67,7 +67,7 @@ func taskAt(session provenance.Session, step int) string {
 			return wording.OneLine(task)
 		}
 	}
-	return Task(session)
+	return taskOf(session)
 }
 
 func isPrompt(step provenance.Step) bool { return step.Kind == provenance.Prompt && step.Thread == "" }

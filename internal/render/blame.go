@@ -77,7 +77,7 @@ func (w *gutterWidths) include(g *gutter) {
 
 func newGutter(line query.BlameLine, layout BlameLayout) *gutter {
 	commit := line.Last.Commit
-	g := &gutter{id: git.Short(commit.ID), origin: Origin(line), style: originStyle(line.Origin)}
+	g := &gutter{id: git.Short(commit.ID), origin: originMark(line), style: originStyle(line.Origin)}
 	if layout.LongIDs {
 		g.id = commit.ID
 	}
@@ -115,8 +115,8 @@ func (p Page) gutterText(g *gutter, widths gutterWidths) string {
 		p.paint(terminal.Dim, column(g.date, len(g.date))) + p.paint(g.style, terminal.Pad(g.origin, widths.origin))
 }
 
-// Origin says in a few escaped words what produced a line.
-func Origin(line query.BlameLine) string {
+// originMark says in a few escaped words what produced a line.
+func originMark(line query.BlameLine) string {
 	commit := line.Written.Commit
 	switch {
 	case line.Origin.Credited():

@@ -69,7 +69,7 @@ func (p *projects) load(ctx context.Context, repo *git.Repo) *project {
 		return &project{problem: err}
 	}
 	home := environ.Home(p.env)
-	redactor, err := redact.New(redact.Options{Patterns: cfg.RedactPatterns, Names: cfg.RedactNames, Home: home})
+	redactor, err := cfg.Redactor(home)
 	stamp := facts.Hash(fmt.Sprintf("%q", []any{home, cfg.RedactPatterns, cfg.RedactNames, cfg.Exclude, cfg.Ignore}))
 	return &project{repo: repo, cfg: cfg, redactor: redactor, stamp: stamp, problem: err}
 }

@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"hint", "environ", "disk", "wording", "testcommand"},
 }
 
-var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench", "deps"}
+var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench"}
 
 type source struct {
 	path, text string

@@ -30,6 +30,9 @@ func (a *attribution) name(path string) string {
 func (a *attribution) play(e event) {
 	call := e.step.Call
 	summary := summarize(call)
+	if summary.Stores {
+		a.tree.Store(len(a.acts))
+	}
 	// What the agent saw a command do is better than what its text suggests,
 	// unless the command may have brought in someone else's lines.
 	observed := map[string]bool{}
@@ -79,10 +82,11 @@ func (a *attribution) playEdit(act *act, edit Edit) {
 		act.renames = true
 		a.tree.Move(by, a.name(edit.From), name)
 	}
-	a.tree.Edit(name, func(f *replay.File) { apply(f, by, edit) })
+	a.tree.Edit(name, func(f *replay.File) { a.apply(f, act, edit) })
 }
 
-func apply(f *replay.File, by *replay.Author, edit Edit) {
+func (a *attribution) apply(f *replay.File, act *act, edit Edit) {
+	by, known := &act.Author, true
 	if edit.Amended {
 		edit.Hunks = nil // they have the person's changes too
 	}
@@ -91,12 +95,16 @@ func apply(f *replay.File, by *replay.Author, edit Edit) {
 		f.Observe(by, *edit.Before)
 	} else if before, ok := unpatched(edit); ok {
 		f.Observe(by, before)
+	} else {
+		known = false
 	}
 	which := replay.Only
 	if edit.All {
 		which = replay.All
 	}
 	switch {
+	case edit.Op == OpWrite && !known:
+		f.WriteOver(by, edit.New, a.shown(act.event, a.name(edit.Path)))
 	case edit.Op == OpWrite:
 		f.Write(by, edit.New)
 	case edit.Op != OpReplace:
@@ -174,6 +182,8 @@ func (a *attribution) playEffect(e event, effect shell.Effect, observed map[stri
 		case observed[name]:
 		case effect.Op == shell.Remove:
 			a.tree.Delete(by, name)
+		case effect.Op == shell.Write:
+			a.tree.Edit(name, func(f *replay.File) { f.WriteOver(by, effect.Text, a.shown(e, name)) })
 		default:
 			a.tree.Edit(name, func(f *replay.File) { applyEffect(f, by, effect) })
 		}
@@ -199,8 +209,6 @@ func (a *attribution) selected(effect shell.Effect) []string {
 func applyEffect(f *replay.File, by *replay.Author, effect shell.Effect) {
 	hunk := replay.Hunk{Old: lines.Split(effect.Old), New: lines.Split(effect.Text)}
 	switch effect.Op {
-	case shell.Write:
-		f.Write(by, effect.Text)
 	case shell.Append:
 		f.Append(by, effect.Text)
 	case shell.Insert:

@@ -77,6 +77,7 @@ type Call struct {
 	Ended    time.Time
 	ExitCode int       // of a failed command, where the log has it
 	Output   string    // the start and end of the result; empty for a file that was read
+	Shown    string    // the text of a file that was read, where asked for; dropped by slimming
 	Commit   string    // the id, perhaps abbreviated, of a commit that the call made
 	Edits    []Edit    // dropped by slimming
 	Excerpts []Excerpt // made by slimming

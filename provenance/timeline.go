@@ -9,6 +9,7 @@ import (
 // An event is a call that may have changed files.
 type event struct {
 	session int // index into Input.Sessions
+	index   int // into the session's steps
 	step    *Step
 	ended   time.Time // zero if the call is not known to have ended
 }
@@ -24,7 +25,7 @@ func timeline(in Input) []event {
 		for i := range steps {
 			step := &steps[i]
 			if mayWrite(step.Call) && (until.IsZero() || !step.Time.After(until)) {
-				events = append(events, event{s, step, endOf(session.Steps, i)})
+				events = append(events, event{s, i, step, endOf(session.Steps, i)})
 			}
 		}
 	}

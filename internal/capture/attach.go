@@ -94,7 +94,7 @@ func (r *Recorder) readWhole(logs []agent.Log) (session provenance.Session, dama
 		if log.Thread == "" && log.Session != logs[0].Session {
 			return session, 0, hint.Wrap(fmt.Errorf("%s holds several sessions", log.Path), "name one by its id, such as "+log.Session)
 		}
-		logs[i].Dir = filepath.ToSlash(r.repo.WorkTree)
+		logs[i].Dir, logs[i].Reads = filepath.ToSlash(r.repo.WorkTree), true
 	}
 	session, damaged, err = agent.Read(logs...)
 	if err == nil && len(session.Steps) == 0 {

@@ -145,3 +145,14 @@ func FuzzMarkdown(f *testing.F) {
 		}
 	})
 }
+
+func TestReusedCallIDsLoseNoCall(t *testing.T) {
+	write := func(text string) string {
+		return `{"type":"tool_use","id":"call_0","name":"Write","input":{"file_path":"/w/a","content":"` + text + `"}}`
+	}
+	const done, refused = `{"type":"tool_result","tool_use_id":"call_0"}`, `{"type":"tool_result","tool_use_id":"call_0","error":"No"}`
+	readertest.WantSteps(t, readertest.ReadLines(t, generic.Reader{},
+		`{"type":"user","content":"Go"}`, write("x"), done,
+		`{"type":"user","content":"Again"}`, write("y"), refused, write("z"), done,
+	), `prompt "Go"`, `Write ok "/w/a" [write +"x"]`, `prompt "Again"`, `Write failed "/w/a" [write +"y"] -> "No"`, `Write ok "/w/a" [write +"z"]`)
+}

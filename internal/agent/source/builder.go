@@ -39,6 +39,8 @@ type Builder struct {
 	usage     []provenance.Usage
 	stepIndex map[string]int
 	useIndex  map[string]int
+	ids       callIDs
+	renamed   map[string]string // from a logged id to the latest call that had it
 	awaited   map[string]awaitedCall
 	size      int
 	prompts   int
@@ -67,9 +69,19 @@ func (b *Builder) Say(kind provenance.StepKind, id, text string) {
 }
 
 // Call adds a call that awaits its result, and returns its step, which is valid
-// until the next is added. If the call is there already, it stays as it is.
+// until the next is added. If the call is there already, it stays as it is. If
+// another call had the id, this one gets a suffix, and the id now stands for it.
 func (b *Builder) Call(id, description string, call provenance.Call) *provenance.Step {
-	step, added := b.step(provenance.ToolCall, id)
+	b.prepare()
+	latest := b.latest(id)
+	_, awaited := b.awaited[latest]
+	if awaited = awaited && b.steps[b.stepIndex[latest]].Call.Target == call.Target; !awaited {
+		latest = b.ids.name(id, call)
+	}
+	if b.ids.Reused {
+		b.renamed[id] = latest
+	}
+	step, added := b.step(provenance.ToolCall, latest)
 	if added {
 		call.Outcome = provenance.Pending
 		step.Text, step.Call = description, &call
@@ -78,10 +90,12 @@ func (b *Builder) Call(id, description string, call provenance.Call) *provenance
 	return step
 }
 
+func (b *Builder) latest(id string) string { return cmp.Or(b.renamed[id], id) }
+
 // Lookup returns the call with an id, for the caller to add to, or nil if the
 // segment has none.
 func (b *Builder) Lookup(id string) *provenance.Call {
-	i, seen := b.stepIndex[id]
+	i, seen := b.stepIndex[b.latest(id)]
 	if !seen {
 		return nil
 	}
@@ -99,13 +113,16 @@ func (b *Builder) Finish(id string, result Result) *provenance.Call {
 			result.Output = nil
 		}
 		result.Apply(call)
+		if b.log.Reads && call.Action == provenance.ActionRead && call.Outcome == provenance.Succeeded && result.Output != nil {
+			call.Shown = clip(result.Output(), shownOutput)
+		}
 		b.Release(id)
 	}
 	return call
 }
 
 // Release stops waiting for a call whose result will not be logged.
-func (b *Builder) Release(id string) { delete(b.awaited, id) }
+func (b *Builder) Release(id string) { delete(b.awaited, b.latest(id)) }
 
 // Use adds a response's usage, with the builder's Time, Thread and Model where
 // it has none. Of two copies, the later wins unless it has less output.
@@ -139,6 +156,7 @@ func (b *Builder) Discard() {
 	clear(b.stepIndex)
 	clear(b.useIndex)
 	clear(b.awaited)
+	clear(b.renamed)
 }
 
 // Brief reports whether the caller can do without details: see [Log].
@@ -165,6 +183,7 @@ func (b *Builder) ReadHeader(record lazyjson.Value, dir *string) {
 func (b *Builder) prepare() {
 	if b.stepIndex == nil {
 		b.stepIndex, b.useIndex, b.awaited = map[string]int{}, map[string]int{}, map[string]awaitedCall{}
+		b.renamed = map[string]string{}
 	}
 }
 

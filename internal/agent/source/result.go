@@ -14,6 +14,7 @@ import (
 const (
 	successOutput = 4 << 10
 	failureOutput = 16 << 10
+	shownOutput   = 128 << 10 // of a file that was read
 	secretOutput  = 256 << 10 // redaction learns the values in it
 )
 

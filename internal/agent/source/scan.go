@@ -33,6 +33,7 @@ func ScanLines[State any](log Log, from Cursor, decode Decoder[State], yield fun
 // A checkpoint is all that reading on from a line needs. It is a cursor's State.
 type checkpoint[State any] struct {
 	Header
+	callIDs
 	Lines int64 `json:"lines"`
 	State State `json:"state"`
 }
@@ -85,13 +86,14 @@ func (s *scanner[State]) resume() error {
 		return ErrReplaced
 	}
 	s.builder.Header, s.builder.line, s.state, s.known = s.before.Header, s.before.Lines, s.before.State, true
+	s.builder.ids = s.before.callIDs
 	return nil
 }
 
 func (s *scanner[State]) readLines() error {
 	records := splitter{emit: s.record}
 	for !s.stopped {
-		s.before = checkpoint[State]{s.builder.Header, s.builder.line, s.state}
+		s.before = checkpoint[State]{s.builder.Header, s.builder.ids, s.builder.line, s.state}
 		next, size, err := s.lines.peek()
 		if size == 0 {
 			return err

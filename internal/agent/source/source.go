@@ -102,6 +102,8 @@ type Log struct {
 	Modified time.Time
 	// Restore, in a copy of a log, puts back the folders that it has stand-ins for.
 	Restore *strings.Replacer `json:"-"`
+	// Reads asks for the text of the files that were read. Callers may set it.
+	Reads bool `json:"-"`
 	// Brief lets a reader leave out what edits did to their files, and the output
 	// of calls that succeeded. Callers may set it.
 	Brief bool `json:"-"`

@@ -25,7 +25,7 @@ import (
 )
 
 // layout changes whenever old summaries would mislead.
-const layout = "4"
+const layout = "5"
 
 // An Index answers questions about a set of logs, and summarises each when it is
 // first needed. It is not safe for concurrent use.
@@ -45,6 +45,7 @@ func Open(dir string, workTrees []string, logs []agent.Log) *Index {
 	for _, log := range logs {
 		if key := hash(log.Agent, log.Path, log.Session, log.Thread); !seen[key] {
 			seen[key] = true
+			log.Reads = true
 			x.logs = append(x.logs, &logIndex{Log: log, key: key, index: x})
 		}
 	}

@@ -85,7 +85,7 @@ func weigh(session provenance.Session) int {
 		if step.Call == nil {
 			continue
 		}
-		weight += len(step.Call.Target) + len(step.Call.Output)
+		weight += len(step.Call.Target) + len(step.Call.Output) + len(step.Call.Shown)
 		for _, edit := range step.Call.Edits {
 			weight += weighEdit(edit)
 		}
@@ -116,7 +116,7 @@ func lighten(session provenance.Session) provenance.Session {
 			continue
 		}
 		call := *step.Call
-		call.Output, call.Edits = "", nil
+		call.Output, call.Shown, call.Edits = "", "", nil
 		for _, edit := range step.Call.Edits {
 			if edit.Op != provenance.OpWrite {
 				edit.Before = nil

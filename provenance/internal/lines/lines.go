@@ -105,25 +105,11 @@ func Squeeze(line string) string {
 
 // Essence returns what no formatter changes in a line: it leaves out white
 // space, quotes, commas, semicolons, parentheses and backslashes, and has
-// hexadecimal numbers in lower case.
+// one spelling for each literal.
 func Essence(line string) string {
-	return without(lowerHex(line), func(b byte) bool {
+	return without(respell(line), func(b byte) bool {
 		return isSpace(b) || b == '"' || b == '\'' || b == ',' || b == ';' || b == '(' || b == ')' || b == '\\'
 	})
-}
-
-func lowerHex(line string) string {
-	if !strings.Contains(line, "0x") && !strings.Contains(line, "0X") {
-		return line
-	}
-	text, inNumber := []byte(line), false
-	for i, b := range text {
-		inNumber = inNumber && isWordByte(b) || b|0x20 == 'x' && i > 0 && text[i-1] == '0'
-		if inNumber && 'A' <= b && b <= 'Z' {
-			text[i] |= 0x20
-		}
-	}
-	return string(text)
 }
 
 func without(line string, drop func(byte) bool) string {

@@ -109,13 +109,23 @@ func (r *reflow) group(i, j int) []Link {
 		}
 		links = append(links, Link{Reflowed, r.gap.Old0 + from, r.gap.Old0 + i + 1})
 		if rest == "" {
-			if len(links) == 1 && i == first && r.New.Keys[r.gap.New0+j] == r.Old.Keys[r.gap.Old0+i] {
-				links[0].Relation = Same
+			if len(links) == 1 && i == first {
+				return r.single(links[0], r.gap.New0+j)
 			}
 			return links
 		}
 	}
 	return nil
+}
+
+// single judges a group of one old line and new line j.
+func (r *reflow) single(link Link, j int) []Link {
+	if r.New.Keys[j] == r.Old.Keys[link.From] {
+		link.Relation = Same
+	} else if Regrouped(r.Old.Lines[link.From], r.New.Lines[j]) {
+		return nil
+	}
+	return []Link{link}
 }
 
 func firstWord(line string) string {

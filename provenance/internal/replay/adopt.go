@@ -29,14 +29,7 @@ func (f *File) adopt(content lines.Text, now int) {
 // that they came from.
 func (f *File) carry(all []*line, from, to int, content lines.Text, now int) []*line {
 	old := all[from:to]
-	p := lines.Pair(textOf(old), content)
-	if slices.ContainsFunc(old, func(l *line) bool { return l.author != nil }) {
-		p.Reflow(lines.Essence)
-		p.Extend()
-		p.Unfold()
-		p.Alter(func(i int) bool { return old[i].author != nil })
-	}
-	p.Extend()
+	p := f.relate(old, content)
 	gone := make([]bool, len(old))
 	for _, link := range p.Links {
 		if link.Relation == lines.Altered {
@@ -49,6 +42,19 @@ func (f *File) carry(all []*line, from, to int, content lines.Text, now int) []*
 		}
 	}
 	return follow(p, old, now)
+}
+
+// relate pairs lines with what something unknown made of them.
+func (f *File) relate(old []*line, content lines.Text) *lines.Pairing {
+	p := lines.Pair(textOf(old), content)
+	if slices.ContainsFunc(old, func(l *line) bool { return l.author != nil }) {
+		p.Reflow(lines.EssenceIn(f.path))
+		p.Extend()
+		p.Unfold()
+		p.Alter(func(i int) bool { return old[i].author != nil })
+	}
+	p.Extend()
+	return p
 }
 
 // follow returns the pairing's new lines, each with what it has from old ones.

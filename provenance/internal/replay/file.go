@@ -25,6 +25,7 @@ type File struct {
 
 	last     *Author
 	written  map[lines.Key]bool // the essence of each line that an author took out or lost
+	withdrew map[lines.Key]bool // authors' lines that an author took out
 	removals map[lines.Key][]removal
 }
 
@@ -53,6 +54,7 @@ func (f *File) load() *File {
 		return f
 	}
 	f.loaded, f.written, f.removals = true, map[lines.Key]bool{}, map[lines.Key][]removal{}
+	f.withdrew = map[lines.Key]bool{}
 	if f.change != nil {
 		f.parent = lines.NewText(f.change.Old)
 	} else {
@@ -117,8 +119,13 @@ func (f *File) Touch(by *Author) {
 
 // Restore puts back the parent's version.
 func (f *File) Restore(by *Author) {
+	if len(f.parent.Lines) == 0 {
+		return // git leaves an untracked file alone
+	}
 	f.stale = false
+	buried := len(f.tree.graves)
 	f.adopt(f.parent, by.ID)
+	f.tree.undo(buried)
 	f.spend()
 }
 

@@ -10,6 +10,7 @@ type cause uint8
 const (
 	lost      cause = iota + 1 // something unknown took it out
 	withdrawn                  // an author took it out
+	undone                     // an author took it back, and wrote nothing in its place
 	unplaced                   // its place was never found
 )
 
@@ -41,8 +42,21 @@ func (f *File) bury(all []*line, at int, why cause) {
 	case l.author != nil:
 		t.graves = append(t.graves, grave{f, all, at, why})
 		f.written[essenceKey(l)] = true
+		if why == withdrawn {
+			f.withdrew[l.key] = true
+		}
 	case l.isForeign() && !lines.Stock(l.text) && f.inParent(l.key) == 0 && !f.written[essenceKey(l)]:
 		t.foreign[l.key] = append(t.foreign[l.key], foreignLine{f, l.seen, why, !t.late})
+	}
+}
+
+// undo marks the graves from first on as those of abandoned work, unless git may
+// have kept a copy of it.
+func (t *Tree) undo(first int) {
+	for i := first; i < len(t.graves); i++ {
+		if g := &t.graves[i]; g.lines[g.at].author.ID >= t.stored {
+			g.cause = undone
+		}
 	}
 }
 

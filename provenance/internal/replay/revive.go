@@ -123,7 +123,7 @@ func (s *search) gains(m match, f *File, j int) bool {
 func (m match) equal(f *File, j int) bool {
 	i := j + m.shift
 	return i >= 0 && i < len(m.lines) && j >= 0 && j < len(f.lines) &&
-		(m.lines[i].key == f.lines[j].key || essenceKey(m.lines[i]) == essenceKey(f.lines[j]))
+		(m.lines[i].key == f.lines[j].key || essenceKey(m.lines[i]) == essenceKey(f.lines[j]) && !lines.Regrouped(m.lines[i].text, f.lines[j].text))
 }
 
 // maxContext is how many neighbours are looked at on each side of a match.
@@ -159,9 +159,9 @@ func (m match) convincing(f *File, shuffled bool) bool {
 	const fewLines, manyLines, fewBytes, manyBytes = 2, 3, 40, 80
 	early := m.lines[m.at].author.Early
 	switch {
-	case m.file == f && (m.before && m.after || (m.before || m.after) && m.cause != withdrawn && (m.distinct > 0 || !early)):
+	case m.file == f && m.cause != undone && (m.before && m.after || (m.before || m.after) && m.cause != withdrawn && (m.distinct > 0 || !early)):
 		return true
-	case m.cause == withdrawn:
+	case m.cause == withdrawn || m.cause == undone:
 		return m.distinct >= manyLines && m.size >= manyBytes
 	case m.file != f:
 		return m.distinct >= fewLines && (m.size >= fewBytes || m.whole)

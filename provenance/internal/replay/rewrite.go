@@ -41,7 +41,7 @@ func (f *File) revise(by *Author, all []*line, s span) []*line {
 	old := all[s.from:s.to]
 	p := lines.PairAll(textOf(old), lines.NewText(s.text))
 	if by.Observed {
-		p.Reflow(lines.Essence)
+		p.Reflow(lines.EssenceIn(f.path))
 	} else {
 		p.Reflow(lines.Squeeze)
 	}
@@ -68,11 +68,15 @@ func (f *File) revise(by *Author, all []*line, s span) []*line {
 			result[j].replaced = near(old, gap, j)
 		}
 	}
+	buried := len(f.tree.graves)
 	for i, kept := range p.Kept {
 		if !kept {
 			f.noteRemoved(by, old[i:i+1], doubtful && s.blind)
 			f.bury(all, s.from+i, withdrawn)
 		}
+	}
+	if len(f.tree.graves) > buried && !slices.ContainsFunc(result, func(l *line) bool { return l.author == by && f.inParent(l.key) == 0 }) {
+		f.tree.undo(buried)
 	}
 	return result
 }

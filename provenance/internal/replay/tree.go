@@ -43,6 +43,7 @@ type Tree struct {
 	graves    []grave
 	foreign   map[lines.Key][]foreignLine
 	growth    int  // bytes that replacements have added
+	stored    int  // git may have a copy of what acts with a lower ID wrote
 	late      bool // the latest act is known to be after the parent commit
 }
 
@@ -106,6 +107,9 @@ func (t *Tree) Edit(name string, edit func(*File)) {
 	}
 	edit(file.load())
 }
+
+// Store notes that git took a copy of the work tree before the act with an ID.
+func (t *Tree) Store(id int) { t.stored = id }
 
 // Files returns the known paths that name stands for: itself, or those below it.
 func (t *Tree) Files(name string) []string {

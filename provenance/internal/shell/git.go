@@ -32,16 +32,40 @@ func (w *walker) git(args []word, in stream) stream {
 		return w.grep("rg", rest, nil)
 	case "ls-files":
 		return listFiles(nil, operands(rest))
-	case "checkout", "restore":
+	case "checkout", "restore", "reset":
 		w.imports = true
-		if len(rest) > 0 && (rest[0].text == "--" || verb == "restore" && !slices.ContainsFunc(rest, word.isFlag)) {
-			w.each(Restore, operands(rest))
-		}
-	case "add", "commit", "status", "diff", "log", "rev-parse", "branch", "push", "tag":
+		w.each(Restore, discarded(verb, rest))
+	case "add", "commit":
+		w.stores = true
+	case "stash":
+		w.stores, w.imports = true, true
+	case "status", "diff", "log", "rev-parse", "branch", "push", "tag":
 	default:
 		w.imports = true
 	}
 	return stream{{kind: opaque}}
+}
+
+// discarded returns the paths whose uncommitted changes a git command throws away.
+func discarded(verb string, args []word) []word {
+	if len(args) > 0 && args[0].text == "HEAD" {
+		args = args[1:]
+	}
+	flags := slices.DeleteFunc(slices.Clone(args), func(arg word) bool {
+		return !arg.isFlag() || slices.Contains([]string{"--", "-q", "--quiet", "--staged", "--worktree"}, arg.text)
+	})
+	names := operands(args)
+	switch {
+	case verb == "reset":
+		if hasWord(args, "--hard") && (len(names) == 0 || names[0].text == "HEAD") {
+			return []word{{text: "."}}
+		}
+	case len(flags) > 0 || len(names) == 0 || hasWord(args, "--staged") && !hasWord(args, "--worktree"):
+	// Without "--", only a dot tells a file from a branch.
+	case verb == "restore" || args[0].text == "--" || !hasWord(args, "--") && strings.Contains(names[0].text, "."):
+		return names
+	}
+	return nil
 }
 
 // patch notes the hunks of a unified diff that the command spells out. It does

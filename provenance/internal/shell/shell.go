@@ -62,6 +62,7 @@ type Summary struct {
 	// Creative is set if the command may write text of its own making: it is
 	// more than readers, tests and formatters, and git brings no text in.
 	Creative bool
+	Stores   bool // git takes a copy of work: it stages, stashes or commits
 }
 
 // Summarize reads a command that ran in dir. It makes nothing of one that does
@@ -72,7 +73,7 @@ func Summarize(command, dir string) Summary {
 	for i := w.lastStart; i < len(w.effects); i++ {
 		w.effects[i].Last = true
 	}
-	return Summary{w.effects, w.dirs, w.named, w.creative && !w.imports}
+	return Summary{w.effects, w.dirs, w.named, w.creative && !w.imports, w.stores}
 }
 
 // A scope is the state that a subshell cannot change for its parent.
@@ -88,6 +89,7 @@ type walker struct {
 	dirs, named       []string
 	lastStart         int // the first effect of the latest simple command
 	creative, imports bool
+	stores            bool
 	depth, steps      int
 	budget            int // bytes that words may still expand to
 }

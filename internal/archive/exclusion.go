@@ -22,24 +22,28 @@ func newExclusion(projects []*project) *exclusion {
 	return &exclusion{projects, map[string]bool{}}
 }
 
-// learn notes the calls that name an excluded path, or whose output does.
+// learn notes the calls that name an excluded path.
 func (e *exclusion) learn(session provenance.Session) {
 	for _, step := range session.Steps {
-		if e == nil || step.Call == nil {
-			continue
-		}
-		call := step.Call
-		names := append(provenance.Touched(call), call.Target)
-		if call.Action != provenance.ActionRead && call.Action != provenance.ActionEdit {
-			names = append(names, strings.FieldsFunc(call.Target+" "+call.Output, func(r rune) bool {
-				return r <= ' ' || strings.ContainsRune("\"'`;|&<>()=:,", r)
-			})...)
-		}
-		if slices.ContainsFunc(names, func(name string) bool { return e.covers(call.Dir, name) }) {
+		if e.names(step.Call) {
 			id, _, _ := strings.Cut(step.ID, "#") // readers number the parts of one call
 			e.calls[id] = true
 		}
 	}
+}
+
+// names reports whether a call names an excluded path, or its output does.
+func (e *exclusion) names(call *provenance.Call) bool {
+	if e == nil || call == nil {
+		return false
+	}
+	names := append(provenance.Touched(call), call.Target)
+	if call.Action != provenance.ActionRead && call.Action != provenance.ActionEdit {
+		names = append(names, strings.FieldsFunc(call.Target+" "+call.Output, func(r rune) bool {
+			return r <= ' ' || strings.ContainsRune("\"'`;|&<>()=:,", r)
+		})...)
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return e.covers(call.Dir, name) })
 }
 
 func (e *exclusion) covers(dir, name string) bool {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/notes"
 )
 
@@ -91,11 +92,20 @@ func (all *projects) load(ctx context.Context, root string) (*project, error) {
 // A policy is the projects of one session. The strictest of their settings holds.
 type policy []*project
 
-func (all policy) hidden() (patterns, names []string) {
+// redactor returns one that knows the projects' patterns, names and .env files.
+func (all policy) redactor(home string) (*redact.Redactor, error) {
+	options := redact.Options{Home: home}
 	for _, p := range all {
-		patterns, names = append(patterns, p.RedactPatterns...), append(names, p.RedactNames...)
+		options.Patterns, options.Names = append(options.Patterns, p.RedactPatterns...), append(options.Names, p.RedactNames...)
 	}
-	return patterns, names
+	redactor, err := redact.New(options)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range all {
+		redactor.LearnFolder(p.root)
+	}
+	return redactor, nil
 }
 
 // digest changes whenever copies have to be sifted again.

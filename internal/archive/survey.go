@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -83,13 +82,9 @@ func placesOf(call *provenance.Call) []string {
 
 // newSieve returns one that has learnt the secrets of the session and its projects.
 func (s *session) newSieve(ctx context.Context, projects policy) (sieve, error) {
-	patterns, names := projects.hidden()
-	redactor, err := redact.New(redact.Options{Patterns: patterns, Names: names, Home: s.user.Home})
+	redactor, err := projects.redactor(s.user.Home)
 	if err != nil {
 		return sieve{}, err
-	}
-	for _, p := range projects {
-		redactor.LearnFolder(p.root)
 	}
 	through := sieve{ledger: s.heed(projects), redactor: redactor, exclusion: newExclusion(projects)}
 	err = s.scan(ctx, func(part provenance.Session) {

@@ -113,7 +113,7 @@ func (a *App) findLocalShow(ctx context.Context, session string, outside error) 
 	if err != nil {
 		return nil, cfg, nil, err
 	}
-	show, err := query.ShowLocal(a.Env, cfg, session)
+	show, err := query.ShowLocal(ctx, a.Env, cfg, session)
 	if errors.Is(err, query.ErrNoSession) {
 		err = outside
 	}
@@ -135,7 +135,7 @@ func (a *App) showStep(ctx context.Context, cfg config.Config, show *query.Show,
 	if o.call != "" {
 		// A note has only part of its session, and the log may have the rest.
 		if show.StepOf("", o.call) == 0 && len(show.Commits) > 0 {
-			if local, err := query.ShowLocal(a.Env, cfg, show.Target); err == nil {
+			if local, err := query.ShowLocal(ctx, a.Env, cfg, show.Target); err == nil {
 				show = local
 			}
 		}

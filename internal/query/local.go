@@ -3,6 +3,7 @@ package query
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -13,7 +14,6 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -38,7 +38,7 @@ func LocalLogs(env []string, prefix string) ([]agent.Log, error) {
 }
 
 // ShowLocal returns a session from its local log, redacted. It needs no repository.
-func ShowLocal(env []string, cfg config.Config, prefix string) (*Show, error) {
+func ShowLocal(ctx context.Context, env []string, cfg config.Config, prefix string) (*Show, error) {
 	logs, err := LocalLogs(env, prefix)
 	if err != nil {
 		return nil, err
@@ -47,11 +47,9 @@ func ShowLocal(env []string, cfg config.Config, prefix string) (*Show, error) {
 	if err != nil && len(session.Steps) == 0 {
 		return nil, err
 	}
-	redactor, err := cfg.Redactor(environ.Home(env))
-	if err != nil {
+	if session, err = archive.Open(env).Redact(ctx, session, cfg); err != nil {
 		return nil, err
 	}
-	redactor.Learn(session)
 	dir := filepath.ToSlash(session.Dir)
 	if dir != "" {
 		dir += "/"
@@ -62,7 +60,7 @@ func ShowLocal(env []string, cfg config.Config, prefix string) (*Show, error) {
 			step.Call.Target = strings.TrimPrefix(step.Call.Target, dir)
 		}
 	}
-	return newShow(session.ID, nil, []provenance.Session{redactor.Session(session)}), nil
+	return newShow(session.ID, nil, []provenance.Session{session}), nil
 }
 
 // CopyLog writes a local log, unredacted. A log that is not plain text, such as a

@@ -23,7 +23,7 @@ const minPrefix = 4
 func (q *Query) showSession(ctx context.Context, prefix string) (*Show, error) {
 	show, err := q.ShowNoted(ctx, prefix)
 	if errors.Is(err, ErrNoSession) {
-		return ShowLocal(q.repo.Env, q.cfg, prefix)
+		return ShowLocal(ctx, q.repo.Env, q.cfg, prefix)
 	}
 	return show, err
 }

@@ -9,6 +9,7 @@ type rule struct {
 
 var hookRefusal = rule{HookBlock, "", []string{
 	"pretooluse", "beforetool", "hook error", "hook blocked", "hook denied", "blocked by hook", "blocked by a hook", "denied by hook", "by a hook",
+	"tool execution blocked",
 }}
 
 // refusals say that a call was not allowed to run, or to finish.
@@ -24,6 +25,7 @@ var refusals = []rule{
 		"requires approval", "require approval", "requires user confirmation", "requires permission", "approval policy", "approval settings",
 		"denied by policy", "blocked by policy", "rule which prevents", "denied by your permission", "was blocked. for security",
 		"sandbox denied", "failed in sandbox", "path not in workspace", "outside the allowed", "outside of the project",
+		"read-only sandbox", "approval required", "command injection detected",
 	}},
 	{SubagentLimit, "", []string{
 		"subagent limit", "sub-agent limit", "agent thread limit", "agent depth limit", "too many subagents", "too many agents",

@@ -267,6 +267,13 @@ func TestEveryFindingHasASuggestionThatKeepsGuards(t *testing.T) {
 	expect(t, "kinds of finding", len(kinds), 7)
 }
 
+func TestARuleQuotesACommandAsItIsTyped(t *testing.T) {
+	slow := audit.Finding{Kind: audit.SlowCalls, Targets: []audit.Count{{Value: "Bash: go test"}, {Value: "shell: go test"}, {Value: "WebFetch"}}}
+	if text := audit.Suggest([]audit.Finding{slow})[0].Text; !strings.Contains(text, "(such as `go test`, `WebFetch`)") {
+		t.Errorf("the rule is %q", text)
+	}
+}
+
 func TestTablesDescribesEveryColumn(t *testing.T) {
 	u := newUser(t)
 	columns := u.query("SELECT c.name FROM sqlite_schema v, pragma_table_info(v.name) c WHERE v.type = 'view'")

@@ -36,7 +36,7 @@ func Suggest(findings []Finding) []Suggestion {
 }
 
 func rule(f Finding) string {
-	such := suchAs(f.Targets)
+	such := suchAs(plainTargets(f))
 	switch f.Kind {
 	case HeadlessPermissions:
 		return "In unattended runs nobody can approve a call" + such + ". Work with the tools that are already allowed. " +
@@ -107,13 +107,28 @@ func causeRule(cause failure.Cause, tool, such string) string {
 	}
 }
 
+// plainTargets returns a finding's targets without the tool's name that a report
+// puts first, since an agent would take it for part of the command.
+func plainTargets(f Finding) (targets []string) {
+	withTool := f.Kind == HeadlessPermissions || f.Kind == RetryLoops || f.Kind == SlowCalls
+	for _, target := range f.Targets {
+		text := target.Value
+		if _, rest, found := strings.Cut(text, ": "); found && withTool {
+			text = rest
+		}
+		if !slices.Contains(targets, text) {
+			targets = append(targets, text)
+		}
+	}
+	return targets
+}
+
 // suchAs quotes targets as code. They come from logs and go into an agent's
 // instructions, so one that could pass for a sentence is left out.
-func suchAs(targets []Count) string {
+func suchAs(targets []string) string {
 	const maxSpaces, maxLength = 2, 80
 	var quoted []string
-	for _, target := range targets {
-		text := target.Value
+	for _, text := range targets {
 		if len(text) <= maxLength && strings.Count(text, " ") <= maxSpaces && !strings.ContainsAny(text, "`\n\r") {
 			quoted = append(quoted, "`"+text+"`")
 		}

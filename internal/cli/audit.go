@@ -77,10 +77,21 @@ func (a *App) runAudit(ctx context.Context, o auditOptions) error {
 	if s.bar.Done(); err != nil {
 		return err
 	}
-	if report.Sessions == 0 && filter.Here && !o.asJSON {
-		defer a.suggest("ctx audit --all covers every project")
+	if report.Sessions == 0 && !o.asJSON {
+		defer a.suggest(widerAudit(filter))
 	}
 	return a.printAudit(ctx, s.cfg, report, o)
+}
+
+// widerAudit says what to try when a filter takes no session.
+func widerAudit(filter audit.Filter) string {
+	switch {
+	case !filter.Since.IsZero() || !filter.Until.IsZero() || len(filter.Agents) > 0:
+		return "leave out --since, --until and --agent to cover more"
+	case filter.Here || len(filter.Dirs) > 0:
+		return "ctx audit --all covers every project"
+	}
+	return "ctx looked for the logs of " + strings.Join(agent.Names(), ", ")
 }
 
 func (a *App) printAudit(ctx context.Context, cfg config.Config, report *audit.Report, o auditOptions) error {
@@ -134,7 +145,9 @@ func momentOf(ctx context.Context, repo *git.Repo, text string) (time.Time, erro
 		}
 	}
 	at, _, err := audit.ParseMoment(text, time.Now())
-	if err != nil {
+	if err != nil && repo == nil {
+		return at, hint.Wrap(fmt.Errorf("bad --compare: %w", err), "a revision needs a repository: go to one, or name it with -C")
+	} else if err != nil {
 		return at, fmt.Errorf("bad --compare: %w, or a revision", err)
 	}
 	return at, nil

@@ -30,7 +30,7 @@ var Kinds = []Kind{Prompt, Reasoning, Message, Command, Error, Call, Title}
 // ParseKind returns the kind of a name.
 func ParseKind(name string) (Kind, error) {
 	if !slices.Contains(Kinds, Kind(name)) {
-		return "", hint.Wrap(fmt.Errorf("%q is not a kind of step", name), fmt.Sprintf("give one of %s", Kinds))
+		return "", hint.Wrap(fmt.Errorf("%q is not a kind of step", name), "give one of "+strings.ReplaceAll(strings.Trim(fmt.Sprint(Kinds), "[]"), " ", ", "))
 	}
 	return Kind(name), nil
 }

@@ -60,7 +60,7 @@ type division struct {
 // Inherit builds the heirs' notes.
 func (r Rewrite) Inherit() Result {
 	d, paths := r.divide()
-	if r.Doubtful && !d.convincing() {
+	if r.Doubtful && len(r.Candidates) > 0 && !d.convincing() {
 		r.Candidates = nil
 		d, paths = r.divide()
 	}
@@ -100,8 +100,9 @@ func (r Rewrite) divide() (d division, uncommitted []string) {
 // convincing reports whether half of what the candidates wrote is still around,
 // or a sizeable whole: most of one commit, or one of its files. A few lines are
 // not enough, since whoever starts a piece of work again repeats some.
+// Commits that wrote nothing must have left a file as it is now.
 func (d division) convincing() bool {
-	lines, total := 0, 0
+	lines, total, sameFile := 0, 0, false
 	for _, commit := range d.Candidates {
 		var found Overlap
 		for _, s := range append(slices.Clone(d.shares), d.uncommitted) {
@@ -113,9 +114,9 @@ func (d division) convincing() bool {
 		if found.Ample() && (found.SameFile || 2*found.Lines >= d.before[commit]) {
 			return true
 		}
-		lines, total = lines+found.Lines, total+d.before[commit]
+		lines, total, sameFile = lines+found.Lines, total+d.before[commit], sameFile || found.SameFile
 	}
-	return 2*lines >= total
+	return 2*lines >= total && (total > 0 || sameFile)
 }
 
 // mainHeir returns the index of the heir that keeps an old commit's sessions

@@ -161,7 +161,7 @@ func TestSnippetShowsTheDensestMatch(t *testing.T) {
 func TestMarkdownTranscriptsAreSearched(t *testing.T) {
 	f := newFixture(t)
 	write := func(commit, task string) {
-		testrepo.WriteFile(t, filepath.Join(f.Repo.WorkTree, ".ctx", "transcripts", "cart.md"),
+		testrepo.WriteFile(t, filepath.Join(f.WorkTree, ".ctx", "transcripts", "cart.md"),
 			"commit: "+commit[:10]+"\ntask: "+task+"\n\n## Step 1: Look\nThe basket is nil.\n")
 	}
 	f.Git("commit", "--allow-empty", "--message=work")

@@ -8,8 +8,9 @@ import (
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// read logs a look at a file, with each line's number in a format.
-func (w *world) read(path, format string) {
+// read logs a look at the file "a", with each line's number in a format.
+func (w *world) read(format string) {
+	const path = "a"
 	var shown strings.Builder
 	for i, line := range split(w.tree[path]) {
 		fmt.Fprintf(&shown, format, i+1, line)
@@ -36,18 +37,18 @@ func TestRewriteKeepsWhatWasShown(t *testing.T) {
 		}},
 		{name: "a person's new file, with its boilerplate", want: files{"a": ".......AAAAAAA"}, play: func(w *world) {
 			w.save("a", load)
-			w.read("a", "%d\t%s\n")
+			w.read("%d\t%s\n")
 			w.heredoc("a", load+store)
 		}},
 		{name: "the agent's own lines, formatted and changed", want: files{"a": "AEAAAA"}, play: func(w *world) {
 			w.heredoc("a", "name = 'shop'\nshipping_rate = base_rate * 2\nlimit = 5\n")
 			w.save("a", "name = \"shop\"\nshipping_rate = base_rate * 3\nlimit = 5\n")
-			w.read("a", "%d\t%s\n")
+			w.read("%d\t%s\n")
 			w.heredoc("a", w.tree["a"]+discount)
 		}},
 		{name: "the agent's own lines, put back", want: files{"a": "AAA"}, play: func(w *world) {
 			w.heredoc("a", discount)
-			w.read("a", "%d\t%s\n")
+			w.read("%d\t%s\n")
 			w.heredoc("a", "pass\n")
 			w.heredoc("a", discount)
 		}},
@@ -55,7 +56,7 @@ func TestRewriteKeepsWhatWasShown(t *testing.T) {
 	for _, format := range []string{"%6d→%s\n", "%d: %s\n", "%05d| %s\n", "%d. %s\n", "%[2]s\n"} {
 		stories = append(stories, story{name: format, parent: files{"a": cart}, want: files{"a": "......AAA"}, play: func(w *world) {
 			w.save("a", mine)
-			w.read("a", format)
+			w.read(format)
 			w.write("a", mine+discount)
 		}})
 	}

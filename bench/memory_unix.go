@@ -9,9 +9,9 @@ import (
 )
 
 func peakMemory(state *os.ProcessState) int64 {
-	peak := state.SysUsage().(*syscall.Rusage).Maxrss
+	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // it has 32 bits on some platforms
 	if runtime.GOOS == "darwin" {
-		return int64(peak)
+		return peak
 	}
-	return int64(peak) << 10
+	return peak << 10
 }

@@ -36,10 +36,7 @@ func (s *Store) Forget(ctx context.Context, tombstones ...Tombstone) (blobs []st
 // bury stores tombstones in the local ledger, and with them the fetched ones.
 // From then on no read shows their prose, whatever happens to the clean-up.
 func (s *Store) bury(ctx context.Context, tombstones []Tombstone) error {
-	v, err := s.view(ctx)
-	if err != nil {
-		return err
-	}
+	v := s.view(ctx)
 	defer v.Close()
 	_, ledger, err := v.everything(ctx)
 	if err != nil {
@@ -106,10 +103,7 @@ func (s *Store) ForgetRemote(ctx context.Context, remote Remote, tombstones ...T
 	if err := s.bury(ctx, tombstones); err != nil {
 		return false, err
 	}
-	v, err := s.view(ctx)
-	if err != nil {
-		return false, err
-	}
+	v := s.view(ctx)
 	defer v.Close()
 	err = s.exchange(ctx, v, remote, func(tip notetree.Tip) error {
 		update, err := v.cleanRemote(ctx, tip)

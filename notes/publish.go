@@ -39,12 +39,10 @@ func (s *Store) Publish(ctx context.Context, options PublishOptions) (Publicatio
 	if err := errors.Join(checkCommits(options.Commits), s.Recover(ctx)); err != nil {
 		return Publication{}, err
 	}
-	v, err := s.view(ctx)
-	if err != nil {
-		return Publication{}, err
-	}
+	v := s.view(ctx)
 	defer v.Close()
 	p := &publisher{view: v, store: s, options: options, shared: map[string]*Note{}}
+	var err error
 	if p.local, err = v.Tip(Ref); err != nil || p.local.Commit == "" {
 		return Publication{}, err
 	}

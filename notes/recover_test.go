@@ -2,6 +2,7 @@ package notes_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -89,13 +90,20 @@ func TestALockedRefDelaysANoteAndLosesNone(t *testing.T) {
 // A file where git wants a folder makes its writes fail as on a full disk.
 func TestAWriteThatGitCannotFinishIsKept(t *testing.T) {
 	c := newClone(t)
-	packs := filepath.Join(c.CommonDir, "objects", "pack")
-	c.must(os.Remove(packs))
-	testrepo.WriteFile(t, packs, "")
+	blocked := []string{filepath.Join(c.CommonDir, "objects", "pack")}
+	for n := range 256 {
+		blocked = append(blocked, filepath.Join(c.CommonDir, "objects", fmt.Sprintf("%02x", n)))
+	}
+	for _, folder := range blocked {
+		c.must(os.RemoveAll(folder))
+		testrepo.WriteFile(t, folder, "")
+	}
 	if err := c.Add(t.Context(), manyNotes(1, 2)); err == nil || !strings.Contains(err.Error(), "cannot store the note") {
 		t.Fatalf("Add gave %v", err)
 	}
-	c.must(os.Remove(packs))
+	for _, file := range blocked {
+		c.must(os.Remove(file))
+	}
 	c.add(fakeCommit(2), prompted("s", "next"))
 	c.expect(fakeCommit(1), "prompt 1")
 	c.expectNoLitter()

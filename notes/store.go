@@ -52,10 +52,7 @@ func (s *Store) Read(ctx context.Context, commits ...string) (map[string]*Note, 
 	if err := checkCommits(commits); err != nil {
 		return nil, err
 	}
-	v, err := s.view(ctx)
-	if err != nil {
-		return nil, err
-	}
+	v := s.view(ctx)
 	defer v.Close()
 	tips, ledger, err := v.everything(ctx)
 	if err != nil {
@@ -72,10 +69,7 @@ func (s *Store) Read(ctx context.Context, commits ...string) (map[string]*Note, 
 // decide what [Store.Read] returns for it. While they stay the same, so does the
 // note. The commits need not be in the repository.
 func (s *Store) List(ctx context.Context) (map[string][]string, error) {
-	v, err := s.view(ctx)
-	if err != nil {
-		return nil, err
-	}
+	v := s.view(ctx)
 	defer v.Close()
 	tips, err := v.tips(ctx)
 	if err != nil {
@@ -103,10 +97,7 @@ func (s *Store) List(ctx context.Context) (map[string][]string, error) {
 
 // Tombstones returns every tombstone in force, local or fetched.
 func (s *Store) Tombstones(ctx context.Context) ([]Tombstone, error) {
-	v, err := s.view(ctx)
-	if err != nil {
-		return nil, err
-	}
+	v := s.view(ctx)
 	defer v.Close()
 	_, ledger, err := v.everything(ctx)
 	return ledger.Tombstones(), err

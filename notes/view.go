@@ -8,16 +8,13 @@ import (
 	"github.com/git-ctx/ctx/internal/notetree"
 )
 
-// A view reads the notes of any refs, through one git process.
+// A view reads the notes of any refs, through at most one git process.
 type view struct {
 	*notetree.Reader
 	repo *git.Repo
 }
 
-func (s *Store) view(ctx context.Context) (view, error) {
-	reader, err := notetree.Open(ctx, s.repo)
-	return view{reader, s.repo}, err
-}
+func (s *Store) view(ctx context.Context) view { return view{notetree.Open(ctx, s.repo), s.repo} }
 
 // tips returns the local notes' tip, then the fetched ones.
 func (v view) tips(ctx context.Context) ([]notetree.Tip, error) {

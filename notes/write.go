@@ -72,11 +72,8 @@ type writer struct {
 
 // locked takes the lock, empties the journal into git, and then calls work.
 func (s *Store) locked(ctx context.Context, work func(writer) error) error {
-	// Git starts up while this process waits. A write that began is read back even after ctx ends.
-	v, err := s.view(context.WithoutCancel(ctx))
-	if err != nil {
-		return err
-	}
+	// A write that began is read back even after ctx ends.
+	v := s.view(context.WithoutCancel(ctx))
 	defer v.Close()
 	waiting, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()

@@ -22,10 +22,7 @@ const maxFileSize = 8 << 20
 // Read returns Git AI's notes in ctx's form, for those commits whose notes credit
 // an agent with a line. They have claims and bare sessions, and no steps.
 func Read(ctx context.Context, repo *git.Repo, commits []string) (map[string]*notes.Note, error) {
-	reader, err := notetree.Open(ctx, repo)
-	if err != nil {
-		return nil, err
-	}
+	reader := notetree.Open(ctx, repo)
 	defer reader.Close()
 	tip, err := reader.Tip(Ref)
 	if err != nil {

@@ -14,10 +14,7 @@ import (
 // there yet, and returns those logs. It never replaces a note, which may be Git
 // AI's own. A dry run stores nothing.
 func Add(ctx context.Context, repo *git.Repo, logs []Log, dryRun bool) ([]Log, error) {
-	reader, err := notetree.Open(ctx, repo)
-	if err != nil {
-		return nil, err
-	}
+	reader := notetree.Open(ctx, repo)
 	defer reader.Close()
 	tip, err := reader.Tip(Ref)
 	if err != nil {

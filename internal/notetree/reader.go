@@ -20,6 +20,9 @@ const (
 	folderDigits = 2
 	// maxObjectSize bounds a commit or tree of a notes ref.
 	maxObjectSize = 256 << 20
+
+	fileMode   = "100644"
+	folderMode = "40000"
 )
 
 // A Tip is one commit of a notes ref. The zero Tip is a ref that does not exist.
@@ -30,35 +33,57 @@ type Tip struct {
 // An Entry is one stored copy of a note.
 type Entry struct{ Path, Blob string }
 
-// A Reader reads any number of notes through one git process. It is not safe for
-// concurrent use.
+// A Reader reads any number of notes through at most one git process. It is not
+// safe for concurrent use.
 type Reader struct {
 	repo    *git.Repo
-	objects *git.Objects
+	loose   *git.Loose
+	start   func() (*git.Objects, error)
+	objects *git.Objects // nil until an object is not loose
 	trees   map[string]tree
 }
 
 // A tree gives the raw id of each note and of each folder, by name.
-type tree struct{ notes, folders map[string]string }
+type tree struct {
+	notes, folders map[string]string
+	data           string
+}
 
-// Open starts a reader, which the caller must close.
-func Open(ctx context.Context, repo *git.Repo) (*Reader, error) {
-	objects, err := repo.Objects(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &Reader{repo: repo, objects: objects, trees: map[string]tree{}}, nil
+// A treeEntry has a raw id.
+type treeEntry struct{ mode, name, id string }
+
+// Open returns a reader, which the caller must close. It does no I/O.
+func Open(ctx context.Context, repo *git.Repo) *Reader {
+	start := func() (*git.Objects, error) { return repo.Objects(ctx) }
+	return &Reader{repo: repo, loose: repo.Loose(), start: start, trees: map[string]tree{}}
 }
 
 // Close ends the reader's process.
-func (r *Reader) Close() error { return r.objects.Close() }
+func (r *Reader) Close() error {
+	if r.objects == nil {
+		return nil
+	}
+	return r.objects.Close()
+}
+
+func (r *Reader) get(name string, limit int64) (object git.Object, err error) {
+	if r.objects == nil {
+		if object, found := r.loose.Get(name, limit); found {
+			return object, nil
+		}
+		if r.objects, err = r.start(); err != nil {
+			return git.Object{}, err
+		}
+	}
+	return r.objects.Get(name, limit)
+}
 
 // Tip returns the commit that a ref or an id names now.
 func (r *Reader) Tip(name string) (Tip, error) {
 	if name == "" {
 		return Tip{}, nil
 	}
-	object, err := r.objects.Get(name, maxObjectSize)
+	object, err := r.get(name, maxObjectSize)
 	if errors.Is(err, git.ErrMissing) {
 		return Tip{}, nil
 	}
@@ -101,7 +126,7 @@ func (r *Reader) Find(tip Tip, commit string) ([]Entry, error) {
 
 // Blob returns a note's bytes. One that is larger than limit comes without them.
 func (r *Reader) Blob(id string, limit int64) (git.Object, error) {
-	object, err := r.objects.Get(id, limit)
+	object, err := r.get(id, limit)
 	if err != nil {
 		return object, fmt.Errorf("cannot read a note: %w", err)
 	}
@@ -113,7 +138,7 @@ func (r *Reader) tree(id string) (tree, error) {
 	if t, cached := r.trees[id]; cached || id == "" {
 		return t, nil
 	}
-	object, err := r.objects.Get(id, maxObjectSize)
+	object, err := r.get(id, maxObjectSize)
 	if err != nil {
 		return tree{}, fmt.Errorf("cannot read the notes' tree: %w", err)
 	}
@@ -126,21 +151,29 @@ func (r *Reader) tree(id string) (tree, error) {
 }
 
 func parseTree(data []byte, idSize int) (tree, bool) {
-	t := tree{map[string]string{}, map[string]string{}}
-	for text := string(data); text != ""; {
-		head, rest, _ := strings.Cut(text, "\x00")
-		if len(rest) < idSize {
-			return tree{}, false
+	t := tree{map[string]string{}, map[string]string{}, string(data)}
+	entries, ok := parseEntries(t.data, idSize)
+	for _, e := range entries {
+		switch {
+		case e.mode == folderMode && len(e.name) == folderDigits:
+			t.folders[e.name] = e.id
+		case isFile(e.mode):
+			t.notes[e.name] = e.id
 		}
-		switch mode, name, _ := strings.Cut(head, " "); {
-		case mode == "40000" && len(name) == folderDigits:
-			t.folders[name] = rest[:idSize]
-		case isFile(mode):
-			t.notes[name] = rest[:idSize]
-		}
-		text = rest[idSize:]
 	}
-	return t, true
+	return t, ok
+}
+
+func parseEntries(data string, idSize int) (entries []treeEntry, ok bool) {
+	for data != "" {
+		head, rest, _ := strings.Cut(data, "\x00")
+		if len(rest) < idSize {
+			return nil, false
+		}
+		mode, name, _ := strings.Cut(head, " ")
+		entries, data = append(entries, treeEntry{mode, name, rest[:idSize]}), rest[idSize:]
+	}
+	return entries, true
 }
 
 func isFile(mode string) bool { return strings.HasPrefix(mode, "100") }

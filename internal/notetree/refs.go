@@ -51,6 +51,9 @@ func isRefName(name string) bool {
 
 // TrackingRefs returns the refs that hold fetched notes.
 func TrackingRefs(ctx context.Context, repo *git.Repo) ([]string, error) {
+	if !repo.MayHaveRefs(trackingPrefix) {
+		return nil, nil
+	}
 	out, err := repo.Run(ctx, "for-each-ref", "--format=%(objecttype) %(refname)", trackingPrefix)
 	var refs []string
 	for line := range strings.SplitSeq(string(out), "\n") {

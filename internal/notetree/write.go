@@ -32,6 +32,10 @@ type Update struct {
 
 // Write makes the commit, and returns its id. stream is an empty scratch file.
 func (r *Reader) Write(ctx context.Context, update Update, stream *os.File) (string, error) {
+	// After any failure here, fast-import does the work or says what is wrong.
+	if commit, err := r.buildSingle(ctx, update); err == nil {
+		return commit, r.repo.MoveRef(ctx, update.Ref, update.Base.Commit, commit)
+	}
 	buffer := bufio.NewWriterSize(stream, 64<<10)
 	if err := errors.Join(r.encode(buffer, update), buffer.Flush()); err != nil {
 		return "", err
@@ -42,6 +46,9 @@ func (r *Reader) Write(ctx context.Context, update Update, stream *os.File) (str
 	return r.repo.FastImport(ctx, stream)
 }
 
+// signature has a fixed identity: a user may have none, and theirs need not travel with the notes.
+func signature() string { return fmt.Sprintf("ctx <ctx@localhost> %d +0000", time.Now().Unix()) }
+
 // encode leaves write errors to the flush. It names paths itself, because
 // fast-import's own command for notes reads the whole tree.
 func (r *Reader) encode(w *bufio.Writer, update Update) error {
@@ -49,8 +56,7 @@ func (r *Reader) encode(w *bufio.Writer, update Update) error {
 	if ref == "" {
 		ref = scratchRef
 	}
-	// The identity is fixed: a user may have none, and theirs need not travel with the notes.
-	fmt.Fprintf(w, "commit %s\nmark :1\ncommitter ctx <ctx@localhost> %d +0000\n", ref, time.Now().Unix())
+	fmt.Fprintf(w, "commit %s\nmark :1\ncommitter %s\n", ref, signature())
 	fmt.Fprintf(w, "data %d\n%s\n", len(update.Message)+1, update.Message)
 	if base := update.Base; base.Commit != "" && update.Root {
 		fmt.Fprintf(w, "M 040000 %s \"\"\n", base.Tree)

@@ -72,10 +72,7 @@ func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOp
 
 // Fetch brings a destination's notes, and returns how many were new or changed.
 func Fetch(ctx context.Context, repo *git.Repo, d Destination) (int, error) {
-	reader, err := notetree.Open(ctx, repo)
-	if err != nil {
-		return 0, err
-	}
+	reader := notetree.Open(ctx, repo)
 	defer reader.Close()
 	ref := notetree.TrackingRef(d.Notes.Name)
 	before, err := reader.Tip(ref)

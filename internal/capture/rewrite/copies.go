@@ -18,10 +18,7 @@ func (c Carrier) undoCopies(ctx context.Context, copied map[string][]string) err
 	if len(copied) == 0 {
 		return nil
 	}
-	reader, err := notetree.Open(ctx, c.repo)
-	if err != nil {
-		return err
-	}
+	reader := notetree.Open(ctx, c.repo)
 	defer reader.Close()
 	now, before, err := aroundCopy(reader)
 	if err != nil || before.Commit == "" {

@@ -1,0 +1,134 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"compress/zlib"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Loose reads and writes objects that have a file each, which is how git keeps new
+// ones. It spares a commit three processes. It is not safe for concurrent use.
+type Loose struct {
+	repo     *Repo
+	deflater *zlib.Writer // reused, since one is costly to make
+}
+
+// Loose returns the repository's loose objects. It does no I/O.
+func (r *Repo) Loose() *Loose { return &Loose{repo: r} }
+
+func (l *Loose) path(id string) string {
+	return filepath.Join(l.repo.CommonDir, "objects", id[:2], id[2:])
+}
+
+func (l *Loose) elsewhere() bool { return l.repo.Getenv("GIT_OBJECT_DIRECTORY") != "" }
+
+// Get is [Objects.Get] for a full id or a full ref name. If the object is not
+// found it may still be packed, borrowed, large or damaged, and git must be asked.
+func (l *Loose) Get(name string, limit int64) (object Object, found bool) {
+	if strings.HasPrefix(name, "refs/") {
+		name = readLine(filepath.Join(l.repo.CommonDir, filepath.FromSlash(name)))
+	}
+	if !IsID(name) || l.elsewhere() {
+		return Object{}, false
+	}
+	file, err := os.Open(l.path(name))
+	if err != nil {
+		return Object{}, false
+	}
+	defer func() { _ = file.Close() }()
+	inflater, err := zlib.NewReader(file)
+	if err != nil {
+		return Object{}, false
+	}
+	content := bufio.NewReader(inflater)
+	header, _ := content.ReadSlice(0) // a bad one has no size
+	kind, digits, _ := strings.Cut(strings.TrimSuffix(string(header), "\x00"), " ")
+	size, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil || size < 0 || size > min(limit, MaxTextSize) {
+		return Object{}, false
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(content, data); err != nil {
+		return Object{}, false
+	}
+	_, err = content.ReadByte() // reaching the end checks the checksum
+	return Object{ID: name, Type: kind, Size: size, Data: data}, errors.Is(err, io.EOF)
+}
+
+// Writable reports whether [Loose.Put] stores an object just as git would. It does
+// not where settings ask for a flush to disk, other permissions or a second hash.
+func (l *Loose) Writable(ctx context.Context) bool {
+	set, err := l.repo.setsAny(ctx,
+		"core.fsync", "core.fsyncObjectFiles", "core.sharedRepository", "core.createObject", "extensions.compatObjectFormat")
+	return err == nil && !set && !l.elsewhere()
+}
+
+// Put stores an object, in a repository whose ids look like sample, and returns its id.
+func (l *Loose) Put(kind string, data []byte, sample string) (id string, err error) {
+	content := append(fmt.Appendf(nil, "%s %d\x00", kind, len(data)), data...)
+	if len(sample) == 2*sha256.Size {
+		id = fmt.Sprintf("%x", sha256.Sum256(content))
+	} else {
+		id = fmt.Sprintf("%x", sha1.Sum(content))
+	}
+	// A new time keeps git gc from pruning an object that is there already.
+	if now := time.Now(); os.Chtimes(l.path(id), now, now) == nil {
+		return id, nil
+	}
+	compressed, err := l.deflate(content)
+	if err != nil {
+		return "", err
+	}
+	return id, writeObjectFile(l.path(id), compressed)
+}
+
+func (l *Loose) deflate(content []byte) ([]byte, error) {
+	var compressed bytes.Buffer
+	if l.deflater == nil {
+		l.deflater, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid, and is git's for loose objects
+	}
+	l.deflater.Reset(&compressed)
+	_, err := l.deflater.Write(content)
+	err = errors.Join(err, l.deflater.Close())
+	return compressed.Bytes(), err
+}
+
+func writeObjectFile(path string, content []byte) error {
+	dir := filepath.Dir(path)
+	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	// By this name git gc knows what a killed writer left.
+	draft := filepath.Join(dir, fmt.Sprintf("tmp_obj_%d_%d", os.Getpid(), time.Now().UnixNano()))
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o444)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft) // the first error is the one to report
+	}
+	return err
+}
+
+// MoveRef points a ref at a commit, unless it has moved on from old. An empty old
+// means that it must not exist. Cancelling ctx does not stop git, which could
+// leave the ref locked.
+func (r *Repo) MoveRef(ctx context.Context, ref, old, commit string) error {
+	_, err := r.Run(context.WithoutCancel(ctx), "update-ref", ref, commit, old)
+	return err
+}

@@ -5,11 +5,14 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"github.com/git-ctx/ctx/internal/hook"
 )
 
 func main() {
+	// A usual commit then ends before the first collection, at 12 MB.
+	debug.SetGCPercent(300)
 	dir, err := os.Getwd()
 	if err != nil {
 		return

@@ -34,6 +34,11 @@ func (r *Recorder) newBatch(ctx context.Context, logs []agent.Log) *batch {
 
 func (b *batch) close() {
 	b.index.Save()
+	b.closeObjects()
+}
+
+// closeObjects is close for a batch that had too few logs to make their catalogue.
+func (b *batch) closeObjects() {
 	if b.objects != nil {
 		_ = b.objects.Close() // it only read
 	}
@@ -42,6 +47,7 @@ func (b *batch) close() {
 // A finding is what the logs say about a commit.
 type finding struct {
 	note     *notes.Note
+	complete bool     // sessions account for every change
 	Sessions []string `json:"sessions,omitempty"` // that wrote it
 	Lines    int      `json:"lines,omitempty"`    // that they explain
 	Cause    Cause    `json:"cause,omitempty"`    // of a missing or partial note
@@ -96,6 +102,7 @@ func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
 		b.previous[session] = f.event(s.id, s.until)
 	}
 	f.Cause, f.Detail = b.causeOf(f, s, e, maker)
+	f.complete = len(f.Sessions) > 0 && len(e.open) == 0
 	return f, nil
 }
 

@@ -62,7 +62,7 @@ func (a *attempt) examineCommit(ctx context.Context, m move) finding {
 	if holds = holds && m.Action != ""; holds && !f.late() {
 		return f
 	}
-	if a.findLogs(); holds && f.Stamp == evidence.Stamp(a.logs) {
+	if a.findBeyondShortlist(); holds && f.Stamp == evidence.Stamp(a.logs) {
 		return f
 	}
 	return a.run(ctx)

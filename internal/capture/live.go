@@ -24,6 +24,8 @@ type attempt struct {
 	subject
 	base string // the parent, by id or as a revision; empty for a root commit
 	logs []agent.Log
+	// partial means that logs has only the sessions on the shortlist.
+	partial bool
 }
 
 func (r *Recorder) newAttempt() *attempt {
@@ -32,8 +34,6 @@ func (r *Recorder) newAttempt() *attempt {
 	return a
 }
 
-func (a *attempt) findLogs() { a.logs = a.Recorder.findLogs(a.until.Add(-horizon), a.hints) }
-
 // alone reports whether no agent is in sight.
 func (a *attempt) alone() bool { return len(a.logs) == 0 && len(a.hints) == 0 }
 
@@ -41,6 +41,10 @@ func (a *attempt) alone() bool { return len(a.logs) == 0 && len(a.hints) == 0 }
 func (a *attempt) run(ctx context.Context) finding {
 	if a.alone() {
 		return finding{Cause: CauseNoLogs}
+	}
+	// With nothing new on the shortlist, the author can only be elsewhere.
+	if a.partial && !a.openIndex(a.logs).ActiveSince(a.parent) {
+		a.findBeyondShortlist()
 	}
 	if a.idle(ctx) {
 		return finding{Cause: CauseNoSession}
@@ -88,8 +92,18 @@ func (a *attempt) idle(ctx context.Context) bool {
 	return err == nil && !slices.ContainsFunc(trees, func(tree string) bool { return index.MayTouch(tree, paths) })
 }
 
-// examine looks again if lines are unexplained and a log that was behind catches up.
+// examine looks again if lines are unexplained, and there are logs beyond the
+// shortlist or one that was behind catches up.
 func (a *attempt) examine(ctx context.Context) (finding, error) {
+	if a.partial {
+		b := a.newBatch(ctx, a.logs)
+		f, err := b.examine(ctx, a.subject)
+		if b.closeObjects(); err != nil || f.complete {
+			f.Unfinished = true // settling looks at the other logs too
+			return f, err
+		}
+		a.findBeyondShortlist()
+	}
 	for patience := time.Now().Add(flushWait); ; {
 		b := a.newBatch(ctx, a.logs)
 		f, err := b.examine(ctx, a.subject)
@@ -106,7 +120,7 @@ func (a *attempt) awaitLogs(ctx context.Context, stamp uint64, until time.Time) 
 	}
 	for time.Now().Before(until) {
 		time.Sleep(flushPoll)
-		if a.findLogs(); evidence.Stamp(a.logs) != stamp {
+		if a.findBeyondShortlist(); evidence.Stamp(a.logs) != stamp {
 			return true
 		}
 	}

@@ -11,11 +11,8 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
@@ -47,7 +44,7 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 		return nil, nil
 	}
 	places := source.NewPlaces(scope)
-	return logsIn(logDirs(home), scope.Since, func(m meta) bool {
+	return logsIn(logDirs(home), scope, func(m meta) bool {
 		return scope.Wants(m.session) || scope.Wants(m.thread) || places.Near(m.dir)
 	})
 }
@@ -68,7 +65,7 @@ func (Reader) Open(path string) ([]source.Log, error) {
 		dirs = logDirs(home)
 	}
 	// The log itself is of use even if its neighbours cannot be listed.
-	subagents, _ := logsIn(dirs, time.Time{}, func(m meta) bool { return m.session == own.session && m.thread != own.thread })
+	subagents, _ := logsIn(dirs, source.Scope{}, func(m meta) bool { return m.session == own.session && m.thread != own.thread })
 	return append(logs, subagents...), nil
 }
 
@@ -96,22 +93,28 @@ func homeOf(path string) string {
 	return ""
 }
 
-func logsIn(dirs []string, since time.Time, wanted func(meta) bool) (logs []source.Log, problems error) {
-	var all []source.Log
-	visit := func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && isRollout(entry.Name()) {
-			all = append(all, source.Log{Agent: name, Path: path})
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			problems = errors.Join(problems, err)
+// rolloutsIn lists the logs in a folder, and in those down to depth levels below it.
+func rolloutsIn(dir string, scope source.Scope, depth int) (logs []source.Log, problems error) {
+	files, problems := scope.List(dir)
+	for _, file := range files {
+		if path := dir + string(filepath.Separator) + file; isRollout(file) {
+			logs = append(logs, source.Log{Agent: name, Path: path})
+		} else if depth > 0 {
+			below, err := rolloutsIn(path, scope, depth-1)
+			logs, problems = append(logs, below...), errors.Join(problems, err)
 		}
-		return nil
 	}
+	return logs, problems
+}
+
+func logsIn(dirs []string, scope source.Scope, wanted func(meta) bool) (logs []source.Log, problems error) {
+	const depth = 3 // year, month and day
+	var all []source.Log
 	for _, dir := range dirs {
-		// The separator makes the walk follow a folder that is a symbolic link.
-		err := filepath.WalkDir(dir+string(os.PathSeparator), visit)
-		problems = errors.Join(problems, err)
+		found, err := rolloutsIn(dir, scope, depth)
+		all, problems = append(all, found...), errors.Join(problems, err)
 	}
-	for _, log := range source.Recent(all, since) {
+	for _, log := range source.Recent(all, scope.Since) {
 		m, _ := readMeta(log.Path) // Scan reports a log that cannot be read
 		if m.thread == "" {
 			m.thread = threadInName(log.Path)

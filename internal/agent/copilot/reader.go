@@ -36,12 +36,12 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 		return nil, nil
 	}
 	root := filepath.Join(home, "session-state")
-	entries, err := source.ListDir(root)
+	entries, err := scope.List(root)
 	var logs []source.Log
 	for _, entry := range entries {
 		// Before sessions had folders, each was one file.
-		session, flat := strings.CutSuffix(entry.Name(), ".jsonl")
-		path := filepath.Join(root, entry.Name())
+		session, flat := strings.CutSuffix(entry, ".jsonl")
+		path := filepath.Join(root, entry)
 		if !flat {
 			path = filepath.Join(path, eventsFile)
 		}

@@ -41,17 +41,19 @@ func (Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, probl
 	places := source.NewPlaces(scope)
 	// The second folder is used under the macOS sandbox.
 	for _, root := range []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")} {
-		projects, err := source.ListDir(root)
+		projects, err := scope.List(root)
 		problems = errors.Join(problems, err)
 		for _, entry := range projects {
-			project := filepath.Join(root, entry.Name())
-			near := entry.IsDir() && isNear(project, places)
-			if !near && (len(scope.Sessions) == 0 || !entry.IsDir()) {
-				continue
+			project := filepath.Join(root, entry)
+			chats := filepath.Join(project, chatsDir)
+			var files []string
+			if isNear(project, places) {
+				files, err = scope.List(chats)
+			} else {
+				files, err = namedIn(chats, scope.Sessions)
 			}
-			found, err := logsIn(filepath.Join(project, chatsDir), scope.Since, func(file string) bool {
-				return near || slices.ContainsFunc(scope.Sessions, func(id string) bool { return mayBeOf(file, id) })
-			})
+			problems = errors.Join(problems, err)
+			found, err := logsIn(chats, files, scope.Since)
 			logs, problems = append(logs, found...), errors.Join(problems, err)
 		}
 	}
@@ -143,15 +145,21 @@ func mayBeOf(file, session string) bool {
 	return file == session || strings.Contains(file, "-"+session[:min(len(session), idLength)]+".")
 }
 
-func logsIn(chats string, since time.Time, wanted func(file string) bool) ([]source.Log, error) {
-	entries, problems := source.ListDir(chats)
-	var logs []source.Log
-	for _, entry := range entries {
-		path := filepath.Join(chats, entry.Name())
-		if !wanted(entry.Name()) {
-			continue
-		}
-		if entry.IsDir() {
+// namedIn returns the entries of a chats folder that may belong to one of the sessions.
+func namedIn(chats string, sessions []string) ([]string, error) {
+	if len(sessions) == 0 {
+		return nil, nil
+	}
+	files, err := source.Scope{}.List(chats)
+	return slices.DeleteFunc(files, func(file string) bool {
+		return !slices.ContainsFunc(sessions, func(id string) bool { return mayBeOf(file, id) })
+	}), err
+}
+
+func logsIn(chats string, files []string, since time.Time) (logs []source.Log, problems error) {
+	for _, file := range files {
+		path := filepath.Join(chats, file)
+		if filepath.Ext(file) == "" { // a session's folder of subagents
 			subagents, err := subagentsIn(path, since)
 			logs, problems = append(logs, subagents...), errors.Join(problems, err)
 		} else if log, ok := recentLog(path, since); ok {
@@ -163,12 +171,12 @@ func logsIn(chats string, since time.Time, wanted func(file string) bool) ([]sou
 }
 
 func subagentsIn(dir string, since time.Time) ([]source.Log, error) {
-	entries, err := source.ListDir(dir)
+	entries, err := source.Scope{}.List(dir)
 	var logs []source.Log
 	for _, entry := range entries {
-		if log, ok := recentLog(filepath.Join(dir, entry.Name()), since); ok {
+		if log, ok := recentLog(filepath.Join(dir, entry), since); ok {
 			log.Session = filepath.Base(dir)
-			log.Thread, _, _ = strings.Cut(entry.Name(), ".")
+			log.Thread, _, _ = strings.Cut(entry, ".")
 			logs = append(logs, log)
 		}
 	}

@@ -5,11 +5,9 @@ package projects
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
@@ -50,7 +48,7 @@ func (l Layout) Find(root string, scope source.Scope) ([]source.Log, error) {
 		return nil, nil
 	}
 	root = filepath.Join(root, "projects")
-	names, err := list(root)
+	names, err := scope.List(root)
 	near, far := sortByPlace(names, l.Name, source.NewPlaces(scope).Dirs())
 	if i := slices.Index(far, l.Chosen); i >= 0 {
 		near, far = append(near, l.Chosen), slices.Delete(far, i, i+1)
@@ -58,7 +56,7 @@ func (l Layout) Find(root string, scope source.Scope) ([]source.Log, error) {
 	var logs []source.Log
 	for _, name := range near {
 		sessions := filepath.Join(root, name, l.Sessions)
-		ids, listErr := l.sessionsIn(sessions)
+		ids, listErr := l.sessionsIn(sessions, scope)
 		err = errors.Join(err, listErr)
 		for _, id := range ids {
 			logs = append(logs, l.session(sessions, id, scope.Since)...)
@@ -75,21 +73,8 @@ func (l Layout) Find(root string, scope source.Scope) ([]source.Log, error) {
 	return logs, err
 }
 
-// list returns the sorted names in a folder. A missing one has none.
-func list(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, nil
-	}
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names, err
-}
-
-func (l Layout) sessionsIn(sessions string) (ids []string, err error) {
-	names, err := list(sessions)
+func (l Layout) sessionsIn(sessions string, scope source.Scope) (ids []string, err error) {
+	names, err := scope.List(sessions)
 	for _, name := range names {
 		if id, isLog := stem(name); isLog || l.Nested {
 			ids = append(ids, id)

@@ -89,6 +89,8 @@ type Scope struct {
 	Sessions []string
 	// Since leaves out logs that were last written before it.
 	Since time.Time
+	// Shortlist, if set, leaves out dormant sessions, and notes what was listed.
+	Shortlist *Shortlist
 }
 
 // A Log is the record of one session, or of one of its subagents.

@@ -104,6 +104,9 @@ func TestFormattedMarkdown(t *testing.T) {
 	tell(t, []story{{name: "prettier", want: files{"a.md": "AAAAA"}, play: func(w *world) {
 		w.write("a.md", "* one item\n* two *items* in __bold__\n\n1) first\n2) second\n")
 		w.save("a.md", "- one item\n- two _items_ in **bold**\n\n1. first\n2. second\n")
+	}}, {name: "a blank line is added too", want: files{"a.md": "AAAAAA"}, play: func(w *world) {
+		w.write("a.md", "# Title\n* one item\n* two items\n\n1) first\n")
+		w.save("a.md", "# Title\n\n- one item\n- two items\n\n1. first\n")
 	}}})
 }
 

@@ -66,7 +66,7 @@ func Pair(before, after Text) *Pairing {
 		if n+1 < len(runs) {
 			next = runs[n+1]
 		}
-		if adrift(previous, run, next) && !p.telling(run, repeated) {
+		if adrift(previous, run, next) && !p.telling(run, repeated) || run.N == 1 && Blank(after.Lines[run.B]) && crossed(previous, run, next) {
 			continue
 		}
 		for k := range run.N {
@@ -80,6 +80,12 @@ func Pair(before, after Text) *Pairing {
 func adrift(previous, run, next align.Run) bool {
 	apart := func(x, y align.Run) bool { return x.A+x.N < y.A && x.B+x.N < y.B }
 	return apart(previous, run) && apart(run, next)
+}
+
+// crossed reports whether old lines went on one side of a run, and new lines came
+// on the other. Linking the run would keep them from being compared.
+func crossed(previous, run, next align.Run) bool {
+	return previous.A+previous.N < run.A && run.B+run.N < next.B || previous.B+previous.N < run.B && run.A+run.N < next.A
 }
 
 // telling reports whether a run is too particular to be chance.

@@ -91,17 +91,18 @@ func noteRows(b *bench) []row {
 }
 
 func idleRows(b *bench) []row {
-	crowded := b.newWorkedProject(true, smallLog)
-	crowds[0].gather(crowded)
 	beside := func(name string, p *project, limit float64) row {
 		return row{name: name, work: p.byHand, against: bareCommit, baseline: b.newProject(false).byHand, limit: limit}
 	}
-	everyday := b.newWorkedProject(true, smallLog)
-	crowds[2].gather(everyday)
+	crowded := func(c crowd) row {
+		p := b.newWorkedProject(true, smallLog)
+		c.gather(p)
+		return beside("The same beside 5,000 "+c.name, p, 0)
+	}
 	return []row{
 		beside("Commit with no agent's log on disk", b.newProject(true), 2.5),
 		beside("Commit with yesterday's session in this project", b.newWorkedProject(true, smallLog), 2.5),
-		beside("The same beside 5,000 "+crowds[0].name, crowded, 0),
-		beside("The same beside 5,000 "+crowds[2].name, everyday, 0),
+		crowded(crowds[0]),
+		crowded(crowds[2]),
 	}
 }

@@ -39,6 +39,7 @@ var groups = []group{
 	{"first-sight", firstSightRows},
 	{"rebase", rebaseRows},
 	{"blame", blameRows},
+	{"transcript", transcriptRows},
 	{"scale", scaleRows},
 }
 

@@ -1,3 +1,7 @@
+// Looking up a container's processor limit is not worth it for so short a run.
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
+
 // Command ctx-hook is what git's hooks and agents' native hooks run. It is apart
 // from ctx so that it starts quickly, and it always exits 0.
 package main
@@ -11,8 +15,9 @@ import (
 )
 
 func main() {
-	// A usual commit then ends before the first collection, at 12 MB.
-	debug.SetGCPercent(300)
+	// A usual commit then ends before the first collection, at 8 MB. More would
+	// take the first reading of a long log past 64 MB.
+	debug.SetGCPercent(200)
 	dir, err := os.Getwd()
 	if err != nil {
 		return

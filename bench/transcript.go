@@ -1,0 +1,50 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"time"
+)
+
+const (
+	screenLines = 50
+	// firstScreenTime is the target for a transcript of any size.
+	firstScreenTime = 100 * time.Millisecond
+)
+
+func transcriptRows(b *bench) []row {
+	p := b.newPatientProject()
+	p.turn()
+	for range 2500 {
+		p.agent.Prompt("And what about the " + p.word() + "?")
+		p.agent.Say(p.functions(10))
+	}
+	p.commit()
+	p.ctx("attach", "HEAD", p.agent.ID)
+	size := float64(len(p.git("notes", "--ref=ctx", "show"))) / megabyte
+	return []row{{
+		name: fmt.Sprintf("First screen of ctx show, %.0f MB note", size), work: p.firstScreen("ctx", "show", "HEAD"),
+		against: "git notes show", baseline: p.firstScreen("git", "notes", "--ref=ctx", "show"), slow: true,
+		judge: func(median time.Duration) string {
+			return fmt.Sprintf("%d ms: %s", firstScreenTime.Milliseconds(), verdict(median <= firstScreenTime))
+		},
+	}}
+}
+
+// firstScreen times a command until it has printed a screen of lines.
+func (p *project) firstScreen(program string, args ...string) trial {
+	return func() sample {
+		cmd := p.command(p.dir, program, args...)
+		out := bufio.NewReader(must(cmd.StdoutPipe()))
+		start := time.Now()
+		check(cmd.Start())
+		for range screenLines {
+			must(out.ReadString('\n'))
+		}
+		took := time.Since(start)
+		must(io.Copy(io.Discard, out))
+		check(cmd.Wait())
+		return sample{wall: took}
+	}
+}

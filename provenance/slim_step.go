@@ -129,6 +129,9 @@ func (s *slimmer) target(call *Call, guarded bool) string {
 			program, _, _ := strings.Cut(words[0], "=")
 			command = path.Base(program) + " " + ellipsis
 		}
+		if s.Budget == 0 {
+			return command
+		}
 		return clip(command, maxTarget)
 	}
 	return clip(s.text(call.Target), maxTarget)

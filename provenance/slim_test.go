@@ -219,3 +219,13 @@ func TestALargerBudgetKeepsLongerReasoning(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutABudgetACommandStaysWhole(t *testing.T) {
+	long := "make " + strings.Repeat("target ", 200) + "last"
+	session := sessionOf(say(provenance.Prompt, "Build"), command(long))
+	for budget, whole := range map[int]bool{64 << 10: false, 0: true} {
+		if kept := slim(session, provenance.SlimOptions{Budget: budget}).Steps[1].Call.Target; (kept == long) != whole {
+			t.Errorf("a budget of %d kept %d of %d bytes", budget, len(kept), len(long))
+		}
+	}
+}

@@ -63,17 +63,18 @@ func (s Scope) List(dir string) ([]string, error) {
 	return slices.Clone(folder.Names), err
 }
 
-func namesIn(dir string) ([]string, error) {
-	// The final dot makes the open fail at once on anything but a directory.
+func namesIn(dir string) (names []string, err error) {
+	// The final dot makes the open fail at once on a pipe.
 	file, err := os.Open(dir + string(filepath.Separator) + ".")
+	if err == nil {
+		names, err = file.Readdirnames(0)
+		err = errors.Join(err, file.Close())
+	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	names, err := file.Readdirnames(0)
 	slices.Sort(names)
-	return names, errors.Join(err, file.Close())
+	return names, err
 }
 
 // Partial reports whether the search that used the shortlist left anything out.

@@ -58,6 +58,9 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 
 func (a *attempt) examineCommit(ctx context.Context, m move) finding {
 	a.id, a.base, a.parent = m.Commit, m.Commit+"^", m.parentMade
+	if !m.on.Amend {
+		a.parentID = m.on.Head
+	}
 	f, holds := a.takeDraft(m.on)
 	if holds = holds && m.Action != ""; holds && !f.late() {
 		return f

@@ -74,7 +74,9 @@ func (b *batch) readPart(ctx context.Context, s subject, e explanation, author p
 // belongs to this one.
 func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject, edits *evidence.Edits) (time.Time, error) {
 	precedes := func(event state.Event) bool {
-		return event.Commit != s.id && !event.Made.After(endOf(s.parent).Add(hookDelay)) && event.Made.Before(s.until)
+		// Git dates a commit before its hooks run, so after slow ones only the id tells.
+		earlier := event.Commit == s.parentID || !event.Made.After(endOf(s.parent).Add(hookDelay))
+		return event.Commit != s.id && earlier && event.Made.Before(s.until)
 	}
 	// The work behind a commit that was made with recording off stays out of this note too.
 	ends := func(event state.Event) bool {

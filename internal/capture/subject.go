@@ -18,6 +18,7 @@ type subject struct {
 	id       string // empty until it is made
 	workTree string // where it was made; empty if unknown
 	changes  []provenance.Change
+	parentID string       // of the first parent; empty if there is none, or it is unknown
 	parent   time.Time    // when the first parent was committed
 	from     time.Time    // it was made at or after from,
 	until    time.Time    // and at or before until
@@ -63,7 +64,7 @@ func (r *Recorder) eachSubject(ctx context.Context, commits []git.Commit, visit 
 		s.setChanges(changes)
 		s.madeIn(commit.Committer.When)
 		if len(commit.Parents) > 0 {
-			s.parent = byID[commit.Parents[0]].Committer.When
+			s.parentID, s.parent = commit.Parents[0], byID[commit.Parents[0]].Committer.When
 		}
 		return visit(commit, s)
 	})

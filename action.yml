@@ -91,7 +91,7 @@ runs:
         BIN: ${{ steps.plan.outputs.bin }}
         PROGRAMS: ${{ steps.plan.outputs.programs }}
         CGO_ENABLED: "0"
-        GOFLAGS: -buildvcs=false
+        GOFLAGS: -buildvcs=false -trimpath
         GOWORK: "off"
       run: |
         cd "$GITHUB_ACTION_PATH"

@@ -2,6 +2,7 @@ package notes_test
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -79,6 +80,17 @@ func TestANoteGivesBackWhatWasAdded(t *testing.T) {
 	expectEqual(t, []provenance.Session{everyField()}, note.Sessions())
 	expectEqual(t, []provenance.Claim{cartClaim("c2")}, note.Files())
 	expectEqual(t, []notes.Committer{{Agent: "demo", Session: "s2", Time: second(8)}}, note.Committers())
+}
+
+func TestALongSessionKeepsEveryStep(t *testing.T) {
+	session := provenance.Session{Agent: "demo", ID: "s1"}
+	for i := range 2001 {
+		id := strconv.Itoa(i)
+		session.Steps = append(session.Steps, provenance.Step{ID: id, Kind: provenance.Prompt, Time: second(i), Text: "Step\n" + id})
+	}
+	var note notes.Note
+	note.AddSession(session)
+	expectEqual(t, []provenance.Session{session}, note.Sessions())
 }
 
 func TestSortedLinesReadInOrder(t *testing.T) {

@@ -77,6 +77,11 @@ func (r Record) sessionKey() string {
 	return key
 }
 
+// name returns the last part of the record's id.
+func (r Record) name() string {
+	return strings.TrimPrefix(r.ID, recordID(r.Kind, r.sessionKey(), ""))
+}
+
 func parseRecord(line string) (Record, bool) {
 	if line[0] != '{' || !utf8.ValidString(line) || !isJSON(line) {
 		return Record{}, false

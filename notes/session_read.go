@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/git-ctx/ctx/provenance"
@@ -57,13 +58,17 @@ func startOf(session provenance.Session) time.Time {
 type sessionReader struct {
 	session  provenance.Session
 	excerpts map[string][]provenance.Excerpt // by call
+	steps    []Record                        // decoded together, at the end
 	fields   fields                          // of the last record; kept for its memory
 }
 
 func (r *sessionReader) read(record Record) {
+	if !record.is(KindSession, KindTitle, KindOmitted, KindExcerpt, KindUsage) {
+		r.steps = append(r.steps, record)
+		return
+	}
 	r.fields = appendFields(r.fields[:0], record)
 	f, s := r.fields, &r.session
-	name := strings.TrimPrefix(record.ID, recordID(record.Kind, record.sessionKey(), ""))
 	switch record.Kind {
 	case KindSession:
 		s.Version, s.Headless = f.text("version"), f.get("headless").Bool()
@@ -75,13 +80,14 @@ func (r *sessionReader) read(record Record) {
 		call := f.text("call")
 		r.excerpts[call] = append(r.excerpts[call], provenance.Excerpt{Path: f.text("path"), Text: f.text("text")})
 	case KindUsage:
-		s.Usage = append(s.Usage, f.usage(name))
+		s.Usage = append(s.Usage, f.usage(record.name()))
 	default:
-		s.Steps = append(s.Steps, f.step(name, record.Kind))
 	}
 }
 
 func (r *sessionReader) finish() provenance.Session {
+	r.session.Steps = make([]provenance.Step, len(r.steps))
+	decodeSteps(r.session.Steps, r.steps)
 	// Merging folds a started call into its outcome, and a message into its closing form.
 	session := provenance.Merge(r.session)
 	for _, step := range session.Steps {
@@ -91,6 +97,23 @@ func (r *sessionReader) finish() provenance.Session {
 	}
 	slices.SortStableFunc(session.Usage, func(a, b provenance.Usage) int { return a.Time.Compare(b.Time) })
 	return session
+}
+
+// decodeSteps fills steps from as many records. A long session is split among the processors.
+func decodeSteps(steps []provenance.Step, records []Record) {
+	const batchSize = 512
+	if half := len(records) / 2; len(records) > batchSize {
+		var group sync.WaitGroup
+		group.Go(func() { decodeSteps(steps[:half], records[:half]) })
+		decodeSteps(steps[half:], records[half:])
+		group.Wait()
+		return
+	}
+	var f fields
+	for i, record := range records {
+		f = appendFields(f[:0], record)
+		steps[i] = f.step(record.name(), record.Kind)
+	}
 }
 
 func (f fields) step(id string, kind Kind) provenance.Step {

@@ -24,6 +24,7 @@ func Merge(parts ...Session) Session {
 		merged.Title = cmp.Or(part.Title, merged.Title)
 		merged.Headless = merged.Headless || part.Headless
 		merged.Omitted = append(merged.Omitted, part.Omitted...)
+		merged.Steps, merged.Usage = slices.Grow(merged.Steps, len(part.Steps)), slices.Grow(merged.Usage, len(part.Usage))
 		for _, step := range part.Steps {
 			if i, seen := steps[step.ID]; seen {
 				merged.Steps[i] = fullerStep(merged.Steps[i], step)

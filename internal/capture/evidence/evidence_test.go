@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -124,6 +125,36 @@ func TestACommitReadsOnlyWhatItNeeds(t *testing.T) {
 	}
 	if segments, pages := len(index.loaded.sessions), len(index.logs[0].pages); segments > 4 || pages > 0 {
 		t.Errorf("read %d segments and %d pages", segments, pages)
+	}
+}
+
+func TestASkimmedLogGivesTheSameEvidence(t *testing.T) {
+	f := newFixture(t)
+	for range 2 * pageSize {
+		f.turn("a")
+		f.Read("a")
+	}
+	evidence := func(size int64) (*head, []provenance.Session) {
+		must(t, os.RemoveAll(filepath.Join(f.home, "index")))
+		index := f.open()
+		l := index.logs[0]
+		l.Size = size
+		must(t, l.update(t.Context()))
+		if skimmed := len(index.loaded.sessions) == 0; skimmed != (size > skimSize) || l.err != nil {
+			t.Fatalf("skimmed is %v at %d bytes, with the error %v", skimmed, size, l.err)
+		}
+		edits, err := index.Recent(t.Context(), Query{WorkTree: f.tree, Paths: []string{"a"}, Until: f.clock})
+		must(t, err)
+		l.head.Stamp = 0 // it depends on the size
+		return l.head, edits.Sessions()
+	}
+	wantHead, want := evidence(skimSize)
+	gotHead, got := evidence(skimSize + 1)
+	if !reflect.DeepEqual(gotHead, wantHead) || !reflect.DeepEqual(got, want) {
+		t.Error("skimming changed the index or the sessions")
+	}
+	if !slices.ContainsFunc(got[0].Steps, func(s provenance.Step) bool { return s.Call != nil && s.Call.Shown != "" }) {
+		t.Error("the text of the file that was read is missing")
 	}
 }
 

@@ -18,6 +18,9 @@ import (
 // so that the head stays small however long the log is.
 const pageSize = 64
 
+// skimSize is the length of unread log of which too little would stay in the cache.
+const skimSize = 4 * cacheWeight
+
 // A head is the part of a log's index that every update rewrites.
 type head struct {
 	Stamp   uint64            `json:"stamp"` // of the log when it was last read to its end
@@ -80,20 +83,59 @@ func (l *logIndex) reset() {
 func (l *logIndex) scan(ctx context.Context) error {
 	h := l.head
 	h.Open, h.Stamp = nil, 0
-	_, err := agent.Scan(l.Log, h.Cursor, func(segment agent.Segment) bool {
-		l.index.loaded.put(reference{l, l.closed()}, segment.Session)
-		l.summarise(segment)
-		// The head keeps the latest segments, which the next commit will want.
-		if len(h.Tail) >= pageSize+pageSize/4 && state.Save(l.pagePath(len(h.Pages)), h.Tail[:pageSize]) == nil {
-			h.Pages, h.Tail = append(h.Pages, h.Tail[pageSize-1].Last), h.Tail[pageSize:]
-		}
-		return ctx.Err() == nil
-	})
+	read := l.readAndCache
+	if l.Size-h.Cursor.Offset > skimSize {
+		read = l.skim
+	}
+	err := read(ctx)
 	h.Unknown = errors.Is(err, agent.ErrUnknownLayout)
 	if ctx.Err() == nil && (err == nil || h.Unknown) {
 		h.Stamp = stampOf(l.Log)
 	}
 	return err
+}
+
+// readAndCache summarises what is new, and keeps it for the commit to use.
+func (l *logIndex) readAndCache(ctx context.Context) error {
+	_, err := agent.Scan(l.Log, l.head.Cursor, func(segment agent.Segment) bool {
+		l.index.loaded.put(reference{l, l.closed()}, segment.Session)
+		l.add(segment)
+		return ctx.Err() == nil
+	})
+	return err
+}
+
+// skim only summarises what is new, so it needs no text of the files that were read.
+// One processor parses the log while another summarises it.
+func (l *logIndex) skim(ctx context.Context) (err error) {
+	l.index.loaded.forget(l)
+	log, from := l.Log, l.head.Cursor
+	log.Reads = false
+	segments := make(chan agent.Segment) // unbuffered, since one can take megabytes
+	var crash any
+	go func() {
+		defer close(segments)
+		defer func() { crash = recover() }()
+		_, err = agent.Scan(log, from, func(segment agent.Segment) bool {
+			segments <- segment
+			return ctx.Err() == nil
+		})
+	}()
+	for segment := range segments {
+		l.add(segment)
+	}
+	if crash != nil {
+		panic(crash) // a hook recovers only on its own goroutine
+	}
+	return err
+}
+
+// add summarises a segment. The head keeps the latest, which the next commit will want.
+func (l *logIndex) add(segment agent.Segment) {
+	l.summarise(segment)
+	if h := l.head; len(h.Tail) >= pageSize+pageSize/4 && state.Save(l.pagePath(len(h.Pages)), h.Tail[:pageSize]) == nil {
+		h.Pages, h.Tail = append(h.Pages, h.Tail[pageSize-1].Last), h.Tail[pageSize:]
+	}
 }
 
 func (l *logIndex) path(name string) string {

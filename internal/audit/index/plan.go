@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/archive"
@@ -53,9 +54,13 @@ func (x *Index) findLogs() (logs []agent.Log, incomplete map[string]bool) {
 
 // plan compares the logs with what was read of them.
 func (x *Index) plan() ([]*job, error) {
+	var logs []agent.Log
+	var incomplete map[string]bool
+	var listing sync.WaitGroup
+	listing.Go(func() { logs, incomplete = x.findLogs() })
 	rows, err := all(x.db, func(l *storedLog) []any { return []any{&l.name, &l.session.Agent, &l.session.ID, &l.size, &l.modified} },
 		"SELECT l.name, s.agent, s.id, l.size, l.modified FROM raw_logs l JOIN session_rows s ON s.number = l.session")
-	if err != nil {
+	if listing.Wait(); err != nil {
 		return nil, err
 	}
 	missing := make(map[string]storedLog, len(rows))
@@ -63,7 +68,6 @@ func (x *Index) plan() ([]*job, error) {
 		missing[row.name] = row
 	}
 	jobs := jobs{}
-	logs, incomplete := x.findLogs()
 	for _, log := range logs {
 		stored := missing[logName(log)]
 		session, changed := stored.session, stored.name == "" || stored.size != log.Size || stored.modified != log.Modified.UnixNano()

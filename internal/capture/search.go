@@ -32,7 +32,7 @@ func (a *attempt) findBeyondShortlist() { a.search(&agent.Shortlist{}, a.loadSho
 
 func (a *attempt) search(using, stored *agent.Shortlist) {
 	scope := a.scope(a.until.Add(-horizon), a.hints)
-	if scope.Shortlist = using; len(scope.Dirs) == 0 {
+	if scope.Shortlist, scope.Cache = using, a.repo.StatePath("cache"); len(scope.Dirs) == 0 {
 		return
 	}
 	a.logs, _ = agent.Find(a.user, scope) // Diagnose reports the problems

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
+	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/testrepo"
 )
 
@@ -54,4 +57,44 @@ func TestTheShortlistHidesNoAuthor(t *testing.T) {
 	commit(true, session("dormant7"))
 	commit(true, awake, session("dormant8"))
 	commit(false, session("new"))
+}
+
+func TestRememberedOriginsHideNoLog(t *testing.T) {
+	repo := testrepo.New(t)
+	repo.CommitAll("First")
+	write := func(id, dir string) {
+		t.Helper()
+		path := filepath.Join(repo.Home, ".codex", "sessions", "rollout-2026-01-02T03-04-05-"+id+".jsonl")
+		record := fmt.Appendf(nil, `{"type":"session_meta","payload":{"id":%q,"cwd":%q}}`+"\n", id, dir)
+		old := time.Now().Add(-time.Hour)
+		if err := errors.Join(disk.Replace(path, record, disk.Private), os.Chtimes(path, old, old)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	find := func(hints []agent.Hint, want ...string) {
+		t.Helper()
+		a := New(repo.Repo).newAttempt()
+		a.hints = hints
+		a.findBeyondShortlist()
+		var got []string
+		for _, log := range a.logs {
+			got = append(got, log.Session)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("found %v, want %v", got, want)
+		}
+	}
+	elsewhere := t.TempDir()
+	for n := range 300 {
+		write(fmt.Sprint("other", n), elsewhere)
+	}
+	write("here", repo.WorkTree)
+	find(nil, "here")
+	if !disk.Exists(repo.StatePath("cache", "origins-codex")) {
+		t.Error("no origin was remembered")
+	}
+	find(nil, "here")
+	find([]agent.Hint{{Agent: "codex", Session: "other7"}}, "here", "other7")
+	write("other8", repo.WorkTree)
+	find(nil, "here", "other8")
 }

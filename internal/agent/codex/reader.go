@@ -114,17 +114,22 @@ func logsIn(dirs []string, scope source.Scope, wanted func(meta) bool) (logs []s
 		found, err := rolloutsIn(dir, scope, depth)
 		all, problems = append(all, found...), errors.Join(problems, err)
 	}
-	for _, log := range source.Recent(all, scope.Since) {
-		m, _ := readMeta(log.Path) // Scan reports a log that cannot be read
-		if m.thread == "" {
-			m.thread = threadInName(log.Path)
-			m.session = m.thread
-		}
-		if wanted(m) {
-			logs = append(logs, m.label(log))
+	all = source.Recent(all, scope.Since)
+	for i, origin := range scope.Origins(all, originOf) {
+		if m := (meta{origin.Session, origin.Thread, origin.Dir}); wanted(m) {
+			logs = append(logs, m.label(all[i]))
 		}
 	}
 	return logs, problems
+}
+
+func originOf(log source.Log) source.Origin {
+	m, _ := readMeta(log.Path) // Scan reports a log that cannot be read
+	if m.thread == "" {
+		m.thread = threadInName(log.Path)
+		m.session = m.thread
+	}
+	return source.Origin{Session: m.session, Thread: m.thread, Dir: m.dir}
 }
 
 func isRollout(file string) bool {

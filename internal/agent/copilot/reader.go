@@ -4,7 +4,6 @@ package copilot
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -47,10 +46,21 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 		}
 		logs = append(logs, source.Log{Agent: name, Path: path, Session: session})
 	}
+	if logs = source.Recent(logs, scope.Since); len(scope.Dirs) == 0 {
+		return logs, err
+	}
+	var inScope []source.Log
 	places := source.NewPlaces(scope)
-	return slices.DeleteFunc(source.Recent(logs, scope.Since), func(log source.Log) bool {
-		return len(scope.Dirs) > 0 && !scope.Wants(log.Session) && !places.Near(workspaceField(log.Path, "cwd"))
-	}), err
+	for i, origin := range scope.Origins(logs, originOf) {
+		if scope.Wants(logs[i].Session) || places.Near(origin.Dir) {
+			inScope = append(inScope, logs[i])
+		}
+	}
+	return inScope, err
+}
+
+func originOf(log source.Log) source.Origin {
+	return source.Origin{Dir: workspaceField(log.Path, "cwd")}
 }
 
 // Open returns the log at path.

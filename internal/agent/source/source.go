@@ -91,6 +91,8 @@ type Scope struct {
 	Since time.Time
 	// Shortlist, if set, leaves out dormant sessions, and notes what was listed.
 	Shortlist *Shortlist
+	// Cache, if set, is a folder in which [Scope.Origins] keeps its answers.
+	Cache string
 }
 
 // A Log is the record of one session, or of one of its subagents.

@@ -61,15 +61,19 @@ func (a *attempt) run(ctx context.Context) finding {
 	// A copy, because work that overruns goes on in the background.
 	worker := *a
 	return within(ctx, a.from.Add(a.settings(ctx).Deadline), func(ctx context.Context) (finding, error) {
+		var err error
+		if worker.parent, err = parent(); err != nil {
+			return finding{}, err
+		}
+		// This reads what is new in the logs while git makes the diff. It is asked again later.
+		b := worker.newBatch(ctx, worker.logs)
+		_, _ = b.whoCommitted(ctx, worker.subject)
 		all, err := changes()
 		if err != nil {
 			return finding{}, err
 		}
 		worker.setChanges(all)
-		if worker.parent, err = parent(); err != nil {
-			return finding{}, err
-		}
-		return worker.examine(ctx)
+		return worker.examine(ctx, b)
 	})
 }
 
@@ -94,18 +98,17 @@ func (a *attempt) idle(ctx context.Context) bool {
 
 // examine looks again if lines are unexplained, and there are logs beyond the
 // shortlist or one that was behind catches up.
-func (a *attempt) examine(ctx context.Context) (finding, error) {
+func (a *attempt) examine(ctx context.Context, b *batch) (finding, error) {
 	if a.partial {
-		b := a.newBatch(ctx, a.logs)
 		f, err := b.examine(ctx, a.subject)
 		if b.closeObjects(); err != nil || f.complete {
 			f.Unfinished = true // settling looks at the other logs too
 			return f, err
 		}
 		a.findBeyondShortlist()
+		b = a.newBatch(ctx, a.logs)
 	}
-	for patience := time.Now().Add(flushWait); ; {
-		b := a.newBatch(ctx, a.logs)
+	for patience := time.Now().Add(flushWait); ; b = a.newBatch(ctx, a.logs) {
 		f, err := b.examine(ctx, a.subject)
 		b.close()
 		if err != nil || !f.late() || !a.awaitLogs(ctx, b.stamp, patience) {

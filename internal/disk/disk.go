@@ -14,6 +14,20 @@ const Private fs.FileMode = 0o600
 // Replace writes a file so that a reader sees either all of it or the old one.
 // It makes the file's folder if there is none.
 func Replace(path string, content []byte, mode fs.FileMode) error {
+	return write(path, content, mode, os.Rename)
+}
+
+// ReplaceCache is [Replace] for a private file that can be made again. A reader
+// may find none for a moment, and an empty one after a power cut. That spares the
+// write to disk which some file systems start when a rename replaces a file.
+func ReplaceCache(path string, content []byte) error {
+	return write(path, content, Private, func(draft, path string) error {
+		_ = os.Remove(path) // the rename replaces one that stays
+		return os.Rename(draft, path)
+	})
+}
+
+func write(path string, content []byte, mode fs.FileMode, rename func(draft, path string) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -26,7 +40,7 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 		err = file.Chmod(mode)
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+		err = rename(file.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(file.Name()) // the first error is the one to report

@@ -41,3 +41,15 @@ func TestBelow(t *testing.T) {
 		}
 	}
 }
+
+func TestReplaceCacheLeavesOnlyTheNewFile(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	path := filepath.Join(dir, "file")
+	for _, want := range []string{"the first", "next"} {
+		err := ReplaceCache(path, []byte(want))
+		content, _ := os.ReadFile(path)
+		if entries, _ := os.ReadDir(dir); err != nil || string(content) != want || len(entries) != 1 {
+			t.Errorf("got %q in %v, and the error %v; want %q alone", content, entries, err, want)
+		}
+	}
+}

@@ -59,7 +59,7 @@ func (c catalogue) write(path string, logs []*logIndex) {
 		}
 	}
 	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[checksumSize:]))
-	_ = disk.Replace(path, data, disk.Private) // it is only a cache
+	_ = disk.ReplaceCache(path, data) // it is only a cache
 }
 
 func (l *logIndex) catalogued() bool {

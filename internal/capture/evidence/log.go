@@ -67,7 +67,7 @@ func (l *logIndex) update(ctx context.Context) error {
 			l.reset()
 			l.err = l.scan(ctx)
 		}
-		_ = state.Save(l.path("head"), l.head) // it is only a cache
+		_ = state.SaveCache(l.path("head"), l.head) // it is only a cache
 	} else if l.head.Unknown {
 		l.err = agent.ErrUnknownLayout
 	}

@@ -24,3 +24,12 @@ func Save(path string, value any) error {
 	}
 	return disk.Replace(path, content, disk.Private)
 }
+
+// SaveCache is [Save] in the way of [disk.ReplaceCache].
+func SaveCache(path string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return disk.ReplaceCache(path, content)
+}

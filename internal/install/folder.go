@@ -3,7 +3,6 @@ package install
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -135,10 +134,8 @@ func (f folder) setUser(using bool) (others bool, err error) {
 	if using {
 		users = append(users, f.repo.CommonDir)
 	}
-	if len(users) == 0 && disk.Exists(list) {
-		return false, os.Remove(list)
-	} else if len(users) == 0 {
-		return false, nil
+	if len(users) == 0 {
+		return false, disk.Remove(list)
 	}
 	slices.Sort(users)
 	return others, writeText(list, strings.Join(users, "\n")+"\n", 0o644)

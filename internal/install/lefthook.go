@@ -109,10 +109,7 @@ func (l lefthook) exclude(local string) error {
 }
 
 func (l lefthook) uninstall() error {
-	errs := []error{removeBlock(l.find("lefthook-local")), removeBlock(l.excludes())}
-	if disk.Exists(l.settings()) {
-		errs = append(errs, os.Remove(l.settings()))
-	}
+	errs := []error{removeBlock(l.find("lefthook-local")), removeBlock(l.excludes()), disk.Remove(l.settings())}
 	for _, h := range hooks {
 		if hasBlock(l.script(h)) {
 			errs = append(errs, removeBlock(l.script(h)))

@@ -88,7 +88,7 @@ func saveOrigins(path string, origins map[string]Origin) {
 		fields = append(fields, key, origin.Session, origin.Thread, origin.Dir)
 	}
 	body := strings.Join(fields, fieldEnd)
-	_ = disk.Replace(path, []byte(checksumOf(body)+fieldEnd+body), disk.Private) // it is only a cache
+	_ = disk.ReplaceCache(path, []byte(checksumOf(body)+fieldEnd+body)) // it is only a cache
 }
 
 func checksumOf(text string) string { return fmt.Sprint(crc32.ChecksumIEEE([]byte(text))) }

@@ -138,9 +138,14 @@ func (b tab) tour(start string) {
 }
 
 func TestPagesInChromium(t *testing.T) {
-	s, b := newShop(t), openTab(t)
-	b.tour("file://" + filepath.ToSlash(filepath.Join(s.export("HEAD"), "index.html")))
-	root := s.serve()
+	s := newShop(t)
+	static, root := "file://"+filepath.ToSlash(filepath.Join(s.export("HEAD"), "index.html")), s.serve()
+	// In a subtest the tab, which may still be loading, closes before the server is killed.
+	t.Run("tab", func(t *testing.T) { openTab(t).browse(static, root) })
+}
+
+func (b tab) browse(static, root string) {
+	b.tour(static)
 	b.tour(root)
 
 	// A line that a person changed leads to the agent's version.

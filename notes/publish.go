@@ -55,6 +55,24 @@ func (s *Store) Publish(ctx context.Context, options PublishOptions) (Publicatio
 	return p.sent, p.refused
 }
 
+// Waiting returns the commits whose changed notes [Store.Publish] would hold back,
+// because options.Commits do not lead to them. It does not contact the remote.
+func (s *Store) Waiting(ctx context.Context, options PublishOptions) (commits []string, err error) {
+	if err := errors.Join(checkCommits(options.Commits), s.Recover(ctx)); err != nil {
+		return nil, err
+	}
+	p := &publisher{view: s.view(ctx), options: options}
+	defer p.Close()
+	if p.local, err = p.Tip(Ref); err != nil || p.local.Commit == "" {
+		return nil, err
+	}
+	remote, err := p.Tip(notetree.TrackingRef(options.Remote.Name))
+	if err == nil {
+		_, commits, err = p.due(ctx, remote)
+	}
+	return commits, err
+}
+
 type publisher struct {
 	view
 	store   *Store

@@ -30,7 +30,7 @@ type eraseOptions struct {
 
 func (o *eraseOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.remote, "remote", false, "also replace the notes' history on the remote, by a forced push")
-	cmd.Flags().StringVar(&o.from, "from", "", "as --remote, for the remote `name`")
+	cmd.Flags().StringVar(&o.from, "from", "", "as --remote, for this `remote` or URL, whatever ctx.remote says")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask before the forced push")
 	cmd.Flags().BoolVarP(&o.dryRun, "dry-run", "n", false, "list the notes that would lose text, and change nothing")
 }
@@ -43,7 +43,11 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	var remote *notes.Remote
 	var err error
 	if o.onRemote() {
-		if d, err = privacy.Resolve(ctx, repo, cfg, o.from); err != nil {
+		resolve := privacy.Resolve
+		if o.from != "" {
+			resolve = privacy.ResolveExactly
+		}
+		if d, err = resolve(ctx, repo, cfg, o.from); err != nil {
 			return err
 		}
 		// Some of the text may be on the remote only. If it is down, this clone is still cleaned.
@@ -112,10 +116,15 @@ func (a *App) describeErasure(erasure privacy.Erasure, affected int, d privacy.D
 	} else {
 		a.say("removed text from %s and their history; who wrote each line is kept", wording.Count(affected, "note"))
 	}
-	switch {
-	case erasure.RemoteRewritten:
+	if erasure.RemoteRewritten {
 		a.say("replaced the notes' history on %s; teammates drop the text at their next ctx sync", d.Name())
-	case d.URL == "" && affected > 0 && erasure.HasRemoteNotes:
+	}
+	switch {
+	case affected == 0 || !erasure.OtherRemotes:
+	case d.URL != "":
+		a.say("if the text was published to another remote too, that one still has it")
+		a.suggest("run this again with --from REMOTE")
+	default:
 		a.say("if the text was published, the remote's history still has it")
 		a.suggest("run this again with --remote")
 	}

@@ -75,8 +75,7 @@ func Consent(ctx context.Context, repo *git.Repo, cfg config.Config) (Destinatio
 	if errors.Is(err, errNoRemote) && cfg.ShareURL != "" {
 		return d, hint.Wrap(err, shareCommand)
 	}
-	// Setting ctx.remote is itself the choice of a place for notes.
-	if err == nil && cfg.Remote == "" && cfg.ShareURL != "" && cfg.ShareURL != d.URL {
+	if err == nil && cfg.ShareURL != "" && cfg.ShareURL != d.URL {
 		err = hint.Wrap(fmt.Errorf("you agreed to share notes with %s, but they would now go to %s", cfg.ShareURL, d.URL), shareCommand)
 	}
 	return d, err

@@ -2,7 +2,6 @@ package privacy
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 
@@ -36,11 +35,12 @@ func TestConsentOutlastsATokenButNotAMove(t *testing.T) {
 	if d, err := Share(t.Context(), repo.Repo, "", notes.Lines); err != nil || d.Code != "work" || strings.Contains(d.URL, "token") {
 		t.Fatalf("Share gave %+v, %v", d, err)
 	}
-	if repo.Git("remote", "set-url", "work", "https://ann:new-token@example.invalid/a.git"); consent() != nil {
+	if repo.Git("remote", "set-url", "work", "https://ann:new%token@example.invalid/a.git"); consent() != nil {
 		t.Errorf("a new token ended consent: %v", consent())
 	}
 	for _, move := range [][2]string{
 		{"remote.work.pushurl", "https://example.invalid/b.git"}, {"url.https://other.invalid/.pushInsteadOf", "https://"},
+		{"ctx.remote", "https://example.invalid/notes.git"},
 	} {
 		if repo.Git("config", move[0], move[1]); consent() == nil {
 			t.Errorf("consent followed %s", move[0])
@@ -69,14 +69,18 @@ func TestConfigureFetchIsRepeatableAndCanBeUndone(t *testing.T) {
 	}
 }
 
-func TestKnownTipsLeaveOutARemoteWithANestedName(t *testing.T) {
+func TestConsentToANotesURLDoesNotFollowARewrite(t *testing.T) {
 	repo := testrepo.New(t)
-	public, private := repo.CommitAll("one"), repo.CommitAll("two")
-	repo.Git("config", "remote.origin.url", "a")
-	repo.Git("config", "remote.origin/private.url", "b")
-	repo.Git("update-ref", "refs/remotes/origin/main", public)
-	repo.Git("update-ref", "refs/remotes/origin/private/main", private)
-	if tips, err := knownTips(t.Context(), repo.Repo, settingsOf(t, repo), "origin"); err != nil || !slices.Equal(tips, []string{public}) {
-		t.Errorf("got %v, %v", tips, err)
+	repo.Git("config", "ctx.remote", "acme:notes.git")
+	repo.Git("config", "url.https://example.invalid/.insteadOf", "acme:")
+	if d, err := Share(t.Context(), repo.Repo, "", notes.Full); err != nil || d.URL != "https://example.invalid/notes.git" {
+		t.Fatalf("Share gave %+v, %v", d, err)
+	}
+	for _, rule := range [][2]string{{"url.https://other.invalid/.insteadOf", "acme:notes"}, {"url.https://other.invalid/.pushInsteadOf", "a"}} {
+		repo.Git("config", rule[0], rule[1])
+		if _, err := Consent(t.Context(), repo.Repo, settingsOf(t, repo)); err == nil {
+			t.Errorf("consent followed %s", rule[0])
+		}
+		repo.Git("config", "--unset", rule[0])
 	}
 }

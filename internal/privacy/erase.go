@@ -18,8 +18,8 @@ import (
 type Erasure struct {
 	// CleanHere is whether this clone's refs and caches are free of the text.
 	CleanHere bool
-	// HasRemoteNotes is whether notes were ever exchanged with a remote.
-	HasRemoteNotes bool
+	// OtherRemotes is whether notes were ever exchanged with a remote that was left alone.
+	OtherRemotes bool
 	// RemoteRewritten is whether the remote's history held the text, and was replaced.
 	RemoteRewritten bool
 	// Remains, if not nil, says which copies are still on this disk, with a hint.
@@ -42,7 +42,8 @@ func Erase(ctx context.Context, repo *git.Repo, remote *notes.Remote, tombstones
 		return erasure, errors.Join(remoteErr, err)
 	}
 	tracking, err := notetree.TrackingRefs(ctx, repo)
-	erasure.CleanHere, erasure.HasRemoteNotes = true, len(tracking) > 0
+	erasure.CleanHere = true
+	erasure.OtherRemotes = slices.ContainsFunc(tracking, func(ref string) bool { return remote == nil || ref != notetree.TrackingRef(remote.Name) })
 	erasure.Remains = errors.Join(purge(ctx, repo, blobs, all), archive.Open(repo.Env).Forget(ctx, all))
 	return erasure, errors.Join(remoteErr, err)
 }

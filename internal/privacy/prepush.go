@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -64,18 +65,20 @@ func publishPushed(ctx context.Context, repo *git.Repo, cfg config.Config, updat
 	if err := pin(ctx, repo, cfg, d); err != nil {
 		return err
 	}
-	known, err := knownTips(ctx, repo, cfg, d.Code)
-	if err != nil {
-		return err
-	}
 	pushed, err := pushedTips(ctx, repo, updates, push)
 	if err != nil {
 		return err
 	}
 	d.Notes.Unattended = true
-	options := notes.PublishOptions{Remote: d.Notes, Level: cfg.Share, Commits: append(known, pushed...)}
+	options := notes.PublishOptions{Remote: d.Notes, Level: cfg.Share, Commits: pushed}
+	doubtful, askErr := hasDoubtfulNotes(ctx, repo, d, options)
+	if doubtful {
+		var advertised map[string]string
+		advertised, askErr = advertisedTips(ctx, repo, d)
+		options.Commits = slices.AppendSeq(pushed, maps.Values(advertised))
+	}
 	_, err = storeOf(repo).Publish(ctx, options)
-	return err
+	return cmp.Or(err, askErr)
 }
 
 // An update is one ref of a push. An id is empty where the ref does not exist.

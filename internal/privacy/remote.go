@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -51,7 +50,7 @@ func Resolve(ctx context.Context, repo *git.Repo, cfg config.Config, remote stri
 		return d, hint.Wrap(fmt.Errorf("%w: %s", errNoRemote, withoutCredentials(d.Code)), "git remote -v lists the remotes")
 	}
 	if !isRemote(cfg.Git, d.Notes.Name) {
-		d.URL = withoutCredentials(d.Notes.Name)
+		d.URL = withoutCredentials(rewrittenForPush(cfg.Git, d.Notes.Name))
 		return d, nil
 	}
 	urls, err := pushURLs(ctx, repo, d.Notes.Name)
@@ -66,20 +65,49 @@ func Resolve(ctx context.Context, repo *git.Repo, cfg config.Config, remote stri
 	return d, nil
 }
 
+// ResolveExactly returns the remote or URL itself as a destination, whatever
+// ctx.remote says: notes may have gone there before that was set.
+func ResolveExactly(ctx context.Context, repo *git.Repo, cfg config.Config, remote string) (Destination, error) {
+	if cfg.Remote = ""; strings.ContainsAny(remote, `:/\`) {
+		cfg.Remote, remote = remote, ""
+	}
+	return Resolve(ctx, repo, cfg, remote)
+}
+
 // pushURLs returns at least one URL.
 func pushURLs(ctx context.Context, repo *git.Repo, remote string) ([]string, error) {
 	out, err := repo.Line(ctx, "remote", "get-url", "--push", "--all", "--", remote)
 	return strings.Split(out, "\n"), err
 }
 
-// withoutCredentials also makes consent outlast a change of token.
-func withoutCredentials(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.User == nil {
-		return address
+// rewrittenForPush applies url.BASE.pushInsteadOf or url.BASE.insteadOf to an
+// address. Git tells the result only for a configured remote.
+func rewrittenForPush(settings git.Config, address string) string {
+	for _, rule := range []string{".pushinsteadof", ".insteadof"} {
+		result, longest := "", -1
+		for _, base := range subsections(settings, "url.", rule) {
+			for _, prefix := range settings.All("url." + base + rule) {
+				if rest, matches := strings.CutPrefix(address, prefix); matches && len(prefix) > longest {
+					result, longest = base+rest, len(prefix)
+				}
+			}
+		}
+		if longest >= 0 {
+			return result
+		}
 	}
-	parsed.User = nil
-	return parsed.String()
+	return address
+}
+
+// withoutCredentials also makes consent outlast a change of token. It does not
+// parse the address, since git takes passwords that are not valid in a URL.
+func withoutCredentials(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	if sign := strings.LastIndexByte(authority, '@'); sign >= 0 {
+		return scheme + "://" + rest[sign+1:]
+	}
+	return address
 }
 
 func isRemote(settings git.Config, name string) bool {
@@ -91,30 +119,17 @@ func isMirror(settings git.Config, name string) bool {
 	return mirror
 }
 
-func remotes(settings git.Config) []string {
+func remotes(settings git.Config) []string { return subsections(settings, "remote.", ".url") }
+
+// subsections returns, in order, each NAME for which the key section+NAME+variable is set.
+func subsections(settings git.Config, section, variable string) []string {
 	var names []string
 	for key := range settings {
-		rest, inSection := strings.CutPrefix(key, "remote.")
-		if name, isURL := strings.CutSuffix(rest, ".url"); inSection && isURL {
+		rest, inSection := strings.CutPrefix(key, section)
+		if name, isSet := strings.CutSuffix(rest, variable); inSection && isSet {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	return names
-}
-
-// knownTips returns the commits that a remote's branches were last seen at.
-func knownTips(ctx context.Context, repo *git.Repo, cfg config.Config, remote string) ([]string, error) {
-	const branches = "refs/remotes/"
-	out, err := repo.Run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", branches+remote+"/")
-	// The branches of a remote named origin/private are not origin's.
-	nested := slices.DeleteFunc(remotes(cfg.Git), func(name string) bool { return !strings.HasPrefix(name, remote+"/") })
-	var tips []string
-	for line := range strings.Lines(string(out)) {
-		id, ref, _ := strings.Cut(line, " ")
-		if !slices.ContainsFunc(nested, func(name string) bool { return strings.HasPrefix(ref, branches+name+"/") }) {
-			tips = append(tips, id)
-		}
-	}
-	return tips, err
 }

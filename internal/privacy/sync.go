@@ -6,9 +6,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
@@ -92,28 +92,21 @@ func Fetch(ctx context.Context, repo *git.Repo, d Destination) (int, error) {
 
 // publishKnown publishes the notes on the commits that the code's remote has.
 func publishKnown(ctx context.Context, repo *git.Repo, cfg config.Config, d Destination, level notes.Level, dryRun bool) (notes.Publication, error) {
-	tips, err := knownTips(ctx, repo, cfg, d.Code)
-	if err == nil && !dryRun {
-		err = pin(ctx, repo, cfg, d)
-	}
-	if err != nil {
-		return notes.Publication{}, err
-	}
-	tips = append(tips, advertisedTips(ctx, repo, d.Code)...)
-	return storeOf(repo).Publish(ctx, notes.PublishOptions{Remote: d.Notes, Level: level, Commits: tips, DryRun: dryRun})
-}
-
-// advertisedTips finds what has no tracking ref, as in a single-branch clone.
-// Without an answer, fewer notes leave.
-func advertisedTips(ctx context.Context, repo *git.Repo, remote string) []string {
-	out, _ := repo.Command(ctx, "ls-remote", "--heads", "--tags", "--", remote).Unattended().Output()
-	var tips []string
-	for line := range strings.Lines(string(out)) {
-		if id, _, _ := strings.Cut(line, "\t"); git.IsID(id) {
-			tips = append(tips, id)
+	if !dryRun {
+		if err := pin(ctx, repo, cfg, d); err != nil {
+			return notes.Publication{}, err
 		}
 	}
-	return tips
+	advertised, askErr := advertisedTips(ctx, repo, d)
+	options := notes.PublishOptions{Remote: d.Notes, Level: level, Commits: slices.Collect(maps.Values(advertised)), DryRun: dryRun}
+	doubtful, err := hasDoubtfulNotes(ctx, repo, d, options)
+	if doubtful && askErr == nil {
+		err = downloadBranches(ctx, repo, d, advertised)
+	} else if doubtful {
+		err = askErr
+	}
+	published, publishErr := storeOf(repo).Publish(ctx, options)
+	return published, cmp.Or(publishErr, err)
 }
 
 // applyTombstones erases here what was forgotten elsewhere. That reads the notes'

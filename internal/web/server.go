@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -66,7 +67,7 @@ func Handler(repo *git.Repo, cfg config.Config) http.Handler {
 	return guard(mux)
 }
 
-// guard keeps other sites out. A name of theirs that resolves to loopback fails the
+// guard keeps other users and other sites out. A site's name that resolves to loopback fails the
 // check of the host, and their pages may link to ours but load nothing from here.
 func guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -78,6 +79,8 @@ func guard(next http.Handler) http.Handler {
 		header.Set("Referrer-Policy", "no-referrer")
 		header.Set("Cache-Control", "no-store") // forgotten text must not live on in the browser
 		switch {
+		case isFromAnotherUser(r, os.Geteuid()):
+			http.Error(w, "ctx web answers only the user who started it", http.StatusForbidden)
 		case !isLoopback(r.Host):
 			http.Error(w, "ctx web answers only to localhost and 127.0.0.1", http.StatusForbidden)
 		case strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site") && r.Header.Get("Sec-Fetch-Dest") != "document":

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"encoding/binary"
+	"net"
+	"net/http"
+	"net/netip"
+	"syscall"
+)
+
+// isFromAnotherUser reports whether the kernel names a user other than ours, or
+// root, as the owner of a request's connection. It names none for one that comes
+// from outside, as from Windows into WSL.
+func isFromAnotherUser(r *http.Request, ours int) bool {
+	server, isTCP := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	client, err := netip.ParseAddrPort(r.RemoteAddr)
+	if !isTCP || err != nil {
+		return false
+	}
+	user, known := socketOwner(client, server.AddrPort())
+	return known && user != ours && user != 0
+}
+
+// The structures of sock_diag(7).
+type (
+	socketID struct {
+		SourcePort, DestinationPort [2]byte
+		Source, Destination         [16]byte
+		Interface                   uint32
+		Cookie                      [2]uint32
+	}
+	socketQuery struct {
+		Header                          syscall.NlMsghdr
+		Family, Protocol, Extensions, _ uint8
+		States                          uint32
+		ID                              socketID
+	}
+	socketReport struct {
+		Header syscall.NlMsghdr
+		_      [4]uint8
+		ID     socketID
+		_      [3]uint32
+		User   uint32
+	}
+)
+
+const (
+	diagByFamily  = 20
+	loopbackIndex = 1
+	anything      = ^uint32(0)
+)
+
+// socketOwner looks up one IPv4 socket. A search of /proc/net/tcp could miss it
+// while others open and close.
+func socketOwner(from, to netip.AddrPort) (user int, known bool) {
+	query := socketQuery{Family: syscall.AF_INET, Protocol: syscall.IPPROTO_TCP, States: anything}
+	query.Header = syscall.NlMsghdr{Len: uint32(binary.Size(query)), Type: diagByFamily, Flags: syscall.NLM_F_REQUEST}
+	query.ID = socketID{Interface: loopbackIndex, Cookie: [2]uint32{anything, anything}}
+	binary.BigEndian.PutUint16(query.ID.SourcePort[:], from.Port())
+	binary.BigEndian.PutUint16(query.ID.DestinationPort[:], to.Port())
+	copy(query.ID.Source[:], from.Addr().Unmap().AsSlice())
+	copy(query.ID.Destination[:], to.Addr().Unmap().AsSlice())
+	var report socketReport
+	err := askKernel(query, &report)
+	return int(report.User), err == nil && report.Header.Type == diagByFamily
+}
+
+func askKernel(query socketQuery, report *socketReport) error {
+	kernel, err := syscall.Socket(syscall.AF_NETLINK, syscall.SOCK_DGRAM|syscall.SOCK_CLOEXEC, syscall.NETLINK_INET_DIAG)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = syscall.Close(kernel) }()
+	message, err := binary.Append(nil, binary.NativeEndian, query)
+	if err != nil {
+		return err
+	}
+	if _, err := syscall.Write(kernel, message); err != nil {
+		return err
+	}
+	reply := make([]byte, 1024)
+	if _, err := syscall.Read(kernel, reply); err != nil {
+		return err
+	}
+	_, err = binary.Decode(reply, binary.NativeEndian, report)
+	return err
+}

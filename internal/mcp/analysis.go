@@ -19,12 +19,15 @@ const auditDescription = "Rank where agents wasted time and tokens, from this ma
 	"retry loops, slow tools and costly sessions, each with example sessions to open with show."
 
 type auditInput struct {
-	All     bool   `json:"all,omitempty" jsonschema:"cover every project, not only this repository"`
+	All     bool   `json:"all,omitempty" jsonschema:"cover every project, if the server was started with --all-projects"`
 	Since   string `json:"since,omitempty" jsonschema:"only work from then on: a date such as 2026-03-01, or an age such as 30d"`
 	Suggest bool   `json:"suggest,omitempty" jsonschema:"give a rule to try for each finding, in place of the report"`
 }
 
 func (s Server) audit(ctx context.Context, in auditInput, r *reply) error {
+	if in.All && s.Reach != AllProjects {
+		return hint.Wrap(errors.New("this server answers for one repository"), reachHint)
+	}
 	source, err := s.source(ctx)
 	if err != nil {
 		return err
@@ -51,7 +54,7 @@ func (s Server) audit(ctx context.Context, in auditInput, r *reply) error {
 	})
 }
 
-const sqlDescription = "Run one read-only SQLite query on the sessions of every project on this machine. " +
+const sqlDescription = "Run one read-only SQLite query on this repository's sessions, or every project's if the server was started with --all-projects. " +
 	"Ask for aggregates: a reply has at most 100 rows. The tables are:\n\n" + audit.Tables
 
 type sqlInput struct {
@@ -63,7 +66,11 @@ func (s Server) sql(ctx context.Context, in sqlInput, r *reply) error {
 	if err != nil {
 		return err
 	}
-	table, err := audit.Query(ctx, source, in.Query, audit.Limits{Time: 10 * time.Second, Rows: 100, Bytes: 1 << 20})
+	run := audit.QueryHere
+	if s.Reach == AllProjects {
+		run = audit.Query
+	}
+	table, err := run(ctx, source, in.Query, audit.Limits{Time: 10 * time.Second, Rows: 100, Bytes: 1 << 20})
 	if err != nil {
 		return err
 	}
@@ -73,10 +80,13 @@ func (s Server) sql(ctx context.Context, in sqlInput, r *reply) error {
 	return r.present(func(screen present.Screen) { screen.Table(table) })
 }
 
-// source has no repository if the server is outside one.
+// source has no repository if the server is outside one, and may read every project.
 func (s Server) source(ctx context.Context) (audit.Source, error) {
 	repo, err := git.Open(ctx, s.Dir, s.Env)
 	if errors.Is(err, git.ErrNotRepository) {
+		if s.Reach != AllProjects {
+			return audit.Source{}, hint.Wrap(err, repositoryHint)
+		}
 		err = nil
 	}
 	return audit.Source{Env: s.Env, Repo: repo}, err

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
+	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
@@ -22,7 +22,7 @@ type lookup struct {
 func (s Server) open(ctx context.Context) (lookup, error) {
 	repo, err := git.Open(ctx, s.Dir, s.Env)
 	if errors.Is(err, git.ErrNotRepository) {
-		return lookup{}, hint.Wrap(err, "start the server as ctx -C REPOSITORY mcp")
+		return lookup{}, hint.Wrap(err, repositoryHint)
 	} else if err != nil {
 		return lookup{}, err
 	}
@@ -77,8 +77,8 @@ func (s Server) show(ctx context.Context, in showInput, r *reply) error {
 	if err != nil {
 		return err
 	}
-	if s.NotesOnly && len(show.Commits) == 0 {
-		return fmt.Errorf("no note has the session %s, and this server was started with --notes-only", in.Target)
+	if err := s.checkReach(ctx, l.repo, show); err != nil {
+		return err
 	}
 	if r.page = max(in.Page, 1); in.Step == 0 {
 		r.canvas().Show(show)
@@ -89,6 +89,22 @@ func (s Server) show(ctx context.Context, in showInput, r *reply) error {
 	}
 	r.report(l.Caveats(ctx, show.Commits)...)
 	return nil
+}
+
+// checkReach refuses a session that was read from a log, and not from a note,
+// unless the server may read that log.
+func (s Server) checkReach(ctx context.Context, repo *git.Repo, show *query.Show) error {
+	if len(show.Commits) > 0 || s.Reach == AllProjects {
+		return nil
+	}
+	if s.Reach == NotesOnly {
+		return errors.New("no note has that session, and this server was started with --notes-only")
+	}
+	here, err := audit.IsHere(ctx, audit.Source{Env: s.Env, Repo: repo}, show.Target)
+	if err == nil && !here {
+		err = hint.Wrap(errors.New("that session is of another project"), reachHint)
+	}
+	return err
 }
 
 func (l lookup) find(ctx context.Context, target string) (show *query.Show, err error) {

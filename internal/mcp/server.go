@@ -23,10 +23,24 @@ const instructions = "ctx keeps the coding-agent session behind each commit of t
 type Server struct {
 	Dir string
 	Env []string
-	// NotesOnly withholds all that comes from this machine's agent logs, which
-	// cover other projects too.
-	NotesOnly bool
+	// Reach says which of this machine's agent logs the tools may read.
+	Reach Reach
 }
+
+// A Reach is a set of agent logs.
+type Reach int
+
+// The reaches.
+const (
+	ThisRepository Reach = iota
+	NotesOnly
+	AllProjects
+)
+
+const (
+	reachHint      = "the user can start this server as ctx mcp --all-projects"
+	repositoryHint = "start the server as ctx -C REPOSITORY mcp"
+)
 
 // Serve answers a client until it closes in.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
@@ -38,7 +52,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	addTool(server, "why", whyDescription, s.why)
 	addTool(server, "show", showDescription, s.show)
 	addTool(server, "search", searchDescription, s.search)
-	if !s.NotesOnly {
+	if s.Reach != NotesOnly {
 		addTool(server, "audit", auditDescription, s.audit)
 		addTool(server, "sql", sqlDescription, s.sql)
 	}

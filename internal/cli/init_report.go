@@ -24,7 +24,7 @@ type initReport struct {
 	destination   privacy.Destination
 	notShared     error
 	agentHooks    bool // were asked for
-	agentSettings []string
+	agentSettings string
 	workflow      string
 }
 
@@ -34,10 +34,9 @@ func (r initReport) draw(s screen) error {
 		lines = append(lines, "The Agent-Session trailer in a commit's message is always public.")
 	}
 	lines = append(lines, "git push --mirror sends every note, shared or not.")
-	for _, path := range r.agentSettings {
-		lines = append(lines, "Added a hook to "+path+".")
-	}
-	if r.agentHooks && len(r.agentSettings) == 0 {
+	if r.agentSettings != "" {
+		lines = append(lines, "Added a hook to "+r.agentSettings+".")
+	} else if r.agentHooks {
 		lines = append(lines, "No agent on this machine lacks a hook.")
 	}
 	if r.workflow != "" {

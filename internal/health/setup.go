@@ -33,13 +33,7 @@ func (r *Report) checkHooks(repo *git.Repo, user agent.Env) {
 	if capture.Disabled(repo.Env) {
 		r.problem(hint.Wrap(errors.New("CTX_DISABLE is set, so the hooks do nothing"), "unset CTX_DISABLE"))
 	}
-	native, err := agenthooks.Check(user, r.Hooks.Program)
-	r.warn(err)
-	for _, status := range native {
-		if status.Used && !status.Installed {
-			r.warn(hint.Wrap(fmt.Errorf("%s runs no git hooks, so its commits are recorded only at the next ctx command or push", status.Agent), "ctx init --agent-hooks"))
-		}
-	}
+	r.warn(agenthooks.Check(user, r.Hooks.Program))
 }
 
 func (r *Report) checkSharing(ctx context.Context, repo *git.Repo, cfg config.Config) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/install/users"
 )
 
 // A folder is where a repository's hook files are.
@@ -99,18 +100,17 @@ func (f folder) install(program string) ([]string, error) {
 		}
 	}
 	if f.isShared() {
-		_, err = f.setUser(true)
+		err = users.Join(f.dir, f.repo.CommonDir)
 	}
 	return managers, err
 }
 
 func (f folder) uninstall() error {
+	remove := func() error { return uninstallFiles(f.dir) }
 	if f.isShared() {
-		if others, err := f.setUser(false); err != nil || others {
-			return err
-		}
+		return errors.Join(lefthook{f}.uninstall(), users.Leave(f.dir, f.repo.CommonDir, remove))
 	}
-	return errors.Join(lefthook{f}.uninstall(), uninstallFiles(f.dir))
+	return errors.Join(lefthook{f}.uninstall(), remove())
 }
 
 // runs reports whether git will reach ctx through a hook's file.
@@ -120,23 +120,4 @@ func (f folder) runs(h hook) bool {
 	}
 	file := f.fileFor(h, "")
 	return hasBlock(file.path) && file.isRun() || f.ownedBy(lefthookMark, h) && lefthook{f}.runs(h)
-}
-
-// setUser keeps the list of repositories that rely on a shared folder, so that
-// the last to leave removes the blocks. It reports whether others do.
-func (f folder) setUser(using bool) (others bool, err error) {
-	list := filepath.Join(f.dir, "ctx-repositories")
-	text, _ := readText(list)
-	users := slices.DeleteFunc(strings.Split(text, "\n"), func(user string) bool {
-		return user == f.repo.CommonDir || user != everyRepository && !disk.Exists(user)
-	})
-	others = len(users) > 0
-	if using {
-		users = append(users, f.repo.CommonDir)
-	}
-	if len(users) == 0 {
-		return false, disk.Remove(list)
-	}
-	slices.Sort(users)
-	return others, writeText(list, strings.Join(users, "\n")+"\n", 0o644)
 }

@@ -11,10 +11,8 @@ import (
 	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/install/users"
 )
-
-// everyRepository stands for a global install in a shared folder's list of users.
-const everyRepository = "(global)"
 
 // InstallGlobal sets ctx up for all of the user's repositories. Without
 // config-based hooks it uses the global core.hooksPath if there is one, and else
@@ -37,7 +35,7 @@ func InstallGlobal(ctx context.Context, user *git.Repo, options Options) (Result
 	var err error
 	switch template {
 	case "":
-		_, err = globalFolder(dir).setUser(true)
+		err = users.Join(dir, users.Everyone)
 	case ownTemplate(user):
 		// People and scripts expect the file that git's own template has.
 		err = errors.Join(writeText(filepath.Join(template, "info", "exclude"), "", 0o644), global.Set(ctx, "init.templateDir", template))
@@ -53,10 +51,7 @@ func UninstallGlobal(ctx context.Context, user *git.Repo, current git.Config) er
 	switch dir, template := globalHooksDir(ctx, user); {
 	case !filepath.IsAbs(dir):
 	case template == "":
-		var others bool
-		if others, err = globalFolder(dir).setUser(false); err == nil && !others {
-			err = uninstallFiles(dir)
-		}
+		err = users.Leave(dir, users.Everyone, func() error { return uninstallFiles(dir) })
 	case template == ownTemplate(user):
 		err = errors.Join(global.Remove(ctx, "init.templateDir", template), os.RemoveAll(template))
 	default:
@@ -81,8 +76,4 @@ func globalHooksDir(ctx context.Context, user *git.Repo) (dir, template string) 
 
 func ownTemplate(user *git.Repo) string {
 	return filepath.Join(cmp.Or(user.Getenv("XDG_CONFIG_HOME"), filepath.Join(environ.Home(user.Env), ".config")), "git", "ctx-template")
-}
-
-func globalFolder(dir string) folder {
-	return folder{repo: &git.Repo{Location: git.Location{CommonDir: everyRepository}}, dir: dir}
 }

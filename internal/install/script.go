@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/capture/rewrite"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // A hook is a git hook that ctx needs.
@@ -101,6 +102,4 @@ const lfsPush = `if [ "$ctx_status" = 0 ] && command -v git-lfs >/dev/null && [ 
 	fi`
 
 // quote makes a path one word of shell.
-func quote(path string) string {
-	return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
-}
+func quote(path string) string { return wording.ShellWord(filepath.ToSlash(path)) }

@@ -13,94 +13,78 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/install/users"
 )
 
 // newSettings is what a settings file starts as if ctx has to create it.
 const newSettings = "{\n}\n"
 
-// A Status describes the hook of one agent.
-type Status struct {
-	Agent     string // the name that people know the agent by
-	Path      string // its settings file
-	Used      bool   // the agent has kept sessions for this user
-	Installed bool   // the hook is there, and runs the given binary
-}
-
-// Install makes the agents run hookBinary, and returns the settings files that
-// it changed. It changes nothing if it cannot parse one, and passes over an
-// agent that this user does not have.
-func Install(repo *git.Repo, env source.Env, hookBinary string) (changed []string, err error) {
-	path := settingsPath(env)
+// Install makes the agent run hookBinary, and returns the settings file if it
+// changed that. It changes nothing if it cannot parse the file, and passes over
+// an agent that this user does not have.
+func Install(repo *git.Repo, env source.Env, hookBinary string) (changed string, err error) {
 	if !hasGemini(env) {
-		return nil, nil
+		return "", nil
 	}
-	before, err := readSettings(path)
+	path := settingsPath(env)
+	wanted, lacking, err := withHooks(path, hookBinary)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	after, err := addHooks(before, hookCommand(runtime.GOOS, hookBinary))
-	if err != nil {
-		return nil, unusable(path, err)
-	}
-	others, err := otherRepositories(path, repo)
-	if err != nil {
-		return nil, err
-	}
-	if after.text != before.text {
-		if err := writeFile(path, after.text); err != nil {
-			return nil, err
+	if lacking {
+		if err := writeFile(path, wanted.text); err != nil {
+			return "", err
 		}
-		changed = []string{path}
+		changed = path
 	}
-	return changed, writeRepositories(path, append(others, repo.CommonDir))
+	return changed, users.Join(filepath.Dir(path), repo.CommonDir)
 }
 
-// Uninstall removes the hooks unless another repository still needs them, and
-// returns the settings files that it changed.
-func Uninstall(repo *git.Repo, env source.Env) (changed []string, err error) {
+// Uninstall removes the hooks unless another repository still needs them.
+func Uninstall(repo *git.Repo, env source.Env) error {
 	path := settingsPath(env)
-	if _, err := os.Stat(repositoriesPath(path)); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+	if !users.Listed(filepath.Dir(path)) {
+		return nil
 	}
-	others, err := otherRepositories(path, repo)
-	if err != nil {
-		return nil, err
-	}
-	if len(others) > 0 {
-		return nil, writeRepositories(path, others)
-	}
-	before, err := readSettings(path)
-	if err != nil {
-		return nil, err
-	}
-	if after := removeHooks(before); after.text != before.text {
-		if err := writeSettings(path, after); err != nil {
-			return nil, err
+	return users.Leave(filepath.Dir(path), repo.CommonDir, func() error {
+		before, err := readSettings(path)
+		if err != nil {
+			return err
 		}
-		changed = []string{path}
-	}
-	return changed, os.Remove(repositoriesPath(path))
+		if after := removeHooks(before); after.text != before.text {
+			return writeSettings(path, after)
+		}
+		return nil
+	})
 }
 
-// Check reports on every agent that needs a hook of its own.
-func Check(env source.Env, hookBinary string) ([]Status, error) {
-	path := settingsPath(env)
-	doc, err := readSettings(path)
-	if err != nil {
-		return nil, err
+// Check returns a warning if the user has sessions of the agent, and it does not run hookBinary.
+func Check(env source.Env, hookBinary string) error {
+	if !disk.Exists(sessionsPath(env)) {
+		return nil
 	}
-	wanted, err := addHooks(doc, hookCommand(runtime.GOOS, hookBinary))
-	if err != nil {
-		return nil, unusable(path, err)
+	if _, lacking, err := withHooks(settingsPath(env), hookBinary); err != nil || !lacking {
+		return err
 	}
-	return []Status{{Agent: "Gemini CLI", Path: path, Used: disk.Exists(sessionsPath(env)), Installed: wanted.text == doc.text}}, nil
+	return hint.Wrap(errors.New("the Gemini CLI runs no git hooks, so its commits are recorded only at the next ctx command or push"), "ctx init --agent-hooks")
+}
+
+// withHooks returns the settings as they should be, and whether the file differs.
+func withHooks(path, hookBinary string) (wanted document, lacking bool, err error) {
+	current, err := readSettings(path)
+	if err != nil {
+		return wanted, false, err
+	}
+	if wanted, err = addHooks(current, hookCommand(runtime.GOOS, hookBinary)); err != nil {
+		return wanted, false, unusable(path, err)
+	}
+	return wanted, wanted.text != current.text, nil
 }
 
 func readSettings(path string) (document, error) {
@@ -127,27 +111,6 @@ func writeSettings(path string, doc document) error {
 
 func unusable(path string, cause error) error {
 	return hint.Wrap(fmt.Errorf("cannot use the settings in %s: %w", path, cause), "correct the file and run the command again")
-}
-
-func repositoriesPath(settings string) string {
-	return filepath.Join(filepath.Dir(settings), "ctx-repositories")
-}
-
-// otherRepositories lists those that use the hook and still exist, repo aside.
-func otherRepositories(settings string, repo *git.Repo) ([]string, error) {
-	data, err := os.ReadFile(repositoriesPath(settings))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return slices.DeleteFunc(strings.Split(string(data), "\n"), func(dir string) bool {
-		_, err := os.Stat(dir)
-		return dir == repo.CommonDir || errors.Is(err, fs.ErrNotExist)
-	}), nil
-}
-
-func writeRepositories(settings string, dirs []string) error {
-	slices.Sort(dirs)
-	return writeFile(repositoriesPath(settings), strings.Join(dirs, "\n")+"\n")
 }
 
 // writeFile replaces a file in one step. It keeps the file's mode, and writes

@@ -37,7 +37,7 @@ func settingsOf(env source.Env) string {
 	return string(data)
 }
 
-func install(t *testing.T, repo *git.Repo, env source.Env, binary string) []string {
+func install(t *testing.T, repo *git.Repo, env source.Env, binary string) string {
 	t.Helper()
 	changed, err := Install(repo, env, binary)
 	if err != nil {
@@ -48,18 +48,18 @@ func install(t *testing.T, repo *git.Repo, env source.Env, binary string) []stri
 
 func uninstall(t *testing.T, repo *git.Repo, env source.Env) {
 	t.Helper()
-	if _, err := Uninstall(repo, env); err != nil {
+	if err := Uninstall(repo, env); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func installed(t *testing.T, env source.Env) bool {
 	t.Helper()
-	statuses, err := Check(env, binary)
+	_, lacking, err := withHooks(settingsPath(env), binary)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return statuses[0].Installed
+	return !lacking
 }
 
 func TestInstallIsRepeatableAndUninstallRestoresEveryByte(t *testing.T) {
@@ -74,13 +74,13 @@ func TestInstallIsRepeatableAndUninstallRestoresEveryByte(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			env, repo := newUser(t, settings), newRepo(t)
-			if installed(t, env) {
-				t.Fatal("installed before Install")
+			if Check(env, binary) == nil {
+				t.Fatal("no warning before Install")
 			}
-			if changed := install(t, repo, env, binary); len(changed) != 1 || !installed(t, env) {
+			if changed := install(t, repo, env, binary); changed != settingsPath(env) || Check(env, binary) != nil {
 				t.Fatalf("changed %v, giving\n%s", changed, settingsOf(env))
 			}
-			if changed := install(t, repo, env, binary); changed != nil {
+			if changed := install(t, repo, env, binary); changed != "" {
 				t.Errorf("the second run changed %v", changed)
 			}
 			uninstall(t, repo, env)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 // hookName marks the entries that are ours.
@@ -50,7 +51,7 @@ func hookCommand(goos, binary string) string {
 	if goos == "windows" {
 		return fmt.Sprintf("if (Test-Path -LiteralPath '%[1]s') { & '%[1]s' agent }", strings.ReplaceAll(binary, "'", "''"))
 	}
-	return fmt.Sprintf("[ ! -x '%[1]s' ] || '%[1]s' agent", strings.ReplaceAll(binary, "'", `'\''`))
+	return fmt.Sprintf("[ ! -x %[1]s ] || %[1]s agent", wording.ShellWord(binary))
 }
 
 // findHook returns the paths of our hook for an event and of the group that

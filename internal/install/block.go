@@ -11,21 +11,25 @@ import (
 
 // The marks around what ctx adds to someone else's file.
 const (
-	blockStart = "# >>> ctx: added by `ctx init`, removed by `ctx uninstall` >>>\n"
-	blockEnd   = "# <<< ctx <<<\n"
+	blockStart = "# >>> ctx: added by `ctx init`, removed by `ctx uninstall` >>>"
+	blockEnd   = "# <<< ctx <<<"
 	// madeByCtx, inside a block, says that the file goes when the block does.
-	madeByCtx = "# ctx made this file. Your own lines can go below the block.\n"
+	madeByCtx = "# ctx made this file. Your own lines can go below the block."
 )
 
-func block(body string) string { return blockStart + body + blockEnd }
+const byteOrderMark = "\ufeff"
+
+func block(body string) string { return blockStart + "\n" + body + blockEnd + "\n" }
 
 // cutBlock splits a file's text at ctx's block. If it has none, all is before.
+// An editor or a checkout may have changed the line ends since it was written.
 func cutBlock(text string) (before, body, after string, found bool) {
 	before, rest, started := strings.Cut(text, blockStart)
-	body, after, ended := strings.Cut(rest, blockEnd)
+	body, rest, ended := strings.Cut(rest, blockEnd)
 	if !started || !ended {
 		return text, "", "", false
 	}
+	_, after, _ = strings.Cut(rest, "\n")
 	return before, body, after, true
 }
 
@@ -61,8 +65,13 @@ func removeBlock(path string) error {
 	if !found {
 		return nil
 	}
-	if rest := before + after; !strings.Contains(body, madeByCtx) || rest != "" && rest != shebang {
+	if rest := before + after; !strings.Contains(body, madeByCtx) || !isEmptyScript(rest) {
 		return writeText(path, rest, 0o644)
 	}
 	return os.Remove(path)
+}
+
+func isEmptyScript(text string) bool {
+	text = strings.TrimSpace(strings.TrimPrefix(text, byteOrderMark))
+	return text == "" || text+"\n" == shebang
 }

@@ -58,7 +58,7 @@ func (f hookFile) body(made bool) string {
 	}
 	body := f.script(f.program, rerun, made && !chained && !f.husky)
 	if made {
-		body = madeByCtx + body
+		body = madeByCtx + "\n" + body
 	}
 	if chained {
 		body += fmt.Sprintf("ctx_next=$(dirname \"$0\")/../%s\nif [ -x \"$ctx_next\" ]; then \"$ctx_next\" \"$@\" || exit; fi\n",

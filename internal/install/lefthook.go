@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/git-ctx/ctx/internal/disk"
 )
@@ -20,7 +23,12 @@ type lefthook struct{ folder }
 const lefthookScripts = ".lefthook-local"
 
 func (l lefthook) settings() string { return filepath.Join(l.repo.CommonDir, "ctx-lefthook.yml") }
-func (l lefthook) excludes() string { return filepath.Join(l.repo.CommonDir, "info", "exclude") }
+
+func (l lefthook) excludes() string {
+	path := filepath.Join(l.repo.CommonDir, "info", "exclude")
+	target, _ := filepath.EvalSymlinks(path) // empty if there is no such file
+	return cmp.Or(target, path)
+}
 
 func (l lefthook) script(h hook) string {
 	return filepath.Join(l.repo.WorkTree, lefthookScripts, h.name, "ctx")
@@ -43,8 +51,10 @@ func (l lefthook) find(base string) string {
 func (l lefthook) install(program string) ([]string, error) {
 	main := l.find("lefthook")
 	mainText, _ := readText(main)
+	var configured map[string]any
+	_ = yaml.Unmarshal([]byte(mainText), &configured) // for TOML, the hook files alone tell
 	wanted := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool {
-		return !l.ownedBy(lefthookMark, h) && !strings.Contains("\n"+mainText, "\n"+h.name+":")
+		return !l.ownedBy(lefthookMark, h) && configured[h.name] == nil
 	})
 	local := l.find("lefthook-local")
 	if local == "" {
@@ -60,7 +70,7 @@ func (l lefthook) install(program string) ([]string, error) {
 	for _, h := range wanted {
 		names = append(names, h.name)
 		fmt.Fprintf(&settings, "%s:\n  scripts:\n    ctx: {runner: sh, use_stdin: %t}\n", h.name, h.readsInput)
-		errs = append(errs, writeText(l.script(h), shebang+block(madeByCtx+rejoinArguments(h)+h.command(program)+" \"$@\"\n"), 0o755))
+		errs = append(errs, writeText(l.script(h), shebang+block(madeByCtx+"\n"+rejoinArguments(h)+h.command(program)+" \"$@\"\n"), 0o755))
 	}
 	return names, errors.Join(append(errs,
 		writeText(l.settings(), settings.String(), 0o644), writeText(local, localText, 0o644), l.exclude(local))...)
@@ -80,25 +90,45 @@ func rejoinArguments(h hook) string {
 // extended returns the text of the local settings with ctx's file among those
 // that they extend.
 func (l lefthook) extended(local string) (string, bool) {
-	if extension := filepath.Ext(local); extension != ".yml" && extension != ".yaml" {
+	info, err := os.Lstat(local)
+	if extension := filepath.Ext(local); extension != ".yml" && extension != ".yaml" || err == nil && !info.Mode().IsRegular() {
 		return "", false
 	}
 	text, existed := readText(local)
 	before, body, after, _ := cutBlock(text)
-	text, item := before+after, "- "+strconv.Quote(filepath.ToSlash(l.settings()))+"\n"
-	head, list, extends := strings.Cut("\n"+text, "\nextends:")
-	switch {
-	case !existed || strings.Contains(body, madeByCtx) && !extends:
-		return block(madeByCtx+"extends:\n  "+item) + text, true
-	case !extends && !strings.HasPrefix(text, "---"):
-		return block("extends:\n  "+item) + text, true
-	case !extends:
-		first, rest, _ := strings.Cut(text, "\n")
-		return first + "\n" + block("extends:\n  "+item) + rest, true
+	var heading string
+	if !existed || strings.Contains(body, madeByCtx) {
+		heading = madeByCtx + "\n"
 	}
-	items, isBlockList := strings.CutPrefix(list, "\n")
-	indent, _, _ := strings.Cut(items, "- ")
-	return (head + "\nextends:\n")[1:] + block(indent+item) + items, isBlockList && strings.Trim(indent, " ") == ""
+	return addExtends(before+after, heading, filepath.ToSlash(l.settings()))
+}
+
+// addExtends puts a block, which starts with heading, where it adds a file to
+// the list "extends". It cannot if the YAML is invalid or in flow style.
+func addExtends(text, heading, file string) (string, bool) {
+	content := strings.TrimPrefix(text, byteOrderMark)
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(content), &document) != nil {
+		return "", false
+	}
+	insert := func(line int, indent string, additions ...string) string {
+		lines, body := strings.SplitAfter(content, "\n"), heading+indent+strings.Join(additions, "\n"+indent)+"\n"
+		return strings.TrimSuffix(text, content) + strings.Join(slices.Insert(lines, min(line, len(lines))-1, block(body)), "")
+	}
+	item := "- " + strconv.Quote(file)
+	if len(document.Content) == 0 {
+		return insert(1, "", "extends:", item), true
+	}
+	root := document.Content[0]
+	if root.Kind != yaml.MappingNode || root.Style == yaml.FlowStyle {
+		return "", false
+	}
+	for member := range slices.Chunk(root.Content, 2) {
+		if list := member[1]; member[0].Value == "extends" {
+			return insert(list.Line, strings.Repeat(" ", list.Column-1), item), list.Kind == yaml.SequenceNode && list.Style == 0 && list.Anchor == ""
+		}
+	}
+	return insert(root.Line, strings.Repeat(" ", root.Column-1), "extends:", item), true
 }
 
 // exclude keeps files that name this machine's paths from being committed.

@@ -153,6 +153,8 @@ func TestEditsThatWereNotWhatTheySeemed(t *testing.T) {
 		"claimed":           {log: failed().Say("Done, the cart is fixed."), done: 1},
 		"repaired too late": {log: failed().Say("Done.").Prompt("It is not").Succeed("Edit", cart, ""), done: 1},
 		"admitted":          {log: failed().Say("I updated the docs, but couldn't edit the cart.")},
+		"declined":          {log: start().Fail("Edit", cart, "The user doesn't want to proceed with this tool use.").Say("Done.")},
+		"not needed":        {log: start().Fail("Edit", cart, "No changes to make: old_string and new_string are exactly the same.").Say("Done.")},
 		"repaired":          {log: failed().Succeed("Edit", cart, "").Say("Done.")},
 		"repaired by sed":   {log: failed().Succeed("Bash", "sed -i s/a/b/ cart.py", "").Say("Done.")},
 		"not the last word": {log: failed().Say("Done.").Succeed("Read", cart, "")},
@@ -270,6 +272,14 @@ func TestEveryFindingHasASuggestionThatKeepsGuards(t *testing.T) {
 func TestARuleQuotesACommandAsItIsTyped(t *testing.T) {
 	slow := audit.Finding{Kind: audit.SlowCalls, Targets: []audit.Count{{Value: "Bash: go test"}, {Value: "shell: go test"}, {Value: "WebFetch"}}}
 	if text := audit.Suggest([]audit.Finding{slow})[0].Text; !strings.Contains(text, "(such as `go test`, `WebFetch`)") {
+		t.Errorf("the rule is %q", text)
+	}
+}
+
+func TestARuleCallsOnlyMissingProgramsMissing(t *testing.T) {
+	const missing = "Exit code 127\nbash: ruff: command not found"
+	log := audittest.New("s", shop).Prompt("Go").Fail("Bash", "ruff a", missing).Fail("Bash", "ruff b", missing).Fail("Bash", "npm test", failing)
+	if text := audit.Suggest(newUser(t, log).all().Findings)[0].Text; !strings.Contains(text, "PATH here (such as `ruff`)") {
 		t.Errorf("the rule is %q", text)
 	}
 }

@@ -49,6 +49,14 @@ type Finding struct {
 	Examples []Example        `json:"examples"`
 }
 
+// mainCause returns the cause of more than half of a finding, or "". Its Targets are then that cause's.
+func (f Finding) mainCause() string {
+	if len(f.Causes) == 0 || 2*f.Causes[0].Count <= f.Count {
+		return ""
+	}
+	return f.Causes[0].Value
+}
+
 // A measure is a rate that can be a finding.
 type measure struct {
 	Finding
@@ -109,7 +117,8 @@ func (t *tally) findings(now time.Time) []Finding {
 		f, examples := m.Finding, t.examples(m.events, always)
 		f.Count, f.Of, f.Rate = m.events.total, m.chances.total, ratio(m.events.total, m.chances.total)
 		f.Sessions, f.Examples = len(examples), first(maxExamples, examples)
-		f.Targets, f.Causes = m.events.commonest(byTarget), m.events.commonest(byCause)
+		f.Causes = m.events.commonest(byCause)
+		f.Targets = m.events.commonest(byTarget + f.mainCause())
 		f.Trend = judge(newSample(m.events, m.chances, earlier), newSample(m.events, m.chances, recent))
 		findings = append(findings, f)
 	}

@@ -23,7 +23,7 @@ type detail struct{ aspect, value string }
 
 // The aspects.
 const (
-	byTarget = "target"
+	byTarget = "target" // followed by a cause, only the targets of that cause
 	byCause  = "cause"
 )
 

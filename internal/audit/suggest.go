@@ -44,7 +44,7 @@ func rule(f Finding) string {
 	case RetryLoops:
 		return "If a call fails twice in the same way" + such + ", do not repeat it. Read the error, then change the approach or ask."
 	case ReportedDone:
-		return "Before you report a change as done, confirm it with `git diff`. Name every edit that failed" + such + "."
+		return "Before you report a change as done, confirm it with `git diff`. Name every edit that failed."
 	case OutsideEdits:
 		return "Edit only files under `git rev-parse --show-toplevel` of the directory that you started in. Ask before you write anywhere else" + such + "."
 	case SlowCalls:
@@ -59,10 +59,8 @@ func rule(f Finding) string {
 }
 
 func failureRule(f Finding, such string) string {
-	if len(f.Causes) > 0 && 2*f.Causes[0].Count > f.Count {
-		if text := causeRule(failure.Cause(f.Causes[0].Value), f.Tool, such); text != "" {
-			return text
-		}
+	if text := causeRule(failure.Cause(f.mainCause()), f.Tool, such); text != "" {
+		return text
 	}
 	switch f.Category {
 	case failure.HookBlock:
@@ -70,11 +68,11 @@ func failureRule(f Finding, such string) string {
 	case failure.PermissionDenied:
 		return "Some " + f.Tool + " calls are not permitted here" + such + ". Do not retry or work around a refusal: say what you need and why."
 	case failure.UserRejected:
-		return "Say what you intend, and wait for agreement, before a " + f.Tool + " call that goes beyond the request" + such + "."
+		return "Say what you intend, and wait for agreement, before " + f.Tool + " calls that go beyond the request" + such + "."
 	case failure.PathNotFound:
 		return "Do not guess paths" + such + ". Find a file with `git ls-files` or a search first, and use its absolute path."
 	case failure.EditMismatch:
-		return "Read a file's current text just before you edit it" + such + ", and copy the text to replace exactly, with enough context to be unique."
+		return "Read a file's current text just before you edit it, and copy the text to replace exactly, with enough context to be unique."
 	case failure.ShellQuoting:
 		return "Put text with quotes, `$` or several lines in a file or a quoted here-document (<<'EOF'), and quote every glob that you pass to a program" + such + "."
 	case failure.SubagentLimit:
@@ -93,11 +91,11 @@ func causeRule(cause failure.Cause, tool, such string) string {
 	case failure.MissingProgram:
 		return "Some programs are not on the PATH here" + such + ". Check with `command -v`, and use the project's own scripts in their place."
 	case failure.Ambiguous:
-		return "When you edit" + such + ", include enough neighbouring lines that the text to replace occurs only once."
+		return "When you edit, include enough neighbouring lines that the text to replace occurs only once."
 	case failure.NotRead:
-		return "Read every existing file before you edit or overwrite it" + such + "."
+		return "Read every existing file before you edit or overwrite it."
 	case failure.Stale:
-		return "After a formatter, generator or git command has run, read a file again before you edit it" + such + "."
+		return "After a formatter, generator or git command has run, read a file again before you edit it."
 	case failure.TooLarge:
 		return "Search large files" + such + ", or read them by line range. Never read one whole."
 	case failure.Cancelled:

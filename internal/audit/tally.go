@@ -100,7 +100,10 @@ func (t *tally) addCalls(calls point, agent *AgentFigures, group facts.CallGroup
 		failures := entry(t.failures, failureKind{group.Tool, group.Category})
 		failures.add(calls)
 		failures.note(byTarget, group.Target, group.Count)
-		failures.note(byCause, string(group.Cause), group.Count)
+		if cause := string(group.Cause); cause != "" {
+			failures.note(byCause, cause, group.Count)
+			failures.note(byTarget+cause, group.Target, group.Count)
+		}
 	}
 	if group.Marks != 0 {
 		t.addMarks(calls, group)

@@ -12,14 +12,20 @@ func TestProgramTakesNoData(t *testing.T) {
 	for command, want := range map[string]string{
 		"go test ./...":                        "go test",
 		"cd web && CI=1 timeout 60 npm test":   "npm test",
-		"/usr/bin/python3 -m pytest | tail":    "python3",
+		"/usr/bin/python3 -m pytest | tail":    "python3 -m pytest",
+		"npm run test:unit -- hunter2":         "npm run test:unit",
+		"git add . && git -C web commit -m x":  "git commit",
+		"cd web; cat a | wc":                   "cat",
+		"key=$(vault hunter2 --raw) && deploy": "vault",
+		"key=`vault hunter2 --raw`":            "",
+		"keys=(a hunter2 b)":                   "",
 		"mysql hunter2":                        "mysql",
 		"git Hunter2":                          "git",
 		"PASS='a hunter2 b' deploy":            "",
 		"echo 'a; hunter2' && ls":              "echo",
 		"echo <<EOF\nhunter2\nEOF":             "echo",
 		"# a comment\nmake check":              "make check",
-		"$(cat token)":                         "",
+		"$(cat token)":                         "cat",
 		"export TOKEN=\"a\nhunter2\"; ./serve": "export",
 	} {
 		if got := program(command); got != want {
@@ -28,6 +34,18 @@ func TestProgramTakesNoData(t *testing.T) {
 	}
 	if got := missingProgram(&provenance.Call{Target: "go vet && ruff check", Output: "bash: ruff: command not found"}); got != "ruff" {
 		t.Errorf("the missing program is %q", got)
+	}
+}
+
+func TestAWaitForApprovalIsNoSlowCall(t *testing.T) {
+	for command, want := range map[string]bool{"chmod +x run": true, "git -C web status": true, "git add . && git commit": false, "make": false} {
+		call := Call{Action: provenance.ActionCommand, Target: program(command)}
+		if got := waitedForPerson(call, SlowCall); got != want {
+			t.Errorf("%s: %v", command, got)
+		}
+		if call.Headless = true; waitedForPerson(call, SlowCall) {
+			t.Errorf("%s waited for a person in a headless run", command)
+		}
 	}
 }
 

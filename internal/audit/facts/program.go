@@ -12,36 +12,59 @@ import (
 const (
 	// preparers set the scene for the command that matters.
 	preparers = " cd pushd export source set echo printf mkdir true : . "
+	// quick programs have no slow case to speak of. They are never what a longer command is for.
+	quick = " cat head tail ls pwd wc which sed awk cut sort uniq tee jq touch chmod ln cp mv rm git-add git-status git-diff git-log git-show " +
+		"git-branch git-checkout git-switch git-stash git-rev-parse "
 	// wrappers run the rest of their words as a command.
 	wrappers = " sudo env time timeout nice nohup command exec if while until then do ! "
 	// suites are programs whose first argument is a subcommand, and never data.
 	suites = " git gh go npm npx pnpm yarn bun deno cargo docker podman kubectl helm terraform make just mise uv pip poetry " +
 		"bundle dotnet mvn gradle gradlew brew apt apt-get swift "
+	// scriptRunners take the name of a script or a program after "run".
+	scriptRunners = " npm pnpm yarn bun mise uv poetry "
 )
 
 func listed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
+
+// isQuick reports whether a name that [program] gave is of a command that ends at once.
+func isQuick(name string) bool {
+	return listed(preparers, name) || listed(quick, strings.ReplaceAll(name, " ", "-"))
+}
 
 // program names what a shell command is for, as in "go test" or "pytest". It
 // takes no other argument, and stops at the first quoted text that could hide a
 // separator, so it cannot pick up a secret.
 func program(command string) string {
-	first := ""
+	best := ""
 	for _, words := range simpleCommands(command) {
-		name := path.Base(words[0])
-		if !isPlainWord(name) {
-			continue
-		}
-		if listed(suites, name) && len(words) > 1 && isSubcommand(words[1]) {
-			return name + " " + words[1]
-		}
-		if !listed(preparers, name) {
-			return strings.Clone(name)
-		}
-		if first == "" {
-			first = strings.Clone(name)
+		switch name := nameOf(words); {
+		case name == "":
+		case !isQuick(name):
+			return name
+		case best == "" || listed(preparers, best) && !listed(preparers, name):
+			best = name
 		}
 	}
-	return first
+	return best
+}
+
+// nameOf returns a simple command's program, with the subcommand, script or
+// module that says what it does.
+func nameOf(words []string) string {
+	name, args := path.Base(words[0]), words[1:]
+	if name == "git" && len(args) > 2 && args[0] == "-C" && isBalanced(args[1]) {
+		args = args[2:]
+	}
+	switch {
+	case !isPlainWord(name):
+		return ""
+	case len(args) > 1 && isSubcommand(args[1]) &&
+		(args[0] == "run" && listed(scriptRunners, name) || args[0] == "-m" && strings.HasPrefix(name, "python")):
+		return name + " " + args[0] + " " + args[1]
+	case len(args) > 0 && isSubcommand(args[0]) && listed(suites, name):
+		return name + " " + args[0]
+	}
+	return strings.Clone(name)
 }
 
 // missingProgram returns the program of a command that the shell did not find.
@@ -60,7 +83,7 @@ func missingProgram(call *provenance.Call) string {
 // simpleCommands returns the words of the first few commands, each from its program on.
 func simpleCommands(command string) (commands [][]string) {
 	const enough = 400
-	command = command[:min(len(command), enough)]
+	command = strings.ReplaceAll(command[:min(len(command), enough)], "$(", ";")
 	for piece := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '\n' || r == ';' || r == '&' || r == '|' }) {
 		words := strings.Fields(strings.TrimLeft(piece, " \t({"))
 		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
@@ -81,7 +104,8 @@ func simpleCommands(command string) (commands [][]string) {
 
 // isBalanced reports whether what follows text is outside its quotes.
 func isBalanced(text string) bool {
-	if strings.Contains(text, "<<") || strings.Contains(text, `\`) || strings.Contains(text, "'") && strings.Contains(text, `"`) {
+	if strings.Contains(text, "<<") || strings.Contains(text, "=(") || strings.ContainsAny(text, "\\`") ||
+		strings.Contains(text, "'") && strings.Contains(text, `"`) {
 		return false
 	}
 	return strings.Count(text, "'")%2 == 0 && strings.Count(text, `"`)%2 == 0
@@ -94,5 +118,5 @@ func isPlainWord(word string) bool {
 }
 
 func isSubcommand(word string) bool {
-	return isPlainWord(word) && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-") == ""
+	return isPlainWord(strings.ReplaceAll(word, ":", "-")) && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-:") == ""
 }

@@ -117,12 +117,13 @@ func newCall(step provenance.Step, headless bool) Call {
 }
 
 // waitedForPerson reports whether a call's time is a person's, not a tool's.
-// Logs do not mark the wait for approval, but reading or editing a file is never slow.
+// Logs do not mark the wait for approval, but some calls are never slow themselves.
 func waitedForPerson(call Call, duration int64) bool {
 	switch {
 	case call.Category == failure.UserRejected:
 		return true
-	case call.Action == provenance.ActionRead || call.Action == provenance.ActionEdit:
+	case call.Action == provenance.ActionRead || call.Action == provenance.ActionEdit,
+		call.Action == provenance.ActionCommand && isQuick(call.Target):
 		return !call.Headless && duration >= SlowCall
 	case call.Action != provenance.ActionOther:
 		return false

@@ -65,7 +65,9 @@ func (w *watcher) failed(step provenance.Step) {
 		t.streaks[key]++
 		call.Attempt = t.streaks[key]
 	}
-	if call.Action == provenance.ActionEdit && step.Call.Target != "" && len(t.unrepaired) < maxUnrepaired {
+	// Nobody is misled about an edit that they declined, or that would have changed nothing.
+	harmless := call.Category == failure.UserRejected && !call.Headless || call.Cause == failure.NoChange
+	if call.Action == provenance.ActionEdit && !harmless && step.Call.Target != "" && len(t.unrepaired) < maxUnrepaired {
 		t.forgive(func(file string) bool { return file == step.Call.Target })
 		t.unrepaired = append(t.unrepaired, failedEdit{step.Call.Target, row})
 	}

@@ -41,6 +41,7 @@ const (
 	MissingProgram Cause = "missing_program"
 	NoMatch        Cause = "no_match"
 	Ambiguous      Cause = "ambiguous"
+	NoChange       Cause = "no_change"
 	NotRead        Cause = "not_read"
 	Stale          Cause = "stale"
 	TooLarge       Cause = "too_large"

@@ -46,7 +46,8 @@ var mismatches = []rule{
 	}},
 	{EditMismatch, NotRead, []string{"has not been read", "must read", "read it first", "read the file first", "requires_prior_read"}},
 	{EditMismatch, Stale, []string{"modified since", "unexpectedly modified", "changed since"}},
-	{EditMismatch, "", []string{"no changes to make", "no changes to apply", "must be different", "are identical", "invalid hunk", "invalid patch"}},
+	{EditMismatch, NoChange, []string{"no changes to make", "no changes to apply", "must be different", "are identical"}},
+	{EditMismatch, "", []string{"invalid hunk", "invalid patch"}},
 }
 
 // toolErrors come from the tool itself.

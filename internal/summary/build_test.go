@@ -70,6 +70,15 @@ func TestFindings(t *testing.T) {
 			s.as("s2").write("b.go", "a")
 			s.run("pytest", ok, "")
 		}, []Finding{}},
+		"edits that were replaced, and edits that all stand": {func(s *scenario) {
+			for range 4 {
+				s.edit("a.go", ok)
+				s.write("b.go", "a")
+				s.write("b.go", "a")
+			}
+			s.write("a.go", "a")
+			s.run("pytest", ok, "")
+		}, []Finding{{ManyAttempts, 0, []Place{{Path: "a.go", Count: 5, Replaced: 4}}}}},
 		"attempts and edits": {func(s *scenario) {
 			s.edit("a.go", failed)
 			s.edit("a.go", failed)

@@ -9,10 +9,11 @@ import (
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// A file took many attempts from this many edits, or this many failed ones.
+// A file took many attempts if this many edits of it failed, or if this many, and
+// a third of all, came to nothing. Edits that each change another place are no attempts.
 const (
-	manyEdits       = 8
 	manyFailedEdits = 2
+	manyVainEdits   = 4
 )
 
 func (w *work) findings(files []query.File) []Finding {
@@ -90,20 +91,27 @@ func (w *work) changedAfter(step provenance.Step, files []query.File) (places []
 }
 
 func (w *work) attempts(files []query.File) (places []Place) {
-	edits, failed := map[string]int{}, map[string]int{}
+	edits := map[string]Place{}
 	for _, s := range w.sessions {
 		for _, step := range s.Steps {
-			if call := step.Call; call != nil && call.Action == provenance.ActionEdit {
-				edits[call.Target]++
-				if call.Outcome == provenance.Failed {
-					failed[call.Target]++
-				}
+			call := step.Call
+			if call == nil || call.Action != provenance.ActionEdit {
+				continue
 			}
+			place := edits[call.Target]
+			place.Path, place.Count = call.Target, place.Count+1
+			if _, survives := s.byCall[step.ID]; call.Outcome == provenance.Failed {
+				place.Failed++
+			} else if !survives {
+				place.Replaced++
+			}
+			edits[call.Target] = place
 		}
 	}
 	for _, file := range files {
-		if edits[file.Path] >= manyEdits || failed[file.Path] >= manyFailedEdits {
-			places = append(places, Place{Path: file.Path, Count: edits[file.Path], Failed: failed[file.Path]})
+		place := edits[file.Path]
+		if vain := place.Failed + place.Replaced; place.Failed >= manyFailedEdits || vain >= manyVainEdits && 3*vain >= place.Count {
+			places = append(places, place)
 		}
 	}
 	return places

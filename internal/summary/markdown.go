@@ -123,10 +123,14 @@ func (p page) finding(finding Finding) string {
 		return "**No test run is recorded** in " + wording.Plural(len(p.Sessions), "the session.", "any session.")
 	case ManyAttempts:
 		return "**Took many attempts**: " + places(func(place Place) string {
-			if place.Failed == 0 {
-				return " (" + wording.Count(place.Count, "edit") + ")"
+			counts := wording.Count(place.Count, "edit")
+			if place.Failed > 0 {
+				counts += ", " + wording.Number(place.Failed) + " failed"
 			}
-			return fmt.Sprintf(" (%s, %s failed)", wording.Count(place.Count, "edit"), wording.Number(place.Failed))
+			if place.Replaced > 0 {
+				counts += ", " + wording.Number(place.Replaced) + " replaced"
+			}
+			return " (" + counts + ")"
 		})
 	default:
 		return "**Edited after the agent wrote them**: " + places(func(place Place) string { return " (" + wording.Count(place.Count, "line") + ")" })

@@ -72,6 +72,8 @@ func (p page) byline(session Session, moreTasks int) string {
 	}
 	if test := session.LastTest; test != nil && test.Result != TestsUnknown {
 		parts = append(parts, session.lastTestName()+" "+string(test.Result))
+	} else if test != nil {
+		parts = append(parts, "tests ran, result not recorded")
 	}
 	if moreTasks > 0 {
 		parts = append(parts, wording.Count(moreTasks, "more request")+" below")

@@ -26,7 +26,7 @@ func filledWith(text string, sessions, files, steps int) *Report {
 	for i := range files {
 		path := fmt.Sprint(i, text)
 		report.Files = append(report.Files, File{Path: path, Status: "renamed", Lines: report.Lines, Removed: 1, Sessions: []int{1, 2, 3, 4, 5}})
-		places = append(places, Place{path, 1, 9, 2})
+		places = append(places, Place{path, 1, 9, 2, 0})
 	}
 	for i := range sessions {
 		session := Session{

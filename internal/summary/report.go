@@ -52,14 +52,14 @@ type File struct {
 	Generated bool   `json:"generated"` // a generated, lock or ignored file
 	Lines     Lines  `json:"lines"`
 	Removed   int    `json:"removed"`
-	Sessions  []int  `json:"sessions"` // by number
+	Sessions  []int  `json:"session_numbers"`
 }
 
 // A Session is the part of an agent's session that is behind the range.
 type Session struct {
 	Number  int      `json:"number"` // from 1
 	Agent   string   `json:"agent"`
-	ID      string   `json:"id"`
+	ID      string   `json:"session"`
 	Models  []string `json:"models"`
 	Title   string   `json:"title"`
 	Commits []string `json:"commits"`
@@ -117,7 +117,7 @@ const (
 // A Finding is a reason, from the record alone, to look somewhere first.
 type Finding struct {
 	Kind    FindingKind `json:"kind"`
-	Session int         `json:"session,omitempty"` // whose last test run it concerns
+	Session int         `json:"session_number,omitempty"` // whose last test run it concerns
 	Places  []Place     `json:"places"`
 }
 
@@ -139,6 +139,8 @@ type Place struct {
 	Line   int    `json:"line,omitempty"`   // the first one concerned
 	Count  int    `json:"count,omitempty"`  // of attempts, or else of lines
 	Failed int    `json:"failed,omitempty"` // attempts
+	// Replaced counts the attempts that succeeded, but left nothing in the net diff.
+	Replaced int `json:"replaced,omitempty"`
 }
 
 // HasAgentWork reports whether there is anything to tell a reviewer.

@@ -20,17 +20,19 @@ type pair struct{ original, rebased string }
 func pairRebased(originals, landed []git.Commit, patchIDs map[string]string) []pair {
 	unpaired := slices.DeleteFunc(slices.Clone(originals), func(c git.Commit) bool { return patchIDs[c.ID] == "" })
 	var pairs []pair
+	identical := false
 	for _, rebased := range landed {
 		i := indexOfOriginal(unpaired, rebased, patchIDs)
 		if i < 0 || len(rebased.Parents) != 1 {
 			break
 		}
+		identical = patchIDs[unpaired[i].ID] == patchIDs[rebased.ID] && sameMessage(unpaired[i], rebased)
 		pairs, unpaired = append(pairs, pair{unpaired[i].ID, rebased.ID}), slices.Delete(unpaired, i, i+1)
 	}
-	// A rebase also drops a commit whose change the base has already. One pair
-	// out of several is then proof only if the change itself is the same, since a
-	// squash can take a commit's message.
-	if len(pairs) == 1 && len(unpaired) > 0 && patchIDs[pairs[0].original] != patchIDs[pairs[0].rebased] {
+	// A rebase also drops a commit whose change the base has already. One pair out
+	// of several is then proof only if both the change and the message are the same:
+	// a squash can take a commit's message, or have its change if the rest cancel out.
+	if len(pairs) == 1 && len(unpaired) > 0 && !identical {
 		return nil
 	}
 	return pairs
@@ -41,9 +43,11 @@ func indexOfOriginal(originals []git.Commit, rebased git.Commit, patchIDs map[st
 	if i := slices.IndexFunc(originals, func(c git.Commit) bool { return sameAuthorship(c, rebased) && patchIDs[c.ID] == patchIDs[rebased.ID] }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(originals, func(c git.Commit) bool {
-		return sameAuthorship(c, rebased) && strings.TrimSpace(c.Message) == strings.TrimSpace(rebased.Message)
-	})
+	return slices.IndexFunc(originals, func(c git.Commit) bool { return sameAuthorship(c, rebased) && sameMessage(c, rebased) })
+}
+
+func sameMessage(a, b git.Commit) bool {
+	return strings.TrimSpace(a.Message) == strings.TrimSpace(b.Message)
 }
 
 // sameAuthorship holds across a rebase, and not for a stranger who made the same change.

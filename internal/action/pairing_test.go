@@ -24,6 +24,7 @@ func TestPairRebased(t *testing.T) {
 		},
 		"a squash":                             {[]string{"b me B 2", "a me A 1"}, []string{"y me Title 3", "x me Unrelated 4"}, nil},
 		"a squash with the last one's message": {[]string{"b me B 2", "a me A 1"}, []string{"y me B 3", "x me Unrelated 4"}, nil},
+		"a squash with the first one's change": {[]string{"b me B 2", "a me A 1"}, []string{"y me Title 1", "x me Unrelated 4"}, nil},
 		"a squash after a copy of the first":   {[]string{"b me B 2", "a me A 1"}, []string{"y me Title 3", "x me A 1"}, nil},
 	} {
 		patchIDs := map[string]string{}

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"cli", "hook", "action", "tui", "web", "lsp", "mcp"},
 	{"demo", "health", "jsondoc", "summary", "search", "export", "render"},
 	{"capture", "query", "audit", "install", "privacy"},
-	{"archive", "gitai"},
+	{"archive", "gitai", "transcripts"},
 	{"config", "terminal"},
 	{"notes", "agent", "redact"},
 	{"notetree", "journal"},

@@ -1,6 +1,12 @@
 package query
 
-import "context"
+import (
+	"context"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/gitai"
+	"github.com/git-ctx/ctx/internal/transcripts"
+)
 
 // Link says how a commit's note was found. It is empty if none was.
 type Link string
@@ -46,6 +52,36 @@ func (q *Query) findStored(ctx context.Context, commits []*Commit) error {
 		}
 	}
 	return err
+}
+
+func (q *Query) findTranscripts(ctx context.Context, commits []*Commit) error {
+	headers := make([]git.Commit, len(commits))
+	for i, commit := range commits {
+		headers[i] = commit.Commit
+	}
+	matches, err := transcripts.Find(ctx, q.repo, headers)
+	for _, commit := range commits {
+		if match := matches[commit.ID]; match.Guessed {
+			commit.setNote(match.Note, LinkGuess)
+		} else if match.Note != nil {
+			commit.setNote(match.Note, LinkTranscript)
+		}
+	}
+	return err
+}
+
+// findGitAI falls back on another tool's notes, which have lines but no steps.
+func (q *Query) findGitAI(ctx context.Context, commits []*Commit) error {
+	found, err := gitai.Read(ctx, q.repo, idsOf(commits))
+	for _, commit := range commits {
+		if note := found[commit.ID]; note != nil {
+			commit.setNote(note, LinkGitAI)
+		}
+	}
+	if err != nil {
+		return ctx.Err() // damage to that tool's ref must not take away ctx's own answers
+	}
+	return nil
 }
 
 func idsOf(commits []*Commit) []string {

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/transcripts"
 )
 
 const (
@@ -35,7 +36,7 @@ func (x *Index) update(ctx context.Context) ([]*segment, error) {
 	if err != nil {
 		return nil, err
 	}
-	segments, err := x.transcripts(ctx, missing)
+	segments, err := x.indexTranscripts(ctx, missing)
 	if err != nil {
 		return nil, err
 	}
@@ -45,10 +46,10 @@ func (x *Index) update(ctx context.Context) ([]*segment, error) {
 	return slices.Concat(segments, slices.Collect(maps.Values(saved)), built), err
 }
 
-// transcripts indexes the Markdown transcripts of commits that have no note. They
+// indexTranscripts indexes the Markdown transcripts of commits that have no note. They
 // are never saved, since their files and the commits they fit change unannounced.
-func (x *Index) transcripts(ctx context.Context, noted map[string]uint64) ([]*segment, error) {
-	found, err := x.query.Transcripts(ctx)
+func (x *Index) indexTranscripts(ctx context.Context, noted map[string]uint64) ([]*segment, error) {
+	found, err := transcripts.All(ctx, x.repo)
 	for commit := range noted {
 		delete(found, commit)
 	}

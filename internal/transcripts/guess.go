@@ -1,4 +1,4 @@
-package query
+package transcripts
 
 import (
 	"cmp"
@@ -16,11 +16,11 @@ const guessWindow = 5 * time.Minute
 
 // guess matches the mentions of commits that are no longer in HEAD's history with
 // those that are. It looks at the whole history, so that every command guesses alike.
-func (q *Query) guess(ctx context.Context, mentions []mention, named map[string][]mention) (map[string][]mention, error) {
+func guess(ctx context.Context, repo *git.Repo, mentions []mention, named map[string][]mention) (map[string][]mention, error) {
 	if len(mentions) == 0 {
 		return nil, nil
 	}
-	history, err := q.repo.Commits(ctx, "--ignore-missing", "HEAD", "--")
+	history, err := repo.Commits(ctx, "--ignore-missing", "HEAD", "--")
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func (q *Query) guess(ctx context.Context, mentions []mention, named map[string]
 	}
 	candidates := slices.DeleteFunc(history, func(c git.Commit) bool { return named[c.ID] != nil })
 	slices.SortFunc(candidates, byAuthorTime)
-	authors, err := q.transcriptAuthors(ctx)
+	authors, err := transcriptAuthors(ctx, repo)
 	guessed := map[string][]mention{}
 	for _, m := range lost {
 		if id := m.closest(candidates, authors[m.file]); id != "" {
@@ -45,8 +45,8 @@ func (q *Query) guess(ctx context.Context, mentions []mention, named map[string]
 }
 
 // transcriptAuthors returns the address of whoever committed each transcript file.
-func (q *Query) transcriptAuthors(ctx context.Context) (map[string]string, error) {
-	out, err := q.repo.Run(ctx, "log", "--no-show-signature", "--no-follow", "--no-renames", "--root", "--diff-filter=A",
+func transcriptAuthors(ctx context.Context, repo *git.Repo) (map[string]string, error) {
+	out, err := repo.Run(ctx, "log", "--no-show-signature", "--no-follow", "--no-renames", "--root", "--diff-filter=A",
 		"--name-only", "--format=%x00%aE", "HEAD", "--", transcriptDir)
 	authors := map[string]string{}
 	for entry := range strings.SplitSeq(string(out), "\x00") {

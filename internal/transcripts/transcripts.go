@@ -1,4 +1,6 @@
-package query
+// Package transcripts finds the commits to which Markdown transcripts belong. These
+// are the files in .ctx/transcripts, which look-up reads where a commit has no note.
+package transcripts
 
 import (
 	"context"
@@ -25,14 +27,13 @@ type mention struct {
 	commit  git.Commit // zero if the prefix names no one commit
 }
 
-// Transcripts returns, by commit, all that the Markdown transcripts say. A commit's
-// own note, if it has one, takes their place.
-func (q *Query) Transcripts(ctx context.Context) (map[string]*notes.Note, error) {
-	mentions, named, err := q.mentions(ctx)
+// All returns, by commit, all that the transcripts say.
+func All(ctx context.Context, repo *git.Repo) (map[string]*notes.Note, error) {
+	mentions, named, err := findMentions(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	guessed, err := q.guess(ctx, mentions, named)
+	guessed, err := guess(ctx, repo, mentions, named)
 	found := map[string]*notes.Note{}
 	for _, byCommit := range []map[string][]mention{guessed, named} {
 		for commit, mentions := range byCommit {
@@ -42,12 +43,12 @@ func (q *Query) Transcripts(ctx context.Context) (map[string]*notes.Note, error)
 	return found, err
 }
 
-// mentions returns all mentions, and by commit those that name one.
-func (q *Query) mentions(ctx context.Context) (all []mention, named map[string][]mention, err error) {
-	if all = q.readMentions(); len(all) == 0 {
+// findMentions returns all mentions, and by commit those that name one.
+func findMentions(ctx context.Context, repo *git.Repo) (all []mention, named map[string][]mention, err error) {
+	if all = readMentions(repo); len(all) == 0 {
 		return nil, nil, nil
 	}
-	if err := q.resolveMentions(ctx, all); err != nil {
+	if err := resolveMentions(ctx, repo, all); err != nil {
 		return nil, nil, err
 	}
 	named = map[string][]mention{}
@@ -59,29 +60,31 @@ func (q *Query) mentions(ctx context.Context) (all []mention, named map[string][
 	return all, named, nil
 }
 
-// findTranscripts gives commits the Markdown transcripts that name them, or that
-// named them before a rewrite.
-func (q *Query) findTranscripts(ctx context.Context, commits []*Commit) error {
-	mentions, named, err := q.mentions(ctx)
+// A Match is the transcripts of one commit.
+type Match struct {
+	Note    *notes.Note
+	Guessed bool // they name a commit that is lost, and its time fits this one
+}
+
+// Find returns, by commit, the transcripts that name these commits, or that named
+// them before a rewrite.
+func Find(ctx context.Context, repo *git.Repo, commits []git.Commit) (map[string]Match, error) {
+	mentions, named, err := findMentions(ctx, repo)
 	if len(mentions) == 0 {
-		return err
+		return nil, err
 	}
-	var unnamed []git.Commit
-	for _, commit := range commits {
-		if named[commit.ID] == nil {
-			unnamed = append(unnamed, commit.Commit)
-		}
-	}
+	unnamed := slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return named[c.ID] != nil })
 	slices.SortFunc(unnamed, byAuthorTime)
-	guessed, err := q.guess(ctx, slices.DeleteFunc(mentions, func(m mention) bool { return len(m.around(unnamed)) == 0 }), named)
+	guessed, err := guess(ctx, repo, slices.DeleteFunc(mentions, func(m mention) bool { return len(m.around(unnamed)) == 0 }), named)
+	matches := map[string]Match{}
 	for _, commit := range commits {
 		if found := named[commit.ID]; found != nil {
-			commit.setNote(noteOf(found), LinkTranscript)
+			matches[commit.ID] = Match{noteOf(found), false}
 		} else if found := guessed[commit.ID]; found != nil {
-			commit.setNote(noteOf(found), LinkGuess)
+			matches[commit.ID] = Match{noteOf(found), true}
 		}
 	}
-	return err
+	return matches, err
 }
 
 func noteOf(mentions []mention) *notes.Note {
@@ -93,9 +96,9 @@ func noteOf(mentions []mention) *notes.Note {
 }
 
 // readMentions skips what it cannot read: the folder is optional, and may hold anything.
-func (q *Query) readMentions() []mention {
+func readMentions(repo *git.Repo) []mention {
 	var mentions []mention
-	for _, root := range []string{q.repo.WorkTree, q.repo.CommonDir} {
+	for _, root := range []string{repo.WorkTree, repo.CommonDir} {
 		if root == "" {
 			continue
 		}
@@ -121,16 +124,16 @@ func (q *Query) readMentions() []mention {
 	return mentions
 }
 
-func (q *Query) resolveMentions(ctx context.Context, mentions []mention) error {
+func resolveMentions(ctx context.Context, repo *git.Repo, mentions []mention) error {
 	names := make([]string, len(mentions))
 	for i, m := range mentions {
 		names[i] = m.prefix + "^{commit}"
 	}
-	ids, err := q.repo.ObjectIDs(ctx, names)
+	ids, err := repo.ObjectIDs(ctx, names)
 	if err != nil {
 		return err
 	}
-	commits, err := q.repo.CommitsByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == "" }))
+	commits, err := repo.CommitsByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == "" }))
 	byID := map[string]git.Commit{}
 	for _, commit := range commits {
 		byID[commit.ID] = commit

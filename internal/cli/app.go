@@ -44,7 +44,7 @@ func (a *App) Run(ctx context.Context, args []string) int {
 	if strings.TrimSuffix(filepath.Base(args[0]), ".exe") == "git-ctx" {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "git ctx"}
 	}
-	root.SetArgs(spellOutCopies(args[1:]))
+	root.SetArgs(spellOutGitOptions(args[1:]))
 	started := false
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
 		started = true
@@ -55,13 +55,22 @@ func (a *App) Run(ctx context.Context, args []string) int {
 		return exitSuccess
 	}
 	if !started {
-		err = hint.Wrap(err, cmd.CommandPath()+" -h")
+		err = explainUsage(cmd, err)
 	}
 	a.report(err)
 	if hint.IsNegative(err) {
 		return exitNegative
 	}
 	return exitFailure
+}
+
+// explainUsage adds the next command to a mistake in the command line. Where cobra
+// only counts "arg(s)", it says which are wanted.
+func explainUsage(cmd *cobra.Command, err error) error {
+	if _, operands, _ := strings.Cut(cmd.Use, " "); strings.Contains(err.Error(), "arg(s)") {
+		err = fmt.Errorf("%s takes %s", cmd.Name(), operands)
+	}
+	return hint.Wrap(err, cmd.CommandPath()+" -h")
 }
 
 // Root returns the table of commands, from which help, completions and manual

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -48,19 +46,25 @@ A change of white space alone never changes who wrote a line.`,
 			if o.Path = args[len(args)-1]; len(args) == 2 {
 				o.Revision = args[0]
 			}
+			if len(args) == 2 && cmd.ArgsLenAtDash() < 0 && a.exists(o.Revision) && !a.exists(o.Path) {
+				o.Revision, o.Path = o.Path, o.Revision // git takes either order
+			}
 			return a.runBlame(cmd.Context(), o)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&o.Ranges, "lines", "L", nil, "only the `range` START,END or START,+COUNT or :FUNCTION")
 	flags.BoolVarP(&o.IgnoreSpace, "ignore-all-space", "w", false, "pass over commits that changed only white space")
-	flags.BoolVarP(&o.Moves, "find-moves", "M", false, "follow lines that moved within the file")
-	flags.CountVar(&o.Copies, "find-copies", "(-C) follow lines from other files; repeat to look harder")
+	flags.UintSliceVarP(&o.Moves, "find-moves", "M", nil, "follow lines that moved within the file; `score` is git's, as in -M20")
+	flags.UintSliceVar(&o.Copies, "find-copies", nil, "(-C, -C`score`) follow lines from other files too; repeat to look harder")
+	for _, name := range []string{"find-moves", "find-copies"} {
+		flags.Lookup(name).NoOptDefVal, flags.Lookup(name).DefValue = "0", ""
+	}
 	flags.BoolVar(&o.FirstParent, "first-parent", false, "follow only the first parent of a merge")
 	flags.StringArrayVar(&o.IgnoreRevs, "ignore-rev", nil, "pass over the commit `rev`")
 	flags.StringArrayVar(&o.IgnoreRevsFiles, "ignore-revs-file", nil, "pass over the commits listed in `file`")
 	flags.StringVar(&o.contents, "contents", "", "take the text from `file`, or from standard input for -")
-	flags.StringVar(&o.filter, "filter", "", "only lines whose origin, agent, task or prompt has `text`")
+	flags.StringVar(&o.filter, "filter", "", "only lines whose origin, agent, model or task has `text`")
 	flags.BoolVarP(&o.layout.Brief, "brief", "s", false, "leave out the author and date")
 	flags.BoolVar(&o.layout.Tasks, "task", false, "show each line's task in place of the author and date")
 	flags.BoolVarP(&o.layout.LongIDs, "long", "l", false, "show full commit ids")
@@ -69,32 +73,6 @@ A change of white space alone never changes who wrote a line.`,
 	flags.BoolVar(&o.summary, "summary", false, "end with the tasks and totals, as on a terminal")
 	flags.BoolVar(&o.json, "json", false, "print JSON")
 	return cmd
-}
-
-// spellOutCopies gives -C the two meanings that it has in git: a directory before
-// "blame", and a search for copies after it. One flag set cannot hold both.
-func spellOutCopies(args []string) []string {
-	command := 0
-	for ; command < len(args) && strings.HasPrefix(args[command], "-"); command++ {
-		if args[command] == "-C" || args[command] == "--directory" {
-			command++
-		}
-	}
-	if command >= len(args) || args[command] != "blame" {
-		return args
-	}
-	spelled := slices.Clone(args[:command])
-	for i, arg := range args[command:] {
-		switch {
-		case arg == "--":
-			return append(spelled, args[command+i:]...)
-		case strings.HasPrefix(arg, "-C") && strings.Trim(arg[1:], "C") == "":
-			spelled = append(spelled, slices.Repeat([]string{"--find-copies"}, len(arg)-1)...)
-		default:
-			spelled = append(spelled, arg)
-		}
-	}
-	return spelled
 }
 
 func (a *App) runBlame(ctx context.Context, o blameOptions) error {

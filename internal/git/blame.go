@@ -17,8 +17,8 @@ type BlameOptions struct {
 	Contents        []byte
 	Ranges          []string // -L
 	IgnoreSpace     bool     // -w
-	Moves           bool     // -M
-	Copies          int      // how often -C is given
+	// Moves and Copies have an item for each -M and -C: its number, or 0 for none.
+	Moves, Copies []uint
 	FirstParent     bool
 	IgnoreRevs      []string
 	IgnoreRevsFiles []string
@@ -63,13 +63,17 @@ func (o BlameOptions) args() []string {
 			args = append(args, prefix+value)
 		}
 	}
+	scored := func(name string, scores []uint) {
+		for _, score := range scores {
+			flag(score == 0, name)
+			flag(score > 0, fmt.Sprint(name, score))
+		}
+	}
 	flag(o.IgnoreSpace, "-w")
-	flag(o.Moves, "-M")
 	flag(o.FirstParent, "--first-parent")
 	flag(o.Contents != nil, "--contents=-")
-	for range o.Copies {
-		args = append(args, "-C")
-	}
+	scored("-M", o.Moves)
+	scored("-C", o.Copies)
 	for _, lines := range o.Ranges {
 		args = append(args, "-L", lines)
 	}

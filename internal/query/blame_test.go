@@ -69,7 +69,8 @@ func TestBlameTakesGitsOptions(t *testing.T) {
 	f.Write("b.py", mine+first+second)
 	f.commit("", "move")
 	f.wantOrigins(file("b.py"), "other unrecorded unrecorded")
-	f.wantOrigins(query.BlameOptions{Path: "b.py", Copies: 1}, "other agent:c1 agent:c1")
+	f.wantOrigins(query.BlameOptions{Path: "b.py", Copies: []uint{0}}, "other agent:c1 agent:c1")
+	f.wantOrigins(query.BlameOptions{Path: "b.py", Copies: []uint{500}}, "other unrecorded unrecorded")
 
 	f.Write("a.py", "label = \"total\"\n")
 	quotes := f.commit("", "quotes")

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
@@ -37,6 +38,8 @@ func explain(ctx context.Context, env []string, uri string, line int, buffer []b
 	if err != nil {
 		return nil, err
 	}
+	// As in any look-up, what stays queued is for ctx status to report.
+	_ = capture.New(repo).Settle(ctx)
 	at := query.Position{Path: repo.Prefix + filepath.Base(file), Line: line, Contents: restoreMark(file, buffer)}
 	return query.New(repo, cfg).Why(ctx, at)
 }

@@ -1,5 +1,5 @@
 // Package lsp is a language server with one feature: a hover that tells why an
-// agent wrote a line. It serves any number of repositories, and writes to none.
+// agent wrote a line. It serves any number of repositories.
 package lsp
 
 import (

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -98,13 +99,26 @@ func (a *App) findShow(ctx context.Context, args []string) (show *query.Show, cf
 	} else {
 		show, err = l.ShowLine(ctx, at)
 	}
-	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown && a.exists(args[0]) {
-		err = hint.Wrap(err, "for a file, name a line, as in ctx show "+args[0]+":1")
+	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
+		err = a.explainTarget(args[0], err)
 	}
 	if err != nil {
 		return nil, cfg, nil, err
 	}
 	return show, l.cfg, l.Caveats(ctx, show.Commits), nil
+}
+
+// explainTarget gives the next command for an unknown revision that may be something else.
+func (a *App) explainTarget(target string, err error) error {
+	switch {
+	case a.exists(target):
+		return hint.Wrap(err, "for a file, name a line, as in ctx show "+target+":1")
+	case strings.Contains(target, ".."):
+		return hint.Wrap(fmt.Errorf("%s is a range, and show takes one commit", target), "ctx log "+target)
+	case !strings.ContainsAny(target, "~^:/"):
+		return hint.Wrap(err, hint.Of(err)+"; ctx sync brings the team's sessions")
+	}
+	return err
 }
 
 // findLocalShow looks for a session outside any repository, where only a log can have it.

@@ -57,7 +57,7 @@ func (l lookup) position(args []string) (at query.Position, err error) {
 	last := args[len(args)-1]
 	at, ok := query.ParsePosition(last)
 	if !ok {
-		return at, hint.Wrap(fmt.Errorf("%q names no line", last), "give FILE:LINE, as in ctx why "+args[0]+":1")
+		return at, hint.Wrap(fmt.Errorf("%q names no line", last), "give FILE:LINE, as in cart.py:12")
 	}
 	if len(args) > 1 {
 		at.Revision = args[0]

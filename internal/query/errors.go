@@ -45,6 +45,9 @@ func (q *Query) explainBlameError(ctx context.Context, opts BlameOptions, err er
 		return hint.Wrap(fmt.Errorf("line out of range: %s", strings.TrimPrefix(message, "file ")), "ctx blame "+q.typed(opts.Path)+" numbers the lines")
 	case strings.HasPrefix(message, "usage:") || strings.HasPrefix(message, "-L "):
 		return hint.Wrap(fmt.Errorf("cannot find the lines -L %s", strings.Join(opts.Ranges, " -L ")), "give START,END or START,+COUNT, from 1, or :FUNCTION")
+	case strings.HasPrefix(message, "could not open object name list"):
+		_, list, _ := strings.Cut(message, ": ")
+		return hint.Wrap(fmt.Errorf("cannot read %s, the list of revisions to ignore", list), "check --ignore-revs-file and git config blame.ignoreRevsFile")
 	case inWorkTree && info.IsDir():
 		return hint.Wrap(fmt.Errorf("%s is a directory", q.typed(opts.Path)), "ctx log -- "+q.typed(opts.Path))
 	case noPath && opts.Revision == "" && inWorkTree:

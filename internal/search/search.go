@@ -78,6 +78,8 @@ func (r *Result) NothingFound() error {
 		return nil
 	case len(parseTerms(r.Text)) == 0:
 		return hint.Negative(hint.Wrap(errors.New("nothing found: the text has no words"), "give a word or a number; punctuation is not searched"))
+	case len(r.Caveats) > 0: // they have the next command
+		return hint.Negative(errors.New("nothing found"))
 	}
 	return hint.Negative(hint.Wrap(errors.New("nothing found"), "try fewer words; git grep searches the code itself"))
 }

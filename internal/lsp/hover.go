@@ -1,9 +1,7 @@
 package lsp
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
@@ -33,7 +31,7 @@ type hover []section
 func describe(why *query.Why) hover {
 	version := why.Version
 	h := hover{{"ctx: " + verdict(why), circumstances(version)}}
-	if slices.ContainsFunc(why.Changes, func(c query.LineChange) bool { return !c.Layout }) {
+	if why.Reworded() {
 		h.add("The line was changed since. The agent wrote", strings.TrimSpace(version.Text), otherLines)
 	}
 	if len(why.Prompts) == 0 && why.Transcript != nil {
@@ -43,7 +41,8 @@ func describe(why *query.Why) hover {
 		if step.Kind == provenance.Prompt {
 			h.add("Prompt", step.Text, promptLines)
 		} else {
-			h.add("The agent said", step.Text, otherLines)
+			paragraphs := strings.Split(strings.TrimSpace(step.Text), "\n\n")
+			h.add("The agent had said", paragraphs[len(paragraphs)-1], otherLines)
 		}
 	}
 	if why.Reasoning != nil {
@@ -58,8 +57,8 @@ func describe(why *query.Why) hover {
 		h.add(title, edit.Call.Tool+" "+edit.Call.Target, otherLines)
 		next += fmt.Sprintf(" --step %d", edit.Number)
 	}
-	if test := cmp.Or(why.Retest, why.Test); test != nil {
-		h.add(testTitle(test.Call.Outcome), test.Call.Target, 1)
+	if test, result := why.LastTest(); test != nil {
+		h.add(testTitle(result), test.Call.Target, 1)
 	}
 	if why.Show != nil && why.Show.Len() > 0 {
 		h.add("More", next, 1)
@@ -94,14 +93,11 @@ func circumstances(line query.BlameLine) []string {
 	return append(excerpt(who, 1), lines...)
 }
 
-func testTitle(outcome provenance.Outcome) string {
-	switch outcome {
-	case provenance.Succeeded:
-		return "Then a test passed"
-	case provenance.Failed:
-		return "Then a test failed"
+func testTitle(result query.TestResult) string {
+	if result == query.TestUnknown {
+		return "Then a test ran"
 	}
-	return "Then a test ran"
+	return "Then a test " + string(result)
 }
 
 func (h *hover) add(title, text string, height int) {

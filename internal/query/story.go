@@ -1,7 +1,9 @@
 package query
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-ctx/ctx/internal/testcommand"
 	"github.com/git-ctx/ctx/provenance"
@@ -10,8 +12,8 @@ import (
 // A Story is the steps around the one that wrote a line. Any of them may be missing.
 type Story struct {
 	Transcript *Transcript
-	// Prompts ends with the prompt of the edit's turn. If that is only a "yes", the
-	// prompt before it and the message that it answers come first.
+	// Prompts ends with the prompt of the edit's turn. If that is a short reply, the
+	// message that it answers comes first, and for a mere "yes" the earlier prompt too.
 	Prompts   []Step
 	Reasoning *Step  // the last thought or message before the edit
 	Failures  []Step // the turn's calls that failed before the edit
@@ -54,17 +56,50 @@ func asked(transcript *Transcript, prompt int) []Step {
 		return nil
 	}
 	steps := transcript.Steps
+	assents := Substance(steps[prompt].Text) == ""
 	var lead []Step
-	if Substance(steps[prompt].Text) == "" {
-		earlier := promptBefore(transcript.Session.Steps, prompt)
-		if earlier >= 0 {
-			lead = append(lead, steps[earlier])
-		}
-		if answered := prompt - 1; answered > earlier && steps[answered].Call == nil {
-			lead = append(lead, steps[answered])
-		}
+	if earlier := promptBefore(transcript.Session.Steps, prompt); assents && earlier >= 0 {
+		lead = append(lead, steps[earlier])
+	}
+	if prompt > 0 && steps[prompt-1].IsMessage() && (assents || answers(steps[prompt], steps[prompt-1])) {
+		lead = append(lead, steps[prompt-1])
 	}
 	return append(lead, steps[prompt])
+}
+
+// answers reports whether a prompt is a short reply, such as "use the cache then",
+// to a message that asks something or lists things.
+func answers(prompt, message Step) bool {
+	const short = 60 // bytes
+	return len(prompt.Text) <= short && strings.ContainsAny(strings.TrimSpace(message.Text), "?？\n")
+}
+
+// IsMessage reports whether the step is something that the agent said to the person.
+func (s Step) IsMessage() bool { return s.Kind == provenance.Message || s.Kind == provenance.Closing }
+
+// A TestResult is what a command's status says of the tests that it ran.
+type TestResult string
+
+// The results.
+const (
+	TestPassed  TestResult = "passed"
+	TestFailed  TestResult = "failed"
+	TestUnknown TestResult = "unknown" // the status is another program's, as after "| tail", or there is none
+)
+
+// LastTest returns the last of the story's tests and its result, or nil and "".
+func (s Story) LastTest() (*Step, TestResult) {
+	test := cmp.Or(s.Retest, s.Test)
+	if test == nil {
+		return nil, ""
+	}
+	switch role := testcommand.RoleOf(test.Call.Target); {
+	case test.Call.Outcome == provenance.Succeeded && role.SuccessIsTheirs:
+		return test, TestPassed
+	case test.Failed() && role.FailureIsTheirs:
+		return test, TestFailed
+	}
+	return test, TestUnknown
 }
 
 func (s *Story) lookBack(turn []Step) {

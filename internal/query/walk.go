@@ -3,9 +3,8 @@ package query
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/provenance"
@@ -15,13 +14,11 @@ import (
 type LineChange struct {
 	Place
 	Text   string // the line after the change
-	Layout bool   // only white space, wrapping, quotes or commas changed, as by a formatter
+	Layout bool   // only its place, white space, wrapping, quotes or commas changed
+	Moved  bool   // from another part of the file, or from another file
 }
 
-const (
-	maxHops       = 20
-	minSimilarity = 0.6
-)
+const maxHops = 20
 
 // walkToSession follows a line back to a version that a session accounts for.
 // If there is none, it returns the line itself.
@@ -29,25 +26,60 @@ func (q *Query) walkToSession(ctx context.Context, at Position, line BlameLine) 
 	var changes []LineChange
 	for version := line; len(changes) < maxHops; {
 		if version.Last != version.Written {
-			changes = append(changes, LineChange{version.Last, version.Text, true})
+			changes = append(changes, LineChange{Place: version.Last, Text: version.Text, Layout: true})
 		}
 		if version.Origin.Credited() {
 			return version, changes, nil
 		}
-		change, parent, err := q.changeOf(ctx, at, version.Written)
-		if err != nil {
+		change, before, err := q.stepBack(ctx, at, version)
+		if err != nil || before.Line == 0 {
 			return line, nil, err
 		}
-		old, layout := predecessor(change, version.Written.Number-1)
-		if old < 0 {
-			break
-		}
-		changes = append(changes, LineChange{version.Written, version.Text, layout})
-		if version, err = q.blameLine(ctx, Position{Path: change.OldPath, Line: old + 1, Revision: parent}); err != nil {
+		changes = append(changes, change)
+		if version, err = q.blameLine(ctx, before); err != nil {
 			return line, nil, err
 		}
 	}
 	return line, nil, nil
+}
+
+// stepBack returns the change that made a version of a line, and where the line was
+// before it. A line that was written afresh was at line 0.
+func (q *Query) stepBack(ctx context.Context, at Position, version BlameLine) (LineChange, Position, error) {
+	step := LineChange{Place: version.Written, Text: version.Text}
+	change, parent, err := q.changeOf(ctx, at, version.Written)
+	if err != nil {
+		return step, Position{}, err
+	}
+	old, layout := predecessor(change, version.Written.Number-1)
+	if step.Layout = layout; old >= 0 || version.Written.Commit.IsWorkTree() {
+		return step, Position{Path: change.OldPath, Line: old + 1, Revision: parent}, nil
+	}
+	step.Layout, step.Moved = true, true
+	before, err := q.movedFrom(ctx, version.Written)
+	return step, before, err
+}
+
+// movedFrom returns the place from which a commit took a line, as git blame -w -C
+// finds it. A copy does not count: a person may have typed the same text.
+func (q *Query) movedFrom(ctx context.Context, place Place) (from Position, err error) {
+	const reach = 20 // lines: git knows a short line only by its neighbours
+	lines, err := q.repo.Blame(ctx, BlameOptions{
+		Path: place.Path, Revision: place.Commit.ID + "^!", IgnoreSpace: true, Copies: []uint{0}, FirstParent: true,
+		Ranges: []string{fmt.Sprintf("%d,%d", max(place.Number-reach, 1), place.Number+reach)},
+	})
+	i := slices.IndexFunc(lines, func(line git.BlamedLine) bool { return line.Number == place.Number })
+	if i < 0 || lines[i].Commit.ID == place.Commit.ID {
+		return from, err
+	}
+	old := lines[i]
+	changes, err := q.repo.CommitChanges(ctx, place.Commit.ID)
+	for _, change := range changes {
+		if change.OldPath == old.OrigPath && slices.Contains(change.Removed, old.OrigNumber-1) {
+			from = Position{Path: old.OrigPath, Line: old.OrigNumber, Revision: old.Commit.ID}
+		}
+	}
+	return from, err
 }
 
 // changeOf returns the change that put a line in its place, and the revision before it.
@@ -94,92 +126,4 @@ func (q *Query) uncommittedChange(ctx context.Context, at Position, oldPath stri
 		}
 	}
 	return change, errors.Join(nowErr, beforeErr)
-}
-
-// predecessor returns the index of the removed line that an added line replaces,
-// or -1 if the line was written afresh. Only lines of the same hunk count.
-func predecessor(change provenance.Change, added int) (old int, layout bool) {
-	rank, found := slices.BinarySearch(change.Added, added)
-	if !found {
-		return -1, false
-	}
-	// The lines of a hunk have the same number of kept lines before them.
-	inHunk := func(indexes []int) (hunk []int) {
-		for i, index := range indexes {
-			if index-i == added-rank {
-				hunk = append(hunk, index)
-			}
-		}
-		return hunk
-	}
-	removed, fresh := inHunk(change.Removed), inHunk(change.Added)
-	if old := reflowed(change, removed, fresh, added); old >= 0 {
-		return old, true
-	}
-	old, best := -1, 0.0
-	for _, index := range removed {
-		if score := similarity(change.Old[index], change.New[added]); score >= minSimilarity && score > best {
-			old, best = index, score
-		}
-	}
-	if old < 0 {
-		return -1, false
-	}
-	// A line that was added beside the changed one is not a version of it.
-	if slices.ContainsFunc(fresh, func(index int) bool { return similarity(change.Old[old], change.New[index]) > best }) {
-		return -1, false
-	}
-	return old, substance(change.Old[old]) == substance(change.New[added])
-}
-
-// reflowed returns the removed line in which an added line's text starts, if the
-// hunk only lays the same text out anew. Otherwise it returns -1.
-func reflowed(change provenance.Change, removed, fresh []int, added int) int {
-	var before, after strings.Builder
-	start := 0
-	for _, index := range fresh {
-		if index == added {
-			start = after.Len()
-		}
-		after.WriteString(substance(change.New[index]))
-	}
-	old := -1
-	for _, index := range removed {
-		if before.WriteString(substance(change.Old[index])); old < 0 && before.Len() > start {
-			old = index
-		}
-	}
-	if before.String() != after.String() || substance(change.New[added]) == "" {
-		return -1
-	}
-	return old
-}
-
-// substance is a line without the characters that formatters add, drop or swap.
-func substance(line string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || strings.ContainsRune(`,;'"`, r) {
-			return -1
-		}
-		return r
-	}, line)
-}
-
-// similarity is the share of two lines' character pairs that they have in common.
-func similarity(a, b string) float64 {
-	x, y := []rune(substance(a)), []rune(substance(b))
-	if len(x) < 2 || len(y) < 2 {
-		return 0
-	}
-	pairs, shared := map[[2]rune]int{}, 0
-	for i := range len(x) - 1 {
-		pairs[[2]rune(x[i:])]++
-	}
-	for i := range len(y) - 1 {
-		if pair := [2]rune(y[i:]); pairs[pair] > 0 {
-			pairs[pair]--
-			shared++
-		}
-	}
-	return float64(2*shared) / float64(len(x)+len(y)-2)
 }

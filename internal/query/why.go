@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,8 +49,13 @@ type Why struct {
 	Story
 }
 
+// Reworded reports whether more than the line's place or layout changed after Version.
+func (w *Why) Reworded() bool {
+	return slices.ContainsFunc(w.Changes, func(c LineChange) bool { return !c.Layout })
+}
+
 // Why explains a line. If no session accounts for it as it is, Why walks back
-// through the commits that changed it, to a version that one does account for.
+// through the commits that changed or moved it, to a version that one does account for.
 func (q *Query) Why(ctx context.Context, at Position) (*Why, error) {
 	if at.Line < 1 {
 		return nil, hint.Wrap(fmt.Errorf("line out of range: %d", at.Line), "lines count from 1")

@@ -2,6 +2,7 @@ package query_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/query"
@@ -39,6 +40,53 @@ func TestWhyTellsTheLinesOwnTurn(t *testing.T) {
 	equal(t, fmt.Sprint(numbers(why.Prompts...), numbers(why.Failures...)), "[1 3 4] [5]")
 	equal(t, fmt.Sprint(numbers(*why.Reasoning, *why.Edit, *why.Test, *why.Retest)), "[6 8 10 11]")
 	equal(t, why.Edit.Wrote[0].Lines[1].Text+"\n", second)
+}
+
+func TestWhyHasWhatAShortReplyAnswers(t *testing.T) {
+	for said, want := range map[string]string{"Round up or down?": "[2 3]", "Findings:\n1. rounding": "[2 3]", "Committed.": "[3]"} {
+		f := newFixture(t)
+		f.prompt("review the cart")
+		f.step(provenance.Closing, said, nil)
+		f.prompt("round it down")
+		f.agentWrites("a.py", first)
+		f.commit("s1", "agent")
+		equal(t, fmt.Sprint(numbers(f.why(1).Prompts...)), want)
+	}
+}
+
+func TestAStatusIsNotAlwaysTheTests(t *testing.T) {
+	for _, c := range []struct {
+		command string
+		outcome provenance.Outcome
+		want    query.TestResult
+	}{
+		{"pytest", provenance.Succeeded, query.TestPassed},
+		{"pytest", provenance.Failed, query.TestFailed},
+		{"pytest", provenance.Pending, query.TestUnknown},
+		{"pytest 2>&1 | tail -20", provenance.Succeeded, query.TestUnknown},
+		{"pytest && git push", provenance.Failed, query.TestUnknown},
+	} {
+		test := query.Step{Step: &provenance.Step{Call: &provenance.Call{Target: c.command, Outcome: c.outcome}}}
+		_, got := query.Story{Test: &test}.LastTest()
+		equal(t, got, c.want)
+	}
+}
+
+func TestWhyFollowsAMoveButNotACopy(t *testing.T) {
+	const block = first + "pass\n" + second
+	for rest, want := range map[string]string{"": "agent 1", block + "# more\n": "unrecorded 0"} {
+		f := newFixture(t)
+		f.agentWrites("b.py", "import one\nimport two\n"+block)
+		f.commit("s1", "agent")
+		f.Write("b.py", "import one\nimport two\n"+rest)
+		f.Write("a.py", strings.Repeat(mine, 9)+"  "+strings.ReplaceAll(block, "\n", "\n  "))
+		f.commit("", "a person's")
+		why := f.why(11)
+		equal(t, fmt.Sprint(why.Version.Origin, " ", len(why.Changes)), want)
+		if rest == "" {
+			equal(t, fmt.Sprint(why.Changes[0].Moved, why.Reworded(), why.Version.Written.Number), "true false 4")
+		}
+	}
 }
 
 func TestWhyWalksBackToTheAgentsVersion(t *testing.T) {

@@ -5,11 +5,15 @@ import "github.com/git-ctx/ctx/internal/query"
 // A Caption is the words for a step, for a front end with a layout of its own.
 // They are not escaped.
 type Caption struct {
-	Label, Gist, Outcome, Circumstances string
+	Label, Gist, Outcome, Output, Circumstances string
 }
 
 // NewCaption returns the words that the terminal has for a step of a show.
 func NewCaption(show *query.Show, step query.Step) Caption {
 	outcome, _ := outcomeOf(step)
-	return Caption{kindOf(step), gist(step), outcome, circumstances(show, step)}
+	caption := Caption{Label: kindOf(step), Gist: gist(step), Outcome: outcome, Circumstances: circumstances(show, step)}
+	if step.Call != nil {
+		caption.Output = untagged(step.Call.Output)
+	}
+	return caption
 }

@@ -38,7 +38,11 @@ func (p Page) Why(why *query.Why) {
 		p.prose(indent, why.Transcript.Task, textLines)
 	}
 	for _, step := range why.Prompts[:min(len(why.Prompts), maxQuestions)] {
-		p.said(step, "Prompt")
+		if step.IsMessage() {
+			p.question(step)
+		} else {
+			p.said(step, "Prompt")
+		}
 	}
 	p.attempts("Failed first", why.Failures)
 	p.attempts("Tried and dropped", why.Abandoned)
@@ -61,7 +65,9 @@ func (p Page) Why(why *query.Why) {
 func (p Page) changes(why *query.Why) {
 	for _, change := range why.Changes {
 		label := "Changed"
-		if change.Layout {
+		if change.Moved {
+			label = "Moved"
+		} else if change.Layout {
 			label = "Reformat"
 		}
 		p.commitField(label, change.Commit)
@@ -69,9 +75,12 @@ func (p Page) changes(why *query.Why) {
 	if len(why.Changes) == 0 {
 		return
 	}
-	if slices.ContainsFunc(why.Changes, func(c query.LineChange) bool { return !c.Layout }) {
+	switch {
+	case why.Reworded():
 		p.field("", terminal.Magenta, "The line was changed later, by no recorded session. The agent wrote:")
-	} else {
+	case slices.ContainsFunc(why.Changes, func(c query.LineChange) bool { return c.Moved }):
+		p.field("", terminal.Magenta, fmt.Sprintf("The line was moved later. The agent wrote it at %s:%d.", why.Version.Written.Path, why.Version.Written.Number))
+	default:
 		p.field("", terminal.Magenta, "Only the layout was changed later, as by a formatter.")
 	}
 	if why.Version.Text != why.Line.Text {
@@ -110,11 +119,24 @@ func (p Page) verdict(why *query.Why) {
 }
 
 func (p Page) said(step query.Step, title string) {
-	if step.Kind == provenance.Message || step.Kind == provenance.Closing {
+	if step.IsMessage() {
 		title = "The agent said"
 	}
 	p.heading(title, fmt.Sprintf("step %d", step.Number))
 	p.prose(indent, step.Text, textLines)
+}
+
+// question writes the end of a message that a prompt answers, which is where it asks.
+func (p Page) question(step query.Step) {
+	p.heading("The agent had said", fmt.Sprintf("step %d", step.Number))
+	lines := p.Lines(func(p Page) { p.prose(indent, step.Text, 0) })
+	if len(lines) > textLines+1 {
+		p.more(indent, len(lines)-textLines, "line")
+		lines = lines[len(lines)-textLines:]
+	}
+	for _, line := range lines {
+		p.line(line)
+	}
 }
 
 // attempts lists the last few calls, which are the nearest to the edit.
@@ -199,5 +221,8 @@ func (p Page) tests(why *query.Why) {
 	p.call(*why.Test)
 	if why.Retest != nil {
 		p.call(*why.Retest)
+	}
+	if test, result := why.LastTest(); result == query.TestUnknown && test.Call.Outcome != provenance.Pending {
+		p.remark("that status is the whole command's, and may not be the tests'")
 	}
 }

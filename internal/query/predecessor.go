@@ -1,0 +1,99 @@
+package query
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/git-ctx/ctx/provenance"
+)
+
+const minSimilarity = 0.6
+
+// predecessor returns the index of the removed line that an added line replaces,
+// or -1 if the line was written afresh. Only lines of the same hunk count.
+func predecessor(change provenance.Change, added int) (old int, layout bool) {
+	rank, found := slices.BinarySearch(change.Added, added)
+	if !found {
+		return -1, false
+	}
+	// The lines of a hunk have the same number of kept lines before them.
+	inHunk := func(indexes []int) (hunk []int) {
+		for i, index := range indexes {
+			if index-i == added-rank {
+				hunk = append(hunk, index)
+			}
+		}
+		return hunk
+	}
+	removed, fresh := inHunk(change.Removed), inHunk(change.Added)
+	if old := reflowed(change, removed, fresh, added); old >= 0 {
+		return old, true
+	}
+	old, best := -1, 0.0
+	for _, index := range removed {
+		if score := similarity(change.Old[index], change.New[added]); score >= minSimilarity && score > best {
+			old, best = index, score
+		}
+	}
+	if old < 0 {
+		return -1, false
+	}
+	// A line that was added beside the changed one is not a version of it.
+	if slices.ContainsFunc(fresh, func(index int) bool { return similarity(change.Old[old], change.New[index]) > best }) {
+		return -1, false
+	}
+	return old, substance(change.Old[old]) == substance(change.New[added])
+}
+
+// reflowed returns the removed line in which an added line's text starts, if the
+// hunk only lays the same text out anew. Otherwise it returns -1.
+func reflowed(change provenance.Change, removed, fresh []int, added int) int {
+	var before, after strings.Builder
+	start := 0
+	for _, index := range fresh {
+		if index == added {
+			start = after.Len()
+		}
+		after.WriteString(substance(change.New[index]))
+	}
+	old := -1
+	for _, index := range removed {
+		if before.WriteString(substance(change.Old[index])); old < 0 && before.Len() > start {
+			old = index
+		}
+	}
+	if before.String() != after.String() || substance(change.New[added]) == "" {
+		return -1
+	}
+	return old
+}
+
+// substance is a line without the characters that formatters add, drop or swap.
+func substance(line string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune(`,;'"`, r) {
+			return -1
+		}
+		return r
+	}, line)
+}
+
+// similarity is the share of two lines' character pairs that they have in common.
+func similarity(a, b string) float64 {
+	x, y := []rune(substance(a)), []rune(substance(b))
+	if len(x) < 2 || len(y) < 2 {
+		return 0
+	}
+	pairs, shared := map[[2]rune]int{}, 0
+	for i := range len(x) - 1 {
+		pairs[[2]rune(x[i:])]++
+	}
+	for i := range len(y) - 1 {
+		if pair := [2]rune(y[i:]); pairs[pair] > 0 {
+			pairs[pair]--
+			shared++
+		}
+	}
+	return float64(2*shared) / float64(len(x)+len(y)-2)
+}

@@ -14,11 +14,11 @@ type BlameOptions struct {
 	Path     string // from the root
 	Revision string // empty for the work tree
 	// Contents, if not nil, stands for the work tree's file: an editor's buffer.
-	Contents        []byte
-	Ranges          []string // -L
-	IgnoreSpace     bool     // -w
+	Contents    []byte
+	Ranges      []string // -L
+	IgnoreSpace bool     // -w
 	// Moves and Copies have an item for each -M and -C: its number, or 0 for none.
-	Moves, Copies []uint
+	Moves, Copies   []uint
 	FirstParent     bool
 	IgnoreRevs      []string
 	IgnoreRevsFiles []string

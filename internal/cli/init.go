@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -23,6 +24,7 @@ import (
 type initOptions struct {
 	share, remote, github         string
 	global, hookFiles, agentHooks bool
+	first                         bool // only the first run asks questions, so that a repair is never a nag
 }
 
 func (a *App) initCommand() *cobra.Command {
@@ -34,7 +36,7 @@ func (a *App) initCommand() *cobra.Command {
 			"and fetch your teammates'. Your notes stay in this clone until you choose --share.\n" +
 			"It is safe to run again, and it repairs hooks that another tool has displaced.",
 		Example: "  ctx init\n  ctx init --share=prompts\n  ctx init --share --github OWNER/REPO@REF",
-		Args:    cobra.NoArgs,
+		Args:    refuseDetachedLevel,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runInit(cmd.Context(), options) },
 	}
 	flags := cmd.Flags()
@@ -49,6 +51,14 @@ func (a *App) initCommand() *cobra.Command {
 		cmd.MarkFlagsMutuallyExclusive("global", local)
 	}
 	return cmd
+}
+
+// refuseDetachedLevel explains "--share prompts", which is two words because the level is optional.
+func refuseDetachedLevel(cmd *cobra.Command, args []string) error {
+	if len(args) == 1 && cmd.Flags().Changed("share") {
+		return fmt.Errorf("write the level as --share=%s", args[0])
+	}
+	return cobra.NoArgs(cmd, args)
 }
 
 func (a *App) runInit(ctx context.Context, options initOptions) error {
@@ -72,14 +82,15 @@ func (a *App) runInit(ctx context.Context, options initOptions) error {
 	if err := options.check(ctx, repo, cfg); err != nil {
 		return err
 	}
+	options.first = !install.WasRunIn(ctx, repo)
 	done, err := a.initRepository(ctx, repo, cfg, setup, options)
 	if err != nil {
 		return err
 	}
-	if err := a.print(cfg, done.draw); err != nil {
+	if err := a.print(cfg, done.draw); err != nil || !options.first {
 		return err
 	}
-	return a.offerBackfill(ctx, repo, cfg)
+	return a.offerBackfill(ctx, repo)
 }
 
 // check refuses bad options before anything is changed.
@@ -99,12 +110,11 @@ func (o initOptions) check(ctx context.Context, repo *git.Repo, cfg config.Confi
 }
 
 func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Config, setup install.Options, options initOptions) (initReport, error) {
-	first := cfg.Git.Get(install.ProgramKey) == ""
 	hooks, err := install.Install(ctx, repo, cfg.Git, setup)
 	if err != nil {
 		return initReport{}, err
 	}
-	if err := cmp.Or(capture.New(repo).Start(ctx), a.chooseSharing(ctx, repo, cfg, options, first)); err != nil {
+	if err := cmp.Or(capture.New(repo).Start(ctx), a.chooseSharing(ctx, repo, cfg, options)); err != nil {
 		return initReport{}, err
 	}
 	done := initReport{root: repo.WorkTree, hooks: hooks}
@@ -125,13 +135,12 @@ func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Con
 
 func (a *App) user() agent.Env { return agent.EnvOf(a.Env) }
 
-// chooseSharing asks only at the first init, so that a repair is never a nag.
-func (a *App) chooseSharing(ctx context.Context, repo *git.Repo, cfg config.Config, options initOptions, first bool) error {
+func (a *App) chooseSharing(ctx context.Context, repo *git.Repo, cfg config.Config, options initOptions) error {
 	level, _ := config.ParseShare(options.share) // checked already
 	if options.share != "" && level == "" {
 		return privacy.Unshare(ctx, repo)
 	}
-	if level == "" && first && cfg.Share == "" {
+	if level == "" && options.first && cfg.Share == "" {
 		const question = "publish the redacted transcripts of the commits that you push, to everyone who can read %s?"
 		if d, err := privacy.Resolve(ctx, repo, cfg, ""); err == nil && a.confirm(question, d.URL) {
 			level = notes.Full
@@ -144,9 +153,8 @@ func (a *App) chooseSharing(ctx context.Context, repo *git.Repo, cfg config.Conf
 	return err
 }
 
-func (a *App) offerBackfill(ctx context.Context, repo *git.Repo, cfg config.Config) error {
-	recorder := capture.New(repo)
-	if cfg.Git.Get(install.ProgramKey) != "" || !recorder.HasLogs() {
+func (a *App) offerBackfill(ctx context.Context, repo *git.Repo) error {
+	if !capture.New(repo).HasLogs() {
 		return nil
 	}
 	if !a.confirm("agents have logs from before now; give past commits their notes?") {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -40,7 +39,7 @@ func (r initReport) draw(s screen) error {
 		lines = append(lines, "No agent on this machine lacks a hook.")
 	}
 	if r.workflow != "" {
-		lines = append(lines, "Commit "+r.workflow+" to get a comment on each pull request.")
+		lines = append(lines, "Commit "+r.workflow+" to get a comment on each pull request. It needs shared notes.")
 	}
 	s.printf("%s\n", terminal.Escape(strings.Join(lines, "\n")))
 	return nil
@@ -57,7 +56,7 @@ func (r initReport) hookLines() []string {
 	lines := []string{"Installed hooks in " + where + "."}
 	switch {
 	case r.hooks.NewOnly:
-		lines = append(lines, "With this git, they reach new repositories and clones. Run ctx init in the ones you have.")
+		return append(lines, "They reach only new repositories and clones. Run ctx init in each one that you have already.")
 	case r.hooks.Portable:
 		lines = append(lines, "They do nothing for anyone who has not run ctx init, so they are safe to commit or share.")
 	}
@@ -73,8 +72,12 @@ func (r initReport) sharingLine() string {
 	case r.notShared != nil && r.cfg.ShareURL != "":
 		return "Notes stay in this clone: " + r.notShared.Error() + " (" + hint.Of(r.notShared) + ")."
 	}
+	where := r.destination.URL
+	if r.notShared != nil {
+		where = r.cfg.ShareRemote + ", once that remote exists"
+	}
 	what := map[notes.Level]string{notes.Lines: "line origins", notes.Prompts: "line origins and prompts", notes.Full: "transcripts"}
-	return "A push publishes its commits' " + what[r.cfg.Share] + " to " + cmp.Or(r.destination.URL, r.cfg.ShareRemote) + "."
+	return "A push publishes its commits' " + what[r.cfg.Share] + " to " + where + "."
 }
 
 // shortPath shows a path from the root, if it is below it.

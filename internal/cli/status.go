@@ -31,7 +31,7 @@ func (a *App) statusCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runStatus(cmd.Context(), options) },
 	}
-	cmd.Flags().UintVarP(&options.recent, "max-count", "n", 20, "look at this `number` of recent commits")
+	cmd.Flags().UintVarP(&options.recent, "max-count", "n", 20, "look at this `number` of recent commits; 0 is all")
 	cmd.Flags().BoolVar(&options.check, "check", false, "exit with 1 if there is a problem")
 	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
 	return cmd

@@ -65,6 +65,8 @@ func (a *App) runSummary(ctx context.Context, revisions string, options summaryO
 		return err
 	case options.json:
 		return a.printJSON(report)
+	case report.Commits == 0:
+		return hint.Negative(hint.Wrap(fmt.Errorf("%s has no commit that %s lacks", head, base), "ctx summary BASE..HEAD"))
 	case !report.HasAgentWork():
 		err := fmt.Errorf("no agent's work is recorded in %s..%s", base, head)
 		return hint.Negative(hint.Wrap(err, "ctx status says why a commit has no note"))

@@ -3,6 +3,7 @@
 package health
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,7 +45,8 @@ const (
 	causeUnread    capture.Cause = "unreadable_note"
 )
 
-// Check settles what is queued, and then reports on the latest commits.
+// Check settles what is queued, and then reports on the latest commits, or
+// on all if recent is 0.
 func Check(ctx context.Context, repo *git.Repo, user agent.Env, recent int) (Report, error) {
 	var r Report
 	cfg, err := config.Load(ctx, repo)
@@ -76,7 +78,8 @@ func (r *Report) warn(err error) {
 }
 
 func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *capture.Recorder, recent int) error {
-	commits, err := repo.Commits(ctx, "--max-count="+strconv.Itoa(recent), "--ignore-missing", "HEAD", "--")
+	const noLimit = -1
+	commits, err := repo.Commits(ctx, "--max-count="+strconv.Itoa(cmp.Or(recent, noLimit)), "--ignore-missing", "HEAD", "--")
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func (r *Report) checkSharing(ctx context.Context, repo *git.Repo, cfg config.Co
 		return
 	}
 	if err != nil {
-		r.problem(err)
+		r.problem(fmt.Errorf("notes are not published: %w", err))
 		return
 	}
 	r.Share, r.SharedWith = cfg.Share, destination.URL

@@ -73,7 +73,8 @@ func (f hookFile) takesBlock(text string) bool {
 		return false
 	}
 	first, _ := cutShebang(text)
-	return f.husky || slices.ContainsFunc(strings.Fields(strings.TrimPrefix(first, "#!")), func(word string) bool {
+	// With a carriage return in its first line, the system finds no shell to run it.
+	return f.husky || !strings.Contains(first, "\r") && slices.ContainsFunc(strings.Fields(strings.TrimPrefix(first, "#!")), func(word string) bool {
 		return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh"}, path.Base(word))
 	})
 }

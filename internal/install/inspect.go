@@ -10,7 +10,7 @@ import (
 
 // A State is how well ctx is installed in a repository.
 type State struct {
-	Installed      bool     // ctx init was run, here or globally
+	Installed      bool     // ctx init was run here, or globally with some effect here
 	Dir            string   // of the hook files; empty if git's config runs the hooks
 	Displaced      []string // the hooks that do not reach ctx
 	Program        string
@@ -37,7 +37,17 @@ func Inspect(ctx context.Context, repo *git.Repo, current git.Config) (State, er
 			state.Displaced = append(state.Displaced, h.name)
 		}
 	}
+	// A global install does not reach every repository.
+	if len(state.Displaced) == len(hooks) && !WasRunIn(ctx, repo) {
+		state.Installed = false
+	}
 	return state, nil
+}
+
+// WasRunIn reports whether [Install] was run in this repository, whatever is installed globally.
+func WasRunIn(ctx context.Context, repo *git.Repo) bool {
+	_, err := repo.Run(ctx, "config", "--local", "--get", ProgramKey)
+	return err == nil
 }
 
 func isConfigured(current git.Config, h hook) bool {

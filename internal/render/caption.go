@@ -1,6 +1,9 @@
 package render
 
-import "github.com/git-ctx/ctx/internal/query"
+import (
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/wording"
+)
 
 // A Caption is the words for a step, for a front end with a layout of its own.
 // They are not escaped.
@@ -13,7 +16,7 @@ func NewCaption(show *query.Show, step query.Step) Caption {
 	outcome, _ := outcomeOf(step)
 	caption := Caption{Label: kindOf(step), Gist: gist(step), Outcome: outcome, Circumstances: circumstances(show, step)}
 	if step.Call != nil {
-		caption.Output = untagged(step.Call.Output)
+		caption.Output = wording.Untagged(step.Call.Output)
 	}
 	return caption
 }

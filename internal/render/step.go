@@ -30,7 +30,7 @@ func (p Page) Step(show *query.Show, step query.Step) {
 	}
 	if call.Output != "" || call.ExitCode != 0 {
 		p.heading(resultTitle(step), exitCode(call))
-		p.prose(indent, untagged(call.Output), 0)
+		p.prose(indent, wording.Untagged(call.Output), 0)
 	}
 	for _, excerpt := range call.Excerpts {
 		p.heading("Tried", excerpt.Path)
@@ -43,16 +43,6 @@ func (p Page) Step(show *query.Show, step query.Step) {
 			p.line(indent, p.paint(terminal.Red, wording.Count(written.Removed, "line")+" removed"))
 		}
 	}
-}
-
-// untagged drops the tag, such as <error>, in which some agents wrap a whole result.
-func untagged(result string) string {
-	tag, rest, _ := strings.Cut(result, ">")
-	name, opens := strings.CutPrefix(tag, "<")
-	if inner, closes := strings.CutSuffix(rest, "</"+name+">"); opens && closes && strings.HasSuffix(name, "error") {
-		return inner
-	}
-	return result
 }
 
 func targetOf(step query.Step) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -72,7 +73,7 @@ func documents(session provenance.Session) []document {
 			add(step.ID, kindOf(step), step.Text)
 			continue
 		}
-		texts := []string{step.Call.Target, step.Call.Output, step.Text}
+		texts := []string{step.Call.Target, wording.Untagged(step.Call.Output), step.Text}
 		for _, excerpt := range step.Call.Excerpts {
 			texts = append(texts, excerpt.Text)
 		}

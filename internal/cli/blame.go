@@ -35,6 +35,7 @@ func (a *App) blameCommand() *cobra.Command {
   not the agent's  the commit has a note, and nothing in it explains the line
   [transcript]     the commit has a transcript that does not say who wrote what
   [no transcript]  the commit has no note
+  [older]          the line may be from before a range or a shallow clone
 
 A change of white space alone never changes who wrote a line.`,
 		Example: "  ctx blame cart.py\n  ctx blame -L 10,20 v1.2 -- cart.py\n  ctx blame --filter 'empty cart' cart.py",

@@ -35,6 +35,7 @@ type BlameLine struct {
 	// only the line's white space: it is where Source comes from.
 	Last, Written Place
 	Boundary      bool // history ends at Last: a root, or the edge of a range or a shallow clone
+	Older         bool // the line may be from before such an edge, so its origin is not known
 }
 
 // Task says what was asked in the turn that wrote the line. For a transcript

@@ -102,6 +102,7 @@ func (b blamer) passRewrapping(ctx context.Context, respaced map[int]*BlameLine)
 		file := b.files[commitFile{line.Written.Commit.ID, line.Written.Path}]
 		if author := history.author(file, line.Written.Number); author != nil {
 			line.Written, line.Source = places[author], author.Source
+			line.Older = line.Written.Commit.shallow && !line.Origin.Credited()
 		}
 	}
 	return err
@@ -140,8 +141,14 @@ func (b blamer) place(from git.BlamedLine) Place {
 // that commit changed only its white space.
 func (b blamer) credit(line *BlameLine, from git.BlamedLine) (respaced bool) {
 	line.Written = b.place(from)
-	added, found := b.files[commitFile{from.Commit.ID, from.OrigPath}].line(from.OrigNumber)
-	if !found {
+	file := b.files[commitFile{from.Commit.ID, from.OrigPath}]
+	added, found := file.line(from.OrigNumber)
+	line.Older = from.Boundary && !found && file.Skipped == "" || line.Written.Commit.shallow && !added.Origin.Credited()
+	switch {
+	case line.Older:
+		line.Source = provenance.Source{Origin: provenance.Unrecorded}
+		return false
+	case !found:
 		line.Source = line.Written.Commit.unexplained()
 		return false
 	}

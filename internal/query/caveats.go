@@ -16,8 +16,8 @@ import (
 // drawn from these commits may be incomplete.
 func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
 	var caveats []error
-	if edges := q.shallowEdges(); slices.ContainsFunc(commits, func(c *Commit) bool { return edges[c.ID] }) {
-		caveats = append(caveats, hint.Wrap(errors.New("this clone is shallow: its first commit stands for all older ones"), unshallow))
+	if slices.ContainsFunc(commits, func(c *Commit) bool { return c.shallow }) {
+		caveats = append(caveats, shallowClone())
 	}
 	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Newer() > 0 }); i >= 0 {
 		caveats = append(caveats, NewerNote(commits[i].ID))
@@ -32,6 +32,10 @@ func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
 		caveats = append(caveats, q.NoNotes())
 	}
 	return caveats
+}
+
+func shallowClone() error {
+	return hint.Wrap(errors.New("this clone is shallow: its first commit stands for all older ones"), unshallow)
 }
 
 // NoNotes returns the caveat for a repository that has no notes.

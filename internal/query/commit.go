@@ -19,6 +19,7 @@ type Commit struct {
 	// blamed lines.
 	Files []File
 
+	shallow  bool // a shallow clone's history ends here, so it seems to add every line
 	claims   []provenance.Claim
 	sessions func() []provenance.Session
 }

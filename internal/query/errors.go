@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/wording"
 )
 
 const unshallow = "git fetch --unshallow brings the rest of the history"
@@ -66,7 +67,7 @@ func (q *Query) typed(path string) string {
 		path = filepath.ToSlash(relative)
 	}
 	if strings.ContainsAny(path, " \t'\"$&;|<>()*?`\\") {
-		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+		return wording.ShellWord(path)
 	}
 	return path
 }

@@ -33,6 +33,23 @@ func TestBlameNamesTheCause(t *testing.T) {
 	}
 }
 
+func TestALineFromBeforeTheHistoryInViewIsNobodys(t *testing.T) {
+	f := newFixture(t)
+	f.agentWrites("a.py", first)
+	f.commit("s1", "one")
+	f.agentWrites("a.py", first+second)
+	f.Write("a.py", first+second+mine)
+	f.commit("s1", "two")
+	f.commit("", "three")
+	f.wantOrigins(query.BlameOptions{Path: "a.py", Revision: "HEAD~..HEAD"}, "unrecorded agent:c2 other")
+
+	clone := f.Clone("--no-local", "--depth=2")
+	clone.Git("fetch", "origin", notes.Ref+":"+notes.Ref)
+	shallow := &fixture{Repo: clone, t: t}
+	equal(t, shallow.wantOrigins(file("a.py"), "unrecorded agent:c2 unrecorded").Lines[0].Older, true)
+	wantError(t, shallow.query().WhyUnexplained(t.Context(), shallow.why(1)), "shallow", "git fetch --unshallow")
+}
+
 func TestCaveats(t *testing.T) {
 	f := newFixture(t)
 	f.commit("", "one")

@@ -93,7 +93,7 @@ func (q *Query) newFile(change provenance.Change) File {
 
 // unexplained is the source of the commit's lines that no claim covers.
 func (c *Commit) unexplained() provenance.Source {
-	if c.Note == nil || c.Link.isTranscript() {
+	if c.Note == nil || c.Link.isTranscript() || c.shallow {
 		return provenance.Source{Origin: provenance.Unrecorded}
 	}
 	return provenance.Source{Origin: provenance.Other}

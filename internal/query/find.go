@@ -27,6 +27,10 @@ type finder func(ctx context.Context, commits []*Commit) error
 // findNotes is the one place where look-up gets notes. Each finder sees only the
 // commits for which those before it had nothing.
 func (q *Query) findNotes(ctx context.Context, commits []*Commit) error {
+	edges := q.shallowEdges()
+	for _, commit := range commits {
+		commit.shallow = edges[commit.ID]
+	}
 	for _, find := range []finder{q.findStored, q.findTranscripts, q.findGitAI} {
 		var lacking []*Commit
 		for _, commit := range commits {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -67,6 +68,51 @@ func reflowed(change provenance.Change, removed, fresh []int, added int) int {
 		return -1
 	}
 	return old
+}
+
+// movedFrom returns the file and the index from which a commit moved an added line,
+// or -1. A copy is no move: a person may have typed the same text. Nor is a tie.
+func movedFrom(changes []git.Change, path string, added int) (oldPath string, old int) {
+	const minMoved = 40 // bytes of substance
+	to := slices.IndexFunc(changes, func(c git.Change) bool { return c.Path == path })
+	if to < 0 || !has(changes[to].Added, added) {
+		return "", -1
+	}
+	text := substance(changes[to].New[added])
+	old, best := -1, minMoved-1
+	for _, from := range changes {
+		for _, removed := range from.Removed {
+			if substance(from.Old[removed]) != text {
+				continue
+			}
+			if size := len(text) + movedBeside(from, changes[to], removed, added); size > best {
+				oldPath, old, best = from.OldPath, removed, size
+			} else if size == best {
+				old = -1
+			}
+		}
+	}
+	return oldPath, old
+}
+
+// movedBeside measures the text above and below a line that went along with it.
+func movedBeside(from, to git.Change, removed, added int) (size int) {
+	const reach = 10 // lines
+	for _, direction := range []int{-1, 1} {
+		for i := 1; i <= reach; i++ {
+			was, is := removed+i*direction, added+i*direction
+			if !has(from.Removed, was) || !has(to.Added, is) || substance(from.Old[was]) != substance(to.New[is]) {
+				break
+			}
+			size += len(substance(to.New[is]))
+		}
+	}
+	return size
+}
+
+func has(sorted []int, index int) bool {
+	_, found := slices.BinarySearch(sorted, index)
+	return found
 }
 
 // substance is a line without the characters that formatters add, drop or swap.

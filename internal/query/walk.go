@@ -3,7 +3,6 @@ package query
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
@@ -52,34 +51,16 @@ func (q *Query) stepBack(ctx context.Context, at Position, version BlameLine) (L
 		return step, Position{}, err
 	}
 	old, layout := predecessor(change, version.Written.Number-1)
-	if step.Layout = layout; old >= 0 || version.Written.Commit.IsWorkTree() {
+	if step.Layout = layout; old >= 0 || version.Boundary { // a first commit moves nothing
 		return step, Position{Path: change.OldPath, Line: old + 1, Revision: parent}, nil
 	}
+	changes := []git.Change{git.Change(change)}
+	if commit := version.Written.Commit; !commit.IsWorkTree() {
+		changes, err = q.repo.CommitChanges(ctx, commit.ID)
+	}
+	path, old := movedFrom(changes, version.Written.Path, version.Written.Number-1)
 	step.Layout, step.Moved = true, true
-	before, err := q.movedFrom(ctx, version.Written)
-	return step, before, err
-}
-
-// movedFrom returns the place from which a commit took a line, as git blame -w -C
-// finds it. A copy does not count: a person may have typed the same text.
-func (q *Query) movedFrom(ctx context.Context, place Place) (from Position, err error) {
-	const reach = 20 // lines: git knows a short line only by its neighbours
-	lines, err := q.repo.Blame(ctx, BlameOptions{
-		Path: place.Path, Revision: place.Commit.ID + "^!", IgnoreSpace: true, Copies: []uint{0}, FirstParent: true,
-		Ranges: []string{fmt.Sprintf("%d,%d", max(place.Number-reach, 1), place.Number+reach)},
-	})
-	i := slices.IndexFunc(lines, func(line git.BlamedLine) bool { return line.Number == place.Number })
-	if i < 0 || lines[i].Commit.ID == place.Commit.ID {
-		return from, err
-	}
-	old := lines[i]
-	changes, err := q.repo.CommitChanges(ctx, place.Commit.ID)
-	for _, change := range changes {
-		if change.OldPath == old.OrigPath && slices.Contains(change.Removed, old.OrigNumber-1) {
-			from = Position{Path: old.OrigPath, Line: old.OrigNumber, Revision: old.Commit.ID}
-		}
-	}
-	return from, err
+	return step, Position{Path: path, Line: old + 1, Revision: parent}, err
 }
 
 // changeOf returns the change that put a line in its place, and the revision before it.
@@ -88,8 +69,9 @@ func (q *Query) changeOf(ctx context.Context, at Position, place Place) (change 
 		change, err = q.uncommittedChange(ctx, at, place.oldPath)
 		return change, "HEAD", err
 	}
+	parent = place.Commit.ID + "^"
 	if place.oldPath == "" {
-		return change, "", nil
+		return change, parent, nil
 	}
 	err = q.repo.Changes(ctx, []string{place.Commit.ID}, []string{place.Path, place.oldPath}, func(_ string, changes []git.Change) error {
 		if i := slices.IndexFunc(changes, func(c git.Change) bool { return c.Path == place.Path }); i >= 0 {
@@ -97,7 +79,7 @@ func (q *Query) changeOf(ctx context.Context, at Position, place Place) (change 
 		}
 		return nil
 	})
-	return change, place.Commit.ID + "^", err
+	return change, parent, err
 }
 
 // uncommittedChange makes the diff from HEAD out of blame's answer, which also

@@ -69,7 +69,7 @@ func (q *Query) Why(ctx context.Context, at Position) (*Why, error) {
 		return nil, err
 	}
 	version := why.Version
-	if commit := version.Written.Commit; commit.Note == nil || !version.Origin.Credited() && commit.ClaimsLines() {
+	if commit := version.Written.Commit; commit.Note == nil || version.Older || !version.Origin.Credited() && commit.ClaimsLines() {
 		return why, nil
 	}
 	show, err := q.showCommit(ctx, version.Written.Commit.ID)
@@ -87,11 +87,14 @@ func (q *Query) WhyUnexplained(ctx context.Context, why *Why) error {
 	if commit.IsWorkTree() {
 		return hint.Negative(hint.Wrap(fmt.Errorf("%s is not committed yet", place), "git commit records who wrote it"))
 	}
+	if commit.shallow {
+		return hint.Negative(shallowClone())
+	}
 	whole, err := q.Commits(ctx, []string{commit.ID})
 	if err != nil {
 		return err
 	}
-	if len(whole[0].Sessions()) == 0 {
+	if len(whole[0].Sessions()) == 0 || commit.Note.Newer() > 0 {
 		return q.WhyNoTranscript(ctx, whole[0])
 	}
 	return hint.Negative(hint.Wrap(fmt.Errorf("no session accounts for %s", place), "ctx show "+git.Short(commit.ID)+" has the rest of its commit"))

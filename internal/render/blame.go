@@ -41,7 +41,7 @@ func (p Page) Blame(blame *query.Blame, layout BlameLayout) {
 	gutters, lines := map[gutterKey]*gutter{}, make([]*gutter, len(blame.Lines))
 	var widths gutterWidths
 	for i, line := range blame.Lines {
-		key := gutterKey{line.Last.Commit, line.Written.Commit, line.Last.Path, line.Source}
+		key := gutterKey{line.Last.Commit, line.Written.Commit, line.Last.Path, line.Source, line.Older}
 		if gutters[key] == nil {
 			gutters[key] = newGutter(line, layout)
 			widths.include(gutters[key])
@@ -61,6 +61,7 @@ type gutterKey struct {
 	last, written *query.Commit
 	path          string
 	source        provenance.Source
+	older         bool
 }
 
 type gutter struct {
@@ -123,6 +124,8 @@ func originMark(line query.BlameLine) string {
 		return string(line.Origin) + " " + fit(line.Agent, maxAgent)
 	case commit.IsWorkTree():
 		return "[not committed]"
+	case line.Older:
+		return "[older]"
 	case commit.Note == nil:
 		return "[" + noTranscript + "]"
 	case commit.Link == query.LinkGuess:

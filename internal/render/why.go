@@ -53,6 +53,9 @@ func (p Page) Why(why *query.Why) {
 		p.edit(why)
 	}
 	p.tests(why)
+	if why.Show.Len() == 0 {
+		return
+	}
 	p.line()
 	next := "ctx show " + terminal.OneLine(why.Show.Target)
 	if why.Edit != nil {
@@ -102,6 +105,8 @@ func (p Page) verdict(why *query.Why) {
 		words = "command: made by a command that " + who + " ran"
 	case commit.IsWorkTree():
 		words = "unrecorded"
+	case version.Older:
+		words = "unknown: the line may be older than the history in view"
 	case why.Show != nil:
 		words = "unknown: its commit has a transcript that does not say who wrote which line"
 	case version.Origin == provenance.Other:
@@ -157,7 +162,7 @@ func (p Page) attempts(title string, steps []query.Step) {
 // call writes a call's row, and the telling part of what came of it.
 func (p Page) call(step query.Step) {
 	p.line(p.Row(Row{Step: &step}, false))
-	detail := untagged(step.Call.Output)
+	detail := wording.Untagged(step.Call.Output)
 	if !step.Failed() && len(step.Call.Excerpts) > 0 {
 		detail = step.Call.Excerpts[0].Text
 	}

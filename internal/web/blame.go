@@ -60,6 +60,8 @@ func (s *site) newCard(line query.BlameLine) *card {
 		c.Call = callAnchor(line.Session, line.Call)
 	case commit.IsWorkTree():
 		c.Origin.Label, c.Origin.Meaning = "not committed", "This line is not committed yet."
+	case line.Older:
+		c.Origin.Label, c.Origin.Meaning = "older", "This clone is shallow, and the line may be older than its first commit."
 	case attached:
 		c.Origin.Label, c.Origin.Meaning = "transcript", "The commit has a transcript that does not say who wrote which line."
 	}

@@ -21,7 +21,11 @@ func (s *scan) url(start, end int) {
 		s.userInfo(end, end+sign)
 		hostStart += sign + 1
 	}
+	s.keyInPath(end, rest)
 	if containsWord(text[skipBack(text, start, 32, func(c byte) bool { return isAlnum(c) || c == '+' }):start], databaseSchemes) {
+		if hostStart == end {
+			s.cutPassword(end, rest)
+		}
 		for hosts := 0; hosts < 8; hosts++ {
 			hostStart = skip(text, s.databaseHost(hostStart), func(c byte) bool { return c == ':' || isDigit(c) })
 			if at(text, hostStart) != ',' {
@@ -29,6 +33,35 @@ func (s *scan) url(start, end int) {
 			}
 			hostStart++
 		}
+	}
+}
+
+// keyInPath hides the last part of a webhook's address, or of another that is its own
+// credential. The address, from its host on, is at i.
+func (s *scan) keyInPath(i int, address string) {
+	path := strings.TrimRight(address[:skip(address, 0, func(c byte) bool { return isDotted(c) || c == '/' })], "/.")
+	slash := strings.LastIndexByte(path, '/')
+	if key := path[slash+1:]; slash > 0 && len(key) >= 16 && isOpaque(key) && !strings.Contains(key, ".") && !strings.Contains(path, "github.com/") &&
+		containsWord(path[:slash], "hook hooks webhook webhooks infura alchemy alchemyapi quiknode") {
+		s.hide(i+slash+1, i+len(path), secret)
+	}
+}
+
+// cutPassword hides what is left of the password in an address at i that was cut
+// short before its @.
+func (s *scan) cutPassword(i int, address string) {
+	user, rest, _ := strings.Cut(address, ":")
+	value := strings.TrimRight(rest[:skip(rest, 0, func(c byte) bool { return isVisible(c) && !isOneOf(c, `/[\'`) })], ".")
+	if consistsOf(user, isToken) && len(value) >= 4 && isLetter(value[0]) && !strings.Contains(rest, "/") && !isCommonWord(value) && !strings.EqualFold(value, "port") {
+		s.hide(i+len(user)+1, i+len(user)+1+len(value), secret)
+	}
+}
+
+// pgpassLine hides the password in host:5432:database:user:password.
+func (s *scan) pgpassLine(_, end int) {
+	rest := s.text[end:skipUpTo(s.text, end, maxValue, func(c byte) bool { return isVisible(c) && !isQuote(c) })]
+	if fields := strings.SplitN(rest, ":", 3); len(fields) == 3 && !isDigit(at(rest, 0)) && !isPlaceholder(fields[2]) {
+		s.hide(end+len(rest)-len(fields[2]), end+len(rest), secret)
 	}
 }
 
@@ -87,7 +120,7 @@ func (s *scan) hostPassword(i int) bool {
 		return !strings.ContainsAny(text[start+scheme+3:i], "/?")
 	}
 	user, value, found := strings.Cut(text[start:i], ":")
-	if _, oracle, ok := strings.Cut(text[start:i], "/"); ok && (user == "jdbc" || wordBefore(text, start) == "sqlplus") {
+	if _, oracle, ok := strings.Cut(text[start:i], "/"); ok && (user == "jdbc" || containsWord(lineBefore(text, start), "sqlplus sqlldr expdp impdp rman")) {
 		s.hide(i-len(oracle), i, secret)
 		return true
 	}
@@ -129,6 +162,7 @@ func (s *scan) emailAddress(start, end int) {
 	isFile := isDigit(domain[0]) && isFileExtension(domain[dot:]) || hasWord("go js ts json yml yaml service", zone)
 	if len(zone) >= 2 && consistsOf(zone, isLetter) && !isRelease && !isFile {
 		s.hide(first, end+len(domain), email)
+		s.userAndPassword(end + len(domain))
 	}
 }
 

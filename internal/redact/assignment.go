@@ -15,25 +15,43 @@ func (s *scan) named(start, _ int) {
 	}
 	start = skipBack(text, start, maxName, isDotted)
 	s.nameEnd = end
-	n := secretName{text[start:end], start, end, classify(text[start:end])}
+	n := secretName{text[start:end], start, end, classInContext(text, start, end)}
 	if n.class == harmless {
 		return
 	}
-	if n.class == ambiguous && at(text, start-1) == ' ' {
-		n.class = max(ambiguous, classify(wordBefore(text, start)+" "+n.text)) // "API key"
-	}
-	if n.class == ambiguous && n.text == "key" && isOneOf(at(text, start-1), "?&") && at(text, end) == '=' {
-		if value := text[end+1 : skipUpTo(text, end+1, maxValue, isToken)]; len(value) >= 32 && containsAny(value, isDigit) {
-			n.class = credential // in an address, and not the key of a map
-		}
+	if n.class > ambiguous {
+		s.column(n)
 	}
 	switch {
-	case strings.HasSuffix(strings.ToLower(n.text), "cookie") && s.cookies(n), s.assignment(n), s.markup(n), s.argument(n):
-	case at(text, end) == ' ' && (text[start] == '-' || isEnvName(n.text) && wordBefore(text, start) == "ENV"):
+	case strings.HasSuffix(strings.ToLower(n.text), "cookie") && s.cookies(n), s.assignment(n), s.insertedValue(n), s.markup(n), s.argument(n):
+	case at(text, end) == ' ' && (text[start] == '-' || isEnvName(n.text) && hasWord("ENV setenv setx -x -gx", wordBefore(text, start))):
 		s.flagValue(end, n.class)
 	default:
 		s.sentence(n)
 	}
+}
+
+// classInContext judges the name at text[start:end], which its place may make
+// more telling than it is alone.
+func classInContext(text string, start, end int) class {
+	name := text[start:end]
+	c := classify(name)
+	if c != ambiguous {
+		return c
+	}
+	value := strings.TrimPrefix(strings.TrimLeft(text[end:min(len(text), end+maxName)], ":= "), "is ")
+	value = value[:skip(value, 0, isToken)]
+	switch before := at(text, start-1); {
+	case isOneOf(before, "?&") && at(text, end) == '=' && len(value) >= 32 && containsAny(value, isDigit):
+		return credential // in an address, and not the key of a map
+	case before == ' ' && isLetter(at(text, start-2)) && isUUID(value) && !hasFoldedWord(dataKeyKinds, wordBefore(text, start)):
+		return credential
+	case name == "AUTH" && at(text, end) == ' ', (name == "SK" || name == "--key" || isEnvName(name)) && isUUID(value):
+		return credential
+	case before == ' ':
+		return max(c, classify(wordBefore(text, start)+" "+name)) // "API key"
+	}
+	return c
 }
 
 // A secretName is a name in the text that promises a secret.
@@ -51,13 +69,13 @@ func (s *scan) assignment(n secretName) bool {
 	if typed := skipType(text, i); typed > 0 {
 		i = typed
 	}
-	operator := prefixIn(text[i:], "=== !== == != := => :- <- || ?? = : ： ＝ %3D")
+	operator := prefixIn(text[i:], "=== !== == != := => :- <- || ?? ?= = : ： ＝ %3D")
 	if operator == "" || operator == ":" && at(text, i+1) == ':' {
 		return false
 	}
 	value := skipUpTo(text, i+len(operator), 40, isBlank)
-	if strings.HasPrefix(text[value:], "** ") {
-		value += len("** ")
+	if decoration := prefixIn(text[value:], "** !!str"); decoration != "" && at(text, value+len(decoration)) == ' ' {
+		value += len(decoration) + 1
 	}
 	tight := i == n.end && value == i+len(operator)
 	if operator == "=" && tight && (isUpperName(n.text) || n.text == "pass") && n.class == credential || strings.EqualFold(n.text, "pwd") {
@@ -67,8 +85,14 @@ func (s *scan) assignment(n secretName) bool {
 	case operator == "=" && i == n.end && !tight && isUpperName(n.text): // an empty variable
 	case s.quoted(value, n.class):
 	case n.text == "auth" && at(text, value) == '(':
-		s.secondLiteral(value)
+		s.lastLiteral(value)
+	case at(text, value) == '{' && isQuote(at(text, n.end)):
+		s.member(value, n.class)
+	case at(text, value) == '{' && tight && at(text, n.start-1) == ';': // ODBC's way to quote
+		s.hide(value+1, skipUpTo(text, value, maxValue, func(c byte) bool { return c != '}' && isInLine(c) }), secret)
 	case operator == ":" && s.blockScalar(value, n):
+	case isEnvName(n.text) && (operator == ":=" || operator == "?="): // in a Makefile
+		s.bare(n, value, operator, false)
 	case len(operator) == 2 && operator != ":-" && operator != "=>", operator == "===", operator == "!==":
 	default:
 		s.bare(n, value, operator, tight)
@@ -124,7 +148,7 @@ func (s *scan) bare(n secretName, start int, operator string, tight bool) {
 		end = start + len(strings.TrimRight(text[start:end], ".:"))
 	}
 	value := text[start:end]
-	variable := operator == "=" && tight && isUpperName(n.text) && n.text != "PASS" || operator == ":-"
+	variable := operator == "=" && tight && isUpperName(n.text) && n.text != "PASS" || operator == ":-" || operator == ":" && tight && at(text, n.start-1) == '{' && at(text, n.start-2) == '$' && isAlnum(at(text, start))
 	isData := looksLikeData(value) && (scheme > 0 || n.class == password && (operator == ":" || tight) && !isOneOf(at(text, end), ",;)"))
 	if value == "" || isCode(value) && !isData && (!variable || strings.ContainsAny(value, "([")) {
 		s.fallback(end, n.class)
@@ -176,15 +200,31 @@ func (s *scan) mixedValue(n secretName, start, end int) {
 func (s *scan) plainValue(n secretName, start, end int, tight bool) {
 	text, value := s.text, s.text[start:end]
 	next := skipUpTo(text, end, 8, isBlank)
-	inCode := isOneOf(at(text, next), ",)}{(=|?+") || at(text, next) == ';' && !tight ||
+	isOption := tight && at(text, n.start-1) == ',' && at(text, end) == ',' && startsSetting(text, end+1) // mount -o
+	inCode := isOneOf(at(text, next), ",)}{(=|?+") && !isOption || at(text, next) == ';' && !tight ||
 		!tight && at(text, start-2) == '=' && strings.Count(n.text, ".") == 1 && !hasAnyPrefix(n.text, "db. jdbc. mail.")
 	lineEnd := skipUpTo(text, end, 100, isInLine)
-	if inCode || isCommonWord(value) || isIdentifier(value) || strings.EqualFold(value, n.text[strings.LastIndexByte(n.text, '.')+1:]) && !isUpperName(n.text) {
+	isWordOfCode := isCommonWord(value) || isIdentifier(value)
+	if isSetting := n.class == password && (n.text[0] == '-' || at(text, n.end) == ':' && startsLine(text, n.start)); isSetting {
+		isWordOfCode = isListedWord(value) || isIdentifier(value) && namesVariable(value)
+	}
+	if inCode || isWordOfCode || strings.EqualFold(value, n.text[strings.LastIndexByte(n.text, '.')+1:]) && !isUpperName(n.text) {
 		return
 	}
 	if tight || next == lineEnd || isOneOf(at(text, next), "#\\\"'`") {
 		s.hide(start, end, secret)
 	}
+}
+
+func startsLine(text string, i int) bool {
+	i = skipBack(text, i, 80, func(c byte) bool { return isOneOf(c, " \t-+") })
+	return i == 0 || text[i-1] == '\n'
+}
+
+// namesVariable tells userInput and SecretStr from change_me_now.
+func namesVariable(identifier string) bool {
+	_, last := cutLastWord(identifier)
+	return !consistsOf(identifier, func(c byte) bool { return isLower(c) || c == '_' }) || classify(identifier) != harmless || hasWord(codeWords, last)
 }
 
 // isIdentifier recognises the variables and types that programs give to a
@@ -204,6 +244,9 @@ func isIdentifier(value string) bool {
 
 // fallback hides the default in `secret = env.SECRET || "hunter2"`.
 func (s *scan) fallback(i int, c class) {
+	if closing := skipUpTo(s.text, i, 2, isQuote); closing > i && at(s.text, closing) == ')' {
+		i = closing + 1 // the value ended inside a call
+	}
 	if operator := prefixIn(s.text[min(i+1, len(s.text)):], "|| ?? or"); operator != "" {
 		s.quoted(skipUpTo(s.text, i+1+len(operator), 2, isBlank), c)
 	}

@@ -17,11 +17,14 @@ type program struct {
 
 var programs = [...]program{
 	{names: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump", joined: "-p", host: "-h --host"},
+	{names: "mysqladmin nmcli", separate: "password"},
+	{names: "useradd usermod unlock-keychain create-keychain add-generic-password", separate: "-p -w"},
 	{names: "psql pg_dump pg_dumpall pg_restore pg_isready", host: "-h --host"},
 	{names: "redis-cli valkey-cli", separate: "-a AUTH", host: "-h"},
 	{names: "mongo mongosh mongodump mongorestore mongoexport mongoimport", separate: "-p", host: "-h --host"},
 	{names: "sqlcmd bcp", joined: "-P", separate: "-P", host: "-S"},
-	{names: "curl", joined: "-u", pair: "-u --user -U --proxy-user -su -sSu"},
+	{names: "curl", joined: "-u", pair: "-u --user -U --proxy-user"},
+	{names: "curl", pair: "-b --cookie", divider: "="},
 	{names: "smbclient rpcclient smbget smbcacls smbtree winexe samba-tool", joined: "-U", pair: "-U --user", divider: "%"},
 	{names: "lftp", pair: "-u", divider: ","},
 	{names: "http https xh", pair: "-a --auth"},
@@ -41,19 +44,26 @@ const maxCommand = 1024
 
 func (p program) detect(s *scan, start, end int) {
 	text := s.text
+	end += len(prefixIn(text[end:], `.exe ", ',`))
 	if at(text, end) != ' ' || !startsWord(text, start) || isOneOf(at(text, start-1), "-_") {
 		return
 	}
 	text = text[:min(len(text), end+maxCommand)]
-	for i := end; i < len(text) && !isOneOf(text[i], "\n|;"); i++ {
-		if text[i] == '\\' && at(text, i+1) == '\n' {
+	quoteEnd := 0 // up to which a separator is only text
+	for i := end; i < len(text); i++ {
+		switch {
+		case strings.HasPrefix(text[i:], "\\\n"):
 			i++
-		}
-		if text[i] == ' ' && isOneOf(at(text, i+1), "-A") && p.flag(s, i+1) && p.names == "sshpass" {
-			return // any later -p is ssh's port
-		}
-		if text[i] == '&' && at(text, i+1) == '&' {
+		case i >= quoteEnd && (isOneOf(text[i], "\n|;") || strings.HasPrefix(text[i:], "&&")):
 			return
+		case text[i] == ' ':
+			word := i + 1
+			if first, last, ok := quotedValue(text, word); ok && i >= quoteEnd {
+				word, quoteEnd = first, last
+			}
+			if isOneOf(at(text, word), "-Ap") && p.flag(s, word) && p.names == "sshpass" {
+				return // any later -p is ssh's port
+			}
 		}
 	}
 }
@@ -62,11 +72,14 @@ func (p program) detect(s *scan, start, end int) {
 func (p program) flag(s *scan, i int) bool {
 	text := s.text
 	end := skipUpTo(text, i, 16, isToken)
-	flag, spaced := text[i:end], isOneOf(at(text, end), " =")
+	flag := text[i:end]
+	end += len(prefixIn(text[end:], `", ',`)) // in a list of arguments
+	spaced := isOneOf(at(text, end), " =")
+	isCluster := flag[0] == '-' && consistsOf(flag[1:], isLetter) // -fsSLu
 	switch {
 	case spaced && hasWord(p.separate, flag):
 		s.shellValue(end+1, "")
-	case spaced && hasWord(p.pair, flag):
+	case spaced && (hasWord(p.pair, flag) || isCluster && hasWord(p.pair, "-"+flag[len(flag)-1:])):
 		s.shellValue(end+1, p.pairDivider())
 	case spaced && hasWord(p.host, flag):
 		s.databaseHost(end + 1)
@@ -130,13 +143,25 @@ func (s *scan) flagValue(i int, c class) {
 	}
 }
 
-// lastArgument hides the password in "htpasswd -b file bob hunter2".
-func (s *scan) lastArgument(_, end int) {
+// A positionalCommand takes a secret as its last argument.
+type positionalCommand struct {
+	start     string
+	arguments int // with this many after start, even a plain word is the secret
+}
+
+var positionalCommands = [...]positionalCommand{
+	{"htpasswd -", 4}, {"mosquitto_passwd -b ", 3}, {"net user ", 2}, {"net use ", 5}, {"mc alias set ", 4}, {"wpa_passphrase ", 2},
+	{"rabbitmqctl add_user ", 2}, {"rabbitmqctl change_password ", 2}, {"set-initial-password ", 1}, {"vault login ", 1}, {"wandb login ", 1},
+}
+
+// detect hides the password in "htpasswd -b file bob hunter2".
+func (c positionalCommand) detect(s *scan, start, end int) {
 	rest := s.text[end:skipUpTo(s.text, end, 256, func(c byte) bool { return isInLine(c) && !isOneOf(c, "|;`>") })]
 	rest, _, _ = strings.Cut(rest, " &&")
 	rest = strings.TrimSuffix(strings.TrimSpace(rest), " /add")
 	last := strings.LastIndexByte(rest, ' ') + 1
-	if last > 0 && looksLikePassword(strings.Trim(rest[last:], `"'`)) {
+	value, given := strings.Trim(rest[last:], `"'`), len(strings.Fields(rest))
+	if startsWord(s.text, start) && (given == c.arguments && !isCommonWord(value) || given >= min(2, c.arguments) && looksLikePassword(value)) {
 		s.shellValue(end+strings.Index(s.text[end:], rest)+last, "")
 	}
 }
@@ -155,16 +180,20 @@ func (s *scan) pipedPassword(start, end int) {
 	if s.text[start:end] == "sudo" && !strings.HasPrefix(s.text[end:], " -S") {
 		return
 	}
+	divider := ""
+	if s.text[start:end] == "chpasswd" {
+		divider = ":"
+	}
+	after := s.text[end:skipUpTo(s.text, end, 256, isInLine)]
+	if here := strings.Index(after, "<<<"); here >= 0 {
+		s.shellValue(skipUpTo(s.text, end+here+len("<<<"), 1, isBlank), divider)
+	}
 	from := skipBack(s.text, start, 256, isInLine)
 	before := s.text[from:start]
-	if echo := strings.LastIndex(before, "echo "); echo >= 0 && strings.Contains(before[echo:], "|") {
-		i := from + echo + len("echo ")
-		if strings.HasPrefix(s.text[i:], "-n ") {
-			i += len("-n ")
-		}
-		divider := ""
-		if s.text[start:end] == "chpasswd" {
-			divider = ":"
+	if printer := max(strings.LastIndex(before, "echo "), strings.LastIndex(before, "printf ")); printer >= 0 && strings.Contains(before[printer:], "|") {
+		i := skip(s.text, from+printer, isLetter) + 1
+		if option := prefixIn(s.text[i:], `-n -e %s '%s' "%s" '%s\n' "%s\n"`); option != "" {
+			i += len(option) + 1
 		}
 		s.shellValue(i, divider)
 	}
@@ -172,13 +201,10 @@ func (s *scan) pipedPassword(start, end int) {
 
 // login hides the password in "log in with admin / Hunter22".
 func (s *scan) login(start, end int) {
-	if at(s.text, end) == '(' {
-		s.secondLiteral(end + 1)
-	}
 	if !startsWord(s.text, start) || !isOneOf(at(s.text, end), " :") {
 		return
 	}
-	previous := ""
+	previous, named := "", strings.HasPrefix(s.text[end:], " as ")
 	for range 7 {
 		word, ok := nextWord(s.text, end)
 		if !ok {
@@ -187,7 +213,7 @@ func (s *scan) login(start, end int) {
 		user := strings.IndexAny(word.text, "/:") + 1
 		value := word.text[user:]
 		if looksLikePassword(value) && !isCommitID(value) && !strings.ContainsAny(value, "/:=.") && !isEnvName(value) &&
-			(previous == "/" || user > 1 && hasWord("with as using is are :", previous) || hasWord("with and", previous) && !consistsOf(value, isToken)) {
+			(previous == "/" || user > 1 && hasWord("with as using is are :", previous) || hasWord("with and", previous) && (named || !consistsOf(value, isToken))) {
 			s.hide(word.start+user, word.end, secret)
 			return
 		}

@@ -14,7 +14,8 @@ type detector func(s *scan, start, end int)
 var keywords = sync.OnceValue(newKeywords)
 
 func newKeywords() *dictionary[detector] {
-	d := &dictionary[detector]{}
+	const nodes, words = 4096, 1024 // enough, so that the table is never copied to grow
+	d := &dictionary[detector]{nodes: make([]trieNode, 0, nodes), values: make([][]detector, 0, words)}
 	add := func(words string, detect detector) {
 		for word := range strings.SplitSeq(words, " ") {
 			d.add(word, detect)
@@ -26,13 +27,21 @@ func newKeywords() *dictionary[detector] {
 	add("://", (*scan).url)
 	add(nameKeywords, (*scan).named)
 	add(foreignKeywords, (*scan).foreign)
-	d.add("mot de passe", (*scan).foreign)
+	for word := range strings.SplitSeq(latinPasswordWords, ",") {
+		d.add(word, (*scan).foreignName)
+	}
+	add(foreignKeyWords, (*scan).foreignKey)
+	add(encodingSigns, func(s *scan, _, _ int) { s.isEncoded = true })
+	add("admin root", (*scan).usualUser)
+	add(loginCalls, func(s *scan, _, end int) { s.lastLiteral(end - 1) })
+	add("bcrypt.hash( bcrypt.hashSync( hashpw( password_hash(", func(s *scan, _, end int) { s.quoted(end, password) })
+	d.add(":5432:", (*scan).pgpassLine)
 	for _, word := range []string{"login", "log in", "signin", "sign in", "authenticate", "creds", "credentials"} {
 		d.add(word, (*scan).login)
 	}
 	d.add("ConvertTo-SecureString ", func(s *scan, _, end int) { s.quoted(end, password) })
-	for _, command := range []string{"htpasswd -", "net user ", "net use ", "rabbitmqctl add_user ", "rabbitmqctl change_password "} {
-		d.add(command, (*scan).lastArgument)
+	for _, command := range positionalCommands {
+		d.add(command.start, command.detect)
 	}
 	d.add(" /p:", (*scan).windowsSwitch)
 	add("bearer basic", (*scan).authScheme)
@@ -61,9 +70,16 @@ func newKeywords() *dictionary[detector] {
 
 // detect runs the built-in rules.
 func (s *scan) detect() {
+	if s.detectAsWritten(); s.isEncoded {
+		s.decoded()
+	}
+}
+
+func (s *scan) detectAsWritten() {
 	keywords().find(s.text, s.keyword)
 	s.atSigns()
 	s.randomWords()
+	s.strongPasswords()
 }
 
 func (s *scan) keyword(start, end int, detect detector) {

@@ -28,7 +28,7 @@ func filterSlot(gram uint32) uint32 {
 // add stores a value under word, which must have at least two bytes.
 func (d *dictionary[V]) add(word string, value V) {
 	if d.filter == nil {
-		d.filter, d.nodes, d.values = new([filterSize]bool), make([]trieNode, 1), make([][]V, 1)
+		d.filter, d.nodes, d.values = new([filterSize]bool), append(d.nodes, trieNode{}), append(d.values, nil)
 	}
 	pair := uint32(word[0])<<16 | uint32(word[1])<<8
 	if len(word) > 2 {

@@ -70,6 +70,8 @@ func wordsExposure(words []string) exposure {
 	for i, word := range words {
 		quiet = quiet && word != "$" // a command substitution
 		switch {
+		case !quiet && i+1 < len(words) && generatesSecret(word, words[i+1]):
+			return exposesOnlySecrets
 		case !quiet && namesSecretFile(word[strings.LastIndexByte(word, ':')+1:]),
 			word == "printenv" && i+1 < len(words) && classify(words[i+1]) != harmless,
 			(program == "echo" || program == "printf") && expandsSecret(word),
@@ -100,6 +102,12 @@ func namesSecretFile(word string) bool {
 func expandsSecret(word string) bool {
 	_, variable, ok := strings.Cut(word, "$")
 	return ok && classify(strings.Trim(variable, "{}")) != harmless
+}
+
+// generatesSecret recognises, by two words in a row, the commands that print a new secret.
+func generatesSecret(first, second string) bool {
+	return first == "openssl" && second == "rand" || first == "wg" && second == "genkey" || first == "pwgen" ||
+		strings.HasPrefix(first, "secrets.token_") || second == "secret" && strings.HasSuffix(first, "rails")
 }
 
 // readsSecretStore recognises, by two words in a row, the commands that print

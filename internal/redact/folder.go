@@ -18,7 +18,7 @@ func (r *Redactor) LearnFolder(dir string) {
 		path := filepath.Join(dir, entry.Name())
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxEnvFile {
 			content, _ := os.ReadFile(path) // what cannot be read could not be printed either
-			r.LearnEnvFile(content)
+			r.learnEnvFile(content)
 		}
 	}
 }

@@ -97,7 +97,8 @@ func (w *jsonRewriter) value(value string) string {
 // isRecordID reports whether a member is one of the random ids that tie a
 // log's records together, which must not pass for a secret.
 func isRecordID(key, value string) bool {
-	if !hasWord("id call_id callId callID tool_use_id toolUseID tool_call_id toolCallId responseId response_id requestId", key) {
+	isID := hasWord("id call_id callId callID tool_use_id toolUseID tool_call_id toolCallId responseId response_id requestId", key)
+	if !isID && (len(value) < 32 || !consistsOf(value, isHex) || !announcesID(key)) {
 		return false
 	}
 	s := scan{text: value}

@@ -38,8 +38,8 @@ func Teaches(step provenance.Step) bool {
 	return len(r.known) > 0
 }
 
-// LearnEnvFile remembers the values of an environment file.
-func (r *Redactor) LearnEnvFile(content []byte) {
+// learnEnvFile remembers the values of an environment file.
+func (r *Redactor) learnEnvFile(content []byte) {
 	text := strings.ReplaceAll(string(content), "\x00", "") // PowerShell writes UTF-16
 	for v := range settings(text, exposesOnlySecrets) {
 		r.learnSetting(v)

@@ -17,7 +17,7 @@ const (
 
 	// Every name that is not harmless has one of nameKeywords.
 	nameKeywords = "pass pw psw psk pin secret token key auth cred salt pepper sig= signature cookie jwt otp _pat dsn " +
-		"mnemonic sessionid sessid contrasena kennwort senha"
+		"_sk sk: sk= appid= mnemonic sessionid sessid contrasena kennwort senha"
 
 	passwordEndings   = "password passwd passphrase passcode secret passwort kennwort contrasena senha"
 	credentialEndings = "token apikey secretkey accesskey privatekey credential credentials authorization"
@@ -26,9 +26,13 @@ const (
 	keyKinds = "api secret private priv access account signing sign encryption encrypt enc crypto master license licence " +
 		"auth client app session shared subscription admin service role anon hmac jwt aes ssh deploy webhook consumer " +
 		"functions storage write recovery preshared stripe aws openai"
+	// dataKeyKinds come before "key" where it only finds a record.
+	dataKeyKinds = "primary foreign unique idempotency partition sort cache row map object duplicate with for"
 	// qualifiers may follow the telling word: SECRET_KEY_BASE, PASSWORD_PROD.
 	qualifiers = "base value val str string text plain plaintext raw hex b64 base64 hash data old new prod production " +
-		"dev staging test live local confirm confirmation v1 v2 ro rw backup primary secondary"
+		"dev staging test live local confirm confirmation v1 v2 ro rw backup primary secondary db database admin root mysql redis smtp for"
+	// attributes may follow the telling word in the name of something else: TOKEN_URL.
+	attributes = "id ids name type url uri endpoint path file dir arn ref version digest sha commit prefix pattern regex"
 	// flagVerbs begin the name of a switch or a function.
 	flagVerbs = "is has use no skip show hide ask allow require validate max min num"
 )
@@ -44,7 +48,7 @@ func classify(name string) class {
 	}
 	c := classifyWord(rest, last)
 	if c == harmless {
-		return harmless
+		return classifyStart(rest, last)
 	}
 	if _, before := cutLastWord(rest); hasWord(flagVerbs, before) {
 		return ambiguous
@@ -53,6 +57,18 @@ func classify(name string) class {
 		return credential // MAILGUN_KEY is no key of a map
 	}
 	return c
+}
+
+// classifyStart judges a name whose last word tells nothing. In TOKEN_GITHUB that
+// word says whose secret it is, and in TOKEN_URL that it is none.
+func classifyStart(rest, last string) class {
+	if rest == "" || hasWord(attributes, last) {
+		return harmless
+	}
+	if before, word := cutLastWord(rest); classifyWord(before, word) > ambiguous {
+		return ambiguous
+	}
+	return harmless
 }
 
 func classifyWord(rest, last string) class {
@@ -67,11 +83,11 @@ func classifyWord(rest, last string) class {
 			return credential
 		}
 		return password
-	case "pat", "auth", "salt", "pepper", "sig", "signature", "cookie", "bearer", "jwt", "dsn", "otp", "tokens", "secrets":
+	case "pat", "sk", "appid", "auth", "salt", "pepper", "sig", "signature", "cookie", "bearer", "jwt", "dsn", "otp", "tokens", "secrets":
 		return ambiguous
 	case "mnemonic", "passwords", "pgpass", "dbpass", "sshpass", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw":
 		return password
-	case "sessionid", "jsessionid", "phpsessid", "sessid", "authkey", "appkey", "creds":
+	case "sessionid", "jsessionid", "phpsessid", "sessid", "authkey", "appkey", "sendkey", "creds":
 		return credential
 	}
 	switch {

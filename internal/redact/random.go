@@ -89,17 +89,18 @@ func (s *scan) randomWords() {
 
 func (s *scan) randomWord(start, end int) {
 	word := s.text[start:end]
+	s.hexKey(start, end)
 	if len(longestChunk(word)) < 12 || s.isPublicID(start, end) || !containsAny(word, isDigit) && oddness(word) < 55 {
 		return
 	}
 	if !strings.Contains(word, "/") || !isOneOf(at(s.text, start-1), ".~") && !hasWordSegment(word) || isBase64Key(word) {
 		if isRandom(word) {
-			s.hide(start, skipUpTo(s.text, end, 2, func(c byte) bool { return c == '=' }), secret)
+			s.hide(start, skipUpTo(s.text, joinedPiece(s.text, end), 2, func(c byte) bool { return c == '=' }), secret)
 		}
 		return
 	}
 	for segment := range strings.SplitSeq(word, "/") {
-		if len(segment) >= shortestRandom {
+		if len(segment) >= shortestRandom && !consistsOf(segment, isHex) {
 			s.randomWord(start, start+len(segment))
 		}
 		start += len(segment) + 1
@@ -161,11 +162,7 @@ const (
 
 // isPublicID reports whether a random word is marked as an id or a checksum.
 func (s *scan) isPublicID(start, end int) bool {
-	if hasAnyPrefix(s.text[start:end], idPrefixes) || followsHashName(s.text, start) {
-		return true
-	}
-	_, label := cutLastWord(wordBefore(s.text, start))
-	return label == "id"
+	return hasAnyPrefix(s.text[start:end], idPrefixes) || followsHashName(s.text, start) || isIDName(wordBefore(s.text, start))
 }
 
 func followsHashName(text string, i int) bool {

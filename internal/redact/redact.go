@@ -25,7 +25,7 @@ type Options struct {
 }
 
 // A Redactor hides secrets. Its methods may run concurrently, except for Learn
-// and LearnEnvFile, which must run alone.
+// and LearnFolder, which must run alone.
 type Redactor struct {
 	patterns []*regexp.Regexp
 	literals dictionary[literal]

@@ -8,7 +8,7 @@ import (
 
 const (
 	// linkingWords come between "password" and the password.
-	linkingWords = "is was are to be as now try 's = : - – — -> → => ist lautet es é est"
+	linkingWords = "is was are to be as now try 's = : - – — -> → => ist lautet es é est è är là adalah"
 	// fillerWords may come between a linking word and the password.
 	fillerWords = "now just still actually currently simply literally probably always set changed"
 	// stateWords are what people say of a password.
@@ -19,18 +19,25 @@ const (
 		"case-sensitive read-only one-time non-empty built-in in-memory per-user flag flags option field file prompt policy " +
 		"manager hashing auth argument parameter via below above instead later first use me us them him her work works " +
 		"expire login disk stdout stdin database server user users logs log match check change mismatch failure denied " +
-		"bcrypt scrypt argon vault keychain environment variable keyring storage memory cache verify"
+		"bcrypt scrypt argon vault keychain environment variable keyring storage memory cache verify done " +
+		"hashed encrypted encoded salted stored saved changed updated expired provided generated removed deleted disabled enabled " +
+		"falsch richtig leer incorrecta correcta obligatoria obrigatória incorreta verplicht"
 	wordEndings = "ed ing ly able ible ive ous ful less tion ment ent ant"
 
-	maxSentenceWords = 9
+	maxSentenceWords = 12
+	seedWords        = 12 // the fewest in a wallet's recovery phrase
 )
 
 // isCommonWord reports whether a word is more likely prose or code than a
 // password.
 func isCommonWord(word string) bool {
+	return isListedWord(word) || hasAnySuffix(strings.ToLower(word), wordEndings) && strings.Count(word, "-") < 2 && len(word) < 16
+}
+
+// isListedWord is isCommonWord where a password is more likely than an unknown word.
+func isListedWord(word string) bool {
 	word = strings.ToLower(word)
-	return hasWord(proseWords, word) || hasWord(codeWords, word) || hasWord(emptyWords, word) ||
-		word != "secret" && hasWord(stateWords, word) || hasAnySuffix(word, wordEndings) && strings.Count(word, "-") < 2 && len(word) < 16
+	return hasWord(proseWords, word) || hasWord(codeWords, word) || hasWord(emptyWords, word) || word != "secret" && hasWord(stateWords, word)
 }
 
 // A phraseWord is a word of a sentence, without its quotes and punctuation.
@@ -78,7 +85,7 @@ func (s *scan) sentence(n secretName) {
 		s.secretBefore(n)
 	}
 	i := skipUpTo(text, n.end, 3, func(c byte) bool { return isQuote(c) || c == '*' })
-	if at(text, i) == ',' && hasFoldedWord("a the my our", wordBefore(text, n.start)) {
+	if at(text, i) == ',' && isLetter(at(text, n.start-2)) && hasFoldedWord("a the my our new this api", wordBefore(text, n.start)) {
 		i++
 	}
 	if at(text, skipUpTo(text, i, 1, isBlank)) >= 0xe3 { // Chinese or Japanese follows
@@ -93,6 +100,9 @@ func (s *scan) sentence(n secretName) {
 	}
 	linked := false
 	for distance := range maxSentenceWords {
+		if linked && at(text, i) == '\n' {
+			s.nextLine(i, n)
+		}
 		word, ok := nextWord(text, i)
 		if !ok {
 			return
@@ -107,7 +117,7 @@ func (s *scan) sentence(n secretName) {
 		if isOneOf(at(text, word.end), ".;?") {
 			return
 		}
-		linked = hasFoldedWord(linkingWords, word.text) || word.text == "s" || at(text, word.end) == ':' ||
+		linked = hasFoldedWord(linkingWords, word.text) || word.text == "s" || text[word.next-1] == ':' ||
 			linked && hasFoldedWord(fillerWords, word.text)
 		i = word.next
 	}
@@ -140,8 +150,11 @@ func (s *scan) isSpokenSecret(n secretName, word phraseWord, linked bool, distan
 	switch {
 	case isCode(value), namesFile(value), hasAnyPrefix(value, idPrefixes), value[0] == '-', strings.Contains(value, "://"):
 		return false
+	case isCommitID(value) && containsWord(s.text[n.end:word.start], "commit revision fix fixed bug change"):
+		return false
 	case consistsOf(value, isHex) && (len(value) == 40 || len(value) <= 12) && containsAny(value, isLetter) && n.class != password:
-		return len(value) >= 8 && (distance == 0 || linked && (distance == 1 || len(value) == 40 && distance < 5)) // else a commit id
+		isAnnounced := distance < 5 || n.class == credential && at(s.text, word.start-2) == ':'
+		return len(value) >= 8 && (distance == 0 || linked && (distance == 1 || len(value) == 40 && isAnnounced)) // else a commit id
 	case consistsOf(value, isDigit):
 		return (linked && distance < 6 || distance == 0 && len(value) >= 6) && (n.class == password || strings.EqualFold(n.text, "pin") || len(value) >= 12)
 	case looksLikePassword(value) || isOpaque(value):
@@ -166,6 +179,9 @@ func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, dista
 	if word.quote != 0 && word.quote != '`' {
 		return distance < 6
 	}
+	if word.quote != 0 && linked && distance == 1 {
+		return !isListedWord(word.text) && (!isIdentifier(word.text) || !namesVariable(word.text))
+	}
 	if !consistsOf(word.text, func(c byte) bool { return isToken(c) || c >= utf8.RuneSelf }) || isCommonWord(word.text) || isIdentifier(word.text) {
 		return false
 	}
@@ -185,16 +201,18 @@ func (s *scan) isPlainPassword(n secretName, word phraseWord, linked bool, dista
 		return false
 	}
 	aside := strings.TrimLeft(s.text[n.end:word.start], " ")
-	return linked && (word.endsClause || word.quote != 0) && (distance <= 2 || distance < 7 && hasAnyPrefix(aside, "for of on to"))
+	return linked && (word.endsClause || word.quote != 0) && (distance <= 2 || distance < 7 && hasAnyPrefix(aside, "for of on to de do da du für ("))
 }
 
 // passphrase hides three or more uncommon words that make up the rest of a
 // clause, and reports whether they do.
 func (s *scan) passphrase(start int) bool {
-	end := skipUpTo(s.text, start, 100, func(c byte) bool { return isLower(c) || c == ' ' })
+	end := skipUpTo(s.text, start, 256, func(c byte) bool { return isLower(c) || c == ' ' })
 	words := strings.Fields(s.text[start:end])
 	if len(words) < 3 || end < len(s.text) && !isOneOf(s.text[end], ".,\r\n") ||
-		slices.ContainsFunc(words, func(word string) bool { return word != "correct" && isCommonWord(word) }) {
+		slices.ContainsFunc(words, func(word string) bool {
+			return word != "correct" && isCommonWord(word) && (len(words) < seedWords || hasWord(proseWords, word) && len(word) < 4)
+		}) {
 		return false
 	}
 	s.hide(start, end, secret)

@@ -93,9 +93,17 @@ func TestPasswordFromAPromptIsHiddenInCommands(t *testing.T) {
 	}
 }
 
+func TestAGeneratedSecretIsHiddenWhereItIsUsed(t *testing.T) {
+	r, key := newRedactor(t, Options{}), fake(hexDigits, 64)
+	r.Learn(sessionOf(command("openssl rand -hex 32", key+"\n"), ""))
+	if got := r.Text("./sign " + key); got != "./sign [REDACTED]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLearnEnvFileKnowsACutOffToken(t *testing.T) {
 	r, token := newRedactor(t, Options{}), fake(hexDigits, 48)
-	r.LearnEnvFile([]byte("VENDOR=" + token + "\n"))
+	r.learnEnvFile([]byte("VENDOR=" + token + "\n"))
 	if got := r.Text(token[:20] + " … " + token[25:]); got != "[REDACTED] … [REDACTED]" {
 		t.Errorf("got %q", got)
 	}
@@ -107,7 +115,7 @@ func TestLearnEnvFileReadsEachWayOfSavingOne(t *testing.T) {
 		"\xff\xfe" + strings.Join(strings.Split("V=plum-tree\r\n", ""), "\x00") + "\x00",
 	} {
 		r := newRedactor(t, Options{})
-		r.LearnEnvFile([]byte(content))
+		r.learnEnvFile([]byte(content))
 		if got := r.Text("a plum-tree"); got != "a [REDACTED]" {
 			t.Errorf("after %q: %q", content, got)
 		}
@@ -145,11 +153,12 @@ func marshal(t rapid.TB, value any) string {
 func TestJSON(t *testing.T) {
 	r, id := newRedactor(t, Options{}), fake(base62, 32)
 	for record, want := range map[string]string{
-		`{ "a": [1.5e3, "caf\u00e9"], "id": "` + id + `", "input_tokens": 12345 }`: "",
-		`{"text":"<b>\nann\u0040example.com\"", "x":"` + id + `"}`:                 `{"text":"<b>\n[REDACTED-EMAIL]\"", "x":"[REDACTED]"}`,
-		`{"password":"plum","db":{"passwd":123456},"ann@example.com":null}`:        `{"password":"[REDACTED]","db":{"passwd":"[REDACTED]"},"[REDACTED-EMAIL]":null}`,
-		`[{"name":"DB_PASSWORD","value":"plum"},{"value":"plum"}]`:                 `[{"name":"DB_PASSWORD","value":"[REDACTED]"},{"value":"plum"}]`,
-		`{"cut":"ann@example.com and`:                                              `{"cut":"[REDACTED-EMAIL] and`,
+		`{ "a": [1.5e3, "caf\u00e9"], "id": "` + id + `", "input_tokens": 12345 }`:         "",
+		`{"text":"<b>\nann\u0040example.com\"", "x":"` + id + `"}`:                         `{"text":"<b>\n[REDACTED-EMAIL]\"", "x":"[REDACTED]"}`,
+		`{"password":"plum","db":{"passwd":123456},"ann@example.com":null}`:                `{"password":"[REDACTED]","db":{"passwd":"[REDACTED]"},"[REDACTED-EMAIL]":null}`,
+		`[{"name":"DB_PASSWORD","value":"plum"},{"value":"plum"}]`:                         `[{"name":"DB_PASSWORD","value":"[REDACTED]"},{"value":"plum"}]`,
+		`{"traceId":"` + fake(hexDigits, 32) + `","stdout":"` + fake(hexDigits, 48) + `"}`: `{"traceId":"` + fake(hexDigits, 32) + `","stdout":"[REDACTED]"}`,
+		`{"cut":"ann@example.com and`:                                                      `{"cut":"[REDACTED-EMAIL] and`,
 	} {
 		if want == "" {
 			want = record

@@ -48,6 +48,10 @@ type scan struct {
 	covered span
 	// base64 is the latest run of base64 in which a keyword started.
 	base64 span
+	// table is the rows of the latest table with a secret column.
+	table span
+	// isEncoded is whether the text has any of the encodingSigns.
+	isEncoded bool
 	// nameEnd is the end of the latest name, which may have several keywords.
 	nameEnd int
 	// searched is where each provider rule's last window ended.

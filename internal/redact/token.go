@@ -22,15 +22,16 @@ var tokenFamilies = [...]tokenFamily{
 	{
 		prefixes: "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- " +
 			"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ xoxb- xoxp- xoxa- xoxc- xoxd- xoxr- xoxs- xoxe- AIza GOCSPX- " +
-			"dckr_pat_ shpat_ shpss_ dop_v1_ lin_api_ pypi-AgE sb_secret_ tskey- AGE-SECRET-KEY- ATATT3 sq0csp- sq0atp-",
+			"dckr_pat_ shpat_ shpss_ dop_v1_ lin_api_ pypi-AgE sb_secret_ tskey- AGE-SECRET-KEY- ATATT3 sq0csp- sq0atp- npg_",
 		shortest: 8, class: isToken,
 	},
 	{prefixes: "AKIA ASIA", shortest: 12, class: func(c byte) bool { return isUpper(c) || isDigit(c) }},
 	{
 		prefixes: "sk- sk_ pk_live_ hf_ npm_ gsk_ xai- r8_ pplx- nvapi- sbp_ tvly- pcsk_ lsv2_ figd_ ntn_ secret_ key- xapp- " +
-			"nfp_ rnd_ napi_ phx_ pat- bkua_ csk- fw_ re_ ATBB NRAK- dapi hvs. dp.st. dp.pt. 1//0",
+			"nfp_ rnd_ napi_ phx_ pat- bkua_ csk- fw_ re_ ATBB NRAK- dapi hvs. dp.st. dp.pt. 1//0 fc- squ_ sqp_ sqa_ rpa_",
 		shortest: 16, class: isToken, opaque: true,
 	},
+	{prefixes: "bce-v3/", shortest: 20, class: isKeyByte},
 	{prefixes: "SG. ya29.", shortest: 20, class: isDotted, opaque: true},
 	{prefixes: "eyJ", shortest: 16, class: func(c byte) bool { return isDotted(c) || c == '=' }},
 	{prefixes: "$2a$ $2b$ $2y$ $5$ $6$ $y$ $apr1$ $argon2", shortest: 20, class: func(c byte) bool { return isBase64(c) || isOneOf(c, "$.,") }},

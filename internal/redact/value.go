@@ -18,9 +18,12 @@ const (
 	proseWords = "a an the is are was be been not no must should can cannot will may do does has have your you my our their its it this " +
 		"that these those for to of in on at by with from and or if as than then when enter please password passwords token key " +
 		"required invalid incorrect wrong missing too least forgot reset confirm new old current"
+	// messageWords show that a sentence is about a password, and is not one.
+	messageWords = "password passwords passphrase secret token key user must should cannot not enter please required invalid incorrect " +
+		"wrong missing too least characters your you use used"
 	// technicalWords are names with a digit in them.
 	technicalWords = "int uint float sha md base utf oauth argon pbkdf aes rsa ed hs rs es ps ipv http h x v s ec pkcs p bcrypt scram-sha " +
-		"sha- aes- utf- rsa- rfc i u f python log auth web k fido ssh tls tlsv secp chacha ext win amd arm psycopg sqlite boto"
+		"sha- aes- utf- rsa- rfc i u f python log auth web k fido ssh tls tlsv secp chacha ext win amd arm psycopg sqlite boto gpio windows"
 )
 
 // isPlaceholder reports whether a value only stands for a secret.
@@ -62,7 +65,7 @@ func isSecretLiteral(value string, c class) bool {
 		return false
 	}
 	if strings.ContainsAny(value, " \n") {
-		return c == password && !containsWord(value, proseWords) && isAlnum(value[0]) && isVisible(value[len(value)-1])
+		return c == password && (!containsWord(value, proseWords) || isPassphrase(value)) && isAlnum(value[0]) && isVisible(value[len(value)-1])
 	}
 	switch c {
 	case password:
@@ -75,10 +78,15 @@ func isSecretLiteral(value string, c class) bool {
 	}
 }
 
+// isPassphrase tells words that someone chose from a message about a password.
+func isPassphrase(words string) bool {
+	return strings.Count(words, " ") >= 3 && consistsOf(words, func(c byte) bool { return isLower(c) || c == ' ' }) && !containsWord(words, messageWords)
+}
+
 // schemeLength returns the length of the "Bearer " that a value starts with.
 func schemeLength(value string) int {
-	end := skipUpTo(value, 0, 8, isLetter)
-	if at(value, end) == ' ' && hasFoldedWord("bearer basic token bot apikey", value[:end]) {
+	end := skipUpTo(value, 0, 10, isToken)
+	if at(value, end) == ' ' && hasFoldedWord("bearer basic token bot apikey api-key key oauth splunk ssws negotiate ntlm jwt", value[:end]) {
 		return end + 1
 	}
 	return 0
@@ -87,7 +95,8 @@ func schemeLength(value string) int {
 // isLabel reports whether a value names a secret: "access_token", "Password:".
 func isLabel(value string) bool {
 	return hasFoldedWord("password: passwd api_key apikey api-key x-api-key access_token refresh_token id_token client_secret "+
-		"authorization current-password new-password new_password accesstoken refreshtoken auth_token authtoken csrf_token", value)
+		"authorization current-password new-password new_password accesstoken refreshtoken auth_token authtoken csrf_token", value) ||
+		hasAnySuffix(value, foreignKeywords)
 }
 
 func isVersion(value string) bool {

@@ -57,6 +57,8 @@ func (r initReport) hookLines() []string {
 	switch {
 	case r.hooks.NewOnly:
 		return append(lines, "They reach only new repositories and clones. Run ctx init in each one that you have already.")
+	case r.hooks.AwaitsHusky:
+		return append(lines, "They will not run in this work tree until you set husky up in it: npx husky")
 	case r.hooks.Portable:
 		lines = append(lines, "They do nothing for anyone who has not run ctx init, so they are safe to commit or share.")
 	}

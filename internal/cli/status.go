@@ -76,7 +76,7 @@ func (v statusView) hooks() string {
 	switch {
 	case !v.Hooks.Installed:
 		return "not installed"
-	case v.Hooks.Displaced != nil || v.Hooks.ProgramMissing:
+	case v.Hooks.Displaced != nil || v.Hooks.ProgramMissing || v.Hooks.AwaitsHusky:
 		return "broken"
 	case v.Hooks.Dir == "":
 		return "installed in git's config"

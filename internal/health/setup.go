@@ -24,6 +24,9 @@ func (r *Report) checkHooks(repo *git.Repo, user agent.Env) {
 	if r.Hooks.Displaced != nil {
 		repair("these hooks are missing or were displaced: %s", strings.Join(r.Hooks.Displaced, ", "))
 	}
+	if r.Hooks.AwaitsHusky {
+		r.problem(hint.Wrap(errors.New("husky is not set up in this work tree, so git runs no hooks"), "npx husky"))
+	}
 	if r.Hooks.ProgramMissing {
 		repair("the hooks run %s, which is missing", r.Hooks.Program)
 	}

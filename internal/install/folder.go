@@ -113,11 +113,14 @@ func (f folder) uninstall() error {
 	return errors.Join(lefthook{f}.uninstall(), remove())
 }
 
-// runs reports whether git will reach ctx through a hook's file.
+// awaitsHusky reports whether husky has not been run in this work tree, as in a
+// new linked one. Git then finds no hooks at all.
+func (f folder) awaitsHusky() bool {
+	return f.husky && !disk.Exists(filepath.Join(f.dir, "_", hooks[0].name))
+}
+
+// runs reports whether a hook's file reaches ctx.
 func (f folder) runs(h hook) bool {
-	if f.husky && !disk.Exists(filepath.Join(f.dir, "_", h.name)) {
-		return false // husky was not installed in this work tree
-	}
 	file := f.fileFor(h, "")
 	return hasBlock(file.path) && file.isRun() || f.ownedBy(lefthookMark, h) && lefthook{f}.runs(h)
 }

@@ -13,6 +13,7 @@ type State struct {
 	Installed      bool     // ctx init was run here, or globally with some effect here
 	Dir            string   // of the hook files; empty if git's config runs the hooks
 	Displaced      []string // the hooks that do not reach ctx
+	AwaitsHusky    bool     // the files are there, but nothing runs them in this work tree
 	Program        string
 	ProgramMissing bool
 	RewriteRef     bool // git itself carries notes through an amend or a rebase
@@ -32,7 +33,7 @@ func Inspect(ctx context.Context, repo *git.Repo, current git.Config) (State, er
 		if configHooks && isConfigured(current, h) {
 			continue
 		}
-		state.Dir = f.dir
+		state.Dir, state.AwaitsHusky = f.dir, f.awaitsHusky()
 		if !f.runs(h) {
 			state.Displaced = append(state.Displaced, h.name)
 		}

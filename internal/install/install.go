@@ -31,6 +31,8 @@ type Result struct {
 	// Portable means that the files are in the work tree or serve other
 	// repositories. They do nothing where ctx init was not run.
 	Portable bool
+	// AwaitsHusky means that nothing runs the files in this work tree yet.
+	AwaitsHusky bool
 	// NewOnly means that a global install reaches only repositories made from now on.
 	NewOnly bool
 }
@@ -65,7 +67,7 @@ func Install(ctx context.Context, repo *git.Repo, current git.Config, options Op
 		return Result{}, fmt.Errorf("cannot install the hooks: %w", err)
 	}
 	err = errors.Join(local.removeHooks(ctx, current), local.install(ctx, options.Program))
-	return Result{Dir: f.dir, Managers: managers, Portable: !f.isPrivate()}, err
+	return Result{Dir: f.dir, Managers: managers, Portable: !f.isPrivate(), AwaitsHusky: f.awaitsHusky()}, err
 }
 
 // Uninstall restores what [Install] found. The notes stay.

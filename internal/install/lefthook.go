@@ -16,11 +16,10 @@ import (
 )
 
 // lefthook rewrites its hook files, and never runs one that it displaced. So ctx
-// becomes a local script of each hook that lefthook has, named in a file that
-// lefthook's local settings extend.
+// becomes a command of each hook that lefthook has, in a file that lefthook's
+// local settings extend. A script would not do: lefthook fails a commit whose
+// script is missing, but passes over a missing file to extend.
 type lefthook struct{ folder }
-
-const lefthookScripts = ".lefthook-local"
 
 func (l lefthook) settings() string { return filepath.Join(l.repo.CommonDir, "ctx-lefthook.yml") }
 
@@ -30,15 +29,11 @@ func (l lefthook) excludes() string {
 	return cmp.Or(target, path)
 }
 
-func (l lefthook) script(h hook) string {
-	return filepath.Join(l.repo.WorkTree, lefthookScripts, h.name, "ctx")
-}
-
-// find returns lefthook's settings file of a base name, or "".
-func (l lefthook) find(base string) string {
+// findLefthook returns a work tree's settings file of a base name, or "".
+func findLefthook(workTree, base string) string {
 	for _, prefix := range []string{"", ".", ".config/"} {
 		for _, extension := range []string{".yml", ".yaml", ".toml", ".json", ".jsonc"} {
-			if path := filepath.Join(l.repo.WorkTree, prefix+base+extension); disk.Exists(path) {
+			if path := filepath.Join(workTree, prefix+base+extension); disk.Exists(path) {
 				return path
 			}
 		}
@@ -46,45 +41,41 @@ func (l lefthook) find(base string) string {
 	return ""
 }
 
+func (l lefthook) local() string {
+	return cmp.Or(findLefthook(l.repo.WorkTree, "lefthook-local"), filepath.Join(l.repo.WorkTree, "lefthook-local.yml"))
+}
+
 // install returns the names of the hooks that lefthook will run. It takes none
 // if the local settings are in a form that it cannot add a line to.
 func (l lefthook) install(program string) ([]string, error) {
-	main := l.find("lefthook")
+	main := findLefthook(l.repo.WorkTree, "lefthook")
 	mainText, _ := readText(main)
 	var configured map[string]any
 	_ = yaml.Unmarshal([]byte(mainText), &configured) // for TOML, the hook files alone tell
 	wanted := slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool {
 		return !l.ownedBy(lefthookMark, h) && configured[h.name] == nil
 	})
-	local := l.find("lefthook-local")
-	if local == "" {
-		local = filepath.Join(l.repo.WorkTree, "lefthook-local.yml")
-	}
+	local := l.local()
 	localText, extendable := l.extended(local)
 	if main == "" || len(wanted) == 0 || !extendable {
 		return nil, nil
 	}
 	var names []string
 	var settings strings.Builder
-	var errs []error
 	for _, h := range wanted {
 		names = append(names, h.name)
-		fmt.Fprintf(&settings, "%s:\n  scripts:\n    ctx: {runner: sh, use_stdin: %t}\n", h.name, h.readsInput)
-		errs = append(errs, writeText(l.script(h), shebang+block(madeByCtx+"\n"+rejoinArguments(h)+h.command(program)+" \"$@\"\n"), 0o755))
+		settings.WriteString(lefthookCommand(h, program, filepath.Base(local)))
 	}
-	return names, errors.Join(append(errs,
-		writeText(l.settings(), settings.String(), 0o644), writeText(local, localText, 0o644), l.exclude(local))...)
+	return names, errors.Join(writeText(l.settings(), settings.String(), 0o644), writeText(local, localText, 0o644), l.exclude(local))
 }
 
-// rejoinArguments undoes lefthook's splitting of a path or URL at its spaces.
-func rejoinArguments(h hook) string {
-	switch h.name {
-	case "pre-push":
-		return `set -- "$1" "$(shift; printf %s "$*")"` + "\n"
-	case "commit-msg":
-		return `set -- "$*"` + "\n"
+func lefthookCommand(h hook, program, anyFile string) string {
+	run, files := h.command(program)+` "{1}"`, ""
+	if h.name == "pre-push" {
+		// Unless a command has files of its own, lefthook skips it when HEAD has nothing to push.
+		run, files = run+` "{2}" # {files}`, "echo "+anyFile
 	}
-	return ""
+	return fmt.Sprintf("%s:\n  commands:\n    ctx: {run: %q, files: %q, use_stdin: %t}\n", h.name, run, files, h.readsInput)
 }
 
 // extended returns the text of the local settings with ctx's file among those
@@ -135,21 +126,20 @@ func addExtends(text, heading, file string) (string, bool) {
 func (l lefthook) exclude(local string) error {
 	text, _ := readText(l.excludes())
 	before, _, after, _ := cutBlock(text)
-	return writeText(l.excludes(), block(filepath.Base(local)+"\n/"+lefthookScripts+"/*/ctx\n")+before+after, 0o644)
+	return writeText(l.excludes(), block(filepath.Base(local)+"\n")+before+after, 0o644)
 }
 
 func (l lefthook) uninstall() error {
-	errs := []error{removeBlock(l.find("lefthook-local")), removeBlock(l.excludes()), disk.Remove(l.settings())}
-	for _, h := range hooks {
-		if hasBlock(l.script(h)) {
-			errs = append(errs, removeBlock(l.script(h)))
-			_ = os.Remove(filepath.Dir(l.script(h))) // these go only if they are empty
-			_ = os.Remove(filepath.Join(l.repo.WorkTree, lefthookScripts))
-		}
+	errs := []error{removeBlock(l.excludes()), disk.Remove(l.settings())}
+	for _, root := range l.repo.WorkTreeRoots() {
+		errs = append(errs, removeBlock(findLefthook(root, "lefthook-local")))
 	}
 	return errors.Join(errs...)
 }
 
+// runs is false in a repository that has moved, whose local settings name the old place.
 func (l lefthook) runs(h hook) bool {
-	return hasBlock(l.script(h)) && hasBlock(l.find("lefthook-local")) && disk.Exists(l.settings())
+	local, _ := readText(l.local())
+	settings, _ := readText(l.settings())
+	return strings.Contains(local, strconv.Quote(filepath.ToSlash(l.settings()))) && strings.Contains("\n"+settings, "\n"+h.name+":")
 }

@@ -27,6 +27,10 @@ func (r *run) carry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if r.github.EventName == "pull_request" && slices.ContainsFunc(pulls, hub.PullRequest.FromFork) {
+		r.step.Warningf("ctx: a run for a fork has a read-only token, so its notes are left to the run for the push to the base branch")
+		return nil
+	}
 	var noted []string
 	for _, pull := range pulls {
 		commits, failure := r.carryPull(ctx, clone, pull)

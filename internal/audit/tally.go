@@ -102,7 +102,9 @@ func (t *tally) addCalls(calls point, agent *AgentFigures, group facts.CallGroup
 		failures.note(byTarget, group.Target, group.Count)
 		if cause := string(group.Cause); cause != "" {
 			failures.note(byCause, cause, group.Count)
-			failures.note(byTarget+cause, group.Target, group.Count)
+			if group.Cause != failure.Cancelled { // its target had no part in that
+				failures.note(byTarget+cause, group.Target, group.Count)
+			}
 		}
 	}
 	if group.Marks != 0 {

@@ -86,10 +86,7 @@ func newGutter(line query.BlameLine, layout BlameLayout) *gutter {
 		g.id = "^" + g.id[:len(g.id)-1]
 	}
 	if layout.ShowPath {
-		g.path = terminal.OneLine(line.Last.Path)
-		if runes := []rune(g.path); len(runes) > maxPath {
-			g.path = terminal.Ellipsis + string(runes[len(runes)-maxPath+len(terminal.Ellipsis):])
-		}
+		g.path = fitPath(line.Last.Path, maxPath)
 	}
 	switch {
 	case layout.Tasks:

@@ -166,16 +166,29 @@ func (p Page) Row(row Row, marked bool) string {
 		mark = ">"
 	}
 	lead = fmt.Sprintf("%s%*s  ", mark, numberWidth-1, lead)
-	kind := kindOf(*step)
-	if step.Thread != "" {
-		kind = "| " + kind
-	}
+	kind := shortKind(*step)
 	width := min(p.width(), 2*proseWidth) - len(lead) - kindWidth - 1
 	if outcome == "" {
 		return lead + p.paint(style, cell(kind, kindWidth)+" "+fit(gist(*step), width))
 	}
 	width = min(width, proseWidth) - len(outcome) - 2
-	return lead + p.paint(style, cell(kind, kindWidth)+" "+cell(gist(*step), width)) + "  " + p.paint(outcomeStyle, outcome)
+	text := gist(*step)
+	if action := step.Call.Action; action == provenance.ActionRead || action == provenance.ActionEdit {
+		text = fitPath(text, width)
+	}
+	return lead + p.paint(style, cell(kind, kindWidth)+" "+cell(text, width)) + "  " + p.paint(outcomeStyle, outcome)
+}
+
+// shortKind names a tool by what it does, where its own name would be cut.
+func shortKind(step query.Step) string {
+	kind, mark := kindOf(step), ""
+	if step.Thread != "" {
+		mark = "| "
+	}
+	if len(mark+kind) > kindWidth && step.Call != nil && step.Call.Action != provenance.ActionOther {
+		kind = cmp.Or(string(step.Call.Action), kind)
+	}
+	return mark + kind
 }
 
 func kindOf(step query.Step) string {

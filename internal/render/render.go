@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"sort"
 	"strings"
 	"time"
 
@@ -81,6 +82,17 @@ func fit(text string, width int) string {
 	// No more than this can show, and the text may be megabytes long.
 	text = wording.Clip(text, 64*max(width, 1), terminal.Ellipsis)
 	return terminal.Truncate(terminal.OneLine(text), width)
+}
+
+// fitPath is [fit] for a path, which loses its start and keeps its name.
+func fitPath(path string, width int) string {
+	const longest = 4096 // bytes; more is no path
+	runes := []rune(terminal.OneLine(wording.Clip(path, longest, terminal.Ellipsis)))
+	if terminal.Width(string(runes)) <= width {
+		return string(runes)
+	}
+	start := sort.Search(len(runes), func(i int) bool { return terminal.Width(terminal.Ellipsis+string(runes[i:])) <= width })
+	return terminal.Ellipsis + string(runes[start:])
 }
 
 // cell is [fit], padded to the width.

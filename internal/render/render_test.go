@@ -23,7 +23,7 @@ func everywhere(page Page, text string) {
 	step := query.Step{
 		Number: 1, Wrote: []query.Written{{Commit: commit.ID, Path: text, Lines: []query.Line{{Number: 1, Text: strings.ReplaceAll(text, "\n", "")}}}},
 		Step: &provenance.Step{Kind: provenance.ToolCall, Time: time.Unix(1, 0), Thread: text, Model: text, Text: text, Call: &provenance.Call{
-			Tool: text, Target: text, Outcome: provenance.Failed, Output: text, Excerpts: []provenance.Excerpt{{Path: text, Text: text}},
+			Tool: text, Action: provenance.ActionEdit, Target: text, Outcome: provenance.Failed, Output: text, Excerpts: []provenance.Excerpt{{Path: text, Text: text}},
 		}},
 	}
 	session := provenance.Session{Agent: text, ID: text, Title: text + "!", Omitted: []provenance.Omission{{Steps: 2, Reason: text}}}
@@ -51,6 +51,14 @@ func TestAnyTextIsEscapedAndFits(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARowKeepsWhatTellsCallsApart(t *testing.T) {
+	call := &provenance.Call{Tool: "read_many_files", Action: provenance.ActionRead, Target: strings.Repeat("目录/", 20) + "cart.py", Outcome: provenance.Succeeded}
+	row := Page{Columns: 44}.Row(Row{Step: &query.Step{Number: 1, Step: &provenance.Step{Call: call}}}, false)
+	if want := "    1  read        .../目录/目录/cart.py  ok"; row != want {
+		t.Errorf("got  %q\nwant %q", row, want)
+	}
 }
 
 func TestTellingLinesKeepTheErrorAndTheVerdict(t *testing.T) {

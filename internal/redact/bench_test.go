@@ -3,20 +3,9 @@ package redact
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/git-ctx/ctx/internal/redact/gitleaks"
 )
-
-func TestEveryProviderRuleCompiles(t *testing.T) {
-	for _, rule := range gitleaks.Rules {
-		if re, err := regexp.Compile(rule.Pattern); err != nil || re.NumSubexp() < rule.Group {
-			t.Errorf("%s: group %d: %v", rule.ID, rule.Group, err)
-		}
-	}
-}
 
 const prose = "The refresh handler in internal/auth/session.go drops the token when two requests race, so I moved the " +
 	"check under the lock and added a test. All 42 tests pass with `go test ./...`; the remaining work is to update " +
@@ -34,12 +23,6 @@ func benchmarkText(b *testing.B, text string) {
 }
 
 func BenchmarkText(b *testing.B) { benchmarkText(b, fill(prose, 64<<10)) }
-
-func BenchmarkKeywordTable(b *testing.B) {
-	for b.Loop() {
-		newKeywords()
-	}
-}
 
 func BenchmarkJSON(b *testing.B) {
 	record, err := json.Marshal(map[string]any{"type": "message", "id": "msg_" + fake(base62, 24), "text": fill(prose, 4<<10)})

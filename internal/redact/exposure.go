@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/redact/judge"
+	"github.com/git-ctx/ctx/internal/redact/lex"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -63,27 +65,27 @@ const quietPrograms = "ls rm cp mv touch chmod chown stat test [ [[ mkdir ln wc 
 
 func wordsExposure(words []string) exposure {
 	program, last := path.Base(words[0]), words[len(words)-1]
-	if program == "git" && (len(words) < 2 || !hasWord("diff show log grep cat-file credential", words[1])) {
+	if program == "git" && (len(words) < 2 || !lex.HasWord("diff show log grep cat-file credential", words[1])) {
 		return exposesNothing
 	}
-	quiet := hasWord(quietPrograms, program)
+	quiet := lex.HasWord(quietPrograms, program)
 	for i, word := range words {
 		quiet = quiet && word != "$" // a command substitution
 		switch {
 		case !quiet && i+1 < len(words) && generatesSecret(word, words[i+1]):
 			return exposesOnlySecrets
 		case !quiet && namesSecretFile(word[strings.LastIndexByte(word, ':')+1:]),
-			word == "printenv" && i+1 < len(words) && classify(words[i+1]) != harmless,
+			word == "printenv" && i+1 < len(words) && judge.Classify(words[i+1]) != judge.Harmless,
 			(program == "echo" || program == "printf") && expandsSecret(word),
 			i+1 < len(words) && readsSecretStore(program, word, words[i+1]):
-			if len(words) == 2 && hasWord("cat head tail type printenv echo", program) {
+			if len(words) == 2 && lex.HasWord("cat head tail type printenv echo", program) {
 				return exposesOnlySecrets
 			}
 			return exposesSecrets
 		}
 	}
-	if program == "printenv" || hasWord("env printenv /usr/bin/env env: os.environ process.env", last) ||
-		hasWord("set export declare", program) && (len(words) == 1 || last == "-p" || last == "-x") {
+	if program == "printenv" || lex.HasWord("env printenv /usr/bin/env env: os.environ process.env", last) ||
+		lex.HasWord("set export declare", program) && (len(words) == 1 || last == "-p" || last == "-x") {
 		return exposesEnvironment
 	}
 	return exposesNothing
@@ -96,12 +98,12 @@ func namesSecretFile(word string) bool {
 		matches, _ := path.Match(pattern, ".env")
 		return matches || IsSecretFile(word)
 	}
-	return strings.ContainsAny(word, "./_") && !hasWord("process.env import.meta.env", word) && IsSecretFile(word)
+	return strings.ContainsAny(word, "./_") && !lex.HasWord("process.env import.meta.env", word) && IsSecretFile(word)
 }
 
 func expandsSecret(word string) bool {
 	_, variable, ok := strings.Cut(word, "$")
-	return ok && classify(strings.Trim(variable, "{}")) != harmless
+	return ok && judge.Classify(strings.Trim(variable, "{}")) != judge.Harmless
 }
 
 // generatesSecret recognises, by two words in a row, the commands that print a new secret.
@@ -119,6 +121,6 @@ func readsSecretStore(program, first, second string) bool {
 		"heroku:heroku:config heroku:heroku:config:get heroku:heroku:auth:token doppler:doppler:secrets pass:pass:show " +
 		"security:security:find-generic-password security:security:find-internet-password git:credential:fill " +
 		"sops:sops:-d sops:sops:--decrypt"
-	return hasWord("gh kubectl vault op aws gcloud az heroku doppler pass security git sops", program) &&
-		hasWord(commands, program+":"+first+":"+second)
+	return lex.HasWord("gh kubectl vault op aws gcloud az heroku doppler pass security git sops", program) &&
+		lex.HasWord(commands, program+":"+first+":"+second)
 }

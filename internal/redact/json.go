@@ -6,6 +6,10 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/git-ctx/ctx/internal/redact/detect"
+	"github.com/git-ctx/ctx/internal/redact/judge"
+	"github.com/git-ctx/ctx/internal/redact/lex"
 )
 
 // JSON redacts one record of a log. Each string is decoded, redacted and
@@ -40,9 +44,9 @@ func (w *jsonRewriter) rewrite() {
 		switch c := w.text[i]; {
 		case c == '"':
 			i = w.quoted(i)
-		case isDigit(c) || c == '-':
-			end := skip(w.text, i, func(c byte) bool { return isDigit(c) || isOneOf(c, "+-.eE") })
-			if classify(w.key) == password && end-i >= len("1234") {
+		case lex.IsDigit(c) || c == '-':
+			end := lex.Skip(w.text, i, func(c byte) bool { return lex.IsDigit(c) || lex.IsOneOf(c, "+-.eE") })
+			if judge.Classify(w.key) == judge.Password && end-i >= len("1234") {
 				w.substitute(i, end, Marker)
 			}
 			i = end
@@ -66,7 +70,7 @@ func (w *jsonRewriter) quoted(i int) int {
 		value = gjson.Parse(w.text[i:end]).Str
 	}
 	var redacted string
-	if at(w.text, skip(w.text, end, func(c byte) bool { return c <= ' ' })) == ':' {
+	if lex.At(w.text, lex.Skip(w.text, end, func(c byte) bool { return c <= ' ' })) == ':' {
 		w.key, redacted = value, w.redactor.Text(value)
 	} else {
 		redacted = w.value(value)
@@ -85,7 +89,7 @@ func (w *jsonRewriter) value(value string) string {
 	case strings.EqualFold(name, "value"):
 		name = w.subject
 	}
-	if class := classify(name); class != harmless && isSecretLiteral(value, class) {
+	if class := judge.Classify(name); class != judge.Harmless && judge.IsSecretLiteral(value, class) {
 		return Marker
 	}
 	if isRecordID(w.key, value) {
@@ -97,13 +101,11 @@ func (w *jsonRewriter) value(value string) string {
 // isRecordID reports whether a member is one of the random ids that tie a
 // log's records together, which must not pass for a secret.
 func isRecordID(key, value string) bool {
-	isID := hasWord("id call_id callId callID tool_use_id toolUseID tool_call_id toolCallId responseId response_id requestId", key)
-	if !isID && (len(value) < 32 || !consistsOf(value, isHex) || !announcesID(key)) {
+	isID := lex.HasWord("id call_id callId callID tool_use_id toolUseID tool_call_id toolCallId responseId response_id requestId", key)
+	if !isID && (len(value) < 32 || !lex.ConsistsOf(value, lex.IsHex) || !judge.AnnouncesID(key)) {
 		return false
 	}
-	s := scan{text: value}
-	keywords().find(value, s.keyword)
-	return len(s.spans) == 0 && consistsOf(value, isKeyByte)
+	return !detect.HasKnownSecret(value) && lex.ConsistsOf(value, lex.IsKeyByte)
 }
 
 // stringEnd returns the index after the closing quote of the string at i.

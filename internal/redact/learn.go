@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/redact/detect"
+	"github.com/git-ctx/ctx/internal/redact/judge"
+	"github.com/git-ctx/ctx/internal/redact/lex"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -81,7 +84,7 @@ func writesEnvFile(command string) bool {
 		if _, rest, found = strings.Cut(rest, ">"); !found {
 			return false
 		}
-		if start, end := shellWord(rest, skipUpTo(rest, 0, 2, isBlank)); namesSecretFile(rest[start:end]) {
+		if start, end := lex.ShellWord(rest, lex.SkipUpTo(rest, 0, 2, lex.IsBlank)); namesSecretFile(rest[start:end]) {
 			return true
 		}
 	}
@@ -101,13 +104,13 @@ func (r *Redactor) learnPrinted(text string, e exposure) {
 func (r *Redactor) learnSetting(v setting) {
 	value := v.value
 	r.learnText(value) // the password inside a URL
-	if isOrdinary(value) || isPath(value) {
+	if isOrdinary(value) || judge.IsPath(value) {
 		return
 	}
-	plain := consistsOf(value, isLetter) || consistsOf(value, isDigit)
+	plain := lex.ConsistsOf(value, lex.IsLetter) || lex.ConsistsOf(value, lex.IsDigit)
 	switch {
-	case classify(v.name) > ambiguous && (len(value) >= 6 || len(value) >= 4 && !plain),
-		isOpaque(value) && !isCommitID(value),
+	case judge.Classify(v.name) > judge.Ambiguous && (len(value) >= 6 || len(value) >= 4 && !plain),
+		judge.IsOpaque(value) && !judge.IsCommitID(value),
 		!v.harmless && !describesProject(v.name) && (len(value) >= 8 || len(value) >= 6 && !plain):
 		r.learnValue(value)
 	}
@@ -116,8 +119,8 @@ func (r *Redactor) learnSetting(v setting) {
 // describesProject recognises settings whose values, such as a project's name,
 // are all over a session for good reasons.
 func describesProject(name string) bool {
-	_, last := cutLastWord(name)
-	return hasWord("name env environment mode level port region zone tz timezone lang locale version dir path file model "+
+	_, last := judge.CutLastWord(name)
+	return lex.HasWord("name env environment mode level port region zone tz timezone lang locale version dir path file model "+
 		"driver connection provider timeout ttl format branch title module", last)
 }
 
@@ -125,22 +128,21 @@ func describesProject(name string) bool {
 func isOrdinary(value string) bool {
 	const ordinary = "development production staging testing test local debug info warn warning verbose localhost postgres " +
 		"postgresql mysql sqlite redis admin root user secret example default enabled disabled utf-8 127.0.0.1 0.0.0.0"
-	return isPlaceholder(value) || hasFoldedWord(ordinary, value) || isVersion(value) && strings.Count(value, ".") < 3 ||
-		hasAnyPrefix(value, "http://localhost http://127.0.0.1") && !strings.ContainsAny(value, "?@")
+	return judge.IsPlaceholder(value) || lex.HasFoldedWord(ordinary, value) || judge.IsVersion(value) && strings.Count(value, ".") < 3 ||
+		lex.HasAnyPrefix(value, "http://localhost http://127.0.0.1") && !strings.ContainsAny(value, "?@")
 }
 
 func (r *Redactor) learnText(text string) {
-	s := scan{text: text}
-	s.detect()
-	r.learnFound(&s)
+	s := detect.New(text)
+	s.Run()
+	r.learnFound(s.Secrets())
 }
 
-// learnFound remembers those secrets of a scan that cannot be taken for words.
-func (r *Redactor) learnFound(s *scan) {
-	for _, sp := range s.spans {
-		value := s.text[sp.start:sp.end]
-		if sp.kind == secret && len(value) <= maxLiteral && !isOrdinary(value) && !strings.Contains(value, "[REDACTED") &&
-			(looksLikePassword(value) || len(value) >= 8 && !isCommonWord(value)) {
+// learnFound remembers those secrets that cannot be taken for words.
+func (r *Redactor) learnFound(secrets []string) {
+	for _, value := range secrets {
+		if len(value) <= maxLiteral && !isOrdinary(value) && !strings.Contains(value, "[REDACTED") &&
+			(judge.LooksLikePassword(value) || len(value) >= 8 && !judge.IsCommonWord(value)) {
 			r.learnValue(value)
 		}
 	}
@@ -161,7 +163,7 @@ func (r *Redactor) learnValue(value string) {
 		r.addLiteral(value[:maxLiteral/2], literal{part: true})
 		value = value[maxLiteral/2:]
 	}
-	l := literal{part: len(value) >= 8 && !consistsOf(value, isLetter) && !consistsOf(value, isDigit)}
+	l := literal{part: len(value) >= 8 && !lex.ConsistsOf(value, lex.IsLetter) && !lex.ConsistsOf(value, lex.IsDigit)}
 	r.addLiteral(value, l)
 	r.addLiteral(url.QueryEscape(value), l)
 	if decoded, err := url.PathUnescape(value); err == nil && len(decoded) >= 6 {
@@ -173,9 +175,9 @@ func (r *Redactor) learnValue(value string) {
 	if len(value) >= 6 {
 		r.addLiteral(base64.RawStdEncoding.EncodeToString([]byte(value)), literal{part: true})
 	}
-	if len(value) >= shortestRandom && consistsOf(value, isToken) {
+	if len(value) >= judge.ShortestRandom && lex.ConsistsOf(value, lex.IsToken) {
 		for _, end := range []string{value[:tokenEnd], value[len(value)-tokenEnd:]} {
-			if isOpaque(end) {
+			if judge.IsOpaque(end) {
 				r.addLiteral(end, literal{grow: true})
 			}
 		}
@@ -186,7 +188,7 @@ func (r *Redactor) learnValue(value string) {
 func shellEscaped(value string) string {
 	var escaped strings.Builder
 	for i := range len(value) {
-		if isOneOf(value[i], " !\"#$&'()*;<>?[\\]`{|}") {
+		if lex.IsOneOf(value[i], " !\"#$&'()*;<>?[\\]`{|}") {
 			escaped.WriteByte('\\')
 		}
 		escaped.WriteByte(value[i])

@@ -4,40 +4,46 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/git-ctx/ctx/internal/redact/detect"
+	"github.com/git-ctx/ctx/internal/redact/lex"
 )
 
 // A literal is a text to hide wherever it occurs: a learnt value, a name or
 // the home directory.
 type literal struct {
-	kind kind
+	kind detect.Kind
 	keep int  // how many leading bytes only give context
 	part bool // it may occur inside a longer word
 	grow bool // it is one end of a token, and the rest goes with it
 }
 
-func (s *scan) literal(start, end int, l literal) {
-	text := s.text
+func (r *Redactor) hideLiterals(s *detect.Scan, text string) {
+	r.literals.Find(text, func(start, end int, l literal) { l.hideAt(s, text, start, end) })
+}
+
+func (l literal) hideAt(s *detect.Scan, text string, start, end int) {
 	switch {
-	case l.kind == home:
+	case l.kind == detect.Home:
 		// Not /home/al in /home/alice, nor in /mnt/home/al.
-		next := at(text, end)
-		if isToken(next) || next == '.' && isAlnum(at(text, end+1)) || !startsPath(text, start) {
+		next := lex.At(text, end)
+		if lex.IsToken(next) || next == '.' && lex.IsAlnum(lex.At(text, end+1)) || !startsPath(text, start) {
 			return
 		}
 	case l.grow:
-		if s.isCovered(start) && s.isCovered(end-1) {
+		if s.IsCovered(start) && s.IsCovered(end-1) {
 			return
 		}
-		start, end = skipBack(text, start, maxLiteral, isToken), skipUpTo(text, end, maxLiteral, isToken)
+		start, end = lex.SkipBack(text, start, maxLiteral, lex.IsToken), lex.SkipUpTo(text, end, maxLiteral, lex.IsToken)
 	case !l.part && !isWholeWord(text, start, end):
 		return
 	}
-	s.hide(start+l.keep, end, l.kind)
+	s.Hide(start+l.keep, end, l.kind)
 }
 
 // startsPath reports whether a path may start at i, as it does after -I.
 func startsPath(text string, i int) bool {
-	return startsWord(text, i) && at(text, i-1) != '~' || at(text, i-2) == '-'
+	return lex.StartsWord(text, i) && lex.At(text, i-1) != '~' || lex.At(text, i-2) == '-'
 }
 
 // isWholeWord reports whether text[start:end] is not part of a longer word. A
@@ -47,7 +53,7 @@ func isWholeWord(text string, start, end int) bool {
 	first, _ := utf8.DecodeRuneInString(text[start:])
 	last, _ := utf8.DecodeLastRuneInString(text[:end])
 	after, _ := utf8.DecodeRuneInString(text[end:])
-	return (!continuesWord(before, first) || before < utf8.RuneSelf && startsWord(text, start)) && !continuesWord(last, after)
+	return (!continuesWord(before, first) || before < utf8.RuneSelf && lex.StartsWord(text, start)) && !continuesWord(last, after)
 }
 
 func continuesWord(left, right rune) bool {
@@ -61,7 +67,7 @@ func continuesWord(left, right rune) bool {
 func (r *Redactor) addName(name string) {
 	for _, cased := range []string{name, strings.ToLower(name), strings.ToUpper(name)} {
 		for _, space := range []string{" ", "-", "_", ".", "", "\n"} {
-			r.addLiteral(strings.ReplaceAll(cased, " ", space), literal{kind: personalName})
+			r.addLiteral(strings.ReplaceAll(cased, " ", space), literal{kind: detect.PersonalName})
 		}
 	}
 }
@@ -72,11 +78,11 @@ func (r *Redactor) addHome(dir string) {
 	dir = strings.TrimRight(strings.ReplaceAll(dir, `\`, "/"), "/")
 	for _, separator := range []string{"/", `\`, `\\`, `\/`, "%2F"} {
 		if separator[0] != '\\' || separator == `\/` || !strings.HasPrefix(dir, "/") {
-			r.addLiteral(strings.ReplaceAll(dir, "/", separator), literal{kind: home})
+			r.addLiteral(strings.ReplaceAll(dir, "/", separator), literal{kind: detect.Home})
 		}
 	}
 	if strings.Count(dir, "/") > 1 {
-		r.addLiteral(strings.NewReplacer("/", "-", ":", "-", ".", "-").Replace(dir), literal{kind: personalName})
+		r.addLiteral(strings.NewReplacer("/", "-", ":", "-", ".", "-").Replace(dir), literal{kind: detect.PersonalName})
 	}
 }
 
@@ -88,5 +94,5 @@ func (r *Redactor) addLiteral(text string, l literal) {
 		r.known = map[string]bool{}
 	}
 	r.known[text] = true
-	r.literals.add(text, l)
+	r.literals.Add(text, l)
 }

@@ -1,8 +1,8 @@
 // Package redact removes secrets and personal details from text.
 //
-// A [Redactor] makes one pass over a text in search of keywords, and runs a
-// detector only where its keyword occurs. Each detector marks spans, which are
-// then replaced by markers such as [Marker]. Redaction is deterministic,
+// A [Redactor] hides what package detect finds in a text itself, and what it
+// knows from elsewhere: the user's patterns and names, and the values that a
+// session showed of secret files and the environment. Redaction is deterministic,
 // idempotent and linear in the size of the text, and does no work until it is
 // first used.
 package redact
@@ -11,7 +11,13 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/redact/detect"
+	"github.com/git-ctx/ctx/internal/redact/lex"
 )
+
+// Marker stands where a secret was.
+const Marker = detect.Marker
 
 // Options holds what one user wants hidden beyond the built-in rules.
 type Options struct {
@@ -28,7 +34,7 @@ type Options struct {
 // and LearnFolder, which must run alone.
 type Redactor struct {
 	patterns []*regexp.Regexp
-	literals dictionary[literal]
+	literals lex.Dictionary[literal]
 	known    map[string]bool // the texts in literals
 }
 
@@ -59,8 +65,7 @@ func (r *Redactor) Text(text string) string {
 	// A marker changes what its neighbours look like, so only a text in which
 	// nothing more is found is sure to survive a second redaction.
 	for range maxPasses {
-		s := r.scan(text)
-		redacted := s.replace()
+		redacted := r.pass(text)
 		if redacted == text {
 			return text
 		}
@@ -69,26 +74,18 @@ func (r *Redactor) Text(text string) string {
 	return Marker
 }
 
-func (r *Redactor) scan(text string) *scan {
-	s := &scan{text: text}
-	s.detect()
-	if len(s.spans) > 0 {
+// pass hides what one reading of a text finds.
+func (r *Redactor) pass(text string) string {
+	s := detect.New(text)
+	s.Run()
+	if found := s.Secrets(); len(found) > 0 {
 		var recurring Redactor
-		recurring.learnFound(s)
-		recurring.literals.find(text, s.literal)
+		recurring.learnFound(found)
+		recurring.hideLiterals(s, text)
 	}
-	r.literals.find(text, s.literal)
+	r.hideLiterals(s, text)
 	for _, re := range r.patterns {
-		s.pattern(re)
+		s.HideMatches(re, max(re.SubexpIndex("secret"), 0))
 	}
-	return s
-}
-
-// pattern hides the matches of a user's regular expression.
-func (s *scan) pattern(re *regexp.Regexp) {
-	group := max(re.SubexpIndex("secret"), 0)
-	for _, match := range re.FindAllStringSubmatchIndex(s.text, -1) {
-		start, end := groupOf(match, group)
-		s.hide(start, end, custom)
-	}
+	return s.Replace()
 }

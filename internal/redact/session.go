@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/redact/lex"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -54,7 +55,7 @@ func (r *Redactor) hunkLines(path string, lines []string) []string {
 	hasKey := slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "PRIVATE KEY-----") })
 	lines = slices.Clone(lines)
 	for i, line := range lines {
-		if body := strings.TrimLeft(line, " +-"); hasKey && body != "" && consistsOf(body, isBase64) {
+		if body := strings.TrimLeft(line, " +-"); hasKey && body != "" && lex.ConsistsOf(body, lex.IsBase64) {
 			lines[i] = line[:1] + Marker
 		} else if line != "" {
 			lines[i] = line[:1] + r.content(path, line[1:])

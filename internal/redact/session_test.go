@@ -133,7 +133,7 @@ func TestSessionRedactsEveryTextOfACopy(t *testing.T) {
 	}}}}
 	before := marshal(t, session)
 	got := marshal(t, newRedactor(t, Options{}).Session(session))
-	if want := strings.ReplaceAll(before, text, markers[email]); got != want {
+	if want := strings.ReplaceAll(before, text, "[REDACTED-EMAIL]"); got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 	if marshal(t, session) != before {

@@ -3,6 +3,10 @@ package redact
 import (
 	"iter"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/redact/detect"
+	"github.com/git-ctx/ctx/internal/redact/judge"
+	"github.com/git-ctx/ctx/internal/redact/lex"
 )
 
 // A setting is a value in the content of a secret file or of the environment.
@@ -14,11 +18,11 @@ type setting struct {
 
 // hideValues hides the value of every setting in what a call exposed.
 func hideValues(text string, e exposure) string {
-	s := scan{text: text}
+	s := detect.New(text)
 	for v := range settings(text, e) {
-		s.hide(v.start, v.end, secret)
+		s.Hide(v.start, v.end, detect.Secret)
 	}
-	return s.replace()
+	return s.Replace()
 }
 
 // settings yields the private values in text, whose lines may have line
@@ -29,7 +33,7 @@ func settings(text string, e exposure) iter.Seq[setting] {
 			return
 		}
 		for start := 0; start < len(text); start++ {
-			end := skip(text, start, isInLine)
+			end := lex.Skip(text, start, lex.IsInLine)
 			v := parseSetting(text[:end], start)
 			v.harmless = e == exposesEnvironment
 			if v.isPrivate(e) && !yield(v) {
@@ -45,26 +49,26 @@ func parseSetting(text string, i int) setting {
 	i = skipLineNumber(text, i)
 	separator := separatorIn(text[i:])
 	if separator < 0 {
-		start := skip(text, i, isBlank)
+		start := lex.Skip(text, i, lex.IsBlank)
 		return valueAt(text, start, setting{nameStart: start})
 	}
 	separator += i
-	nameEnd := skipBack(text, separator, min(40, separator-i), func(c byte) bool { return isBlank(c) || isQuote(c) })
-	nameStart := skip(text[:nameEnd], skipBack(text, nameEnd, min(maxName, nameEnd-i), isDotted), func(c byte) bool { return !isWord(c) })
-	if dash := strings.LastIndexByte(text[nameStart:nameEnd], '-'); dash >= 0 && isEnvName(text[nameStart+dash+1:nameEnd]) {
+	nameEnd := lex.SkipBack(text, separator, min(40, separator-i), func(c byte) bool { return lex.IsBlank(c) || lex.IsQuote(c) })
+	nameStart := lex.Skip(text[:nameEnd], lex.SkipBack(text, nameEnd, min(lex.MaxName, nameEnd-i), lex.IsDotted), func(c byte) bool { return !lex.IsWord(c) })
+	if dash := strings.LastIndexByte(text[nameStart:nameEnd], '-'); dash >= 0 && judge.IsEnvName(text[nameStart+dash+1:nameEnd]) {
 		nameStart += dash + 1 // grep's context: .env-3-NAME=value
 	}
 	if nameStart == nameEnd {
 		return setting{}
 	}
-	return valueAt(text, skip(text, separator+1, isBlank), setting{name: text[nameStart:nameEnd], nameStart: nameStart})
+	return valueAt(text, lex.Skip(text, separator+1, lex.IsBlank), setting{name: text[nameStart:nameEnd], nameStart: nameStart})
 }
 
 // skipLineNumber skips the number that a reading tool or cat -n puts first.
 func skipLineNumber(text string, i int) int {
-	digits := skip(text, i, isBlank)
-	end := skip(text, digits, isDigit)
-	if mark := prefixIn(text[end:], "\t → | :"); end > digits && mark != "" {
+	digits := lex.Skip(text, i, lex.IsBlank)
+	end := lex.Skip(text, digits, lex.IsDigit)
+	if mark := lex.PrefixIn(text[end:], "\t → | :"); end > digits && mark != "" {
 		return end + len(mark)
 	}
 	return i
@@ -74,11 +78,11 @@ func skipLineNumber(text string, i int) int {
 func separatorIn(line string) int {
 	for i := range len(line) {
 		switch {
-		case line[i] == '=' && i >= shortestRandom && strings.TrimLeft(line[i:], "=") == "" && !isEnvName(line[:i]):
+		case line[i] == '=' && i >= judge.ShortestRandom && strings.TrimLeft(line[i:], "=") == "" && !judge.IsEnvName(line[:i]):
 			return -1 // the padding of base64
 		case line[i] == '=':
 			return i
-		case line[i] == ':' && (isBlank(at(line, i+1)) || at(line, i-1) == '"'):
+		case line[i] == ':' && (lex.IsBlank(lex.At(line, i+1)) || lex.At(line, i-1) == '"'):
 			return i
 		}
 	}
@@ -87,7 +91,7 @@ func separatorIn(line string) int {
 
 // valueAt completes v with the value that starts at i, less quotes and comment.
 func valueAt(text string, i int, v setting) setting {
-	start, end, ok := quotedValue(text, i)
+	start, end, ok := lex.QuotedValue(text, i)
 	if !ok {
 		value, _, _ := strings.Cut(text[i:], " #")
 		start, end = i, i+len(strings.TrimRight(value, " \t,\"'"))
@@ -102,12 +106,12 @@ func (v setting) isPrivate(e exposure) bool {
 	case v.value == "" || v.value == "{" || v.value == "[" || strings.HasPrefix(v.value, "[REDACTED"):
 		return false
 	case v.name == "":
-		return !strings.ContainsAny(v.value, " \t") && len(v.value) >= 4 && !isOneOf(v.value[0], "#[<") &&
-			(e == exposesOnlySecrets || e == exposesSecrets && looksLikePassword(v.value) && !isCommitID(v.value))
+		return !strings.ContainsAny(v.value, " \t") && len(v.value) >= 4 && !lex.IsOneOf(v.value[0], "#[<") &&
+			(e == exposesOnlySecrets || e == exposesSecrets && judge.LooksLikePassword(v.value) && !judge.IsCommitID(v.value))
 	case e == exposesOnlySecrets:
-		return !strings.Contains(v.value, " ") || isUpperName(v.name) || classify(v.name) != harmless
+		return !strings.Contains(v.value, " ") || judge.IsUpperName(v.name) || judge.Classify(v.name) != judge.Harmless
 	}
-	isVariable := isEnvName(v.name) || isUpperName(v.name) && v.start-v.nameStart <= len(v.name)+len(`=`)
-	return isVariable && (!isCode(v.value) || !strings.ContainsAny(v.value, "([")) ||
-		looksLikePassword(v.value) && isSecretLiteral(v.value, classify(v.name))
+	isVariable := judge.IsEnvName(v.name) || judge.IsUpperName(v.name) && v.start-v.nameStart <= len(v.name)+len(`=`)
+	return isVariable && (!judge.IsCode(v.value) || !strings.ContainsAny(v.value, "([")) ||
+		judge.LooksLikePassword(v.value) && judge.IsSecretLiteral(v.value, judge.Classify(v.name))
 }

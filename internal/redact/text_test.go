@@ -145,15 +145,15 @@ func TestPrivateKeys(t *testing.T) {
 }
 
 func TestAddresses(t *testing.T) {
-	checkHidden(t, markers[email], []string{"ann@example.com", "ann.o'lee+ci@mail.example.co.uk", "ANN@EXAMPLE.COM", "ann%40example.com", "josé@example.com"},
+	checkHidden(t, "[REDACTED-EMAIL]", []string{"ann@example.com", "ann.o'lee+ci@mail.example.co.uk", "ANN@EXAMPLE.COM", "ann%40example.com", "josé@example.com"},
 		append([]string{"Ann <§>", "mailto:§"}, anywhere...))
-	checkHidden(t, markers[ipAddress], []string{"10.1.2.3", "172.31.0.9", "192.168.1.20", "100.64.3.2", "fd12:3456:789a::1", "fe80::1ff:fe23:4567"},
+	checkHidden(t, "[REDACTED-IP]", []string{"10.1.2.3", "172.31.0.9", "192.168.1.20", "100.64.3.2", "fd12:3456:789a::1", "fe80::1ff:fe23:4567"},
 		append([]string{"http://[§]:80/", "ssh root@§"}, anywhere...))
-	checkHidden(t, markers[host], []string{
+	checkHidden(t, "[REDACTED-HOST]", []string{
 		"db1.internal", "prod-db.acme.com", "wiki.corp.acme.com", "orders.abc.us-east-1.rds.amazonaws.com", "api.default.svc.cluster.local", "ip-10-0-1-23",
 	}, anywhere)
-	checkHidden(t, markers[host], []string{"billing.internal"}, []string{"connect to §", "the database host is §."})
-	checkHidden(t, markers[host], []string{"orders.acme.com", "orders-01"}, []string{
+	checkHidden(t, "[REDACTED-HOST]", []string{"billing.internal"}, []string{"connect to §", "the database host is §."})
+	checkHidden(t, "[REDACTED-HOST]", []string{"orders.acme.com", "orders-01"}, []string{
 		"postgres://§:5432/app", "mongodb://§:1,§:2/app", "DB_HOST=§", "psql -h § app", "host=§ dbname=app", "Server=tcp:§,1433;Database=app",
 	})
 }

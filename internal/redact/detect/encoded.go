@@ -1,9 +1,11 @@
-package redact
+package detect
 
 import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/redact/lex"
 )
 
 // encodingSigns show that a text spells the punctuation which detectors go by in
@@ -11,7 +13,7 @@ import (
 const encodingSigns = `%22 %27 %3A %3D &quot; &#34; &#39; &#x27; \u002 \u003 :\/ ` + "\x1b["
 
 // decoded runs the detectors on the text as it reads without such escapes.
-func (s *scan) decoded() {
+func (s *Scan) decoded() {
 	var plain strings.Builder
 	// From each of these places on, the plain text is shorter by so many bytes.
 	type shift struct{ from, by int }
@@ -26,11 +28,11 @@ func (s *scan) decoded() {
 	original := func(i int) int {
 		return i + shifts[sort.Search(len(shifts), func(n int) bool { return shifts[n].from > i })-1].by
 	}
-	inner := scan{text: plain.String()}
+	inner := Scan{text: plain.String()}
 	inner.detectAsWritten()
 	for _, sp := range inner.spans {
 		_, last := unescape(s.text[original(sp.end-1):])
-		s.hide(original(sp.start), original(sp.end-1)+last, sp.kind)
+		s.Hide(original(sp.start), original(sp.end-1)+last, sp.kind)
 	}
 }
 
@@ -40,18 +42,18 @@ func unescape(text string) (meaning string, length int) {
 	case '%':
 		return asciiCode(text, len("%"))
 	case '\\':
-		if at(text, 1) == '/' {
+		if lex.At(text, 1) == '/' {
 			return "/", len(`\/`)
 		}
 		if strings.HasPrefix(text, `\u00`) {
 			return asciiCode(text, len(`\u00`))
 		}
 	case '&':
-		if entity := prefixIn(text, "&quot; &#34; &#39; &#x27;"); entity != "" {
+		if entity := lex.PrefixIn(text, "&quot; &#34; &#39; &#x27;"); entity != "" {
 			return `"`, len(entity)
 		}
 	case 0x1b:
-		if end := skipUpTo(text, 2, 24, func(c byte) bool { return isDigit(c) || c == ';' }); at(text, 1) == '[' && at(text, end) == 'm' {
+		if end := lex.SkipUpTo(text, 2, 24, func(c byte) bool { return lex.IsDigit(c) || c == ';' }); lex.At(text, 1) == '[' && lex.At(text, end) == 'm' {
 			return "", end + 1
 		}
 	}
@@ -60,8 +62,8 @@ func unescape(text string) (meaning string, length int) {
 
 // asciiCode reads the two hexadecimal digits at i.
 func asciiCode(text string, i int) (meaning string, length int) {
-	if isHex(at(text, i)) && isHex(at(text, i+1)) {
-		if code, _ := strconv.ParseUint(text[i:i+2], 16, 8); isVisible(byte(code)) {
+	if lex.IsHex(lex.At(text, i)) && lex.IsHex(lex.At(text, i+1)) {
+		if code, _ := strconv.ParseUint(text[i:i+2], 16, 8); lex.IsVisible(byte(code)) {
 			return string(rune(code)), i + 2
 		}
 	}

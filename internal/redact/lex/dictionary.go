@@ -1,9 +1,9 @@
-package redact
+package lex
 
-// A dictionary finds every occurrence of many words in one pass, ignoring the
+// A Dictionary finds every occurrence of many words in one pass, ignoring the
 // case of ASCII letters. It is a trie behind a filter on each word's first
 // three bytes: unlike an automaton, that takes only microseconds to build.
-type dictionary[V any] struct {
+type Dictionary[V any] struct {
 	filter *[filterSize]bool
 	roots  [256]int32
 	nodes  []trieNode // node 0 stands for none
@@ -25,8 +25,15 @@ func filterSlot(gram uint32) uint32 {
 	return ((gram | 0x202020) << 8) * 0x9E3779B1 >> (32 - filterBits)
 }
 
-// add stores a value under word, which must have at least two bytes.
-func (d *dictionary[V]) add(word string, value V) {
+// NewDictionary returns one with room for so many words, so that it is not copied as
+// it fills. The zero value works too.
+func NewDictionary[V any](words int) *Dictionary[V] {
+	const nodesPerWord = 5
+	return &Dictionary[V]{nodes: make([]trieNode, 0, nodesPerWord*words), values: make([][]V, 0, words)}
+}
+
+// Add stores a value under word, which must have at least two bytes.
+func (d *Dictionary[V]) Add(word string, value V) {
 	if d.filter == nil {
 		d.filter, d.nodes, d.values = new([filterSize]bool), append(d.nodes, trieNode{}), append(d.values, nil)
 	}
@@ -38,7 +45,7 @@ func (d *dictionary[V]) add(word string, value V) {
 			d.filter[filterSlot(pair|third)] = true
 		}
 	}
-	first := lower(word[0])
+	first := Lower(word[0])
 	if d.roots[first] == 0 {
 		d.roots[first] = d.newNode(trieNode{label: first})
 	}
@@ -46,7 +53,7 @@ func (d *dictionary[V]) add(word string, value V) {
 	for i := 1; i < len(word); i++ {
 		next := d.child(node, word[i])
 		if next == 0 {
-			next = d.newNode(trieNode{label: lower(word[i]), sibling: d.nodes[node].child})
+			next = d.newNode(trieNode{label: Lower(word[i]), sibling: d.nodes[node].child})
 			d.nodes[node].child = next
 		}
 		node = next
@@ -59,13 +66,13 @@ func (d *dictionary[V]) add(word string, value V) {
 	*values = append(*values, value)
 }
 
-func (d *dictionary[V]) newNode(n trieNode) int32 {
+func (d *Dictionary[V]) newNode(n trieNode) int32 {
 	d.nodes = append(d.nodes, n)
 	return int32(len(d.nodes) - 1)
 }
 
-func (d *dictionary[V]) child(node int32, c byte) int32 {
-	c = lower(c)
+func (d *Dictionary[V]) child(node int32, c byte) int32 {
+	c = Lower(c)
 	node = d.nodes[node].child
 	for node != 0 && d.nodes[node].label != c {
 		node = d.nodes[node].sibling
@@ -73,8 +80,8 @@ func (d *dictionary[V]) child(node int32, c byte) int32 {
 	return node
 }
 
-// find calls found for each occurrence of each word, in order of their starts.
-func (d *dictionary[V]) find(text string, found func(start, end int, value V)) {
+// Find calls found for each occurrence of each word, in order of their starts.
+func (d *Dictionary[V]) Find(text string, found func(start, end int, value V)) {
 	if d.filter == nil || len(text) < 2 {
 		return
 	}
@@ -89,8 +96,8 @@ func (d *dictionary[V]) find(text string, found func(start, end int, value V)) {
 	d.walk(text, len(text)-2, found)
 }
 
-func (d *dictionary[V]) walk(text string, start int, found func(start, end int, value V)) {
-	node := d.roots[lower(text[start])]
+func (d *Dictionary[V]) walk(text string, start int, found func(start, end int, value V)) {
+	node := d.roots[Lower(text[start])]
 	for i := start + 1; node != 0 && i < len(text); i++ {
 		node = d.child(node, text[i])
 		for _, value := range d.values[d.nodes[node].values] {

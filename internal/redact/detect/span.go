@@ -1,7 +1,8 @@
-package redact
+package detect
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -10,37 +11,38 @@ import (
 // with the same word.
 const Marker = "[REDACTED]"
 
-// A kind says what a span holds. Of two spans that start together and are
+// A Kind says what a span holds. Of two spans that start together and are
 // equally long, the lower kind names the marker.
-type kind uint8
+type Kind uint8
 
+// The kinds.
 const (
-	secret kind = iota
+	Secret Kind = iota
 	custom
 	email
 	ipAddress
 	host
-	personalName
-	home
+	PersonalName
+	Home
 )
 
 var markers = [...]string{
-	secret:       Marker,
+	Secret:       Marker,
 	custom:       Marker,
 	email:        "[REDACTED-EMAIL]",
 	ipAddress:    "[REDACTED-IP]",
 	host:         "[REDACTED-HOST]",
-	personalName: "[REDACTED-NAME]",
-	home:         "~",
+	PersonalName: "[REDACTED-NAME]",
+	Home:         "~",
 }
 
 type span struct {
 	start, end int
-	kind       kind
+	kind       Kind
 }
 
-// A scan collects the spans to hide in one text.
-type scan struct {
+// A Scan collects the spans to hide in one text.
+type Scan struct {
 	text  string
 	spans []span
 	// covered is the latest secret. Keywords inside it need no detector, which
@@ -58,20 +60,35 @@ type scan struct {
 	searched map[*providerRule]int
 }
 
-func (s *scan) hide(start, end int, k kind) {
+// New returns a scan that has found nothing yet.
+func New(text string) *Scan { return &Scan{text: text} }
+
+// Secrets returns the text of each span that is a secret, and not a name or an address.
+func (s *Scan) Secrets() (values []string) {
+	for _, sp := range s.spans {
+		if sp.kind == Secret {
+			values = append(values, s.text[sp.start:sp.end])
+		}
+	}
+	return values
+}
+
+// Hide marks text[start:end].
+func (s *Scan) Hide(start, end int, k Kind) {
 	if start >= end {
 		return
 	}
 	s.spans = append(s.spans, span{start, end, k})
-	if k == secret && end > s.covered.end {
+	if k == Secret && end > s.covered.end {
 		s.covered = span{start, end, k}
 	}
 }
 
-func (s *scan) isCovered(i int) bool { return s.covered.start <= i && i < s.covered.end }
+// IsCovered reports whether i is inside the latest secret.
+func (s *Scan) IsCovered(i int) bool { return s.covered.start <= i && i < s.covered.end }
 
-// replace returns the text with a marker for each run of overlapping spans.
-func (s *scan) replace() string {
+// Replace returns the text with a marker for each run of overlapping spans.
+func (s *Scan) Replace() string {
 	if len(s.spans) == 0 {
 		return s.text
 	}
@@ -89,7 +106,7 @@ func (s *scan) replace() string {
 
 // merged returns the spans in order, with overlaps joined. A marker that is
 // already in the text is never split.
-func (s *scan) merged() []span {
+func (s *Scan) merged() []span {
 	var spans []span
 	for _, sp := range s.spans {
 		if first, ok := markerAround(s.text, sp.start); ok {
@@ -125,10 +142,18 @@ func markerAround(text string, i int) (span, bool) {
 		return span{}, false
 	}
 	start := from + open
-	for _, marker := range markers[:home] {
+	for _, marker := range markers[:Home] {
 		if strings.HasPrefix(text[start:], marker) && i < start+len(marker) {
 			return span{start: start, end: start + len(marker)}, true
 		}
 	}
 	return span{}, false
+}
+
+// HideMatches hides a group of each match, or all of a match that lacks the group.
+func (s *Scan) HideMatches(re *regexp.Regexp, group int) {
+	for _, match := range re.FindAllStringSubmatchIndex(s.text, -1) {
+		start, end := groupOf(match, group)
+		s.Hide(start, end, custom)
+	}
 }

@@ -1,8 +1,11 @@
-package redact
+package detect
 
 import (
 	"cmp"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/redact/judge"
+	"github.com/git-ctx/ctx/internal/redact/lex"
 )
 
 // A program takes secrets in flags whose names do not give them away.
@@ -42,10 +45,10 @@ var programs = [...]program{
 // maxCommand bounds how much of a command is searched for flags.
 const maxCommand = 1024
 
-func (p program) detect(s *scan, start, end int) {
+func (p program) detect(s *Scan, start, end int) {
 	text := s.text
-	end += len(prefixIn(text[end:], `.exe ", ',`))
-	if at(text, end) != ' ' || !startsWord(text, start) || isOneOf(at(text, start-1), "-_") {
+	end += len(lex.PrefixIn(text[end:], `.exe ", ',`))
+	if lex.At(text, end) != ' ' || !lex.StartsWord(text, start) || lex.IsOneOf(lex.At(text, start-1), "-_") {
 		return
 	}
 	text = text[:min(len(text), end+maxCommand)]
@@ -54,14 +57,14 @@ func (p program) detect(s *scan, start, end int) {
 		switch {
 		case strings.HasPrefix(text[i:], "\\\n"):
 			i++
-		case i >= quoteEnd && (isOneOf(text[i], "\n|;") || strings.HasPrefix(text[i:], "&&")):
+		case i >= quoteEnd && (lex.IsOneOf(text[i], "\n|;") || strings.HasPrefix(text[i:], "&&")):
 			return
 		case text[i] == ' ':
 			word := i + 1
-			if first, last, ok := quotedValue(text, word); ok && i >= quoteEnd {
+			if first, last, ok := lex.QuotedValue(text, word); ok && i >= quoteEnd {
 				word, quoteEnd = first, last
 			}
-			if isOneOf(at(text, word), "-Ap") && p.flag(s, word) && p.names == "sshpass" {
+			if lex.IsOneOf(lex.At(text, word), "-Ap") && p.flag(s, word) && p.names == "sshpass" {
 				return // any later -p is ssh's port
 			}
 		}
@@ -69,19 +72,19 @@ func (p program) detect(s *scan, start, end int) {
 }
 
 // flag hides the value of the flag at i, and reports whether it is one of p's.
-func (p program) flag(s *scan, i int) bool {
+func (p program) flag(s *Scan, i int) bool {
 	text := s.text
-	end := skipUpTo(text, i, 16, isToken)
+	end := lex.SkipUpTo(text, i, 16, lex.IsToken)
 	flag := text[i:end]
-	end += len(prefixIn(text[end:], `", ',`)) // in a list of arguments
-	spaced := isOneOf(at(text, end), " =")
-	isCluster := flag[0] == '-' && consistsOf(flag[1:], isLetter) // -fsSLu
+	end += len(lex.PrefixIn(text[end:], `", ',`)) // in a list of arguments
+	spaced := lex.IsOneOf(lex.At(text, end), " =")
+	isCluster := flag[0] == '-' && lex.ConsistsOf(flag[1:], lex.IsLetter) // -fsSLu
 	switch {
-	case spaced && hasWord(p.separate, flag):
+	case spaced && lex.HasWord(p.separate, flag):
 		s.shellValue(end+1, "")
-	case spaced && (hasWord(p.pair, flag) || isCluster && hasWord(p.pair, "-"+flag[len(flag)-1:])):
+	case spaced && (lex.HasWord(p.pair, flag) || isCluster && lex.HasWord(p.pair, "-"+flag[len(flag)-1:])):
 		s.shellValue(end+1, p.pairDivider())
-	case spaced && hasWord(p.host, flag):
+	case spaced && lex.HasWord(p.host, flag):
 		s.databaseHost(end + 1)
 	case p.joined != "" && strings.HasPrefix(flag, p.joined):
 		s.shellValue(i+len(p.joined), p.pairDivider())
@@ -98,48 +101,39 @@ func (p program) pairDivider() string {
 	return cmp.Or(p.divider, ":")
 }
 
-// shellWord returns the bounds of the word at i, without its quotes.
-func shellWord(text string, i int) (start, end int) {
-	text = text[:min(len(text), i+maxValue)]
-	if start, end, ok := quotedValue(text, i); ok && at(text, i) != '`' {
-		return start, end
-	}
-	return i, bareValue(text, i)
-}
-
 // shellValue hides the password at i, which follows a user if there is a divider.
-func (s *scan) shellValue(i int, divider string) {
-	start, end := shellWord(s.text, i)
-	if divider == "," && at(s.text, end) == ',' { // which ends a bare word
+func (s *Scan) shellValue(i int, divider string) {
+	start, end := lex.ShellWord(s.text, i)
+	if divider == "," && lex.At(s.text, end) == ',' { // which ends a bare word
 		s.shellValue(end+1, "")
 		return
 	}
 	if divider != "" {
 		user, rest, found := strings.Cut(s.text[start:end], divider)
-		if rest == "" && isOpaque(user) {
-			s.hide(start, start+len(user), secret)
+		if rest == "" && judge.IsOpaque(user) {
+			s.Hide(start, start+len(user), Secret)
 		}
 		if !found {
 			return
 		}
 		start += len(user) + 1
 	}
-	if value := s.text[start:end]; value != "" && value[0] != '-' && !hasWord(proseWords, value) && (!isPlaceholder(value) || value == "password") {
-		s.hide(start, end, secret)
+	if value := s.text[start:end]; value != "" && value[0] != '-' && !lex.HasWord(judge.ProseWords, value) && (!judge.IsPlaceholder(value) || value == "password") {
+		s.Hide(start, end, Secret)
 	}
 }
 
 // flagValue hides the word after a flag such as --password, which ends at i.
-func (s *scan) flagValue(i int, c class) {
-	i = skipUpTo(s.text, i, 8, isBlank)
-	start, end := shellWord(s.text, i)
+func (s *Scan) flagValue(i int, c judge.Class) {
+	i = lex.SkipUpTo(s.text, i, 8, lex.IsBlank)
+	start, end := lex.ShellWord(s.text, i)
 	value := s.text[start:end]
-	if c == credential && len(value) >= 6 {
-		c = password
+	if c == judge.Credential && len(value) >= 6 {
+		c = judge.Password
 	}
-	if isSecretLiteral(value, c) && (start > i || value[0] != '-' && !isCommonWord(strings.TrimRight(value, ".:")) && !namesFile(value) &&
-		(!isUpperName(value) || containsAny(value, isDigit))) {
-		s.hide(start, end, secret)
+	if judge.IsSecretLiteral(value, c) && (start > i || value[0] != '-' && !judge.IsCommonWord(strings.TrimRight(value, ".:")) && !judge.NamesFile(value) &&
+		(!judge.IsUpperName(value) || lex.ContainsAny(value, lex.IsDigit))) {
+		s.Hide(start, end, Secret)
 	}
 }
 
@@ -155,20 +149,20 @@ var positionalCommands = [...]positionalCommand{
 }
 
 // detect hides the password in "htpasswd -b file bob hunter2".
-func (c positionalCommand) detect(s *scan, start, end int) {
-	rest := s.text[end:skipUpTo(s.text, end, 256, func(c byte) bool { return isInLine(c) && !isOneOf(c, "|;`>") })]
+func (c positionalCommand) detect(s *Scan, start, end int) {
+	rest := s.text[end:lex.SkipUpTo(s.text, end, 256, func(c byte) bool { return lex.IsInLine(c) && !lex.IsOneOf(c, "|;`>") })]
 	rest, _, _ = strings.Cut(rest, " &&")
 	rest = strings.TrimSuffix(strings.TrimSpace(rest), " /add")
 	last := strings.LastIndexByte(rest, ' ') + 1
 	value, given := strings.Trim(rest[last:], `"'`), len(strings.Fields(rest))
-	if startsWord(s.text, start) && (given == c.arguments && !isCommonWord(value) || given >= min(2, c.arguments) && looksLikePassword(value)) {
+	if lex.StartsWord(s.text, start) && (given == c.arguments && !judge.IsCommonWord(value) || given >= min(2, c.arguments) && judge.LooksLikePassword(value)) {
 		s.shellValue(end+strings.Index(s.text[end:], rest)+last, "")
 	}
 }
 
 // windowsSwitch hides the password in "xfreerdp /u:bob /p:hunter2".
-func (s *scan) windowsSwitch(start, end int) {
-	if strings.Contains(s.text[skipBack(s.text, start, 256, isInLine):start], "freerdp") { // for MSBuild it sets a property
+func (s *Scan) windowsSwitch(start, end int) {
+	if strings.Contains(s.text[lex.SkipBack(s.text, start, 256, lex.IsInLine):start], "freerdp") { // for MSBuild it sets a property
 		s.shellValue(end, "")
 	}
 }
@@ -176,7 +170,7 @@ func (s *scan) windowsSwitch(start, end int) {
 const passwordReaders = "--password-stdin --with-token chpasswd sudo"
 
 // pipedPassword hides what is echoed to a command that reads a password.
-func (s *scan) pipedPassword(start, end int) {
+func (s *Scan) pipedPassword(start, end int) {
 	if s.text[start:end] == "sudo" && !strings.HasPrefix(s.text[end:], " -S") {
 		return
 	}
@@ -184,15 +178,15 @@ func (s *scan) pipedPassword(start, end int) {
 	if s.text[start:end] == "chpasswd" {
 		divider = ":"
 	}
-	after := s.text[end:skipUpTo(s.text, end, 256, isInLine)]
+	after := s.text[end:lex.SkipUpTo(s.text, end, 256, lex.IsInLine)]
 	if here := strings.Index(after, "<<<"); here >= 0 {
-		s.shellValue(skipUpTo(s.text, end+here+len("<<<"), 1, isBlank), divider)
+		s.shellValue(lex.SkipUpTo(s.text, end+here+len("<<<"), 1, lex.IsBlank), divider)
 	}
-	from := skipBack(s.text, start, 256, isInLine)
+	from := lex.SkipBack(s.text, start, 256, lex.IsInLine)
 	before := s.text[from:start]
 	if printer := max(strings.LastIndex(before, "echo "), strings.LastIndex(before, "printf ")); printer >= 0 && strings.Contains(before[printer:], "|") {
-		i := skip(s.text, from+printer, isLetter) + 1
-		if option := prefixIn(s.text[i:], `-n -e %s '%s' "%s" '%s\n' "%s\n"`); option != "" {
+		i := lex.Skip(s.text, from+printer, lex.IsLetter) + 1
+		if option := lex.PrefixIn(s.text[i:], `-n -e %s '%s' "%s" '%s\n' "%s\n"`); option != "" {
 			i += len(option) + 1
 		}
 		s.shellValue(i, divider)
@@ -200,8 +194,8 @@ func (s *scan) pipedPassword(start, end int) {
 }
 
 // login hides the password in "log in with admin / Hunter22".
-func (s *scan) login(start, end int) {
-	if !startsWord(s.text, start) || !isOneOf(at(s.text, end), " :") {
+func (s *Scan) login(start, end int) {
+	if !lex.StartsWord(s.text, start) || !lex.IsOneOf(lex.At(s.text, end), " :") {
 		return
 	}
 	previous, named := "", strings.HasPrefix(s.text[end:], " as ")
@@ -212,9 +206,10 @@ func (s *scan) login(start, end int) {
 		}
 		user := strings.IndexAny(word.text, "/:") + 1
 		value := word.text[user:]
-		if looksLikePassword(value) && !isCommitID(value) && !strings.ContainsAny(value, "/:=.") && !isEnvName(value) &&
-			(previous == "/" || user > 1 && hasWord("with as using is are :", previous) || hasWord("with and", previous) && (named || !consistsOf(value, isToken))) {
-			s.hide(word.start+user, word.end, secret)
+		if judge.LooksLikePassword(value) && !judge.IsCommitID(value) && !strings.ContainsAny(value, "/:=.") && !judge.IsEnvName(value) &&
+			(previous == "/" || user > 1 && lex.HasWord("with as using is are :", previous) ||
+				lex.HasWord("with and", previous) && (named || !lex.ConsistsOf(value, lex.IsToken))) {
+			s.Hide(word.start+user, word.end, Secret)
 			return
 		}
 		previous, end = word.text, word.next

@@ -22,14 +22,27 @@ func transcriptRows(b *bench) []row {
 	}
 	p.commit()
 	p.ctx("attach", "HEAD", p.agent.ID)
+	return []row{p.firstScreenRow(""), p.clone().firstScreenRow(", packed in a fresh clone")}
+}
+
+// clone returns a fresh clone of the project, with its notes.
+func (p *project) clone() *project {
+	clone := *p
+	clone.dir += "-clone"
+	p.git("clone", "--quiet", "--no-local", ".", clone.dir)
+	clone.git("fetch", "--quiet", "--keep", "origin", "refs/notes/ctx:refs/notes/ctx")
+	return &clone
+}
+
+func (p *project) firstScreenRow(where string) row {
 	size := float64(len(p.git("notes", "--ref=ctx", "show"))) / megabyte
-	return []row{{
-		name: fmt.Sprintf("First screen of ctx show, %.0f MB note", size), work: p.firstScreen("ctx", "show", "HEAD"),
-		against: "git notes show", baseline: p.firstScreen("git", "notes", "--ref=ctx", "show"), slow: true,
+	return row{
+		name: fmt.Sprintf("First screen of ctx show, %.0f MB note%s", size, where), work: p.firstScreen("ctx", "show", "HEAD"),
+		against: "git notes show", baseline: p.firstScreen("git", "notes", "--ref=ctx", "show"),
 		judge: func(median time.Duration) string {
 			return fmt.Sprintf("%d ms: %s", firstScreenTime.Milliseconds(), verdict(median <= firstScreenTime))
 		},
-	}}
+	}
 }
 
 // firstScreen times a command until it has printed a screen of lines.

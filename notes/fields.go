@@ -100,5 +100,19 @@ func (f fields) text(name string) string {
 	return ""
 }
 
+// start is text, cut after about limit stored bytes.
+func (f fields) start(name string, limit int) string {
+	raw := f.raw(name)
+	if len(raw) <= limit || raw[0] != '"' {
+		return f.text(name)
+	}
+	// A space is in no escape and in no other character.
+	end := strings.IndexByte(raw[limit:], ' ')
+	if end < 0 {
+		return unquote(raw)
+	}
+	return unquote(raw[:limit+end] + ` ..."`)
+}
+
 func (f fields) get(name string) gjson.Result { return gjson.Parse(f.raw(name)) }
 func (f fields) number(name string) int64     { return f.get(name).Int() }

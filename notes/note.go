@@ -1,12 +1,9 @@
 package notes
 
 import (
-	"bytes"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const (
@@ -21,7 +18,9 @@ const (
 // A Note is the set of records kept for one commit. The zero value is an empty
 // note, and a nil *Note reads as one.
 type Note struct {
-	records map[string]Record // by identity
+	// records is in the order of arrival, so those of a stored note need no sorting.
+	records []Record
+	places  map[string]int // by identity
 	damaged int
 	// oversized means that a stored copy was too large to read, so a write must not replace it.
 	oversized bool
@@ -30,50 +29,24 @@ type Note struct {
 // Parse reads a note. It skips blank and damaged lines, keeps one record of each
 // identity, and drops the prose that the note's tombstones name.
 func Parse(data []byte) *Note {
-	const partSize = 1 << 20 // a large note is read on every processor
-	if len(data) <= partSize {
-		note := parseLines(data)
-		note.applyTombstones()
-		return note
-	}
-	parts := make([]*Note, len(data)/partSize+1)
-	var group sync.WaitGroup
-	for i := range parts {
-		end := min(partSize, len(data))
-		rest, _, found := bytes.Cut(data[end:], []byte("\n"))
-		if end += len(rest); found {
-			end++
-		}
-		part := data[:end]
-		group.Go(func() { parts[i] = parseLines(part) })
-		data = data[end:]
-	}
-	group.Wait()
-	return Merge(parts...)
-}
-
-func parseLines(data []byte) *Note {
 	note := &Note{}
-	for line := range lines(data) {
-		if record, ok := parseRecord(line); ok {
-			note.put(record)
-		} else {
-			note.damaged++
-		}
+	for line := range strings.Lines(string(data)) {
+		note.readLine(line)
 	}
+	note.applyTombstones()
 	return note
 }
 
-// lines yields the lines that are not blank.
-func lines(data []byte) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for line := range strings.Lines(string(data)) {
-			if line = strings.Trim(line, " \t\r\n\ufeff"); line != "" && !yield(line) {
-				return
-			}
-		}
+func (n *Note) readLine(line string) {
+	line = trimLine(line)
+	if record, ok := parseRecord(line); ok {
+		n.put(record)
+	} else if line != "" {
+		n.damaged++
 	}
 }
+
+func trimLine(line string) string { return strings.Trim(line, " \t\r\n\ufeff") }
 
 // Merge returns the union of notes, less the prose that a tombstone in any of
 // them names.
@@ -105,7 +78,9 @@ func (n *Note) Bytes() []byte {
 
 // Records returns the note's records in order, unknown kinds included.
 func (n *Note) Records() []Record {
-	return slices.SortedFunc(n.unordered(), compareLines)
+	records := slices.AppendSeq(slices.Grow([]Record(nil), n.Len()), n.unordered())
+	slices.SortFunc(records, compareLines)
+	return records
 }
 
 // Len returns the number of records.
@@ -118,7 +93,7 @@ func (n *Note) Len() int {
 
 // Equal reports whether two notes hold the same records.
 func (n *Note) Equal(other *Note) bool {
-	return n.Len() == other.Len() && (n.Len() == 0 || maps.Equal(n.records, other.records))
+	return n.Len() == other.Len() && !n.has(func(r Record) bool { return other.get(r.identity()) != r })
 }
 
 // Damaged returns the number of lines that [Parse] could not read.
@@ -162,19 +137,31 @@ func (n *Note) has(wanted func(Record) bool) bool {
 }
 
 func (n *Note) put(record Record) {
-	if n.records == nil {
-		n.records = map[string]Record{}
+	if n.places == nil {
+		n.places = map[string]int{}
 	}
-	if identity := record.identity(); record.Line > n.records[identity].Line {
-		n.records[identity] = record
+	if i, known := n.places[record.identity()]; !known {
+		n.places[record.identity()], n.records = len(n.records), append(n.records, record)
+	} else if record.Line > n.records[i].Line {
+		n.records[i] = record
 	}
+}
+
+// get returns the record of an identity, or the zero Record.
+func (n *Note) get(identity string) Record {
+	if n != nil {
+		if i, known := n.places[identity]; known {
+			return n.records[i]
+		}
+	}
+	return Record{}
 }
 
 func (n *Note) unordered() iter.Seq[Record] {
 	if n == nil {
 		return slices.Values([]Record(nil))
 	}
-	return maps.Values(n.records)
+	return slices.Values(n.records)
 }
 
 // ofKind returns, in order, the records of one kind that this version understands.

@@ -184,5 +184,5 @@ func (p *publisher) share(ctx context.Context, commits []string) error {
 
 // without returns the records that other lacks.
 func (n *Note) without(other *Note) *Note {
-	return n.Filter(func(r Record) bool { return other.Len() == 0 || other.records[r.identity()] != r })
+	return n.Filter(func(r Record) bool { return other.get(r.identity()) != r })
 }

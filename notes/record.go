@@ -83,7 +83,7 @@ func (r Record) name() string {
 }
 
 func parseRecord(line string) (Record, bool) {
-	if line[0] != '{' || !utf8.ValidString(line) || !isJSON(line) {
+	if !strings.HasPrefix(line, "{") || !utf8.ValidString(line) || !isJSON(line) {
 		return Record{}, false
 	}
 	record := Record{
@@ -95,16 +95,6 @@ func parseRecord(line string) (Record, bool) {
 	// With the kind in the id, prose can never displace attribution of the same identity.
 	wellFormed := record.Version == Version && record.Kind != "" && strings.HasPrefix(record.ID, string(record.Kind)+"/")
 	return record, wellFormed || record.Version > Version
-}
-
-// isJSON uses the fast validator, which recurses without bound, only where
-// nesting cannot be deep. The standard one stops at 10,000 levels.
-func isJSON(line string) bool {
-	const safeDepth = 10000
-	if len(line) > safeDepth && strings.Count(line, "[")+strings.Count(line, "{") > safeDepth {
-		return json.Valid([]byte(line))
-	}
-	return gjson.Valid(line)
 }
 
 // header starts every record. Ord comes before all that varies, so that lines

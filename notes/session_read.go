@@ -14,7 +14,16 @@ import (
 
 // Sessions returns the sessions behind the commit, earliest first. One whose
 // prose was forgotten or not shared has no steps.
-func (n *Note) Sessions() []provenance.Session {
+func (n *Note) Sessions() []provenance.Session { return n.sessions(MaxSize) }
+
+// Outline is [Note.Sessions] for a list with a line a step, and is faster on a long
+// transcript. Of a long message, reasoning or output it may have only the start.
+func (n *Note) Outline() []provenance.Session {
+	const textLimit = 400
+	return n.sessions(textLimit)
+}
+
+func (n *Note) sessions(textLimit int) []provenance.Session {
 	readers := map[string]*sessionReader{}
 	for _, record := range n.Records() {
 		if !record.is(KindSession, KindTitle, KindPrompt, KindMessage, KindClosing, KindReasoning,
@@ -30,7 +39,7 @@ func (n *Note) Sessions() []provenance.Session {
 	}
 	sessions := make([]provenance.Session, 0, len(readers))
 	for _, key := range slices.Sorted(maps.Keys(readers)) {
-		sessions = append(sessions, readers[key].finish())
+		sessions = append(sessions, readers[key].finish(textLimit))
 	}
 	slices.SortStableFunc(sessions, func(a, b provenance.Session) int { return startOf(a).Compare(startOf(b)) })
 	return sessions
@@ -41,7 +50,7 @@ func (n *Note) Committers() []Committer {
 	var committers []Committer
 	for _, record := range n.ofKind(KindCommitter) {
 		agent, id := record.Session()
-		if _, wrote := n.records[recordID(KindSession, record.sessionKey(), "")]; !wrote {
+		if wrote := n.get(recordID(KindSession, record.sessionKey(), "")) != (Record{}); !wrote {
 			committers = append(committers, Committer{agent, id, record.Time()})
 		}
 	}
@@ -58,36 +67,34 @@ func startOf(session provenance.Session) time.Time {
 type sessionReader struct {
 	session  provenance.Session
 	excerpts map[string][]provenance.Excerpt // by call
-	steps    []Record                        // decoded together, at the end
-	fields   fields                          // of the last record; kept for its memory
+	// A long session has thousands of these, which are decoded together at the end.
+	steps, usage []Record
 }
 
 func (r *sessionReader) read(record Record) {
-	if !record.is(KindSession, KindTitle, KindOmitted, KindExcerpt, KindUsage) {
-		r.steps = append(r.steps, record)
-		return
-	}
-	r.fields = appendFields(r.fields[:0], record)
-	f, s := r.fields, &r.session
-	switch record.Kind {
+	switch s := &r.session; record.Kind {
 	case KindSession:
+		f := fieldsOf(record)
 		s.Version, s.Headless = f.text("version"), f.get("headless").Bool()
 	case KindTitle:
-		s.Title = f.text("text")
+		s.Title = fieldsOf(record).text("text")
 	case KindOmitted:
+		f := fieldsOf(record)
 		s.Omitted = append(s.Omitted, provenance.Omission{Steps: int(f.number("steps")), Reason: f.text("reason")})
 	case KindExcerpt:
+		f := fieldsOf(record)
 		call := f.text("call")
 		r.excerpts[call] = append(r.excerpts[call], provenance.Excerpt{Path: f.text("path"), Text: f.text("text")})
 	case KindUsage:
-		s.Usage = append(s.Usage, f.usage(record.name()))
+		r.usage = append(r.usage, record)
 	default:
+		r.steps = append(r.steps, record)
 	}
 }
 
-func (r *sessionReader) finish() provenance.Session {
-	r.session.Steps = make([]provenance.Step, len(r.steps))
-	decodeSteps(r.session.Steps, r.steps)
+func (r *sessionReader) finish(textLimit int) provenance.Session {
+	r.session.Steps = decodeAll(r.steps, func(f fields, record Record) provenance.Step { return f.step(record, textLimit) })
+	r.session.Usage = decodeAll(r.usage, fields.usage)
 	// Merging folds a started call into its outcome, and a message into its closing form.
 	session := provenance.Merge(r.session)
 	for _, step := range session.Steps {
@@ -99,38 +106,44 @@ func (r *sessionReader) finish() provenance.Session {
 	return session
 }
 
-// decodeSteps fills steps from as many records. A long session is split among the processors.
-func decodeSteps(steps []provenance.Step, records []Record) {
+// decodeAll splits many records among the processors.
+func decodeAll[T any](records []Record, decode func(fields, Record) T) []T {
 	const batchSize = 512
-	if half := len(records) / 2; len(records) > batchSize {
-		var group sync.WaitGroup
-		group.Go(func() { decodeSteps(steps[:half], records[:half]) })
-		decodeSteps(steps[half:], records[half:])
-		group.Wait()
-		return
+	values := make([]T, len(records))
+	decodeBatch := func(start int) {
+		var f fields
+		for i := start; i < min(start+batchSize, len(records)); i++ {
+			f = appendFields(f[:0], records[i])
+			values[i] = decode(f, records[i])
+		}
 	}
-	var f fields
-	for i, record := range records {
-		f = appendFields(f[:0], record)
-		steps[i] = f.step(record.name(), record.Kind)
+	var group sync.WaitGroup
+	for start := batchSize; start < len(records); start += batchSize {
+		group.Go(func() { decodeBatch(start) })
 	}
+	decodeBatch(0)
+	group.Wait()
+	return values
 }
 
-func (f fields) step(id string, kind Kind) provenance.Step {
+func (f fields) step(record Record, textLimit int) provenance.Step {
+	if record.Kind == KindPrompt {
+		textLimit = MaxSize // the task may be anywhere in it
+	}
 	ord := f.text("ord")
 	seq, _ := strconv.ParseInt(ord[strings.LastIndex(ord, "/")+1:], 10, 64) // without one, ids break ties
 	step := provenance.Step{
-		ID: id, Kind: provenance.StepKind(kind), Time: parseTime(f.text("time")), Seq: seq,
-		Thread: f.text("thread"), Model: f.text("model"), Text: f.text("text"),
+		ID: record.name(), Kind: provenance.StepKind(record.Kind), Time: parseTime(f.text("time")), Seq: seq,
+		Thread: f.text("thread"), Model: f.text("model"), Text: f.start("text", textLimit),
 	}
-	if kind != KindCall && kind != KindStarted {
+	if !record.is(KindCall, KindStarted) {
 		return step
 	}
 	step.Kind = provenance.ToolCall
 	step.Call = &provenance.Call{
 		Tool: f.text("tool"), Action: provenance.Action(f.text("action")), Target: f.text("target"), Dir: f.text("dir"),
 		Outcome:  cmp.Or(provenance.Outcome(f.text("outcome")), provenance.Pending),
-		ExitCode: int(f.number("exit")), Output: f.text("output"), Commit: f.text("commit"),
+		ExitCode: int(f.number("exit")), Output: f.start("output", textLimit), Commit: f.text("commit"),
 	}
 	if millis := f.get("ms"); millis.Exists() {
 		step.Call.Ended = step.Time.Add(time.Duration(millis.Int()) * time.Millisecond)
@@ -138,9 +151,9 @@ func (f fields) step(id string, kind Kind) provenance.Step {
 	return step
 }
 
-func (f fields) usage(id string) provenance.Usage {
+func (f fields) usage(record Record) provenance.Usage {
 	return provenance.Usage{
-		ID: id, Time: parseTime(f.text("time")), Thread: f.text("thread"), Model: f.text("model"),
+		ID: record.name(), Time: parseTime(f.text("time")), Thread: f.text("thread"), Model: f.text("model"),
 		Requested: f.text("requested"), Trace: f.text("trace"),
 		Tokens: provenance.Tokens{
 			Input: f.number("input"), Output: f.number("output"),

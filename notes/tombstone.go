@@ -1,8 +1,8 @@
 package notes
 
 import (
-	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -83,8 +83,7 @@ func (n *Note) applyTombstones() {
 		return
 	}
 	if tombstones := n.Tombstones(); tombstones != nil {
-		spared := SparedBy(tombstones)
-		maps.DeleteFunc(n.records, func(_ string, record Record) bool { return !spared(record) })
+		*n = *n.Filter(SparedBy(tombstones))
 	}
 }
 
@@ -97,8 +96,8 @@ func HoldsForgotten(tombstones []Tombstone) func(data []byte) bool {
 }
 
 func holds(data []byte, spared func(Record) bool) bool {
-	for line := range lines(data) {
-		if record, ok := parseRecord(line); ok && !spared(record) {
+	for line := range strings.Lines(string(data)) {
+		if record, ok := parseRecord(trimLine(line)); ok && !spared(record) {
 			return true
 		}
 	}

@@ -98,9 +98,11 @@ func (v view) read(ctx context.Context, tips []notetree.Tip, commits []string) (
 }
 
 func (v view) note(blob string) (*Note, error) {
-	object, err := v.Blob(blob, MaxSize)
-	if object.Size > MaxSize {
+	note := &Note{}
+	size, err := v.Lines(blob, MaxSize, note.readLine)
+	if size > MaxSize {
 		return &Note{damaged: 1, oversized: true}, err
 	}
-	return Parse(object.Data), err
+	note.applyTombstones()
+	return note, err
 }

@@ -98,6 +98,20 @@ func TestShowIsInteractiveOnATerminal(t *testing.T) {
 	c.quit()
 }
 
+func TestOnlyTheMapCutsLongText(t *testing.T) {
+	const endOfStep3 = "file_11.c, linked in 22 ms"
+	repo := attached(t, 3000)
+	for _, option := range []string{"--step=3", "--json", "--markdown"} {
+		if out, err := ctxCommand(t, repo, "show", option).Output(); err != nil || !strings.Contains(string(out), endOfStep3) {
+			t.Errorf("%s: %v\n%s", option, err, out)
+		}
+	}
+	c := startConsole(t, repo, "show")
+	c.exchange("", "q: quit")
+	c.exchange("/"+endOfStep3+"\r\r", "file_11.c")
+	c.quit()
+}
+
 // BenchmarkFirstScreen times ctx show from its start until the first screen of a
 // 10 MB transcript is drawn, beside git reading the same note.
 func BenchmarkFirstScreen(b *testing.B) {

@@ -68,9 +68,9 @@ func (a *App) runShow(ctx context.Context, args []string, o showOptions) error {
 	case o.raw:
 		return a.showRaw(ctx, cfg, show, o.yes)
 	case o.markdown:
-		return a.answer(ctx, cfg, false, nil, func(page render.Page) { page.Markdown(show) })
+		return a.answer(ctx, cfg, false, nil, func(page render.Page) { page.Markdown(show.Whole()) })
 	case o.oneStep:
-		return a.showStep(ctx, cfg, show, o)
+		return a.showStep(ctx, cfg, show.Whole(), o)
 	case !o.json && show.Len() > 0 && a.interactive(cfg):
 		colour, err := terminal.ChooseColour(a.colour, a.getenv, cfg.Git, true)
 		if err != nil {
@@ -78,7 +78,7 @@ func (a *App) runShow(ctx context.Context, args []string, o showOptions) error {
 		}
 		return tui.Run(ctx, show, tui.Terminal{In: a.Stdin, Out: a.Stdout, Env: a.Env, Colour: colour})
 	}
-	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewShow(show) }, func(page render.Page) { page.Show(show) })
+	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewShow(show.Whole()) }, func(page render.Page) { page.Show(show) })
 }
 
 func (a *App) findShow(ctx context.Context, args []string) (show *query.Show, cfg config.Config, caveats []error, err error) {
@@ -93,7 +93,7 @@ func (a *App) findShow(ctx context.Context, args []string) (show *query.Show, cf
 		args = []string{"HEAD"}
 	}
 	if _, isLine := query.ParsePosition(args[0]); !isLine && len(args) == 1 {
-		show, err = l.Show(ctx, args[0])
+		show, err = l.Outline(ctx, args[0])
 	} else if at, positionErr := l.position(args); positionErr != nil {
 		err = positionErr
 	} else {

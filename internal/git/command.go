@@ -18,6 +18,9 @@ import (
 // pipes open after git has ended.
 const waitDelay = time.Second
 
+// pipeSize is the most that one read from git usually gives.
+const pipeSize = 64 << 10
+
 // An Error says which git command failed, and what it printed.
 type Error struct {
 	Args     []string
@@ -136,7 +139,7 @@ func (c *Command) start() (*bufio.Reader, error) {
 	if err != nil {
 		return nil, c.failure(err)
 	}
-	return bufio.NewReaderSize(stdout, 64<<10), nil
+	return bufio.NewReaderSize(stdout, pipeSize), nil
 }
 
 func (c *Command) failure(err error) error {

@@ -33,7 +33,8 @@ type Objects struct {
 
 // Objects starts a reader, which the caller must close.
 func (r *Repo) Objects(ctx context.Context) (*Objects, error) {
-	command := r.Command(ctx, "cat-file", "--batch")
+	// Above the threshold, git sends a packed object as it inflates it.
+	command := r.Command(ctx, "-c", "core.bigFileThreshold=1m", "cat-file", "--batch")
 	requests, err := command.cmd.StdinPipe()
 	if err != nil {
 		return nil, command.failure(err)
@@ -48,17 +49,73 @@ func (r *Repo) Objects(ctx context.Context) (*Objects, error) {
 // Get returns the object that name, such as an id or "HEAD:path", stands for.
 // An object larger than limit bytes comes without its data.
 func (o *Objects) Get(name string, limit int64) (Object, error) {
+	var data []byte
+	object, err := o.read(name, limit, func(content *io.LimitedReader) error {
+		data = make([]byte, content.N)
+		_, err := io.ReadFull(content, data)
+		return err
+	})
+	object.Data = data
+	return object, err
+}
+
+// Lines is [Objects.Get] for a caller that works on each line while git inflates
+// the next. A line keeps its newline, and the object comes without its data.
+func (o *Objects) Lines(name string, limit int64, visit func(line string)) (Object, error) {
+	return o.read(name, limit, func(content *io.LimitedReader) error {
+		lines := bufio.NewReaderSize(content, int(min(content.N, pipeSize)))
+		for {
+			line, err := lines.ReadString('\n')
+			if line != "" {
+				visit(line)
+			}
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+		}
+	})
+}
+
+// read asks for an object, and hands its content to use if it is within the limit.
+func (o *Objects) read(name string, limit int64, use func(content *io.LimitedReader) error) (Object, error) {
+	object, err := o.request(name)
+	if errors.Is(err, ErrMissing) {
+		return Object{}, err
+	}
+	content := &io.LimitedReader{R: o.answers, N: object.Size}
+	if err == nil && object.Size <= limit {
+		err = use(content)
+	}
+	if err == nil {
+		// A newline follows the content, so this also fails if git stopped short.
+		_, err = io.CopyN(io.Discard, o.answers, content.N+1)
+	}
+	if err != nil {
+		return Object{}, cmp.Or(o.Close(), fmt.Errorf("reading from git cat-file: %w", err))
+	}
+	return object, nil
+}
+
+// request returns the header of git's answer.
+func (o *Objects) request(name string) (Object, error) {
 	if strings.ContainsAny(name, "\r\n") {
 		return Object{}, fmt.Errorf("%q: %w", name, ErrMissing)
 	}
 	if _, err := io.WriteString(o.requests, name+"\n"); err != nil {
-		return Object{}, cmp.Or(o.Close(), err)
+		return Object{}, err
 	}
-	object, err := readObject(o.answers, limit)
-	if err != nil && !errors.Is(err, ErrMissing) {
-		return Object{}, cmp.Or(o.Close(), err)
+	header, err := o.answers.ReadString('\n')
+	if err != nil {
+		return Object{}, err
 	}
-	return object, err
+	if fields := strings.Fields(header); len(fields) == 3 {
+		if size, err := strconv.ParseInt(fields[2], 10, 64); err == nil {
+			return Object{ID: fields[0], Type: fields[1], Size: size}, nil
+		}
+	}
+	return Object{}, fmt.Errorf("%s: %w", strings.TrimSpace(header), ErrMissing)
 }
 
 // Close ends the process.
@@ -69,29 +126,4 @@ func (o *Objects) Close() error {
 	o.closed = true
 	_ = o.requests.Close() // Wait reports what matters
 	return o.command.failure(o.command.cmd.Wait())
-}
-
-// readObject reads one answer of cat-file --batch.
-func readObject(answers *bufio.Reader, limit int64) (Object, error) {
-	header, err := answers.ReadString('\n')
-	if err != nil {
-		return Object{}, fmt.Errorf("reading from git cat-file: %w", err)
-	}
-	fields := strings.Fields(header)
-	if len(fields) != 3 {
-		return Object{}, fmt.Errorf("%s: %w", strings.TrimSpace(header), ErrMissing)
-	}
-	size, err := strconv.ParseInt(fields[2], 10, 64)
-	if err != nil {
-		return Object{}, fmt.Errorf("%s: %w", strings.TrimSpace(header), ErrMissing)
-	}
-	object := Object{ID: fields[0], Type: fields[1], Size: size}
-	if size > limit {
-		_, err = io.CopyN(io.Discard, answers, size+1)
-		return object, err
-	}
-	data := make([]byte, size+1)
-	_, err = io.ReadFull(answers, data)
-	object.Data = data[:size]
-	return object, err
 }

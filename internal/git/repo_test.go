@@ -69,6 +69,29 @@ func TestObjectsGoesOnAfterMissingAndOversizeOnes(t *testing.T) {
 	}
 }
 
+func TestLinesAreWholeWhereverTheObjectIsKept(t *testing.T) {
+	repo := testrepo.New(t)
+	want := []string{"first\n", strings.Repeat("long", 1<<19) + "\n", "\n", "no newline"}
+	repo.Write("text", strings.Join(want, ""))
+	repo.Write("empty", "")
+	repo.CommitAll("first")
+	for _, kept := range []string{"loose", "packed"} {
+		objects, err := repo.Objects(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		visit := func(line string) { got = append(got, line) }
+		_, oversizeErr := objects.Lines("HEAD:text", 10, visit)
+		_, emptyErr := objects.Lines("HEAD:empty", 10, visit)
+		_, err = objects.Lines("HEAD:text", 4<<20, visit)
+		if err = errors.Join(oversizeErr, emptyErr, err, objects.Close()); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: %d lines, %v", kept, len(got), err)
+		}
+		repo.Git("repack", "-adq")
+	}
+}
+
 func TestCommitsAndRevisions(t *testing.T) {
 	repo := testrepo.New(t, "--object-format=sha256")
 	first := repo.CommitAll("first")

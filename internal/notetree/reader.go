@@ -66,14 +66,19 @@ func (r *Reader) Close() error {
 	return r.objects.Close()
 }
 
-func (r *Reader) get(name string, limit int64) (object git.Object, err error) {
+// tryLoose reads an object from its file, or else makes sure that git is running.
+func (r *Reader) tryLoose(name string, limit int64) (object git.Object, found bool, err error) {
 	if r.objects == nil {
-		if object, found := r.loose.Get(name, limit); found {
-			return object, nil
+		if object, found = r.loose.Get(name, limit); !found {
+			r.objects, err = r.start()
 		}
-		if r.objects, err = r.start(); err != nil {
-			return git.Object{}, err
-		}
+	}
+	return object, found, err
+}
+
+func (r *Reader) get(name string, limit int64) (git.Object, error) {
+	if object, found, err := r.tryLoose(name, limit); found || err != nil {
+		return object, err
 	}
 	return r.objects.Get(name, limit)
 }
@@ -131,6 +136,23 @@ func (r *Reader) Blob(id string, limit int64) (git.Object, error) {
 		return object, fmt.Errorf("cannot read a note: %w", err)
 	}
 	return object, nil
+}
+
+// Lines visits a note's lines as they are read, and returns its size. Of one that is
+// larger than limit it visits none.
+func (r *Reader) Lines(id string, limit int64, visit func(line string)) (size int64, err error) {
+	object, found, err := r.tryLoose(id, limit)
+	if found {
+		for line := range strings.Lines(string(object.Data)) {
+			visit(line)
+		}
+	} else if err == nil {
+		object, err = r.objects.Lines(id, limit, visit)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("cannot read a note: %w", err)
+	}
+	return object.Size, nil
 }
 
 // tree returns the empty tree for the empty id.

@@ -59,10 +59,12 @@ func (c *Commit) ClaimsLines() bool { return len(c.claims) > 0 }
 // wanted, since blame needs none.
 func (c *Commit) setNote(note *notes.Note, link Link) {
 	c.Note, c.Link, c.claims = note, link, note.Files()
-	c.sessions = sync.OnceValue(func() []provenance.Session {
-		stray := c.straySessions()
-		return slices.DeleteFunc(note.Sessions(), func(s provenance.Session) bool { return stray[SessionName{s.Agent, s.ID}] })
-	})
+	c.sessions = sync.OnceValue(func() []provenance.Session { return c.withoutStrays(note.Sessions()) })
+}
+
+func (c *Commit) withoutStrays(sessions []provenance.Session) []provenance.Session {
+	stray := c.straySessions()
+	return slices.DeleteFunc(sessions, func(s provenance.Session) bool { return stray[SessionName{s.Agent, s.ID}] })
 }
 
 func nameOf(source provenance.Source) SessionName { return SessionName{source.Agent, source.Session} }

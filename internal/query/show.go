@@ -19,6 +19,20 @@ type Show struct {
 	Commits     []*Commit // whose notes these are, oldest first; none for a local log
 	Transcripts []Transcript
 	Focus       int // the step that wrote the line asked for, or 0
+
+	outlined bool
+}
+
+// Whole returns the same steps with all of their text, where [Query.Outline] cut it.
+func (s *Show) Whole() *Show {
+	if !s.outlined {
+		return s
+	}
+	whole := s.Commits[0].Show()
+	for i, transcript := range s.Transcripts {
+		whole.Transcripts[i].Before, whole.Transcripts[i].BeforeCommit = transcript.Before, transcript.BeforeCommit
+	}
+	return whole
 }
 
 // A Transcript is a session whose steps are numbered.
@@ -122,6 +136,16 @@ func (s *Show) StepOf(session, call string) int {
 // of the session whose id starts with target. Where there are no transcripts,
 // the error is a negative answer that says why.
 func (q *Query) Show(ctx context.Context, target string) (*Show, error) {
+	show, err := q.Outline(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	return show.Whole(), nil
+}
+
+// Outline is [Query.Show] for a map of the steps, which must appear at once. Long
+// texts may be cut.
+func (q *Query) Outline(ctx context.Context, target string) (*Show, error) {
 	id, err := q.ResolveCommit(ctx, target)
 	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
 		if show, sessionErr := q.showSession(ctx, target); !errors.Is(sessionErr, ErrNoSession) {
@@ -131,7 +155,7 @@ func (q *Query) Show(ctx context.Context, target string) (*Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	show, err := q.showCommit(ctx, id)
+	show, err := q.showCommit(ctx, id, (*Commit).outline)
 	if err == nil && len(show.Transcripts) == 0 {
 		return nil, q.WhyNoTranscript(ctx, show.Commits[0])
 	}
@@ -151,7 +175,7 @@ func (q *Query) ShowLine(ctx context.Context, at Position) (*Show, error) {
 	return why.Show, nil
 }
 
-func (q *Query) showCommit(ctx context.Context, id string) (*Show, error) {
+func (q *Query) showCommit(ctx context.Context, id string, number func(*Commit) *Show) (*Show, error) {
 	const lookBack = "--max-count=50"
 	recent, err := q.repo.Commits(ctx, lookBack, "--first-parent", id, "--")
 	if err != nil {
@@ -161,12 +185,18 @@ func (q *Query) showCommit(ctx context.Context, id string) (*Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	show := commits[0].Show()
+	show := number(commits[0])
 	return show, q.addContext(ctx, show, recent[1:])
 }
 
 // Show numbers the commit's steps as [Query.Show] does, but adds none of an earlier commit.
 func (c *Commit) Show() *Show { return newShow(git.Short(c.ID), []*Commit{c}, c.Sessions()) }
+
+func (c *Commit) outline() *Show {
+	show := newShow(git.Short(c.ID), []*Commit{c}, c.withoutStrays(c.Note.Outline()))
+	show.outlined = true
+	return show
+}
 
 func newShow(target string, commits []*Commit, sessions []provenance.Session) *Show {
 	show, wrote, number := &Show{Target: target, Commits: commits}, writtenBy(commits), 0

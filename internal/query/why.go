@@ -72,7 +72,7 @@ func (q *Query) Why(ctx context.Context, at Position) (*Why, error) {
 	if commit := version.Written.Commit; commit.Note == nil || version.Older || !version.Origin.Credited() && commit.ClaimsLines() {
 		return why, nil
 	}
-	show, err := q.showCommit(ctx, version.Written.Commit.ID)
+	show, err := q.showCommit(ctx, version.Written.Commit.ID, (*Commit).Show)
 	if err != nil || len(show.Transcripts) == 0 {
 		return why, err
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -36,7 +37,8 @@ func Run(ctx context.Context, show *query.Show, t Terminal) error {
 
 // A model is the state of the view.
 type model struct {
-	show   *query.Show
+	show   *query.Show        // enough for the map
+	whole  func() *query.Show // decoded when a step is first opened or searched
 	page   render.Page
 	height int // of the body, above the status line; 0 until the size is known
 
@@ -56,7 +58,7 @@ type model struct {
 }
 
 func newModel(show *query.Show, colour terminal.Colour) *model {
-	return &model{show: show, page: render.Page{Colour: colour}, selected: max(show.Focus, 1), open: show.Focus > 0}
+	return &model{show: show, whole: sync.OnceValue(show.Whole), page: render.Page{Colour: colour}, selected: max(show.Focus, 1), open: show.Focus > 0}
 }
 
 func (m *model) Init() tea.Cmd { return nil }
@@ -93,7 +95,10 @@ func (m *model) resize(width, height int) {
 	m.scrollTo(scroll)
 }
 
-func (m *model) step(number int) query.Step { return *m.rows[m.rowOf[number]].Step }
+func (m *model) step(number int) query.Step {
+	step, _ := m.whole().Step(number) // the number is in range
+	return step
+}
 
 // goTo selects the nearest step to a number, and brings it onto the screen.
 func (m *model) goTo(number int) {
@@ -107,7 +112,7 @@ func (m *model) goTo(number int) {
 	row := m.rowOf[m.selected]
 	m.top = max(min(m.top, row), row-m.height+1)
 	if m.open {
-		m.lines, m.scroll = m.page.Lines(func(p render.Page) { p.Step(m.show, m.step(m.selected)) }), 0
+		m.lines, m.scroll = m.page.Lines(func(p render.Page) { p.Step(m.whole(), m.step(m.selected)) }), 0
 	}
 }
 

@@ -12,7 +12,7 @@ func TestProgramTakesNoData(t *testing.T) {
 	for command, want := range map[string]string{
 		"go test ./...":                        "go test",
 		"cd web && CI=1 timeout 60 npm test":   "npm test",
-		"/usr/bin/python3 -m pytest | tail":    "python3 -m pytest",
+		"/usr/bin/python3 -B -m pytest | tail": "python3 -m pytest",
 		"npm run test:unit -- hunter2":         "npm run test:unit",
 		"git add . && git -C web commit -m x":  "git commit",
 		"cd web; cat a | wc":                   "cat",

@@ -55,11 +55,15 @@ func nameOf(words []string) string {
 	if name == "git" && len(args) > 2 && args[0] == "-C" && isBalanced(args[1]) {
 		args = args[2:]
 	}
+	python := strings.HasPrefix(name, "python")
+	for python && len(args) > 0 && listed(" -B -I -u ", args[0]) {
+		args = args[1:]
+	}
 	switch {
 	case !isPlainWord(name):
 		return ""
 	case len(args) > 1 && isSubcommand(args[1]) &&
-		(args[0] == "run" && listed(scriptRunners, name) || args[0] == "-m" && strings.HasPrefix(name, "python")):
+		(args[0] == "run" && listed(scriptRunners, name) || args[0] == "-m" && python):
 		return name + " " + args[0] + " " + args[1]
 	case len(args) > 0 && isSubcommand(args[0]) && listed(suites, name):
 		return name + " " + args[0]

@@ -22,7 +22,9 @@ func appendFields(f fields, record Record) fields {
 			return f
 		}
 		name := rest[start : start+stringLength(rest[start:])]
-		rest = strings.TrimLeft(rest[start+len(name):], ": \t\r")
+		for rest = rest[start+len(name):]; rest[0] == ':' || rest[0] <= ' '; {
+			rest = rest[1:]
+		}
 		value := rest[:valueLength(rest)]
 		f, rest = append(f, field{unquote(name), value}), rest[len(value):]
 	}
@@ -57,7 +59,11 @@ func nestedLength(text string) int {
 func stringLength(text string) int {
 	for end := 0; ; {
 		end += 1 + strings.IndexByte(text[end+1:], '"')
-		if backslashes := end - len(strings.TrimRight(text[:end], `\`)); backslashes%2 == 0 {
+		backslashes := 0
+		for text[end-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if backslashes%2 == 0 {
 			return end + 1
 		}
 	}

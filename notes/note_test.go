@@ -93,14 +93,19 @@ func TestALongSessionKeepsEveryStep(t *testing.T) {
 	expectEqual(t, []provenance.Session{session}, note.Sessions())
 }
 
-func TestAnOutlineCutsLongTextButNoPrompt(t *testing.T) {
+func TestAnOutlineKeepsPromptsWholeAndLittleElse(t *testing.T) {
 	long, session := strings.Repeat("word ", 1000), everyField()
 	session.Steps = append(session.Steps,
 		provenance.Step{ID: "ask", Kind: provenance.Prompt, Time: second(50), Text: long},
 		provenance.Step{ID: "say", Kind: provenance.Message, Time: second(51), Text: long})
 	var note notes.Note
 	note.AddSession(session)
-	session.Steps[len(session.Steps)-1].Text = long[:400] + "..."
+	session.Steps[len(session.Steps)-1].Text = long[:300] + "..."
+	for _, step := range session.Steps {
+		if step.Call != nil {
+			step.Call.Output = ""
+		}
+	}
 	expectEqual(t, []provenance.Session{session}, note.Outline())
 }
 

@@ -14,16 +14,13 @@ import (
 
 // Sessions returns the sessions behind the commit, earliest first. One whose
 // prose was forgotten or not shared has no steps.
-func (n *Note) Sessions() []provenance.Session { return n.sessions(MaxSize) }
+func (n *Note) Sessions() []provenance.Session { return n.sessions(fields.step) }
 
 // Outline is [Note.Sessions] for a list with a line a step, and is faster on a long
-// transcript. Of a long message, reasoning or output it may have only the start.
-func (n *Note) Outline() []provenance.Session {
-	const textLimit = 400
-	return n.sessions(textLimit)
-}
+// transcript. Its calls have no output, and any long text but a prompt may be cut.
+func (n *Note) Outline() []provenance.Session { return n.sessions(fields.outlinedStep) }
 
-func (n *Note) sessions(textLimit int) []provenance.Session {
+func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []provenance.Session {
 	readers := map[string]*sessionReader{}
 	for _, record := range n.Records() {
 		if !record.is(KindSession, KindTitle, KindPrompt, KindMessage, KindClosing, KindReasoning,
@@ -39,7 +36,7 @@ func (n *Note) sessions(textLimit int) []provenance.Session {
 	}
 	sessions := make([]provenance.Session, 0, len(readers))
 	for _, key := range slices.Sorted(maps.Keys(readers)) {
-		sessions = append(sessions, readers[key].finish(textLimit))
+		sessions = append(sessions, readers[key].finish(decodeStep))
 	}
 	slices.SortStableFunc(sessions, func(a, b provenance.Session) int { return startOf(a).Compare(startOf(b)) })
 	return sessions
@@ -92,9 +89,8 @@ func (r *sessionReader) read(record Record) {
 	}
 }
 
-func (r *sessionReader) finish(textLimit int) provenance.Session {
-	r.session.Steps = decodeAll(r.steps, func(f fields, record Record) provenance.Step { return f.step(record, textLimit) })
-	r.session.Usage = decodeAll(r.usage, fields.usage)
+func (r *sessionReader) finish(decodeStep func(fields, Record) provenance.Step) provenance.Session {
+	r.session.Steps, r.session.Usage = decodeAll(r.steps, decodeStep), decodeAll(r.usage, fields.usage)
 	// Merging folds a started call into its outcome, and a message into its closing form.
 	session := provenance.Merge(r.session)
 	for _, step := range session.Steps {
@@ -126,15 +122,24 @@ func decodeAll[T any](records []Record, decode func(fields, Record) T) []T {
 	return values
 }
 
-func (f fields) step(record Record, textLimit int) provenance.Step {
-	if record.Kind == KindPrompt {
-		textLimit = MaxSize // the task may be anywhere in it
+func (f fields) step(record Record) provenance.Step {
+	return f.stepWith(record, f.text("text"), f.text("output"))
+}
+
+func (f fields) outlinedStep(record Record) provenance.Step {
+	const textLimit = 300
+	if record.Kind == KindPrompt { // the task may be anywhere in it
+		return f.step(record)
 	}
+	return f.stepWith(record, f.start("text", textLimit), "")
+}
+
+func (f fields) stepWith(record Record, text, output string) provenance.Step {
 	ord := f.text("ord")
 	seq, _ := strconv.ParseInt(ord[strings.LastIndex(ord, "/")+1:], 10, 64) // without one, ids break ties
 	step := provenance.Step{
 		ID: record.name(), Kind: provenance.StepKind(record.Kind), Time: parseTime(f.text("time")), Seq: seq,
-		Thread: f.text("thread"), Model: f.text("model"), Text: f.start("text", textLimit),
+		Thread: f.text("thread"), Model: f.text("model"), Text: text,
 	}
 	if !record.is(KindCall, KindStarted) {
 		return step
@@ -143,7 +148,7 @@ func (f fields) step(record Record, textLimit int) provenance.Step {
 	step.Call = &provenance.Call{
 		Tool: f.text("tool"), Action: provenance.Action(f.text("action")), Target: f.text("target"), Dir: f.text("dir"),
 		Outcome:  cmp.Or(provenance.Outcome(f.text("outcome")), provenance.Pending),
-		ExitCode: int(f.number("exit")), Output: f.start("output", textLimit), Commit: f.text("commit"),
+		ExitCode: int(f.number("exit")), Output: output, Commit: f.text("commit"),
 	}
 	if millis := f.get("ms"); millis.Exists() {
 		step.Call.Ended = step.Time.Add(time.Duration(millis.Int()) * time.Millisecond)

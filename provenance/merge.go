@@ -15,7 +15,11 @@ func CompareSteps(a, b Step) int {
 // form. The result shares calls with the parts.
 func Merge(parts ...Session) Session {
 	var merged Session
-	steps, responses := map[string]int{}, map[string]int{}
+	var stepCount, responseCount int
+	for _, part := range parts {
+		stepCount, responseCount = stepCount+len(part.Steps), responseCount+len(part.Usage)
+	}
+	steps, responses := make(map[string]int, stepCount), make(map[string]int, responseCount)
 	for _, part := range parts {
 		merged.Agent = cmp.Or(merged.Agent, part.Agent)
 		merged.ID = cmp.Or(merged.ID, part.ID)

@@ -72,10 +72,10 @@ func (d decoder) start(payload lazyjson.Value) {
 	if d.Thread != "" {
 		return
 	}
-	meta := parseMeta(payload)
-	d.Thread, d.Cwd = meta.thread, meta.dir
+	origin := parseOrigin(payload)
+	d.Thread, d.Cwd = origin.Thread, origin.Dir
 	d.b.Header = source.Header{
-		ID: cmp.Or(d.b.ID, meta.session), Dir: meta.dir,
+		ID: cmp.Or(d.b.ID, origin.Session), Dir: origin.Dir,
 		Version: payload.Get("cli_version").String(), Headless: payload.Get("originator").Is("codex_exec"),
 	}
 	d.FirstOrdinal = payload.Get("subagent_history_start_ordinal").Int()

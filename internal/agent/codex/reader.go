@@ -44,20 +44,20 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 		return nil, nil
 	}
 	places := source.NewPlaces(scope)
-	return logsIn(logDirs(home), scope, func(m meta) bool {
-		return scope.Wants(m.session) || scope.Wants(m.thread) || places.Near(m.dir)
+	return logsIn(logDirs(home), scope, func(origin source.Origin) bool {
+		return scope.Wants(origin.Session) || scope.Wants(origin.Thread) || places.Near(origin.Dir)
 	})
 }
 
 // Open returns the log at path and those of its subagents.
 func (Reader) Open(path string) ([]source.Log, error) {
-	own, err := readMeta(path)
+	own, err := readOrigin(path)
 	log, regular := source.Stat(source.Log{Agent: name, Path: path})
-	if own.thread == "" || !regular {
+	if own.Thread == "" || !regular {
 		return nil, err
 	}
-	logs := []source.Log{own.label(log)}
-	if own.thread != own.session {
+	logs := []source.Log{labelled(log, own)}
+	if own.Thread != own.Session {
 		return logs, nil
 	}
 	dirs := []string{filepath.Dir(path)}
@@ -65,7 +65,9 @@ func (Reader) Open(path string) ([]source.Log, error) {
 		dirs = logDirs(home)
 	}
 	// The log itself is of use even if its neighbours cannot be listed.
-	subagents, _ := logsIn(dirs, source.Scope{}, func(m meta) bool { return m.session == own.session && m.thread != own.thread })
+	subagents, _ := logsIn(dirs, source.Scope{}, func(origin source.Origin) bool {
+		return origin.Session == own.Session && origin.Thread != own.Thread
+	})
 	return append(logs, subagents...), nil
 }
 
@@ -107,7 +109,7 @@ func rolloutsIn(dir string, scope source.Scope, depth int) (logs []source.Log, p
 	return logs, problems
 }
 
-func logsIn(dirs []string, scope source.Scope, wanted func(meta) bool) (logs []source.Log, problems error) {
+func logsIn(dirs []string, scope source.Scope, wanted func(source.Origin) bool) (logs []source.Log, problems error) {
 	const depth = 3 // year, month and day
 	var all []source.Log
 	for _, dir := range dirs {
@@ -116,20 +118,20 @@ func logsIn(dirs []string, scope source.Scope, wanted func(meta) bool) (logs []s
 	}
 	all = source.Recent(all, scope.Since)
 	for i, origin := range scope.Origins(all, originOf) {
-		if m := (meta{origin.Session, origin.Thread, origin.Dir}); wanted(m) {
-			logs = append(logs, m.label(all[i]))
+		if wanted(origin) {
+			logs = append(logs, labelled(all[i], origin))
 		}
 	}
 	return logs, problems
 }
 
 func originOf(log source.Log) source.Origin {
-	m, _ := readMeta(log.Path) // Scan reports a log that cannot be read
-	if m.thread == "" {
-		m.thread = threadInName(log.Path)
-		m.session = m.thread
+	origin, _ := readOrigin(log.Path) // Scan reports a log that cannot be read
+	if origin.Thread == "" {
+		origin.Thread = threadInName(log.Path)
+		origin.Session = origin.Thread
 	}
-	return source.Origin{Session: m.session, Thread: m.thread, Dir: m.dir}
+	return origin
 }
 
 func isRollout(file string) bool {
@@ -144,54 +146,52 @@ func threadInName(path string) string {
 	return id[:max(0, strings.IndexAny(id, "_."))]
 }
 
-// meta is what a log's first record says. A subagent's session is its parent's.
-type meta struct{ session, thread, dir string }
-
-func parseMeta(payload lazyjson.Value) meta {
+// parseOrigin reads a log's first record. A subagent's session is its parent's.
+func parseOrigin(payload lazyjson.Value) source.Origin {
 	thread := payload.Get("id").String()
 	parent := cmp.Or(
 		payload.Get("parent_thread_id").String(),
 		payload.Get("source", "subagent", "thread_spawn", "parent_thread_id").String(),
 	)
-	m := meta{session: thread, thread: thread, dir: source.AbsPath("", payload.Get("cwd").String())}
+	origin := source.Origin{Session: thread, Thread: thread, Dir: source.AbsPath("", payload.Get("cwd").String())}
 	if parent != "" {
-		m.session = cmp.Or(payload.Get("session_id").String(), parent)
+		origin.Session = cmp.Or(payload.Get("session_id").String(), parent)
 	}
-	return m
+	return origin
 }
 
-func (m meta) label(log source.Log) source.Log {
-	if log.Session = m.session; m.thread != m.session {
-		log.Thread = m.thread
+func labelled(log source.Log, origin source.Origin) source.Log {
+	if log.Session = origin.Session; origin.Thread != origin.Session {
+		log.Thread = origin.Thread
 	}
 	return log
 }
 
-// readMeta reads as little of a log as it can. The first record ends with tens
+// readOrigin reads as little of a log as it can. The first record ends with tens
 // of kilobytes of instructions, and what is wanted comes before them.
-func readMeta(path string) (m meta, err error) {
+func readOrigin(path string) (origin source.Origin, err error) {
 	match := func(record lazyjson.Value) bool {
 		if record.Get("type").Is("session_meta") {
-			m = parseMeta(record.Get("payload"))
+			origin = parseOrigin(record.Get("payload"))
 		}
-		return m.thread != ""
+		return origin.Thread != ""
 	}
 	file, err := source.OpenFile(path)
 	if err != nil {
-		return m, err
+		return origin, err
 	}
 	head := make([]byte, 2<<10)
 	length, _ := io.ReadFull(file, head)
 	if err := file.Close(); err != nil {
-		return m, err
+		return origin, err
 	}
 	for _, key := range []string{`,"base_instructions":`, `,"instructions":`} {
 		if start, _, found := bytes.Cut(head[:length], []byte(key)); found && match(lazyjson.Parse(append(start, "}}"...))) {
-			return m, nil
+			return origin, nil
 		}
 	}
 	_, err = source.Sniff(path, match)
-	return m, err
+	return origin, err
 }
 
 // threadName returns the latest name that Codex's index has for a thread.

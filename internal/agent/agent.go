@@ -85,7 +85,7 @@ func Open(path string) ([]Log, error) {
 	if log, _ := source.Stat(Log{Path: path}); log.Size == 0 {
 		return nil, fmt.Errorf("reading %s: the file is empty", path)
 	}
-	return nil, fmt.Errorf("reading %s: %w: it is not an agent's log, flat JSON Lines or Markdown steps", path, ErrUnknownLayout)
+	return nil, fmt.Errorf("reading %s: %w", path, ErrUnknownLayout)
 }
 
 // Scan reads a log from a cursor, in order, until yield returns false. It

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/wording"
 )
@@ -20,7 +22,12 @@ func (a *App) attachCommand() *cobra.Command {
 		Short: "Add a session to a commit's note",
 		Long: "Attach adds a whole session to a commit's note, redacted, and credits it with the lines\n" +
 			"that its calls wrote. FILE is the log of any supported agent, flat JSON Lines or Markdown\n" +
-			"steps. SESSION is the id of a session whose log is on this machine.",
+			"steps. SESSION is the id of a session whose log is on this machine.\n\n" +
+			"Flat JSON Lines have a record for each prompt, call and message:\n\n" +
+			`  {"type":"user","message":"Handle an empty cart"}` + "\n" +
+			`  {"type":"tool_use","name":"Edit","input":{"path":"cart.py","old_string":"a","new_string":"b"}}` + "\n\n" +
+			"Markdown steps start with \"# Agent Session Transcript\" and a \"task:\" line, and have a\n" +
+			"heading such as \"## Step 1: Return early\" for each step.",
 		Example: "  ctx attach HEAD codemod.jsonl\n  ctx attach HEAD~2 3f2a7c92",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -53,11 +60,11 @@ func (a *App) runAttach(ctx context.Context, revision, source string, asJSON boo
 	recorder := capture.New(repo)
 	logs, err := a.logsToAttach(recorder, source)
 	if err != nil {
-		return err
+		return withKnownForms(err)
 	}
 	got, err := recorder.Attach(ctx, commit, logs)
 	if err != nil {
-		return err
+		return withKnownForms(err)
 	}
 	if got.Damaged > 0 {
 		a.say("warning: skipped %s", wording.Count(got.Damaged, "damaged record"))
@@ -70,6 +77,13 @@ func (a *App) runAttach(ctx context.Context, revision, source string, asJSON boo
 			git.Short(commit), wording.Count(got.Steps, "step"), wording.Count(got.Lines, "line"))
 		return nil
 	})
+}
+
+func withKnownForms(err error) error {
+	if !errors.Is(err, agent.ErrUnknownLayout) {
+		return err
+	}
+	return hint.Wrap(err, "give an agent's own log in UTF-8, flat JSON Lines or Markdown steps; ctx help attach shows those two forms")
 }
 
 func (a *App) logsToAttach(recorder *capture.Recorder, source string) ([]agent.Log, error) {

@@ -29,16 +29,20 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 		return err
 	}
 	// Every session teaches the redactor before any is stored, since a secret can pass between them.
-	parts := make([]part, len(e.Authors))
+	parts, offRecord := make([]part, len(e.Authors)), b.lastDisabled(s)
 	for i, author := range e.Authors {
-		if parts[i], err = b.readPart(ctx, s, e, author, redactor); err != nil {
+		if parts[i], err = b.readPart(ctx, s, e, author, offRecord); err != nil {
+			return err
+		}
+		redactor.Learn(parts[i].session)
+		if err := b.index.Secrets(ctx, evidence.Session{Agent: author.Agent, ID: author.Session}, redactor.Learn); err != nil {
 			return err
 		}
 	}
 	for i, p := range parts {
 		options := b.slimOptions(b.settings, e.edits.Roots(), redactor)
 		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
-		options.OffRecord = b.lastDisabled(s)
+		options.OffRecord = offRecord.Made
 		slim := provenance.Slim(p.session, options)
 		b.withholdUntracked(ctx, slim, s.changes)
 		if p.unread > 0 {
@@ -57,34 +61,32 @@ type part struct {
 	unread  int
 }
 
-func (b *batch) readPart(ctx context.Context, s subject, e explanation, author provenance.Author, redactor *redact.Redactor) (p part, err error) {
+func (b *batch) readPart(ctx context.Context, s subject, e explanation, author provenance.Author, offRecord state.Event) (p part, err error) {
 	name := evidence.Session{Agent: author.Agent, ID: author.Session}
-	if p.since, err = b.previousCommit(ctx, name, s, e.edits); err != nil {
+	if p.since, err = b.previousCommit(ctx, name, s, e.edits, offRecord); err != nil {
 		return p, err
 	}
-	if p.session, p.unread, err = e.edits.Turns(ctx, name, p.since, author.Calls); err != nil {
-		return p, err
-	}
-	redactor.Learn(p.session)
-	return p, b.index.Secrets(ctx, name, redactor.Learn)
+	p.session, p.unread, err = e.edits.Turns(ctx, name, p.since, author.Calls)
+	return p, err
 }
 
 // previousCommit returns when a session's work last went into a commit, or zero.
 // One that is later than the parent has been amended or reset away, and its work
 // belongs to this one.
-func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject, edits *evidence.Edits) (time.Time, error) {
+func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject, edits *evidence.Edits, offRecord state.Event) (time.Time, error) {
 	precedes := func(event state.Event) bool {
 		// Git dates a commit before its hooks run, so after slow ones only the id tells.
 		earlier := event.Commit == s.parentID || !event.Made.After(endOf(s.parent).Add(hookDelay))
 		return event.Commit != s.id && earlier && event.Made.Before(s.until)
 	}
-	// The work behind a commit that was made with recording off stays out of this note too.
-	ends := func(event state.Event) bool {
-		return precedes(event) && (slices.Contains(event.Sessions, name.ID) || Cause(event.Cause) == CauseDisabled)
-	}
+	ends := func(event state.Event) bool { return precedes(event) && slices.Contains(event.Sessions, name.ID) }
 	event := b.previous[name.ID]
 	if !ends(event) {
-		event, _ = b.history.Last(ends, name.ID, string(CauseDisabled))
+		event, _ = b.history.Last(ends, name.ID)
+	}
+	// The work behind a commit that was made with recording off stays out of this note too.
+	if precedes(offRecord) && offRecord.Made.After(event.Made) {
+		event = offRecord
 	}
 	if slices.Contains(event.Sessions, name.ID) {
 		return event.Made, nil
@@ -99,13 +101,13 @@ func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s sub
 	return s.parent, nil
 }
 
-// lastDisabled returns when a commit was last made with recording off, or zero. A
+// lastDisabled returns the last commit that was made with recording off, if any. A
 // note for that commit itself, which only the user can ask for, tells its whole story.
-func (b *batch) lastDisabled(s subject) time.Time {
+func (b *batch) lastDisabled(s subject) state.Event {
 	event, _ := b.history.Last(func(event state.Event) bool {
 		return Cause(event.Cause) == CauseDisabled && event.Commit != s.id && event.Made.Before(s.until)
 	}, string(CauseDisabled))
-	return event.Made
+	return event
 }
 
 // hookDelay allows for a hook that reads the clock a moment after git did.

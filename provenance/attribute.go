@@ -28,10 +28,19 @@ type Input struct {
 	// tree still has the committed content. They only corroborate a command
 	// that is known to write the path.
 	Modified map[string]time.Time
+	// Discards holds, by path, the signs that git threw work away.
+	Discards map[string]Discard
 	// Unchanged returns the lines of a file that the commit has but does not
 	// change, and nil for any other path. It may be nil. It is called only to
 	// follow a copy, a script or a file that was renamed before its first commit.
 	Unchanged func(path string) []string
+	// Uncommitted returns the lines of a file as the work tree has it at the commit,
+	// or nil. It may be nil. It tells code that was moved from code that was copied.
+	Uncommitted func(path string) []string
+	// Earlier returns the versions of a file in the parent's ancestors that were
+	// committed after a call began. It may be nil, and may return none for a file that
+	// nothing has written since the last call on it ended.
+	Earlier func(path string, began, ended time.Time) [][]string
 }
 
 // Result is what the sessions explain of a commit.
@@ -53,14 +62,20 @@ type Author struct {
 // aligns the outcome with the committed version. What the evidence does not
 // settle stays unclaimed.
 func Attribute(in Input) Result {
-	a := attribution{Input: in, roots: newRoots(in.Roots), calls: make([]map[string]bool, len(in.Sessions))}
+	a := attribution{
+		Input: in, roots: newRoots(in.Roots), calls: make([]map[string]bool, len(in.Sessions)),
+		spent: map[deed]bool{}, scratch: map[string]string{},
+	}
 	a.tree = replay.NewTree(replayChanges(in.Changes), a.unchanged)
 	for _, e := range timeline(in) {
 		a.play(e)
 	}
 	findings := make([][]finding, len(in.Changes))
 	deleted := make([][]Deletion, len(in.Changes))
-	for i, verdict := range a.tree.Finish() {
+	for i, verdict := range a.tree.Finish(a.uncommitted) {
+		if a.retyped(in.Changes[i], verdict) {
+			continue
+		}
 		findings[i], deleted[i] = a.findings(in.Changes[i], verdict), a.deletions(in.Changes[i], verdict)
 	}
 	// What is inferred may depend on whether a session wrote anything else.
@@ -81,11 +96,13 @@ func Attribute(in Input) Result {
 
 type attribution struct {
 	Input
-	roots roots
-	tree  *replay.Tree
-	acts  []*act // by ID
-	leads leads
-	calls []map[string]bool // for each session, the calls that are credited
+	roots   roots
+	tree    *replay.Tree
+	acts    []*act        // by ID
+	spent   map[deed]bool // what an earlier commit has had
+	leads   leads
+	scratch map[string]string // the text of files that a later command may use
+	calls   []map[string]bool // for each session, the calls that are credited
 }
 
 func replayChanges(changes []Change) []replay.Change {
@@ -104,6 +121,13 @@ func (a *attribution) unchanged(path string) []string {
 		return nil
 	}
 	return a.Unchanged(path)
+}
+
+func (a *attribution) uncommitted(path string) []string {
+	if a.Uncommitted == nil || isAbsolute(path) {
+		return nil
+	}
+	return a.Uncommitted(path)
 }
 
 // credit makes an act's session an author of the commit.
@@ -153,6 +177,7 @@ func (a *attribution) findings(change Change, verdict replay.Verdict) []finding 
 	for j := range Respaced(change) {
 		added[j] = false
 	}
+	a.dropRetired(findings, change, verdict)
 	passInwards(findings, change.New, added, verdict.Lines)
 	followBlocks(findings, change.New, added, verdict.Lines)
 	for j, f := range findings {
@@ -174,6 +199,9 @@ func (a *attribution) deletions(change Change, verdict replay.Verdict) []Deletio
 	places := map[Source]int{}
 	for _, remover := range verdict.Removers {
 		act := a.acts[remover.ID]
+		if a.spent[deed{act, change.Path}] {
+			continue
+		}
 		a.credit(act)
 		source := a.source(finding{act, act.origin, act.evidence})
 		if _, seen := places[source]; !seen {

@@ -199,6 +199,17 @@ func TestPeople(t *testing.T) {
 			w.save("a", cart+"# see b\n")
 			w.save("b", "import os\n"+discount)
 		}},
+		{name: "a move that leaves the file as it was", parent: files{"a": cart, "b": "import os\n"}, want: files{"b": ".AAA"}, play: func(w *world) {
+			w.write("a", cart+discount)
+			w.save("a", cart)
+			w.save("b", "import os\n"+discount)
+		}},
+		{name: "a copy from a file that is not committed", want: files{"b": "..."}, play: func(w *world) {
+			w.write("a", discount)
+			w.save("a", "")
+			w.save("b", discount)
+			w.input.Uncommitted = func(string) []string { return split(discount) }
+		}},
 		{name: "a rename before the first commit", want: files{"b": "AAA."}, play: func(w *world) {
 			w.write("a", discount)
 			w.save("a", "")

@@ -46,8 +46,9 @@ func (a *attribution) infer(change Change, findings []finding) []finding {
 		findings = make([]finding, len(change.New))
 	}
 	respaced, act := Respaced(change), a.newAct(found.event, Command, EvidenceInferred)
+	judged := spelledIn(found.effect) // the replay has had its say on these
 	for _, j := range change.Added {
-		if _, same := respaced[j]; same || findings[j].act != nil {
+		if _, same := respaced[j]; same || findings[j].act != nil || judged[lines.KeyOf(change.New[j])] && !lines.Stock(change.New[j]) {
 			continue
 		}
 		if found.effect.Op != shell.Declare || mentions(change.New[j], found.effect.Names) {

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/git-ctx/ctx/provenance/internal/lines"
 	"github.com/git-ctx/ctx/provenance/internal/replay"
 	"github.com/git-ctx/ctx/provenance/internal/shell"
@@ -37,12 +35,13 @@ func (a *attribution) play(e event) {
 	// unless the command may have brought in someone else's lines.
 	observed := map[string]bool{}
 	for _, edit := range call.Edits {
-		if edit.Observed && summary.Creative {
+		if edit.Observed && summary.Makes(edit.Path) {
 			observed[a.name(edit.Path)] = true
 		}
 	}
 	for _, effect := range summary.Effects {
 		if call.Outcome != Failed || !effect.Last {
+			effect.Unsure = effect.Unsure || effect.Chained && call.Outcome == Failed
 			a.playEffect(e, effect, observed)
 		}
 	}
@@ -54,9 +53,9 @@ func (a *attribution) play(e event) {
 		switch {
 		case !edit.Observed && call.Outcome != Failed:
 			a.playEdit(a.newAct(e, Agent, EvidenceExact), edit)
-		case edit.Observed && (summary.Creative || len(summary.Effects) == 0):
+		case edit.Observed && (observed[a.name(edit.Path)] || len(summary.Effects) == 0):
 			act := a.newAct(e, Command, EvidenceObserved)
-			act.Observed, act.Passive, act.spelled = true, !summary.Creative, spelled
+			act.Observed, act.Passive, act.spelled = true, !observed[a.name(edit.Path)], spelled
 			a.playEdit(act, edit)
 		}
 	}
@@ -76,13 +75,32 @@ func (a *attribution) playEdit(act *act, edit Edit) {
 	by, name := &act.Author, a.name(edit.Path)
 	switch edit.Op {
 	case OpDelete:
+		if edit.Before != nil {
+			a.tree.Edit(name, func(f *replay.File) { f.Observe(by, *edit.Before) })
+		}
 		a.tree.Delete(by, name)
 		return
 	case OpMove:
 		act.renames = true
 		a.tree.Move(by, a.name(edit.From), name)
+	case OpWrite:
+		a.keepScratch(act.event, name, edit.New)
+	case OpReplace:
+		a.keepScratch(act.event, name, strings.Replace(a.scratch[name], edit.Old, edit.New, 1))
 	}
+	a.mention(act.event, name, edit.New, edit.Hunks)
 	a.tree.Edit(name, func(f *replay.File) { a.apply(f, act, edit) })
+}
+
+// mention tells the replay of text that a person may yet move out of its file.
+func (a *attribution) mention(e event, name, text string, hunks []Hunk) {
+	if a.tree.Changes(name) || e.step.Time.Before(a.Since) {
+		return
+	}
+	a.tree.Mention(name, text)
+	for _, hunk := range replayHunks(hunks) {
+		a.tree.Mention(name, strings.Join(hunk.New, "\n"))
+	}
 }
 
 func (a *attribution) apply(f *replay.File, act *act, edit Edit) {
@@ -156,76 +174,4 @@ func unpatched(edit Edit) (before string, ok bool) {
 		old, done = append(append(old, written[done:start]...), hunk.Old...), start+len(hunk.New)
 	}
 	return strings.Join(append(old, written[done:]...), "\n"), true
-}
-
-func (a *attribution) playEffect(e event, effect shell.Effect, observed map[string]bool) {
-	act := a.newAct(e, Command, EvidenceExact)
-	by := &act.Author
-	switch effect.Op {
-	case shell.Generate, shell.Lock, shell.Declare, shell.Run:
-		a.leads.add(a.name(effect.Path), lead{e, effect})
-		return
-	case shell.Copy:
-		a.tree.Copy(by, a.name(effect.From), a.name(effect.Path))
-		return
-	case shell.Move:
-		act.renames = true
-		a.tree.Move(by, a.name(effect.From), a.name(effect.Path))
-		return
-	case shell.Write, shell.Append, shell.Insert, shell.Patch:
-		act.origin = Agent
-	case shell.Replace:
-		act.spelled = spelledIn(effect)
-	}
-	for _, name := range a.selected(effect) {
-		switch {
-		case observed[name]:
-		case effect.Op == shell.Remove:
-			a.tree.Delete(by, name)
-		case effect.Op == shell.Write:
-			a.tree.Edit(name, func(f *replay.File) { f.WriteOver(by, effect.Text, a.shown(e, name)) })
-		default:
-			a.tree.Edit(name, func(f *replay.File) { applyEffect(f, by, effect) })
-		}
-	}
-}
-
-// selected returns the files that an effect is on.
-func (a *attribution) selected(effect shell.Effect) []string {
-	name := a.name(effect.Path)
-	known := a.tree.Files(name)
-	if effect.Glob == "" {
-		if len(known) == 0 || effect.Op != shell.Remove && effect.Op != shell.Restore && effect.Op != shell.Filter {
-			return []string{name}
-		}
-		return known
-	}
-	return slices.DeleteFunc(slices.Clone(known), func(file string) bool {
-		matched, _ := doublestar.Match(effect.Glob, strings.TrimPrefix(file, name+"/"))
-		return !matched
-	})
-}
-
-func applyEffect(f *replay.File, by *replay.Author, effect shell.Effect) {
-	hunk := replay.Hunk{Old: lines.Split(effect.Old), New: lines.Split(effect.Text)}
-	switch effect.Op {
-	case shell.Append:
-		f.Append(by, effect.Text)
-	case shell.Insert:
-		f.Offer(by, hunk)
-	case shell.Patch:
-		f.Patch(by, []replay.Hunk{hunk})
-	case shell.Filter:
-		f.Filter(by, effect.Filter)
-	case shell.Restore:
-		f.Restore(by)
-	case shell.Replace:
-		which := replay.All
-		if effect.Once {
-			which = replay.First
-		}
-		if !f.Replace(by, effect.Old, effect.Text, which) && effect.Likely {
-			f.Offer(by, hunk)
-		}
-	}
 }

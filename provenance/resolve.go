@@ -3,6 +3,7 @@ package provenance
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/git-ctx/ctx/provenance/internal/lines"
 )
@@ -192,6 +193,33 @@ func Respaced(change Change) map[int]int {
 		}
 	}
 	return pairs
+}
+
+// Reformatted maps each line of after that a formatter may have made from lines of
+// before, which are not the same, to the indexes of those lines.
+func Reformatted(path string, before, after []string) map[int][]int {
+	old := lines.NewText(before)
+	for i, line := range before {
+		if lines.Trivial(line) && strings.ContainsAny(line, "()") {
+			old.Keys[i] = 0 // a formatter adds these, so an equal one may be of another statement
+		}
+	}
+	p := lines.Pair(old, lines.NewText(after))
+	p.Reflow(lines.EssenceIn(path))
+	p.Extend()
+	p.Unfold()
+	parts := map[int][]int{}
+	for j, link := range p.Links {
+		for i := link.From; i < link.To && link.Relation == lines.Reflowed; i++ {
+			if !lines.Trivial(before[i]) || link.To-link.From == 1 {
+				parts[j] = append(parts[j], i)
+			}
+		}
+		if parts[j] == nil && parts[j-1] != nil && link.Relation != lines.Same && !lines.Blank(after[j]) && closingBracket(after[j]) >= 0 {
+			parts[j] = parts[j-1]
+		}
+	}
+	return parts
 }
 
 // respaces reports whether a new line stands for an old one with the same text.

@@ -42,6 +42,9 @@ type Step struct {
 	Model  string
 	Text   string // for a call, the agent's own description of it, if any
 	Call   *Call  // set when Kind is ToolCall
+	// Follows names what a prompt came after, where the log says. A later prompt
+	// that follows the same has rewound the conversation. Slimming drops it.
+	Follows string
 }
 
 // Action is what a tool does, whatever its agent calls it.
@@ -77,7 +80,7 @@ type Call struct {
 	Ended    time.Time
 	ExitCode int       // of a failed command, where the log has it
 	Output   string    // the start and end of the result; empty for a file that was read
-	Shown    string    // the text of a file that was read, where asked for; dropped by slimming
+	Shown    string    // more of a result that shows files, where asked for; dropped by slimming
 	Commit   string    // the id, perhaps abbreviated, of a commit that the call made
 	Edits    []Edit    // dropped by slimming
 	Excerpts []Excerpt // made by slimming

@@ -32,6 +32,7 @@ type SlimOptions struct {
 // Reasons for leaving steps out.
 const (
 	omittedOutside   = "outside the repository"
+	omittedRewound   = "rewound"
 	omittedBudget    = "over budget"
 	omittedReasoning = "further reasoning"
 )
@@ -43,7 +44,8 @@ func Slim(session Session, opts SlimOptions) Session {
 	s := newSlimmer(opts)
 	steps := slices.Clone(session.Steps)
 	turns := splitTurns(steps)
-	chosen := s.choose(steps, turns)
+	branch, rewound := s.followBranch(steps, turns)
+	chosen := s.choose(steps, branch)
 	slim := Session{Agent: session.Agent, ID: session.ID, Version: session.Version, Headless: session.Headless}
 	slim.Omitted = slices.Clone(session.Omitted)
 	if dir, inside := s.roots.relative(session.Dir); inside && session.Dir != "" {
@@ -67,6 +69,7 @@ func Slim(session Session, opts SlimOptions) Session {
 		}
 	}
 	slim.omit(outside, omittedOutside)
+	slim.omit(s.chooseWithin(steps, rewound, chosen), omittedRewound) // their tokens still count
 	slim.Usage = s.usage(session.Usage, steps, chosen)
 	slices.SortStableFunc(slim.Steps, CompareSteps)
 	if opts.Budget > 0 {

@@ -70,6 +70,21 @@ func transcript(session provenance.Session) (all []string) {
 	return all
 }
 
+func TestRewoundTurnsAreLeftOut(t *testing.T) {
+	ask := func(text, follows string) provenance.Step {
+		return provenance.Step{Kind: provenance.Prompt, Text: text, Follows: follows}
+	}
+	session := sessionOf(
+		ask("Plan", ""), say(provenance.Message, "Shall I?"),
+		ask("No", "plan"), edit(root+"/a", "", "kept"), ask("Wait", "no"), command("ls"),
+		ask("Yes", "plan"), command("make"),
+	)
+	wantTranscript(t, slim(session, provenance.SlimOptions{}), "prompt Plan", "closing Shall I?", "prompt Yes", "command make", "4 rewound")
+	wantTranscript(t, slim(session, provenance.SlimOptions{Keep: map[string]bool{"3": true}}),
+		"prompt Plan", "closing Shall I?", "prompt No", "edit a", "prompt Yes", "command make", "2 rewound")
+	wantTranscript(t, slim(session, provenance.SlimOptions{Until: minute(3)}), "prompt Plan", "closing Shall I?", "prompt No", "edit a")
+}
+
 func wantTranscript(t *testing.T, session provenance.Session, want ...string) {
 	t.Helper()
 	if diff := cmp.Diff(want, transcript(session)); diff != "" {

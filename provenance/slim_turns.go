@@ -48,6 +48,40 @@ func (s *slimmer) offRecord(step Step) bool {
 	return !s.OffRecord.IsZero() && step.Time.Before(s.OffRecord)
 }
 
+// followBranch sets aside the turns that a person rewound, unless they wrote lines.
+func (s *slimmer) followBranch(steps []Step, turns []turn) (branch, rewound []turn) {
+	earliest := map[string]int{}
+	for n, t := range slices.Backward(turns) {
+		earliest[steps[t.start].Follows] = n
+	}
+	resumed := len(turns) // the earliest turn that a later prompt took back
+	for n, t := range slices.Backward(turns) {
+		if n >= resumed && !slices.ContainsFunc(steps[t.start:t.end], func(step Step) bool { return s.Keep[step.ID] }) {
+			rewound = append(rewound, t)
+		} else {
+			branch = append(branch, t)
+		}
+		// A rewind after the commit does not change its story.
+		if prompt := steps[t.start]; prompt.Follows != "" && (s.Until.IsZero() || !prompt.Time.After(s.Until)) {
+			resumed = min(resumed, earliest[prompt.Follows])
+		}
+	}
+	slices.Reverse(branch)
+	return branch, rewound
+}
+
+// chooseWithin picks the steps of some turns that are in the window, and counts them.
+func (s *slimmer) chooseWithin(steps []Step, turns []turn, chosen []bool) (count int) {
+	for _, t := range turns {
+		for i := t.start; i < t.end; i++ {
+			if chosen[i] = s.within(steps[i].Time); chosen[i] {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // choose picks the steps that tell this commit's story.
 func (s *slimmer) choose(steps []Step, turns []turn) []bool {
 	chosen := make([]bool, len(steps))

@@ -35,6 +35,33 @@ func TestRewriteKeepsWhatWasShown(t *testing.T) {
 			w.run("git diff", nil).Output = "--- a/a.py\n+++ b/a.py\n@@ -5 +5,2 @@\n     return amount\n+LIMIT = 5\n"
 			w.heredoc("a.py", mine+discount)
 		}},
+		{name: "a long output, and many later looks", parent: files{"x/a.py": cart}, want: files{"x/a.py": "......AAA"}, play: func(w *world) {
+			w.save("x/a.py", mine)
+			w.run("cd x && cat *.py", nil).Shown = mine
+			for range 9 {
+				w.run("head -1 x/a.py", nil).Output = "import math\n"
+			}
+			w.heredoc("x/a.py", mine+discount)
+		}},
+		{name: "a search", parent: files{"a.py": cart}, want: files{"a.py": "......AAA"}, play: func(w *world) {
+			w.save("a.py", mine)
+			w.run("rg -n LIMIT", nil).Output = "a.py:6:LIMIT = 5\n"
+			w.heredoc("a.py", mine+discount)
+		}},
+		{name: "a script", parent: files{"a.py": cart}, want: files{"a.py": "......AAA"}, play: func(w *world) {
+			w.save("a.py", mine)
+			w.run("cat a.py", nil).Output = mine
+			w.run("python3 - <<'EOF'\nopen('a.py', 'w').write('''"+mine+discount+"''')\nEOF", files{"a.py": mine + discount})
+		}},
+		{name: "a deletion that logs the file", parent: files{"a.py": cart}, want: files{"a.py": "......AAA"}, play: func(w *world) {
+			w.save("a.py", mine)
+			w.logEdit(provenance.Edit{Op: provenance.OpDelete, Before: new(mine)}, "a.py", "")
+			w.write("a.py", mine+discount)
+		}},
+		{name: "another file of that name", want: files{"b/a.py": "AAA"}, play: func(w *world) {
+			w.run("cat c/a.py b/*.py", nil).Output = discount
+			w.heredoc("b/a.py", discount)
+		}},
 		{name: "a person's new file, with its boilerplate", want: files{"a": ".......AAAAAAA"}, play: func(w *world) {
 			w.save("a", load)
 			w.read("%d\t%s\n")

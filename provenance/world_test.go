@@ -49,6 +49,7 @@ func newWorld(d detail, parent files) *world {
 		}
 		return nil
 	}
+	w.input.Uncommitted = func(path string) []string { return split(w.tree[path]) }
 	w.commit()
 	w.as(0)
 	return w

@@ -55,6 +55,8 @@ type finding struct {
 	Stamp    uint64   `json:"stamp,omitempty"` // of the logs that were examined
 	// Unfinished means that a log will have more to say about the commit.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// Discards are those that may have kept lines from being credited.
+	Discards map[string]provenance.Discard `json:"discards,omitempty"`
 }
 
 func failure(err error) finding {
@@ -73,7 +75,7 @@ func (f finding) retry() bool {
 func (f finding) late() bool { return f.Cause == CauseLateLog || f.Cause == CauseMissingLog }
 
 func (f finding) event(commit string, made time.Time) state.Event {
-	return state.Event{Commit: commit, Made: made, Sessions: f.Sessions, Cause: string(f.Cause), Detail: f.Detail}
+	return state.Event{Commit: commit, Made: made, Sessions: f.Sessions, Cause: string(f.Cause), Detail: f.Detail, Discards: f.Discards}
 }
 
 // examine builds a commit's note, which is empty if no session had a part in it.
@@ -88,6 +90,7 @@ func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
 		return finding{}, err
 	}
 	f := finding{note: &notes.Note{}, Lines: e.explained, Stamp: b.stamp, Unfinished: maker.unsure}
+	f.Discards = b.discardsThatMatter(s, e)
 	for _, claim := range e.Claims {
 		f.note.AddFile(claim)
 	}
@@ -104,6 +107,16 @@ func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
 	f.Cause, f.Detail = b.causeOf(f, s, e, maker)
 	f.complete = len(f.Sessions) > 0 && len(e.open) == 0
 	return f, nil
+}
+
+func (b *batch) discardsThatMatter(s subject, e explanation) map[string]provenance.Discard {
+	discards := map[string]provenance.Discard{}
+	for _, change := range e.open {
+		if discard, found := s.discards[change.Path]; found && b.index.MayTouch(b.repo.WorkTree, []string{change.Path}) {
+			discards[change.Path] = discard
+		}
+	}
+	return discards
 }
 
 func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (cause Cause, detail string) {

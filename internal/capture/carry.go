@@ -122,7 +122,11 @@ func (r *Recorder) withHeirs(ctx context.Context, entries map[string]state.Entry
 	stored, err := r.store.Read(ctx, family...)
 	fresh := map[string]*notes.Note{}
 	for id, f := range findings {
-		fresh[id] = notes.Merge(fresh[id], f.note)
+		own := f.note
+		if f.Lines > 0 && f.Lines <= entries[id].Lines {
+			own = own.Filter(func(record notes.Record) bool { return record.Kind != notes.KindFile })
+		}
+		fresh[id] = notes.Merge(fresh[id], own)
 		for _, heir := range entries[id].Heirs {
 			part := f.note
 			if creditedLines(f.note) <= creditedLines(stored[id]) && stored[id] != nil {

@@ -57,7 +57,7 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 }
 
 func (a *attempt) examineCommit(ctx context.Context, m move) finding {
-	a.id, a.base, a.parent = m.Commit, m.Commit+"^", m.parentMade
+	a.id, a.base, a.parent, a.moves = m.Commit, m.Commit+"^", m.parentMade, m.recent
 	if !m.on.Amend {
 		a.parentID = m.on.Head
 	}
@@ -79,6 +79,9 @@ func (a *attempt) remember(f finding, m move) error {
 		entry.Urgent = f.retry() || f.late()
 		if !f.retry() {
 			entry.Stamp = f.Stamp
+		}
+		if !entry.Urgent {
+			entry.Lines = f.Lines
 		}
 		err = a.queue.Put(entry)
 	}

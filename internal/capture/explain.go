@@ -3,14 +3,11 @@ package capture
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/evidence"
-	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -41,6 +38,9 @@ func (b *batch) explain(ctx context.Context, s subject) (explanation, error) {
 	if err != nil || len(best.Authors) > 0 && (known || best.unexplained == 0) {
 		return best, err
 	}
+	if known {
+		s.discards = inDoubt(s)
+	}
 	for _, tree := range b.trees {
 		if tree == own || !b.index.MayTouch(tree, pathsOf(s.changes)) {
 			continue
@@ -57,6 +57,15 @@ func (b *batch) explain(ctx context.Context, s subject) (explanation, error) {
 	return best, nil
 }
 
+// inDoubt asks as much of another tree's work as of work that may have been thrown away.
+func inDoubt(s subject) map[string]provenance.Discard {
+	discards := make(map[string]provenance.Discard, len(s.changes))
+	for _, change := range s.changes {
+		discards[change.Path] = provenance.Discard{At: s.until}
+	}
+	return discards
+}
+
 // explainFrom tries the work since the parent commit, which is usually all there
 // is to it, and goes further back only for the files that this leaves open.
 func (b *batch) explainFrom(ctx context.Context, s subject, workTree string) (explanation, error) {
@@ -67,8 +76,8 @@ func (b *batch) explainFrom(ctx context.Context, s subject, workTree string) (ex
 		return explanation{}, err
 	}
 	e := explanation{edits: edits}
-	unchanged := b.unchangedIn(ctx, s)
-	e.attribute(s, workTree, unchanged)
+	in := b.inputFor(ctx, s, workTree)
+	e.attribute(s, workTree, in)
 	if len(e.open) == 0 {
 		return e, nil
 	}
@@ -81,44 +90,20 @@ func (b *batch) explainFrom(ctx context.Context, s subject, workTree string) (ex
 	}
 	found, err := edits.AddEarlier(searching, pathsOf(e.open))
 	if e.cutShort = err != nil; found && !e.cutShort {
-		e.attribute(s, workTree, unchanged)
+		e.attribute(s, workTree, in)
 	}
 	return e, ctx.Err()
 }
 
-func (e *explanation) attribute(s subject, workTree string, unchanged func(string) []string) {
+func (e *explanation) attribute(s subject, workTree string, in provenance.Input) {
 	if sessions := e.edits.Sessions(); len(sessions) > 0 {
-		in := provenance.Input{
-			Roots: e.edits.Roots(), Changes: s.changes, Sessions: sessions,
-			Commit: s.id, Since: s.parent, Until: s.until, Unchanged: unchanged,
-		}
+		in.Roots, in.Sessions = e.edits.Roots(), sessions
 		if slices.ContainsFunc(sessions, ranCommands) {
 			in.Modified = s.modificationTimes(workTree)
 		}
 		e.Result = provenance.Attribute(in)
 	}
 	e.coverage = cover(s.changes, e.Claims)
-}
-
-// unchangedIn returns a reader of the files that a commit leaves as they were.
-func (b *batch) unchangedIn(ctx context.Context, s subject) func(path string) []string {
-	changed := sync.OnceValue(func() []string { return slices.Sorted(slices.Values(pathsOf(s.changes))) })
-	return func(path string) []string {
-		if _, found := slices.BinarySearch(changed(), path); found || !fs.ValidPath(path) || path == "." {
-			return nil
-		}
-		if b.objects == nil {
-			var err error
-			if b.objects, err = b.repo.Objects(ctx); err != nil {
-				return nil
-			}
-		}
-		file, err := b.objects.Get(cmp.Or(s.id, ":0")+":"+path, git.MaxTextSize)
-		if err != nil || file.Type != "blob" || len(file.Data) == 0 {
-			return nil
-		}
-		return splitLines(file.Data)
-	}
 }
 
 func ranCommands(session provenance.Session) bool {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/capture/departure"
 	"github.com/git-ctx/ctx/internal/capture/evidence"
 	"github.com/git-ctx/ctx/internal/git"
 )
@@ -29,7 +30,7 @@ type attempt struct {
 }
 
 func (r *Recorder) newAttempt() *attempt {
-	a := &attempt{Recorder: r, subject: subject{workTree: r.repo.WorkTree, hints: agent.Active(r.user)}}
+	a := &attempt{Recorder: r, subject: subject{live: true, workTree: r.repo.WorkTree, hints: agent.Active(r.user)}}
 	a.madeAt(time.Now())
 	return a
 }
@@ -65,14 +66,16 @@ func (a *attempt) run(ctx context.Context) finding {
 		if worker.parent, err = parent(); err != nil {
 			return finding{}, err
 		}
-		// This reads what is new in the logs while git makes the diff. It is asked again later.
 		b := worker.newBatch(ctx, worker.logs)
-		_, _ = b.whoCommitted(ctx, worker.subject)
+		if err := b.index.CatchUp(ctx, worker.parent, worker.from); err != nil { // while git makes the diff
+			return finding{}, err
+		}
 		all, err := changes()
 		if err != nil {
 			return finding{}, err
 		}
 		worker.setChanges(all)
+		worker.discards = departure.Discards(worker.repo, worker.moves, worker.changes)
 		return worker.examine(ctx, b)
 	})
 }

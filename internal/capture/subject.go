@@ -23,6 +23,10 @@ type subject struct {
 	from     time.Time    // it was made at or after from,
 	until    time.Time    // and at or before until
 	hints    []agent.Hint // of the shell that made it
+
+	live     bool              // git waits, so the work tree is as the commit found it
+	moves    []git.ReflogEntry // the latest, while git waits
+	discards map[string]provenance.Discard
 }
 
 // madeAt takes the exact time that a hook saw.
@@ -59,8 +63,9 @@ func (r *Recorder) eachSubject(ctx context.Context, commits []git.Commit, visit 
 	for _, parent := range parents {
 		byID[parent.ID] = parent
 	}
+	discards := r.history.Discards()
 	return r.repo.Changes(ctx, ids, nil, func(id string, changes []git.Change) error {
-		commit, s := byID[id], subject{id: id}
+		commit, s := byID[id], subject{id: id, discards: discards[id]}
 		s.setChanges(changes)
 		s.madeIn(commit.Committer.When)
 		if len(commit.Parents) > 0 {

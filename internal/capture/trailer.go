@@ -61,7 +61,7 @@ func (a *attempt) examineStaged(ctx context.Context) (finding, error) {
 			a.base, a.parent = commits[1].ID, commits[1].Committer.When
 		}
 	}
-	a.parentID = a.base
+	a.parentID, a.moves = a.base, m.recent
 	f := a.run(ctx)
 	a.saveDraft(on, f)
 	return f, nil

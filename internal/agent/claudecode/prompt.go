@@ -25,6 +25,7 @@ func userMessage(s *state, record lazyjson.Value, b *source.Builder) {
 		result(s, block, detail, b)
 	}
 	if len(results) == 0 && fromPerson(record) && !record.Get("isCompactSummary").Bool() {
+		b.Follows = record.Get("parentUuid").String()
 		prompt(record.Get("uuid").String(), content, b)
 	}
 }

@@ -56,6 +56,39 @@ func result(id, fields, detail string) string {
 	return user(`"toolUseResult":`+detail+`,`, fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,%s}]`, id, fields))
 }
 
+func TestNotebookEdits(t *testing.T) {
+	const input = `{"notebook_path":"a.ipynb","new_source":"x = 1\ny"}`
+	session := readertest.ReadLines(t, reader,
+		use("1", "NotebookEdit", input), result("1", `"content":"ok"`, `{"original_file":"old","updated_file":"new"}`),
+		use("2", "NotebookEdit", input),
+	)
+	if edit := session.Steps[0].Call.Edits[0]; edit.Op != provenance.OpWrite || edit.New != "new" || *edit.Before != "old" {
+		t.Errorf("with its result, the edit is %+v", edit)
+	}
+	if got, want := session.Steps[1].Call.Edits[0].New, `"source": "x = 1\ny"`; got != want {
+		t.Errorf("without one, it inserts %s, want %s", got, want)
+	}
+}
+
+func TestLongOutputOfAFileIsShown(t *testing.T) {
+	output := `"content":"` + strings.Repeat(`a line\n`, 900) + `the middle\n` + strings.Repeat(`a line\n`, 900) + `"`
+	log := source.Log{Path: filepath.Join(t.TempDir(), "s.jsonl"), Reads: true}
+	records := []string{use("1", "Bash", `{"command":"cat a"}`), result("1", output, "{}"), use("2", "Bash", `{"command":"make"}`), result("2", output, "{}")}
+	if err := os.WriteFile(log.Path, []byte(strings.Join(records, "\n")+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var shown []bool
+	_, err := reader.Scan(log, source.Cursor{}, func(segment source.Segment) bool {
+		for _, step := range segment.Session.Steps {
+			shown = append(shown, strings.Contains(step.Call.Shown+step.Call.Output, "the middle"))
+		}
+		return true
+	})
+	if err != nil || !slices.Equal(shown, []bool{true, false}) {
+		t.Errorf("the middle is kept: %v, error %v", shown, err)
+	}
+}
+
 func TestOnlyTypedTextIsAPrompt(t *testing.T) {
 	session := readertest.ReadLines(t, reader,
 		user(`"isMeta":true,`, `"A skill's instructions"`),

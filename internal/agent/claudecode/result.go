@@ -43,6 +43,10 @@ func addEffect(edits []provenance.Edit, detail lazyjson.Value) {
 		return
 	}
 	first := &edits[0]
+	if notebook := detail.Get("updated_file"); notebook.IsString() && !notebook.Is("") {
+		first.Op, first.New, first.Before = provenance.OpWrite, notebook.String(), new(detail.Get("original_file").String())
+		return
+	}
 	if original := detail.Any("originalFile", "originalFileContents"); original.IsString() || detail.Get("type").Is("create") {
 		first.Before = new(original.String())
 	}

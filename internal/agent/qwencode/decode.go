@@ -39,6 +39,7 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 	switch string(kind.Word()) {
 	case "user":
 		if b.Thread == "" && fromPerson(record) {
+			b.Follows = record.Get("parentUuid").String()
 			b.Say(provenance.Prompt, record.Get("uuid").String(), source.Typed(source.Text(parts)))
 		}
 	case "assistant":

@@ -30,6 +30,8 @@ type Builder struct {
 	Time   time.Time
 	Thread string // starts as the log's Thread
 	Model  string
+	// Follows is the id of the record that this one came after, in a log that can branch.
+	Follows string
 
 	log          Log
 	beforePrompt func() // ends the segment before the current line
@@ -64,7 +66,9 @@ func (b *Builder) Say(kind provenance.StepKind, id, text string) {
 		}
 	}
 	if step, _ := b.step(kind, id); step.Call == nil {
-		step.Text = text
+		if step.Text = text; kind == provenance.Prompt {
+			step.Follows = b.Follows
+		}
 	}
 }
 
@@ -113,12 +117,17 @@ func (b *Builder) Finish(id string, result Result) *provenance.Call {
 			result.Output = nil
 		}
 		result.Apply(call)
-		if b.log.Reads && call.Action == provenance.ActionRead && call.Outcome == provenance.Succeeded && result.Output != nil {
-			call.Shown = clip(result.Output(), shownOutput)
-		}
+		b.KeepShown(call, result)
 		b.Release(id)
 	}
 	return call
+}
+
+// KeepShown gives a finished call the text of the files that it showed, if that was asked for.
+func (b *Builder) KeepShown(call *provenance.Call, result Result) {
+	if b.log.Reads && result.Output != nil && showsFiles(call) {
+		call.Shown = clip(result.Output(), shownOutput)
+	}
 }
 
 // Release stops waiting for a call whose result will not be logged.

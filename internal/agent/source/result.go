@@ -18,6 +18,8 @@ const (
 	secretOutput  = 256 << 10 // redaction learns the values in it
 )
 
+const clipMark = "\n[…]\n"
+
 // A Result is how a call ended.
 type Result struct {
 	Failed   bool
@@ -46,6 +48,20 @@ func (r Result) Apply(call *provenance.Call) {
 		limit = secretOutput
 	}
 	call.Output = clip(output, limit)
+}
+
+// showsFiles reports whether a call printed files, of which its Output lacks some.
+func showsFiles(call *provenance.Call) bool {
+	if call.Action != provenance.ActionCommand || !strings.Contains(call.Output, clipMark) {
+		return call.Action == provenance.ActionRead && call.Outcome == provenance.Succeeded
+	}
+	for word := range strings.FieldsSeq(call.Target) {
+		switch word {
+		case "cat", "sed", "nl", "head", "tail", "bat", "diff", "Get-Content":
+			return true
+		}
+	}
+	return false
 }
 
 // ExitCodeAfter returns the number that follows the last label in output, or 0.
@@ -78,7 +94,7 @@ func clip(text string, limit int) string {
 			break
 		}
 	}
-	if text = head + "\n[…]\n" + tail; !utf8.ValidString(text) {
+	if text = head + clipMark + tail; !utf8.ValidString(text) {
 		return strings.ToValidUTF8(text, "")
 	}
 	return text

@@ -113,7 +113,7 @@ func (s *scanner[State]) readLines() error {
 
 func (s *scanner[State]) record(record lazyjson.Value) {
 	b := &s.builder
-	b.Time, b.Thread, b.Model = time.Time{}, b.log.Thread, ""
+	b.Time, b.Thread, b.Model, b.Follows = time.Time{}, b.log.Thread, "", ""
 	if s.decode(&s.state, record, b) {
 		s.known = true
 	} else {

@@ -63,7 +63,11 @@ func edits(name string, input lazyjson.Value, path, dir string) []provenance.Edi
 
 // Edits returns the edits of a file that a tool's input has the shape of.
 func Edits(input lazyjson.Value, path string) (found []provenance.Edit) {
-	if text := input.Any("new_string", "replacement", "new_source"); text.IsString() {
+	if cell := input.Get("new_source"); cell.IsString() {
+		// The tool stores a cell's source as one JSON string.
+		return []provenance.Edit{{Op: provenance.OpReplace, Path: path, New: `"source": ` + string(cell.Raw())}}
+	}
+	if text := input.Any("new_string", "replacement"); text.IsString() {
 		return []provenance.Edit{{
 			Op: provenance.OpReplace, Path: path, Old: input.Get("old_string").String(), New: text.String(),
 			All: input.Get("replace_all").Bool() || input.Get("replace_all").Is("true") || input.Get("expected_replacements").Int() > 1,

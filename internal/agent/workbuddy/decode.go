@@ -14,6 +14,8 @@ type state struct {
 	Dir     string      `json:"dir,omitempty"`
 	Copying bool        `json:"copying,omitempty"` // among the records that a fork copied
 	Named   bool        `json:"named,omitempty"`   // a person gave the session its title
+	Last    string      `json:"last,omitempty"`    // the id of the latest record of the conversation
+	Asked   string      `json:"asked,omitempty"`   // the parentId of the latest message in the user's role
 	Waiting []openCall  `json:"waiting,omitempty"`
 	Backups fileBackups `json:"backups,omitempty"`
 }
@@ -40,6 +42,7 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 	b.ReadHeader(record, &s.Dir)
 	provider := record.Get("providerData")
 	b.Time, b.Model = record.Get("timestamp").Time(), provider.Any("model", "requestModelName", "requestModelId").String()
+	b.Follows = s.follow(record)
 	switch kind := record.Get("type"); string(kind.Word()) {
 	case "message":
 		message(record, b)
@@ -66,6 +69,22 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 	}
 	usage(record, b)
 	return true
+}
+
+// follow returns the parent of a message in the user's role. Where a provider
+// repeats its ids, two messages can have the same one without being branches.
+func (s *state) follow(record lazyjson.Value) (parent string) {
+	if record.Get("role").Is("user") {
+		asked := record.Get("parentId").String()
+		if asked != s.Asked || asked != s.Last {
+			parent = asked
+		}
+		s.Asked = asked
+	}
+	if record.Get("parentId").Exists() {
+		s.Last = record.Get("id").String()
+	}
+	return parent
 }
 
 // stepID names a step of text. A record's id is its provider's id for the
@@ -140,6 +159,7 @@ func result(s *state, record lazyjson.Value, b *source.Builder) {
 			outcome.Failed = true
 		}
 		outcome.Apply(call)
+		b.KeepShown(call, outcome)
 		b.Release(id)
 	}
 }

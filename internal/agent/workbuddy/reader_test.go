@@ -3,6 +3,7 @@ package workbuddy_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/agent/readertest"
@@ -46,6 +47,26 @@ func TestDesktopRecords(t *testing.T) {
 	want := provenance.Usage{ID: "r1", Model: "glm", Requested: "auto", Trace: "t1", Tokens: provenance.Tokens{Input: 6, Output: 2, CacheRead: 4}}
 	if session.Title != "A fix" || len(session.Usage) != 1 || session.Usage[0] != want {
 		t.Errorf("title %q, usage %+v", session.Title, session.Usage)
+	}
+}
+
+func TestPromptsFollowTheirParents(t *testing.T) {
+	message := func(role, id, parent string) string {
+		return `{"type":"message","role":"` + role + `","id":"` + id + `","parentId":"` + parent + `","content":[{"text":"x"}]}`
+	}
+	session := readertest.ReadLines(t, workbuddy.WorkBuddy(),
+		message("user", "u1", "r1"), message("assistant", "r2", "u1"),
+		message("user", "u2", "r1"), message("assistant", "r1", "u2"), // a rewind, and then a repeated id
+		message("user", "u3", "r1"),
+	)
+	var got []string
+	for _, step := range session.Steps {
+		if step.Kind == provenance.Prompt {
+			got = append(got, step.Follows)
+		}
+	}
+	if want := []string{"r1", "r1", ""}; !slices.Equal(got, want) {
+		t.Errorf("the prompts follow %q, want %q", got, want)
 	}
 }
 

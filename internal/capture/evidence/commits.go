@@ -26,10 +26,7 @@ const longestCall = time.Hour
 // to be made.
 func (x *Index) CommitCalls(ctx context.Context, id string, parent, from, to time.Time) ([]CommitCall, error) {
 	var calls []CommitCall
-	for _, l := range x.writtenSince(parent) {
-		if l.Modified.Before(from.Add(-longestCall)) {
-			break
-		}
+	for _, l := range x.mayHaveCommitted(parent, from) {
 		if err := l.update(ctx); err != nil {
 			return nil, err
 		}
@@ -47,6 +44,24 @@ func (x *Index) CommitCalls(ctx context.Context, id string, parent, from, to tim
 		}
 	}
 	return calls, nil
+}
+
+// CatchUp reads ahead what is new in the logs that [Index.CommitCalls] will need.
+func (x *Index) CatchUp(ctx context.Context, parent, from time.Time) error {
+	for _, l := range x.mayHaveCommitted(parent, from) {
+		if err := l.update(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *Index) mayHaveCommitted(parent, from time.Time) []*logIndex {
+	logs := x.writtenSince(parent)
+	if old := slices.IndexFunc(logs, func(l *logIndex) bool { return l.Modified.Before(from.Add(-longestCall)) }); old >= 0 {
+		return logs[:old]
+	}
+	return logs
 }
 
 func (c commitCall) spans(from, to time.Time) bool {

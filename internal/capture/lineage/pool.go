@@ -26,6 +26,7 @@ type line struct {
 type version struct {
 	blob  string
 	lines []line
+	text  []string // nil if the commit is gone
 }
 
 // A removal is what an old commit took out of one file.
@@ -120,7 +121,7 @@ func (p *pool) addChange(commit *Commit, change provenance.Change, claims []prov
 		before = versions[i].lines
 		versions = slices.Delete(versions, i, i+1)
 	}
-	p.versions[change.Path] = append(versions, version{change.Blob, p.linesAfter(commit, change, claims, before)})
+	p.versions[change.Path] = append(versions, version{change.Blob, p.linesAfter(commit, change, claims, before), change.New})
 }
 
 func removalOf(commit *Commit, change provenance.Change, claims []provenance.Claim) removal {

@@ -63,14 +63,50 @@ func (p *pool) takeLines(s *share, change provenance.Change, paths []string) {
 			indexes[j] = 0
 			continue
 		}
-		a := p.authors[index]
-		overlap := s.overlap(a.commit)
-		if text := strings.TrimSpace(change.New[j]); text != "" {
-			overlap.Lines, overlap.Bytes = overlap.Lines+1, overlap.Bytes+len(text)
-		}
-		s.sessions[sessionOf(a.Source)] = true
+		s.count(p.authors[index], change.New[j])
 	}
 	s.authors[change.Path] = indexes
+	for _, path := range paths {
+		for _, v := range p.versions[path] {
+			p.takeReformatted(s, change, v)
+		}
+	}
+}
+
+// takeReformatted gives a change the agents' lines that it has only as a formatter left them.
+func (p *pool) takeReformatted(s *share, change provenance.Change, v version) {
+	indexes := s.authors[change.Path]
+	isLeft := func(l line) bool {
+		return p.authors[l.author].Origin.Credited() && p.unspent[written{l.author, l.print}] > 0 && !isFiller(l.print)
+	}
+	if v.text == nil || !slices.ContainsFunc(change.Added, func(j int) bool { return indexes[j] == 0 }) || !slices.ContainsFunc(v.lines, isLeft) {
+		return
+	}
+	parts, used := provenance.Reformatted(change.Path, v.text, change.New), map[int]bool{}
+	for _, j := range change.Added {
+		if indexes[j] != 0 || parts[j] == nil || slices.ContainsFunc(parts[j], func(i int) bool { return !isLeft(v.lines[i]) }) {
+			continue
+		}
+		a := p.authors[v.lines[parts[j][0]].author]
+		a.Evidence = provenance.EvidenceFormatted
+		indexes[j] = p.indexOf(a.commit, a.Source)
+		for _, i := range parts[j] {
+			used[i] = true
+		}
+	}
+	for i := range used {
+		if p.spend(v.lines[i].author, v.text[i]) {
+			s.count(p.authors[v.lines[i].author], v.text[i])
+		}
+	}
+}
+
+func (s *share) count(a author, text string) {
+	overlap := s.overlap(a.commit)
+	if text = strings.TrimSpace(text); text != "" {
+		overlap.Lines, overlap.Bytes = overlap.Lines+1, overlap.Bytes+len(text)
+	}
+	s.sessions[sessionOf(a.Source)] = true
 }
 
 // takeRemovals finds the old commits that removed the same lines, or that made

@@ -9,17 +9,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/capture/departure"
 	"github.com/git-ctx/ctx/internal/capture/lineage"
 	"github.com/git-ctx/ctx/internal/capture/recovery"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/provenance"
 )
 
 const (
@@ -52,6 +51,9 @@ type Outcome struct {
 // A group is a [lineage.Rewrite], in ids.
 type group struct {
 	replaced, candidates, earlier, heirs []string
+
+	// departure, if not nil, is when the candidates may have been thrown away.
+	departure *departure.Departure
 
 	doubtful, partial, reexamined bool
 	inWorkTree                    bool // the work tree may have more of the old commits' lines
@@ -155,20 +157,27 @@ func (c Carrier) rewriteOf(g group, commits lineage.Set) lineage.Rewrite {
 		bare.Note, r.Heirs[last] = nil, &bare
 	}
 	if g.inWorkTree {
-		r.WorkTree = c.readWorkTree
+		r.WorkTree = func(path string) []string { return git.ReadWorkTree(c.repo.WorkTree, path) }
+	}
+	if g.departure != nil {
+		r.Discard = discardOf(*g.departure, r.Candidates, r.Heirs[0])
+		r.Doubtful = r.Doubtful || r.Discard != nil
 	}
 	return r
 }
 
-// readWorkTree returns a file's lines, or nil if it is not there or not plain text.
-func (c Carrier) readWorkTree(path string) []string {
-	if !filepath.IsLocal(path) { // it may come from someone else's note
-		return nil
+// discardOf returns the sign, if there is one, that the commits' files lost their work.
+func discardOf(d departure.Departure, commits []*lineage.Commit, heir *lineage.Commit) *provenance.Discard {
+	var paths []string
+	for _, commit := range commits {
+		for _, change := range commit.Changes {
+			paths = append(paths, change.Path)
+		}
 	}
-	path = filepath.Join(c.repo.WorkTree, filepath.FromSlash(path))
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxTextSize {
-		return nil
+	// Agents save a file by making it anew.
+	byAgent := slices.ContainsFunc(heir.Note.Files(), func(claim provenance.Claim) bool { return slices.Contains(paths, claim.Path) })
+	if fate := d.FateOfAll(paths); fate == departure.Remade && !byAgent || fate == departure.Replaced {
+		return &provenance.Discard{Certain: fate == departure.Replaced}
 	}
-	content, _ := os.ReadFile(path) // what cannot be read holds no lines
-	return strings.Split(string(content), "\n")
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/capture/departure"
 	"github.com/git-ctx/ctx/internal/capture/recovery"
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
@@ -69,6 +70,11 @@ func (c Carrier) carryOne(ctx context.Context, g group, moves []git.ReflogEntry)
 		return Outcome{}, err
 	}
 	g.doubtful = g.candidates == nil && staged == nil
+	if g.candidates == nil && staged != nil {
+		g.departure = new(departure.After(c.repo, i.Staged))
+	} else if g.doubtful && len(undone) > 0 {
+		g.departure = c.lastReset(moves)
+	}
 	g.candidates = slices.Concat(g.candidates, staged, undone, rest.Old)
 	// A piece that is being rewritten again gives its lines back.
 	g.earlier = slices.DeleteFunc(rest.Earlier, func(id string) bool { return slices.Contains(g.old(), id) })

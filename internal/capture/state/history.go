@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/provenance"
 )
 
 // historySize is the size at which a history starts a new file. It keeps one old one.
@@ -30,6 +31,8 @@ type Event struct {
 	Detail   string    `json:"detail,omitempty"`
 	// Original means that the hooks saw it made, and would have carried any note that it was due.
 	Original bool `json:"original,omitempty"`
+	// Discards are what the work tree showed when it was made, and may show no longer.
+	Discards map[string]provenance.Discard `json:"discards,omitempty"`
 }
 
 // Add appends events.
@@ -64,6 +67,16 @@ func (h History) Latest() map[string]Event {
 		}
 	}
 	return events
+}
+
+// Discards returns those of each commit that has any.
+func (h History) Discards() map[string]map[string]provenance.Discard {
+	byCommit := map[string]map[string]provenance.Discard{}
+	h.Last(func(event Event) bool {
+		byCommit[event.Commit] = event.Discards
+		return false
+	}, `"discards":`)
+	return byCommit
 }
 
 // Last returns the latest event that mentions one of the words and that accept

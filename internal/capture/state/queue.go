@@ -25,6 +25,9 @@ type Entry struct {
 	Hints    []agent.Hint `json:"hints,omitempty"`
 	// Heirs are the commits that have replaced it since, and share its note.
 	Heirs []string `json:"heirs,omitempty"`
+	// Lines is how many its note explained at first. A later look revises the
+	// attribution only if it explains more, since a rewrite may have corrected it.
+	Lines int `json:"lines,omitempty"`
 	// Urgent means that more than the end of a turn may be missing from the note.
 	Urgent bool `json:"-"`
 	// Stamp identifies the logs as they were at the last attempt that ran to its

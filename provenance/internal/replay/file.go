@@ -9,11 +9,12 @@ import (
 
 // A File is the replay's idea of one file at one moment.
 type File struct {
-	tree   *Tree
-	path   string
-	change *Change // nil if the commit leaves the file alone
-	loaded bool
-	queue  []func(*File) // edits put off until the file is loaded
+	tree      *Tree
+	path      string
+	change    *Change // nil if the commit leaves the file alone
+	loaded    bool
+	queue     []func(*File) // edits put off until the file is loaded
+	mentioned []string      // text that they write
 
 	parent     lines.Text
 	parentKeys map[lines.Key]int
@@ -117,12 +118,13 @@ func (f *File) Touch(by *Author) {
 	f.spend()
 }
 
-// Restore puts back the parent's version.
-func (f *File) Restore(by *Author) {
+// Restore puts back the parent's version, over one of which parts were shown.
+func (f *File) Restore(by *Author, shown map[lines.Key]int) {
 	if len(f.parent.Lines) == 0 {
 		return // git leaves an untracked file alone
 	}
 	f.stale = false
+	f.loseShown(by, shown, lines.Count(textOf(f.lines).Keys))
 	buried := len(f.tree.graves)
 	f.adopt(f.parent, by.ID)
 	f.tree.undo(buried)

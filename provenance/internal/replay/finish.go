@@ -11,6 +11,7 @@ import (
 type Credit struct {
 	Author *Author
 	Fate   Fate
+	Wrote  string // what the author wrote, if the line was altered
 	// Foreign marks a new line without an author. Acts with an ID below Seen did
 	// not find it in the file.
 	Foreign bool
@@ -24,19 +25,21 @@ type Verdict struct {
 	Lines    []Credit
 	Removers []*Author // one for each removed line that an author took out
 	Last     *Author   // the last to act on the file
+	Written  int       // how many lines with words the authors left in it
 }
 
 // Finish reads the replayed files against the committed ones, and returns a
-// verdict for each change.
-func (t *Tree) Finish() []Verdict {
-	exact := make([]bool, len(t.changed))
+// verdict for each change. Uncommitted is as for [Tree.buryStrays].
+func (t *Tree) Finish(uncommitted func(name string) []string) []Verdict {
+	exact, written := make([]bool, len(t.changed)), make([]int, len(t.changed))
 	for i, f := range t.changed {
 		if f.loaded {
 			f.spend()
+			written[i] = f.countWritten()
 			exact[i] = f.commit()
 		}
 	}
-	t.buryStrays()
+	t.buryStrays(uncommitted)
 	if len(t.graves) > 0 {
 		t.reviveAll()
 	}
@@ -45,9 +48,19 @@ func (t *Tree) Finish() []Verdict {
 		if f.loaded {
 			t.disownRetyped(f)
 			verdicts[i] = f.verdict(exact[i])
+			verdicts[i].Written = written[i]
 		}
 	}
 	return verdicts
+}
+
+func (f *File) countWritten() (count int) {
+	for _, l := range f.lines {
+		if l.author != nil && l.fate != Altered && !lines.Trivial(l.text) {
+			count++
+		}
+	}
+	return count
 }
 
 // commit adopts the committed content, and reports whether the replay had it.
@@ -81,58 +94,11 @@ func (t *Tree) reviveAll() {
 	}
 }
 
-// buryStrays looks for files that authors made, which the commit has only under
-// another name: most of their lines are in one new file, unexplained.
-func (t *Tree) buryStrays() {
-	if len(t.unchanged) == 0 {
-		return
-	}
-	homes := t.unexplainedInNewFiles()
-	if len(homes) == 0 {
-		return
-	}
-	for _, f := range t.unchanged {
-		if !f.loaded && t.content(f.path) != nil || len(f.load().parent.Lines) > 0 {
-			continue
-		}
-		found, total, most := map[*File]int{}, 0, 0
-		for _, l := range f.lines {
-			if lines.Stock(l.text) {
-				continue
-			}
-			if total++; homes[l.key] != nil {
-				found[homes[l.key]]++
-				most = max(most, found[homes[l.key]])
-			}
-		}
-		if 4*most >= 3*total {
-			for i := range f.lines {
-				f.bury(f.lines, i, lost)
-			}
-		}
-	}
-}
-
-func (t *Tree) unexplainedInNewFiles() map[lines.Key]*File {
-	homes := map[lines.Key]*File{}
-	for _, f := range t.changed {
-		if f.change.OldPath != "" {
-			continue
-		}
-		for j, text := range f.change.New {
-			if !f.loaded || f.lines[j].isForeign() {
-				homes[lines.KeyOf(text)] = f
-			}
-		}
-	}
-	return homes
-}
-
 func (f *File) verdict(exact bool) Verdict {
 	verdict := Verdict{Lines: make([]Credit, len(f.lines)), Last: f.last}
 	for j, l := range f.lines {
 		if l.author != nil {
-			verdict.Lines[j] = Credit{Author: l.author, Fate: l.fate}
+			verdict.Lines[j] = Credit{Author: l.author, Fate: l.fate, Wrote: l.wrote}
 		} else if l.isForeign() {
 			verdict.Lines[j] = Credit{Foreign: true, Seen: l.seen}
 		}

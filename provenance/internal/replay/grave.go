@@ -27,9 +27,12 @@ type grave struct {
 type foreignLine struct {
 	file  *File
 	seen  int
-	cause cause
-	early bool // it left before the parent commit, so it may be old history
+	cause cause // 0 if the line was only ever shown
+	early bool  // it left before the parent commit, so it may be old history
 }
+
+// isHearsay reports whether the line may be boilerplate, or an author's own after a formatter.
+func (l foreignLine) isHearsay() bool { return l.cause == 0 }
 
 func essenceKey(l *line) lines.Key {
 	return lines.KeyOf(lines.Essence(l.text))
@@ -65,7 +68,7 @@ func (t *Tree) undo(first int) {
 func (t *Tree) disownRetyped(f *File) {
 	for j, l := range f.lines {
 		gone := t.foreign[l.key]
-		if l.author == nil || len(gone) == 0 {
+		if l.author == nil || len(gone) == 0 || gone[0].isHearsay() && (lines.Stock(l.text) || gone[0].file.written[essenceKey(l)]) {
 			continue
 		}
 		for len(gone) > 0 && gone[0].early && !l.author.Early {

@@ -154,9 +154,11 @@ func (s *search) leftOver(g grave, i, step int) bool {
 	return false
 }
 
+// How much text is too much to be the same by chance.
+const fewLines, manyLines, fewBytes, manyBytes = 2, 3, 40, 80
+
 // convincing reports whether the match is more than a person's typing the same.
 func (m match) convincing(f *File, shuffled bool) bool {
-	const fewLines, manyLines, fewBytes, manyBytes = 2, 3, 40, 80
 	early := m.lines[m.at].author.Early
 	switch {
 	case m.file == f && m.cause != undone && (m.before && m.after || (m.before || m.after) && m.cause != withdrawn && (m.distinct > 0 || !early)):

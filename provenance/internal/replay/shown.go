@@ -13,6 +13,9 @@ func (f *File) WriteOver(by *Author, content string, shown map[lines.Key]int) {
 	before := f.lines
 	f.Write(by, content)
 	found := f.foundAgain(by, before, shown)
+	if len(shown) > 0 {
+		f.loseShown(by, shown, lines.Count(textOf(slices.Concat(before, f.lines)).Keys))
+	}
 	if !slices.Contains(found, true) {
 		return
 	}
@@ -21,6 +24,29 @@ func (f *File) WriteOver(by *Author, content string, shown map[lines.Key]int) {
 	for j := range found {
 		if found[j] {
 			f.lines[j] = derived[j]
+		}
+	}
+}
+
+// OfferOver is [File.Offer] for text that may be the whole file, by an author who
+// had been shown parts of it.
+func (f *File) OfferOver(by *Author, content string, shown map[lines.Key]int) {
+	hunk, known := Hunk{New: lines.Split(content)}, lines.Count(textOf(f.lines).Keys)
+	for _, text := range hunk.New {
+		if key := lines.KeyOf(text); known[key] < shown[key] && !lines.Stock(text) && !f.withdrew[key] {
+			hunk.Old = append(hunk.Old, text)
+			known[key]++
+		}
+	}
+	f.Offer(by, hunk)
+}
+
+// loseShown remembers the lines that were shown and that the replay never had, now
+// that an act has wiped them out. The agent may notice, and type them back.
+func (f *File) loseShown(by *Author, shown, known map[lines.Key]int) {
+	for key := range shown {
+		if known[key] == 0 && f.inParent(key) == 0 && !f.withdrew[key] && len(f.tree.foreign[key]) == 0 {
+			f.tree.foreign[key] = []foreignLine{{file: f, seen: by.ID, early: by.Early}}
 		}
 	}
 }

@@ -177,6 +177,17 @@ func (t *Tree) transfer(from, to string, do func(source, target *File)) {
 	}
 }
 
+// Changes reports whether the commit changes a file.
+func (t *Tree) Changes(name string) bool {
+	return t.byPath[name] != nil && t.byPath[name].change != nil
+}
+
+// Deletes reports whether the commit leaves nothing under a file's name.
+func (t *Tree) Deletes(name string) bool {
+	file := t.byPath[name]
+	return t.Changes(name) && (len(file.change.New) == 0 || file.path != name)
+}
+
 // Lines returns what a file holds at this point of the replay.
 func (t *Tree) Lines(name string) []string {
 	return textOf(t.file(name).load().lines).Lines

@@ -79,6 +79,7 @@ func (w *walker) edit(e editor, in stream) stream {
 	text := strings.Join(e.scripts, "\n")
 	program, err := sed.Parse(text, e.options)
 	if err != nil || strings.Contains(text, unknown) {
+		w.readsInto(e, text)
 		return stream{{kind: opaque}}
 	}
 	if e.inPlace {
@@ -95,10 +96,23 @@ func (w *walker) edit(e editor, in stream) stream {
 		if w.budget -= len(output); w.budget >= 0 {
 			return spell(output)
 		}
-	} else if len(in) == 1 && in[0].kind == content && in[0].filter == nil {
+	} else if len(in) == 1 && in[0].isFile() {
 		return stream{{kind: content, text: in[0].text, filter: program.Run}}
 	}
 	return stream{{kind: opaque}}
+}
+
+// readsInto notes the file that a script such as "3r FILE" inserts.
+func (w *walker) readsInto(e editor, script string) {
+	at := strings.LastIndex(script, "r ")
+	if at < 1 || !e.inPlace || !strings.ContainsAny(script[at-1:at], "0123456789$/ ") {
+		return
+	}
+	if file := w.resolve(strings.TrimSpace(script[at+1:])); file != "" && !strings.ContainsAny(file, " \n") {
+		for _, name := range e.files {
+			w.insertFile(w.resolve(name.text), file)
+		}
+	}
 }
 
 // inline returns the program that an interpreter is given, if not in a file.

@@ -12,6 +12,8 @@ func (w *walker) git(args []word, in stream) stream {
 	for len(args) > 1 && args[0].isFlag() {
 		if args[0].text == "-C" {
 			w.dir = w.resolve(args[1].text)
+		} else if tree, ok := option(args[:2], "--work-tree"); ok {
+			w.dir = w.resolve(tree.text)
 		}
 		if args[0].text == "-C" || args[0].text == "-c" {
 			args = args[1:]
@@ -21,11 +23,24 @@ func (w *walker) git(args []word, in stream) stream {
 	if len(args) == 0 {
 		return nil
 	}
-	switch verb, rest := args[0].text, args[1:]; verb {
+	verb, rest := args[0].text, args[1:]
+	if (verb == "mv" || verb == "rm") && hasWord(rest, "-n", "--dry-run") {
+		return nil
+	}
+	switch verb {
 	case "mv":
 		w.transfer(Move, rest)
 	case "rm":
+		defer func(unsure bool) { w.unsure = unsure }(w.unsure)
+		w.unsure = w.unsure || hasWord(rest, "--cached") // the file stays, and may be added again
 		w.each(Remove, operands(rest))
+	case "diff":
+		return stream{{kind: difference}}
+	case "rev-parse":
+		// An agent nearly always starts at the top.
+		if hasWord(rest, "--show-toplevel") && w.dir == w.start {
+			return w.printDir()
+		}
 	case "apply":
 		w.patch(rest, in)
 	case "grep":
@@ -39,7 +54,7 @@ func (w *walker) git(args []word, in stream) stream {
 		w.stores = true
 	case "stash":
 		w.stores, w.imports = true, true
-	case "status", "diff", "log", "rev-parse", "branch", "push", "tag":
+	case "status", "log", "branch", "push", "tag":
 	default:
 		w.imports = true
 	}
@@ -57,7 +72,7 @@ func discarded(verb string, args []word) []word {
 	names := operands(args)
 	switch {
 	case verb == "reset":
-		if hasWord(args, "--hard") && (len(names) == 0 || names[0].text == "HEAD") {
+		if hasWord(args, "--hard") {
 			return []word{{text: "."}}
 		}
 	case len(flags) > 0 || len(names) == 0 || hasWord(args, "--staged") && !hasWord(args, "--worktree"):
@@ -68,18 +83,27 @@ func discarded(verb string, args []word) []word {
 	return nil
 }
 
-// patch notes the hunks of a unified diff that the command spells out. It does
-// not trust their counts, which a model often gets wrong.
+// patch notes the hunks of a unified diff that the command applies.
 func (w *walker) patch(args []word, in stream) {
-	diff, ok := in.literal()
-	if !ok || hasWord(args, "-R", "--reverse") {
+	if names := operands(args); in == nil && len(names) > 0 {
+		in = stream{w.read(names[len(names)-1])}
+	}
+	switch diff, spelt := in.literal(); {
+	case hasWord(args, "--check", "--dry-run"):
+	case hasWord(args, "-R", "--reverse"):
 		w.imports = true
-		return
+	case spelt:
+		w.creative = true
+		w.hunks(diff)
+	default:
+		if w.imports = true; len(in) == 1 && in[0].isFile() {
+			w.use(Use, w.dir, in[0].text, (*walker).hunks)
+		}
 	}
-	if hasWord(args, "--check", "--dry-run") {
-		return
-	}
-	w.creative = true
+}
+
+// hunks does not trust a diff's counts, which a model often gets wrong.
+func (w *walker) hunks(diff string) {
 	var file string
 	var before, after strings.Builder
 	all := append(lines.Split(diff), "@@")

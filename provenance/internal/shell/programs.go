@@ -17,7 +17,9 @@ func (w *walker) call(args []word, in stream) stream {
 	}
 	switch program {
 	case "cd", "pushd", "popd":
-		w.changeDir(rest)
+		w.changeDir(rest, program == "popd")
+	case "pwd":
+		return w.printDir()
 	case "echo":
 		return echo(rest)
 	case "printf":
@@ -60,6 +62,9 @@ func (w *walker) notePlaces(args []word) {
 		w.dirs = append(w.dirs, w.dir)
 	}
 	for _, arg := range args {
+		if w.mention != nil {
+			w.mention(w.resolve(arg.text))
+		}
 		if strings.IndexAny(arg.text, "/~") != 0 && !strings.HasPrefix(arg.text, "..") && !hasDrive(arg.text) {
 			continue
 		}
@@ -86,12 +91,22 @@ func unwrap(args []word) []word {
 	return args
 }
 
-func (w *walker) changeDir(args []word) {
-	if names := operands(args); len(names) == 1 && names[0].text != "-" && !names[0].glob {
-		w.dir = w.resolve(names[0].text)
-	} else {
-		w.dir = ""
+func (w *walker) changeDir(args []word, back bool) {
+	switch names := operands(args); {
+	case back || hasWord(names, "-"):
+		w.dir, w.left = w.left, ""
+	case len(names) == 1 && !names[0].glob:
+		w.dir, w.left = w.resolve(names[0].text), w.dir
+	default:
+		w.dir, w.left = "", w.dir
 	}
+}
+
+func (w *walker) printDir() stream {
+	if w.dir == "" {
+		return stream{{kind: opaque}}
+	}
+	return spell(w.dir + "\n")
 }
 
 func echo(args []word) stream {
@@ -162,7 +177,6 @@ func (w *walker) cat(args []word, in stream) (out stream) {
 
 func (w *walker) each(op Op, names []word) {
 	for _, name := range names {
-		w.creative = w.creative || op == Remove
 		w.emit(w.target(op, name))
 	}
 }

@@ -5,6 +5,7 @@ package shell
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -38,6 +39,7 @@ const (
 	Lock               // a package manager updates this lock file
 	Declare            // a package manager writes the lines that have one of Names
 	Run                // the program From, or Text, may generate files in the folder Path
+	Use                // only Given says what it does, to Path or below it
 )
 
 // An Effect is one thing that a command does to files. Paths are absolute.
@@ -51,7 +53,11 @@ type Effect struct {
 	Likely    bool // of a Replace: Text went into this file even if Old is not found
 	Filter    func([]string) []string
 	Names     []string
-	Last      bool // the command's exit status is this effect's
+	// Given returns what more is known of the effect from the text of the file From. It may be nil.
+	Given   func(text string) []Effect
+	Last    bool // the command's exit status is this effect's
+	Chained bool // it needs an earlier program to succeed
+	Unsure  bool // it may not have happened, even if the command succeeded
 }
 
 // A Summary is what is known of a command.
@@ -59,26 +65,46 @@ type Summary struct {
 	Effects []Effect
 	Dirs    []string // where its programs ran; "" if unknown
 	Named   []string // its programs' operands that lead out of those folders
-	// Creative is set if the command may write text of its own making: it is
-	// more than readers, tests and formatters, and git brings no text in.
-	Creative bool
-	Stores   bool // git takes a copy of work: it stages, stashes or commits
+	Stores  bool     // git takes a copy of work: it stages, stashes, commits or saves a diff
+
+	creative bool // a program may write any file: it is no reader, test or formatter
+	imports  bool // text from elsewhere is brought in
+}
+
+// Makes reports whether what the command did to a file would be of its own making.
+func (s Summary) Makes(file string) bool {
+	return !s.imports && (s.creative || slices.ContainsFunc(s.Effects, func(e Effect) bool {
+		return e.Path == file || e.Op == Remove && strings.HasPrefix(file, e.Path+"/")
+	}))
 }
 
 // Summarize reads a command that ran in dir. It makes nothing of one that does
 // not parse.
 func Summarize(command, dir string) Summary {
-	w := walker{scope: scope{dir: dir, vars: map[string]word{}}, start: dir, budget: maxCommand * 2}
+	w := newWalker(dir)
 	w.source(command)
 	for i := w.lastStart; i < len(w.effects); i++ {
 		w.effects[i].Last = true
 	}
-	return Summary{w.effects, w.dirs, w.named, w.creative && !w.imports, w.stores}
+	return Summary{w.effects, w.dirs, w.named, w.stores, w.creative, w.imports}
+}
+
+// Mentioned returns the paths and patterns that a command's programs are given,
+// other than those that it writes.
+func Mentioned(command, dir string) []string {
+	w, mentioned := newWalker(dir), map[string]bool{}
+	w.mention = func(name string) { mentioned[name] = true }
+	w.source(command)
+	for _, effect := range w.effects {
+		delete(mentioned, effect.Path)
+	}
+	return slices.Collect(maps.Keys(mentioned))
 }
 
 // A scope is the state that a subshell cannot change for its parent.
 type scope struct {
 	dir  string // empty if unknown
+	left string // the folder before
 	vars map[string]word
 }
 
@@ -90,14 +116,37 @@ type walker struct {
 	lastStart         int // the first effect of the latest simple command
 	creative, imports bool
 	stores            bool
+	chained, unsure   bool // of the effects to come
 	depth, steps      int
-	budget            int // bytes that words may still expand to
+	budget            int               // bytes that words may still expand to
+	mention           func(path string) // may be nil
+}
+
+func newWalker(dir string) walker {
+	return walker{scope: scope{dir: dir, vars: map[string]word{}}, start: dir, budget: maxCommand * 2}
 }
 
 func (w *walker) emit(effect Effect) {
 	if effect.Path != "" && len(w.effects) < maxEffects {
+		effect.Chained, effect.Unsure = w.chained, effect.Unsure || w.unsure
 		w.effects = append(w.effects, effect)
 	}
+}
+
+// use notes an effect on target that a file's text decides, as read finds.
+func (w *walker) use(op Op, target, file string, read func(w *walker, text string)) {
+	dir := w.dir
+	w.emit(Effect{Op: op, Path: target, From: file, Given: func(text string) []Effect {
+		later := newWalker(dir)
+		read(&later, text)
+		return later.effects
+	}})
+}
+
+// insertFile notes that a file's text goes somewhere into another.
+func (w *walker) insertFile(target, file string) {
+	w.imports = true
+	w.use(Use, target, file, func(w *walker, text string) { w.emit(Effect{Op: Insert, Path: target, Text: text}) })
 }
 
 func (w *walker) source(text string) stream {
@@ -147,10 +196,13 @@ func (w *walker) command(command syntax.Command, in stream) stream {
 		if chain.Op == syntax.Pipe || chain.Op == syntax.PipeAll {
 			return w.statement(chain.Y, w.statement(chain.X, in))
 		}
-		return append(w.statement(chain.X, in), w.statement(chain.Y, in)...)
+		out := w.statement(chain.X, in)
+		defer func(chained, unsure bool) { w.chained, w.unsure = chained, unsure }(w.chained, w.unsure)
+		w.chained, w.unsure = true, w.unsure || chain.Op == syntax.OrStmt
+		return append(out, w.statement(chain.Y, in)...)
 	}
 	w.depth++
-	defer func() { w.depth-- }()
+	defer func(unsure bool) { w.depth, w.unsure = w.depth-1, unsure }(w.unsure)
 	switch c := command.(type) {
 	case *syntax.CallExpr:
 		w.lastStart = len(w.effects)
@@ -167,12 +219,14 @@ func (w *walker) command(command syntax.Command, in stream) stream {
 		return w.subshell(func() stream { return w.list(c.Stmts, in) })
 	case *syntax.IfClause:
 		var out stream
-		for ; c != nil; c = c.Else {
+		for w.unsure = true; c != nil; c = c.Else {
 			out = append(append(out, w.list(c.Cond, in)...), w.list(c.Then, in)...)
 		}
 		return out
 	case *syntax.ForClause:
 		return w.loop(c)
+	case *syntax.WhileClause:
+		return w.readLoop(c, in)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
 			return w.statement(c.Stmt, in)
@@ -198,16 +252,4 @@ func (w *walker) assign(assigns []*syntax.Assign) {
 			w.vars[assign.Name.Value] = w.word(assign.Value)
 		}
 	}
-}
-
-func (w *walker) loop(loop *syntax.ForClause) (out stream) {
-	items, ok := loop.Loop.(*syntax.WordIter)
-	if !ok {
-		return nil
-	}
-	for _, item := range w.words(items.Items) {
-		w.vars[items.Name.Value] = item
-		out = append(out, w.list(loop.Do, nil)...)
-	}
-	return out
 }

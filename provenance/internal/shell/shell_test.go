@@ -31,7 +31,7 @@ func TestEffects(t *testing.T) {
 		`sed -i.bak -E s/a/b/ $(grep -rl --include=*.go a lib)`:         "filter ./lib **/*.go",
 		`find . -name '*.c' -exec perl -pi -e s/a/b/ {} \;`:             "filter . **/*.c",
 		`find . | xargs rm; sed -n 1p a; sed -i "s/$X//" a`:             "",
-		`{ echo top; cat a; } > b`:                                      "insert ./b top¶",
+		`{ echo top; cat a; } > b`:                                      "copy ./a ./b; filter ./b top¶",
 		`git checkout -- a; git checkout main`:                          "restore ./a",
 		`curl -o a https://example.com; cat b | ./tool > c`:             "generate ./a",
 		`echo 'unclosed > a`:                                            "",
@@ -53,13 +53,13 @@ func TestWindowsPaths(t *testing.T) {
 	}
 }
 
-func TestCreative(t *testing.T) {
+func TestMakes(t *testing.T) {
 	for command, want := range map[string]bool{
 		"./migrate": true, "sed -i s/a/b/ x && go test": true, "npm install vitest": true, "./migrate && git commit -a": true,
 		"go test ./... | tail": false, "npx prettier -w .": false, "make lint-fix": false, "python -m pytest": false,
-		"git pull && ./migrate": false, "cp a b": false, "sleep 9": false,
+		"git pull && ./migrate": false, "cp a b": false, "sleep 9": false, "echo 1 > x": true, "echo 1 > y": false,
 	} {
-		if got := Summarize(command, dir).Creative; got != want {
+		if got := Summarize(command, dir).Makes(dir + "/x"); got != want {
 			t.Errorf("%s: got %v", command, got)
 		}
 	}

@@ -1,9 +1,12 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-ctx/ctx/provenance/internal/lines"
 )
 
 // A stream is what flows through a pipe, piece by piece.
@@ -12,19 +15,23 @@ type stream []piece
 type pieceKind uint8
 
 const (
-	spelled   pieceKind = iota // text that the command spells out
-	content                    // a file's content, perhaps through filter
-	listing                    // the names of files
-	generated                  // a program's own output
-	opaque                     // anything else: it may be anyone's text
+	spelled    pieceKind = iota // text that the command spells out
+	content                     // a file's content, perhaps through filter
+	listing                     // the names of files
+	generated                   // a program's own output
+	difference                  // git's diff of the work
+	opaque                      // anything else: it may be anyone's text
 )
 
 type piece struct {
 	kind   pieceKind
 	text   string // the text, or the file's path
 	filter func([]string) []string
+	added  string // text that filter adds, and the command spells out
 	names  []word
 }
+
+func (p piece) isFile() bool { return p.kind == content && p.filter == nil }
 
 func spell(text string) stream { return stream{{kind: spelled, text: text}} }
 
@@ -38,6 +45,22 @@ func (s stream) literal() (string, bool) {
 		text.WriteString(p.text)
 	}
 	return text.String(), len(s) > 0
+}
+
+// joined makes one piece of a file between texts that the command spells out.
+func (s stream) joined() stream {
+	at := slices.IndexFunc(s, piece.isFile)
+	if at < 0 || len(s) == 1 {
+		return s
+	}
+	head, headKnown := append(spell(""), s[:at]...).literal()
+	tail, tailKnown := append(spell(""), s[at+1:]...).literal()
+	if !headKnown || !tailKnown {
+		return s
+	}
+	return stream{{kind: content, text: s[at].text, added: head + tail, filter: func(file []string) []string {
+		return slices.Concat(lines.Split(head), file, lines.Split(tail))
+	}}}
 }
 
 func (s stream) files() []word {
@@ -102,21 +125,29 @@ func (w *walker) save(s stream, name word, appending bool) {
 		effect.Op = Append
 	}
 	if text, ok := s.literal(); ok {
-		effect.Text, w.creative = text, w.creative || effect.Path != ""
+		effect.Text = text
 		w.emit(effect)
 		return
+	}
+	if !appending {
+		s = s.joined()
 	}
 	for _, p := range s {
 		switch {
 		case p.kind == spelled:
 			w.emit(Effect{Op: Insert, Path: effect.Path, Text: p.text})
+		case p.kind == difference:
+			w.stores = true
+		case p.isFile() && (appending || len(s) > 1):
+			w.insertFile(effect.Path, p.text)
 		case appending || len(s) > 1:
 		case p.kind == generated:
 			w.emit(Effect{Op: Generate, Path: effect.Path})
 		case p.kind == content:
+			w.imports = true
 			w.emit(Effect{Op: Copy, Path: effect.Path, From: p.text})
 			if p.filter != nil {
-				w.emit(Effect{Op: Filter, Path: effect.Path, Filter: p.filter})
+				w.emit(Effect{Op: Filter, Path: effect.Path, Filter: p.filter, Text: p.added})
 			}
 		}
 	}

@@ -21,7 +21,11 @@ func (w *walker) other(program string, args []word, in stream) stream {
 			return outputOf(in, strings.Contains(source, "open(") || strings.Contains(source, "read"))
 		}
 	}
-	if isPassive(program) || checks(program, rest) {
+	w.imports = w.imports || isImporter(program)
+	if isPassive(program) || isImporter(program) || checks(program, rest) {
+		if isInterpreter(program) {
+			w.runFile(Use, w.scriptFile(args)) // its name may say "fix"
+		}
 		return stream{{kind: opaque}}
 	}
 	w.creative = true
@@ -29,19 +33,34 @@ func (w *walker) other(program string, args []word, in stream) stream {
 		return stream{{kind: generated}}
 	}
 	if name, ok := option(rest, "-o", "-O", "--out", "--output", "--outfile", "-out", "-output", "-destination"); ok && !name.isFlag() {
-		if !slices.Contains(operands(rest, "-o", "-O", "--out", "--output", "--outfile"), name) {
+		isOutput := func(input word) bool { return w.resolve(input.text) == w.resolve(name.text) }
+		if !slices.ContainsFunc(operands(rest, "-o", "-O", "--out", "--output", "--outfile"), isOutput) {
 			w.emit(w.target(Generate, name))
 		}
 	}
-	if file := w.scriptFile(args); file != "" || generates(program, rest) {
-		w.emit(Effect{Op: Run, Path: w.dir, From: file})
+	if file := w.scriptFile(args); file != "" {
+		w.runFile(Run, file)
+	} else if generates(program, rest) {
+		w.emit(Effect{Op: Run, Path: w.dir})
 	}
 	return outputOf(in, false)
 }
 
+func isInterpreter(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "python", "python3", "node", "ruby"}, program)
+}
+
+func (w *walker) runFile(op Op, file string) {
+	if path.Ext(file) == ".sh" {
+		w.use(op, w.dir, file, func(w *walker, text string) { w.source(text) })
+	} else if file != "" {
+		w.use(op, w.dir, file, (*walker).script)
+	}
+}
+
 // outputOf tells a program's own output from text that it may only pass on.
 func outputOf(in stream, readsFiles bool) stream {
-	if readsFiles || slices.ContainsFunc(in, func(p piece) bool { return p.kind == content || p.kind == opaque }) {
+	if readsFiles || slices.ContainsFunc(in, func(p piece) bool { return p.kind == content || p.kind == difference || p.kind == opaque }) {
 		return stream{{kind: opaque}}
 	}
 	return stream{{kind: generated}}
@@ -51,8 +70,8 @@ func outputOf(in stream, readsFiles bool) stream {
 func isPassive(program string) bool {
 	switch program {
 	case "ls", "head", "tail", "wc", "sort", "uniq", "cut", "tr", "awk", "jq", "yq", "diff", "cmp", "nl", "tac", "paste", "iconv",
-		"less", "more", "pwd", "true", "false", ":", "[", "sleep", "mkdir", "touch", "chmod", "which", "stat", "file", "tree",
-		"apply_patch", "applypatch", "set", "exit", "wait", "watch", "gh", "rsync", "tar", "unzip", "ln", "vi", "vim", "nvim", "nano", "code", "open",
+		"less", "more", "true", "false", ":", "[", "sleep", "mkdir", "touch", "chmod", "which", "stat", "file", "tree",
+		"apply_patch", "applypatch", "set", "exit", "wait", "watch", "ln",
 		"black", "ruff", "isort", "yapf", "autopep8", "prettier", "biome", "goimports", "gofumpt", "rubocop", "dos2unix", "unix2dos",
 		"jest", "mocha", "rspec", "tox", "nox", "phpunit", "mypy", "pre-commit", "lefthook":
 		return true
@@ -60,13 +79,22 @@ func isPassive(program string) bool {
 	return false
 }
 
-// checks reports whether a command is a test, a linter or a formatter.
+// isImporter reports whether a program may put anyone's text into files.
+func isImporter(program string) bool {
+	switch program {
+	case "gh", "glab", "jj", "rsync", "scp", "tar", "unzip", "pbpaste", "xclip", "wl-paste", "vi", "vim", "nvim", "nano", "code", "open":
+		return true
+	}
+	return false
+}
+
+// checks reports whether a command is a test, a linter, a formatter or a server.
 func checks(program string, args []word) bool {
 	if len(args) > 0 && slices.Contains([]string{"add", "install", "i", "get"}, args[0].text) {
 		return false
 	}
 	return anyTerm(program, args, func(term string) bool {
-		return slices.Contains([]string{"tests", "check", "vet", "clippy", "fix", "bench"}, term) ||
+		return slices.Contains([]string{"tests", "check", "vet", "clippy", "fix", "bench", "dev", "serve", "runserver"}, term) ||
 			slices.ContainsFunc([]string{"test", "fmt", "format", "lint"}, func(end string) bool { return strings.HasSuffix(term, end) })
 	})
 }

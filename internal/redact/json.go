@@ -21,17 +21,29 @@ func (r *Redactor) JSON(record []byte) []byte {
 	if !json.Valid(record) {
 		return []byte(r.Text(text))
 	}
-	w := jsonRewriter{redactor: r, text: text}
-	w.rewrite()
-	if w.out == nil {
-		return record
+	// A record may repeat a text with line numbers, or a line to a string, where
+	// nothing marks its secrets.
+	var recurring Redactor
+	w := jsonRewriter{redactor: r, learner: &recurring, text: text}
+	if record = w.result(record); len(recurring.known) > 0 {
+		w = jsonRewriter{redactor: &recurring, text: string(record)}
+		record = w.result(record)
 	}
-	return append(w.out, text[w.copied:]...)
+	return record
+}
+
+// result returns the text rewritten, or unchanged if there is nothing to hide.
+func (w *jsonRewriter) result(unchanged []byte) []byte {
+	if w.rewrite(); w.out == nil {
+		return unchanged
+	}
+	return append(w.out, w.text[w.copied:]...)
 }
 
 // A jsonRewriter walks the tokens of valid JSON, without recursion.
 type jsonRewriter struct {
 	redactor *Redactor
+	learner  *Redactor // of the secrets found; may be nil
 	text     string
 	out      []byte
 	copied   int    // how much of text is in out
@@ -95,7 +107,7 @@ func (w *jsonRewriter) value(value string) string {
 	if isRecordID(w.key, value) {
 		return value
 	}
-	return w.redactor.Text(value)
+	return w.redactor.text(value, w.learner)
 }
 
 // isRecordID reports whether a member is one of the random ids that tie a

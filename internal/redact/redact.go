@@ -61,11 +61,14 @@ const maxPasses = 8
 
 // Text returns text with everything that must not be stored replaced by a
 // marker.
-func (r *Redactor) Text(text string) string {
+func (r *Redactor) Text(text string) string { return r.text(text, nil) }
+
+// text also tells the secrets that it finds to a learner, if there is one.
+func (r *Redactor) text(text string, learner *Redactor) string {
 	// A marker changes what its neighbours look like, so only a text in which
 	// nothing more is found is sure to survive a second redaction.
 	for range maxPasses {
-		redacted := r.pass(text)
+		redacted := r.pass(text, learner)
 		if redacted == text {
 			return text
 		}
@@ -75,13 +78,16 @@ func (r *Redactor) Text(text string) string {
 }
 
 // pass hides what one reading of a text finds.
-func (r *Redactor) pass(text string) string {
+func (r *Redactor) pass(text string, learner *Redactor) string {
 	s := detect.New(text)
 	s.Run()
 	if found := s.Secrets(); len(found) > 0 {
 		var recurring Redactor
 		recurring.learnFound(found)
 		recurring.hideLiterals(s, text)
+		if learner != nil {
+			learner.learnFound(found)
+		}
 	}
 	r.hideLiterals(s, text)
 	for _, re := range r.patterns {

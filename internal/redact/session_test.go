@@ -158,6 +158,7 @@ func TestJSON(t *testing.T) {
 		`{"password":"plum","db":{"passwd":123456},"ann@example.com":null}`:                `{"password":"[REDACTED]","db":{"passwd":"[REDACTED]"},"[REDACTED-EMAIL]":null}`,
 		`[{"name":"DB_PASSWORD","value":"plum"},{"value":"plum"}]`:                         `[{"name":"DB_PASSWORD","value":"[REDACTED]"},{"value":"plum"}]`,
 		`{"traceId":"` + fake(hexDigits, 32) + `","stdout":"` + fake(hexDigits, 48) + `"}`: `{"traceId":"` + fake(hexDigits, 32) + `","stdout":"[REDACTED]"}`,
+		`{"lines":["+pwd:","+  plum22"],"text":"pwd:\n  plum22"}`:                          `{"lines":["+pwd:","+  [REDACTED]"],"text":"pwd:\n  [REDACTED]"}`,
 		`{"cut":"ann@example.com and`:                                                      `{"cut":"[REDACTED-EMAIL] and`,
 	} {
 		if want == "" {

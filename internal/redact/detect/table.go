@@ -21,9 +21,9 @@ func (s *Scan) column(n secretName) {
 	} else if before != '|' {
 		return
 	}
-	first, last := lex.SkipBack(text, n.start, maxRow, lex.IsInLine), lex.SkipUpTo(text, n.end, maxRow, lex.IsInLine)
 	isName := func(c byte) bool { return lex.IsToken(c) || c == separator[0] || c == ' ' && separator == "|" }
-	if !lex.ConsistsOf(text[first:last], isName) || s.table.start <= n.start && n.start < s.table.end {
+	first, last := lex.SkipBack(text, n.start, maxRow, isName), lex.SkipUpTo(text, n.end, maxRow, isName)
+	if s.table.start <= n.start && n.start < s.table.end {
 		return
 	}
 	place, width := strings.Count(text[first:n.start], separator), strings.Count(text[first:last], separator)

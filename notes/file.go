@@ -86,8 +86,8 @@ func (n *Note) fileRecords(wanted func(Record) bool) []fileRecord {
 	var files []fileRecord
 	replaced := map[string]bool{}
 	for _, record := range n.Filter(func(r Record) bool { return r.is(KindFile) && wanted(r) }).Records() {
-		var file fileRecord
-		if json.Unmarshal([]byte(record.Line), &file) != nil {
+		file, ok := decodeFile(record)
+		if !ok {
 			continue
 		}
 		files = append(files, file)
@@ -96,6 +96,11 @@ func (n *Note) fileRecords(wanted func(Record) bool) []fileRecord {
 		}
 	}
 	return slices.DeleteFunc(files, func(file fileRecord) bool { return replaced[file.ID] })
+}
+
+func decodeFile(record Record) (file fileRecord, ok bool) {
+	err := json.Unmarshal([]byte(record.Line), &file)
+	return file, err == nil
 }
 
 func encodeClaim(claim provenance.Claim) claimFields {

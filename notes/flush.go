@@ -89,7 +89,7 @@ func (w writer) merge(ctx context.Context, tip notetree.Tip, writes []journal.Wr
 	for commit, note := range notes {
 		notes[commit] = ledger.apply(note)
 		// A note with no readable line equals an empty one, yet can be removed.
-		isRemoval := note.Len()+note.Damaged() == 0 && stored[commit] != nil
+		isRemoval := note.Len() == 0 && note.Damaged() == 0 && stored[commit] != nil
 		if notes[commit].Equal(stored[commit]) && !isRemoval {
 			delete(notes, commit)
 		}

@@ -56,8 +56,7 @@ func Merge(notes ...*Note) *Note {
 		for record := range note.unordered() {
 			union.put(record)
 		}
-		union.damaged += note.Damaged()
-		union.oversized = union.oversized || note != nil && note.oversized
+		union.addFaults(note)
 	}
 	union.applyTombstones()
 	return union
@@ -96,12 +95,25 @@ func (n *Note) Equal(other *Note) bool {
 	return n.Len() == other.Len() && !n.has(func(r Record) bool { return other.get(r.identity()) != r })
 }
 
-// Damaged returns the number of lines that [Parse] could not read.
+// Damaged returns the number of lines that cannot be read: those that [Parse]
+// skipped, and the claims that [Note.Files] skips.
 func (n *Note) Damaged() int {
 	if n == nil {
 		return 0
 	}
-	return n.damaged
+	count := n.damaged
+	for _, record := range n.ofKind(KindFile) {
+		if _, ok := decodeFile(record); !ok {
+			count++
+		}
+	}
+	return count
+}
+
+func (n *Note) addFaults(of *Note) {
+	if of != nil {
+		n.damaged, n.oversized = n.damaged+of.damaged, n.oversized || of.oversized
+	}
 }
 
 // Newer returns the number of records in a later version of the format. They
@@ -118,7 +130,8 @@ func (n *Note) Newer() int {
 
 // Filter returns a note of the records that keep accepts.
 func (n *Note) Filter(keep func(Record) bool) *Note {
-	kept := &Note{damaged: n.Damaged(), oversized: n != nil && n.oversized}
+	kept := &Note{}
+	kept.addFaults(n)
 	for record := range n.unordered() {
 		if keep(record) {
 			kept.put(record)

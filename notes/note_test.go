@@ -203,6 +203,14 @@ func TestSenselessRunsAreLeftOut(t *testing.T) {
 	expectEqual(t, []provenance.Claim{{Path: "a", Runs: []provenance.Run{other}}}, note.Files())
 }
 
+func TestAClaimOfTheWrongShapeCountsAsDamagedOnceAndIsKept(t *testing.T) {
+	for _, members := range []string{`"path":7`, `"path":"a","runs":{}`, `"path":"a","runs":[{"line":1,"source":"0"}]`} {
+		line := `{"v":1,"id":"file/-/1","kind":"file",` + members + "}\n"
+		note := notes.Merge(notes.Parse([]byte(line)), notes.Parse([]byte(line)), nil).Filter(func(notes.Record) bool { return true })
+		expectEqual(t, []any{1, 0, line}, []any{note.Damaged(), len(note.Files()), string(note.Bytes())})
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(fullNote().Bytes())
 	f.Add([]byte(`{"v":1,"id":"tombstone/","kind":"tombstone","records":["call/"]}` + "\n" + `{"v":1,"id":"call/","kind":"call","ms":1e99}`))

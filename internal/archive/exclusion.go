@@ -37,32 +37,65 @@ func (e *exclusion) names(call *provenance.Call) bool {
 	if e == nil || call == nil {
 		return false
 	}
-	names := append(provenance.Touched(call), call.Target)
+	names, dirs := append(provenance.Touched(call), call.Target), []string{call.Dir}
 	if call.Action != provenance.ActionRead && call.Action != provenance.ActionEdit {
-		names = append(names, strings.FieldsFunc(call.Target+" "+call.Output, func(r rune) bool {
-			return r <= ' ' || strings.ContainsRune("\"'`;|&<>()=:,", r)
-		})...)
+		words := pathWords(call.Target)
+		for i, word := range words {
+			if i > 0 && words[i-1] == "cd" {
+				dirs = append(dirs, joined(dirs[len(dirs)-1], word))
+			}
+			if call.Action == provenance.ActionCommand && strings.ContainsAny(word, "*?") && strings.Count(word, "*") <= maxStars {
+				matches, _ := filepath.Glob(joined(dirs[len(dirs)-1], word)) // the shell would not expand a bad pattern either
+				names = append(names, matches...)
+			}
+		}
+		names = slices.Concat(names, words, pathWords(call.Output))
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return e.covers(call.Dir, name) })
+	return slices.ContainsFunc(names, func(name string) bool {
+		inDiff := strings.TrimPrefix(strings.TrimPrefix(name, "a/"), "b/")
+		return slices.ContainsFunc(dirs, func(dir string) bool { return e.covers(dir, name) || inDiff != name && e.covers(dir, inDiff) })
+	})
 }
 
-func (e *exclusion) covers(dir, name string) bool {
-	if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
+// maxStars bounds the folders that are read to expand a pattern.
+const maxStars = 2
+
+func pathWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;|&<>()=:,", r) })
+}
+
+func joined(dir, name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return name
 	}
+	return filepath.Join(dir, name)
+}
+
+// covers is also true of a folder whose every file is excluded.
+func (e *exclusion) covers(dir, name string) bool {
+	name = joined(dir, name)
 	return slices.ContainsFunc(e.projects, func(p *project) bool {
 		path, inside := below(p.root, name)
-		return inside && path != "." && p.Exclude.Match(path)
+		return inside && path != "." && (p.Exclude.Match(path) || p.Exclude.Match(path+"/\x00"))
 	})
 }
 
 // concerns reports whether a record is part of such a call, or holds such a file.
+// A call may name one where its step does not, as the place to search: its result
+// is then known by the call's id.
 func (e *exclusion) concerns(record []byte) (found bool) {
 	if e == nil {
 		return false
 	}
+	call := ""
 	eachField(record, func(f field) {
 		text := f.value.Str
+		isPlace := f.name == "path" && f.inPayload && !f.isName
+		if f.name == "id" && !f.inPayload && !f.isName {
+			call = text
+		} else if isPlace && call != "" && slices.ContainsFunc(e.projects, func(p *project) bool { return e.covers(p.root, text) }) {
+			e.calls[call], found = true, true
+		}
 		found = found || e.calls[text] || filepath.IsAbs(text) && f.name != "cwd" && e.covers("", text)
 	})
 	return found

@@ -41,6 +41,6 @@ func (a *App) runForget(ctx context.Context, names []string, options eraseOption
 			}
 			all = append(all, tombstones...)
 		}
-		return all, nil
+		return privacy.WithForks(ctx, l.repo, all)
 	})
 }

@@ -60,7 +60,7 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 	}
 	result, err := privacy.Sync(ctx, l.repo, l.cfg, options)
 	if result.Erased {
-		a.say("removed the text that was forgotten in another clone")
+		a.say("removed forgotten text that this clone still had")
 		err = errors.Join(err, index.Forget(ctx, a.Env, result.Tombstones))
 	}
 	if result.Remains != nil {

@@ -59,6 +59,12 @@ func Unshare(ctx context.Context, repo *git.Repo) error {
 			return err
 		}
 	}
+	// A level in the user's global settings would now show through.
+	if cfg, _ := config.Load(ctx, repo); cfg.Share != "" {
+		if err := set(ctx, repo, levelKey, "none"); err != nil {
+			return err
+		}
+	}
 	return recordAttempt(repo, nil)
 }
 

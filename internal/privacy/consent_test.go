@@ -84,3 +84,15 @@ func TestConsentToANotesURLDoesNotFollowARewrite(t *testing.T) {
 		repo.Git("config", "--unset", rule[0])
 	}
 }
+
+func TestUnshareOverridesAGlobalLevel(t *testing.T) {
+	repo := testrepo.New(t).Clone()
+	repo.Git("config", "--global", "ctx.share", "full")
+	repo.Git("config", "--global", "ctx.shareRemote", "origin")
+	if err := Unshare(t.Context(), repo.Repo); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Consent(t.Context(), repo.Repo, settingsOf(t, repo)); !errors.Is(err, ErrNotShared) {
+		t.Errorf("after Unshare: %v", err)
+	}
+}

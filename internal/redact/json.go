@@ -24,9 +24,9 @@ func (r *Redactor) JSON(record []byte) []byte {
 	// A record may repeat a text with line numbers, or a line to a string, where
 	// nothing marks its secrets.
 	var recurring Redactor
-	w := jsonRewriter{redactor: r, learner: &recurring, text: text}
+	w := jsonRewriter{text: text, clean: func(value string) string { return r.text(value, &recurring) }}
 	if record = w.result(record); len(recurring.known) > 0 {
-		w = jsonRewriter{redactor: &recurring, text: string(record)}
+		w = jsonRewriter{text: string(record), clean: recurring.withoutLiterals}
 		record = w.result(record)
 	}
 	return record
@@ -42,13 +42,12 @@ func (w *jsonRewriter) result(unchanged []byte) []byte {
 
 // A jsonRewriter walks the tokens of valid JSON, without recursion.
 type jsonRewriter struct {
-	redactor *Redactor
-	learner  *Redactor // of the secrets found; may be nil
-	text     string
-	out      []byte
-	copied   int    // how much of text is in out
-	key      string // the member that the next value belongs to
-	subject  string // the value of this object's "name" or "key" member
+	clean   func(string) string
+	text    string
+	out     []byte
+	copied  int    // how much of text is in out
+	key     string // the member that the next value belongs to
+	subject string // the value of this object's "name" or "key" member
 }
 
 func (w *jsonRewriter) rewrite() {
@@ -83,7 +82,7 @@ func (w *jsonRewriter) quoted(i int) int {
 	}
 	var redacted string
 	if lex.At(w.text, lex.Skip(w.text, end, func(c byte) bool { return c <= ' ' })) == ':' {
-		w.key, redacted = value, w.redactor.Text(value)
+		w.key, redacted = value, w.clean(value)
 	} else {
 		redacted = w.value(value)
 	}
@@ -107,7 +106,7 @@ func (w *jsonRewriter) value(value string) string {
 	if isRecordID(w.key, value) {
 		return value
 	}
-	return w.redactor.text(value, w.learner)
+	return w.clean(value)
 }
 
 // isRecordID reports whether a member is one of the random ids that tie a

@@ -18,6 +18,12 @@ type literal struct {
 	grow bool // it is one end of a token, and the rest goes with it
 }
 
+func (r *Redactor) withoutLiterals(text string) string {
+	s := detect.New(text)
+	r.hideLiterals(s, text)
+	return s.Replace()
+}
+
 func (r *Redactor) hideLiterals(s *detect.Scan, text string) {
 	r.literals.Find(text, func(start, end int, l literal) { l.hideAt(s, text, start, end) })
 }

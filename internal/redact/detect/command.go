@@ -144,7 +144,8 @@ type positionalCommand struct {
 }
 
 var positionalCommands = [...]positionalCommand{
-	{"htpasswd -", 4}, {"mosquitto_passwd -b ", 3}, {"net user ", 2}, {"net use ", 5}, {"mc alias set ", 4}, {"wpa_passphrase ", 2},
+	{"mosquitto_passwd -b ", 3}, //nolint:misspell // the MQTT broker
+	{"htpasswd -", 4}, {"net user ", 2}, {"net use ", 5}, {"mc alias set ", 4}, {"wpa_passphrase ", 2},
 	{"rabbitmqctl add_user ", 2}, {"rabbitmqctl change_password ", 2}, {"set-initial-password ", 1}, {"vault login ", 1}, {"wandb login ", 1},
 }
 

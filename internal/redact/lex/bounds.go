@@ -80,9 +80,10 @@ func Arguments(text string, i int) (starts []int, end int) {
 			i = Skip(text, closer, func(c byte) bool { return c == '\\' })
 			continue
 		}
-		if text[i] == '(' {
+		switch text[i] {
+		case '(':
 			depth++
-		} else if text[i] == ')' {
+		case ')':
 			depth--
 		}
 		if depth == 0 {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
@@ -45,9 +46,9 @@ func identityOf(commit git.Commit) key {
 	return provenance.FingerprintOf(strconv.FormatInt(commit.Author.When.Unix(), 10) + commit.Subject())
 }
 
-// readIndex returns an entry for every note. Unless notes have changed since the
-// last time, it costs one process.
-func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store) ([]entry, error) {
+// readIndex returns an entry for every note, or at least for those written since
+// a time. Unless notes have changed since the last whole index, it costs one process.
+func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store, since time.Time) ([]entry, error) {
 	tips, err := repo.Line(ctx, "for-each-ref", "--format=%(objectname)", "refs/notes/")
 	if err != nil || tips == "" {
 		return nil, err
@@ -58,14 +59,14 @@ func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store) ([]entry
 	if cachedStamp == stamp {
 		return entries, nil
 	}
-	if entries, err = updateIndex(ctx, repo, store, entries); err != nil {
+	if entries, err = updateIndex(ctx, repo, store, entries, since); err != nil || !since.IsZero() {
 		stamp = 0 // the next run goes on from here
 	}
 	_ = disk.Replace(path, encodeIndex(stamp, entries), disk.Private) // the repository may be read-only
 	return entries, err
 }
 
-func updateIndex(ctx context.Context, repo *git.Repo, store *notes.Store, entries []entry) ([]entry, error) {
+func updateIndex(ctx context.Context, repo *git.Repo, store *notes.Store, entries []entry, since time.Time) ([]entry, error) {
 	listed, err := store.List(ctx)
 	if err != nil {
 		return entries, err
@@ -74,6 +75,13 @@ func updateIndex(ctx context.Context, repo *git.Repo, store *notes.Store, entrie
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.version != versionOf(e.commit) })
 	for _, e := range entries {
 		delete(listed, e.commit)
+	}
+	if !since.IsZero() {
+		recent, err := notedSince(ctx, repo, since)
+		if err != nil {
+			return entries, err
+		}
+		maps.DeleteFunc(listed, func(commit string, _ []string) bool { return !recent[commit] })
 	}
 	for ids := range slices.Chunk(slices.Sorted(maps.Keys(listed)), indexChunk) {
 		found, readErr := store.Read(ctx, ids...)
@@ -86,6 +94,21 @@ func updateIndex(ctx context.Context, repo *git.Repo, store *notes.Store, entrie
 		}
 	}
 	return entries, nil
+}
+
+// notedSince returns the commits whose notes were written after a time. It reads no note.
+func notedSince(ctx context.Context, repo *git.Repo, since time.Time) (map[string]bool, error) {
+	writes, err := repo.Line(ctx, "rev-list", "--max-age="+strconv.FormatInt(max(0, since.Unix()), 10), "--glob=refs/notes/")
+	if err != nil {
+		return nil, err
+	}
+	paths, err := repo.Command(ctx, "diff-tree", "--stdin", "-r", "-m", "--root", "--no-commit-id", "--no-renames", "--name-only").
+		InputLines(strings.Fields(writes)).Output()
+	noted := map[string]bool{}
+	for path := range strings.FieldsSeq(string(paths)) {
+		noted[strings.ReplaceAll(path, "/", "")] = true
+	}
+	return noted, err
 }
 
 // presentHeaders does not make a partial clone ask for the commits that it lacks.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/lineage"
 	"github.com/git-ctx/ctx/internal/capture/state"
@@ -47,24 +48,32 @@ func (f Finder) Before(later map[string]bool) Finder {
 
 // Find returns, by commit, the notes that it can recover for a search.
 func (f Finder) Find(ctx context.Context, search *Search) (map[string]Found, error) {
-	if worth, err := f.isWorthIndexing(ctx, slices.Collect(maps.Keys(search.commits))); err != nil || !worth {
+	since, worth, err := f.horizon(ctx, slices.Collect(maps.Keys(search.commits)))
+	if err != nil || !worth {
 		return nil, err
 	}
-	index, err := readIndex(ctx, f.repo, f.store)
+	index, err := readIndex(ctx, f.repo, f.store, since)
 	if err != nil {
 		return nil, err
 	}
 	return f.follow(ctx, search.leads(index))
 }
 
-// isWorthIndexing spares a partial clone the download of every note, unless a
-// commit's message shows that it had one.
-func (f Finder) isWorthIndexing(ctx context.Context, ids []string) (bool, error) {
+// horizon spares a partial clone the download of every note. It searches only if
+// a commit's message shows that it had a note, and only among the notes written
+// since shortly before such a commit. In a whole clone the time is zero.
+func (f Finder) horizon(ctx context.Context, ids []string) (since time.Time, worth bool, err error) {
+	const margin = 30 * 24 * time.Hour // a squash is younger than the notes of its commits
 	if len(ids) == 0 || !f.repo.IsPartial() {
-		return len(ids) > 0, nil
+		return since, len(ids) > 0, nil
 	}
 	commits, err := f.repo.CommitsByID(ctx, ids)
-	return slices.ContainsFunc(commits, namesOrigin), err
+	for _, commit := range commits {
+		if start := commit.Author.When.Add(-margin); namesOrigin(commit) && (!worth || start.Before(since)) {
+			since, worth = start, true
+		}
+	}
+	return since, worth, err
 }
 
 func namesOrigin(commit git.Commit) bool {
@@ -102,7 +111,7 @@ func (f Finder) leadsFor(ctx context.Context, commits []git.Commit) (map[string]
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	index, err := readIndex(ctx, f.repo, f.store)
+	index, err := readIndex(ctx, f.repo, f.store, time.Time{})
 	if err != nil || len(index) == 0 {
 		return nil, err
 	}

@@ -110,7 +110,7 @@ type backfillJSON struct {
 
 type recoveredJSON struct {
 	Commit string   `json:"commit"`
-	By     string   `json:"by"`
+	Link   string   `json:"link"`
 	From   []string `json:"from"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -105,7 +106,7 @@ func (r *Recorder) readWhole(logs []agent.Log) (session provenance.Session, dama
 
 // rootsFor returns the folders that stand for the repository in a session, which
 // may come from another machine: there, the root is what comes before the changed
-// paths in the most edits.
+// paths in the most edits, or else the folder where it started, if that has the same name.
 func (r *Recorder) rootsFor(session provenance.Session, changes []git.Change) []string {
 	changed := map[string]bool{}
 	for _, change := range changes {
@@ -116,10 +117,10 @@ func (r *Recorder) rootsFor(session provenance.Session, changes []git.Change) []
 		if step.Call == nil {
 			continue
 		}
-		for _, path := range provenance.Touched(step.Call) {
-			for i, char := range path {
-				if char == '/' && i > 0 && changed[path[i+1:]] {
-					votes[path[:i]]++
+		for _, name := range provenance.Touched(step.Call) {
+			for i, char := range name {
+				if char == '/' && i > 0 && changed[name[i+1:]] {
+					votes[name[:i]]++
 				}
 			}
 		}
@@ -127,6 +128,9 @@ func (r *Recorder) rootsFor(session provenance.Session, changes []git.Change) []
 	var roots []string
 	for _, tree := range r.workTrees() {
 		roots = append(roots, filepath.ToSlash(tree))
+	}
+	if len(votes) == 0 && path.Base(session.Dir) == filepath.Base(r.repo.WorkTree) {
+		return append(roots, session.Dir)
 	}
 	if len(votes) == 0 || slices.ContainsFunc(roots, func(root string) bool { return votes[root] > 0 }) {
 		return roots

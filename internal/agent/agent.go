@@ -38,6 +38,9 @@ var (
 	ErrUnknownLayout = source.ErrUnknownLayout
 )
 
+// SizeOf returns about how much memory a step takes, without what its call showed.
+func SizeOf(step provenance.Step) int { return source.SizeOf(step) }
+
 // EnvOf returns the user who has an environment.
 func EnvOf(env []string) Env { return Env{Home: environ.Home(env), Getenv: environ.Getter(env)} }
 

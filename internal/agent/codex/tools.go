@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -81,7 +82,7 @@ func commandLine(argv []string) string {
 	words := slices.Clone(argv)
 	for i, word := range words {
 		if word == "" || strings.ContainsAny(word, " \t\r\n\"'`$\\|&;<>()*?[]{}~#!") {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			words[i] = wording.ShellWord(word)
 		}
 	}
 	return strings.Join(words, " ")

@@ -23,7 +23,7 @@ func (b *Builder) startLine(offset int64) { b.offset, b.added, b.midLine = offse
 func (b *Builder) endLine(finished bool) {
 	b.title, b.Title = cmp.Or(b.Title, b.title), ""
 	for _, i := range slices.Compact(b.touched) {
-		b.size += sizeOf(b.steps[i])
+		b.size += SizeOf(b.steps[i])
 	}
 	for _, i := range b.touched {
 		if _, waiting := b.awaited[b.steps[i].ID]; waiting {
@@ -64,7 +64,9 @@ func (b *Builder) flush(header Header) provenance.Session {
 // stepOverhead is about the size of a step without its text.
 const stepOverhead = 400
 
-func sizeOf(step provenance.Step) int {
+// SizeOf returns about how much memory a step takes. It leaves out what a call
+// showed, so that segments end in the same places whether or not that was asked for.
+func SizeOf(step provenance.Step) int {
 	size := stepOverhead + len(step.ID) + len(step.Text)
 	if step.Call == nil {
 		return size

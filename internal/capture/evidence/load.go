@@ -79,28 +79,10 @@ func (ref reference) load() provenance.Session {
 // weigh returns about how much memory a session takes.
 func weigh(session provenance.Session) int {
 	const overhead = 256
-	weight := overhead * (1 + len(session.Steps) + len(session.Usage))
+	weight := overhead * (1 + len(session.Usage))
 	for _, step := range session.Steps {
-		weight += len(step.Text)
-		if step.Call == nil {
-			continue
-		}
-		weight += len(step.Call.Target) + len(step.Call.Output) + len(step.Call.Shown)
-		for _, edit := range step.Call.Edits {
-			weight += weighEdit(edit)
-		}
-	}
-	return weight
-}
-
-func weighEdit(edit provenance.Edit) int {
-	weight := len(edit.Old) + len(edit.New)
-	if edit.Before != nil {
-		weight += len(*edit.Before)
-	}
-	for _, hunk := range edit.Hunks {
-		for _, line := range hunk.Lines {
-			weight += len(line)
+		if weight += agent.SizeOf(step); step.Call != nil {
+			weight += len(step.Call.Shown)
 		}
 	}
 	return weight

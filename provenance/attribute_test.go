@@ -210,6 +210,23 @@ func TestPeople(t *testing.T) {
 			w.save("b", discount)
 			w.input.Uncommitted = func(string) []string { return split(discount) }
 		}},
+		{name: "imports that another file has lost", parent: files{"a": cart}, want: files{"b": "......"}, play: func(w *world) {
+			const imports = "import json\nimport logging\nfrom decimal import Decimal\n"
+			w.write("a", imports+cart+load)
+			w.save("a", cart+"x = 1\n")
+			w.save("b", imports+discount)
+		}},
+		{name: "a new file that is split in two", want: files{"c": "AAAAAAA", "b": ".AAAAAAA"}, play: func(w *world) {
+			w.write("a", load+store)
+			w.save("a", "")
+			w.save("c", load)
+			w.save("b", "package b\n"+store)
+		}},
+		{name: "a new file that goes into an old one", parent: files{"a": cart}, want: files{"a": ".....AAA"}, play: func(w *world) {
+			w.write("n", discount)
+			w.save("n", "")
+			w.save("a", cart+discount)
+		}},
 		{name: "a rename before the first commit", want: files{"b": "AAA."}, play: func(w *world) {
 			w.write("a", discount)
 			w.save("a", "")

@@ -85,6 +85,14 @@ func TestGenerators(t *testing.T) {
 			w.change("package.json", "shop", "store")
 			w.run("npm install left-pad@1", files{"package.json": "{\n  \"name\": \"store\",\n  \"left-pad\": \"1\"\n}\n", "package-lock.json": "left-pad\nsha\n"})
 		}},
+		{name: "a person's script that names the package", parent: files{"package.json": "{\n}\n"}, want: files{"package.json": "..C."}, play: func(w *world) {
+			w.save("package.json", "{\n\"test\": \"vitest run\",\n}\n")
+			w.run("npm i -D vitest", files{"package.json": "{\n\"test\": \"vitest run\",\n\"vitest\": \"^1\"\n}\n"})
+		}},
+		{name: "a file with a generated section", parent: files{"a.md": "<!-- START doctoc generated TOC please keep comment here to allow auto update -->\n"}, want: files{"a.md": ".."}, play: func(w *world) {
+			w.save("a.md", w.tree["a.md"]+"My own paragraph.\n")
+			w.run("make docs", files{"a.md": w.tree["a.md"]})
+		}},
 		{name: "a lock file that changed later", want: files{"go.sum": ".."}, play: func(w *world) {
 			w.run("go mod tidy", files{"go.sum": "one\n"})
 			w.save("go.sum", "one\ntwo\n")

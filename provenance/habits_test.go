@@ -134,3 +134,23 @@ func TestDiscardedWork(t *testing.T) {
 		}},
 	})
 }
+
+func TestRetryTakesOverFromAFailedCommand(t *testing.T) {
+	const command = "echo 'x = 1' > a && ls"
+	w := newWorld(bare, nil)
+	refused := w.run(command, nil)
+	refused.Outcome, refused.ExitCode = provenance.Failed, 1
+	w.run(command, files{"a": "x = 1\n"})
+	if got := w.sources()["a"][0].Call; got != "c2" {
+		t.Errorf("the line goes to %q", got)
+	}
+}
+
+func TestUnansweredEditNeedsItsText(t *testing.T) {
+	w := newWorld(bare, files{"a": settings})
+	w.replace("a", "currency = USD", "currency = EUR").Outcome = provenance.Pending
+	w.save("a", "[shop]\nregion = north\nlimit = 5\n")
+	if got := w.attribute().Authors; len(got) > 0 {
+		t.Errorf("the authors are %v", got)
+	}
+}

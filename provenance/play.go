@@ -13,7 +13,7 @@ import (
 func (a *attribution) newAct(e event, origin Origin, evidence Evidence) *act {
 	// A commit's time is cut to the second.
 	early := a.Since.IsZero() || e.step.Time.Before(a.Since.Add(time.Second))
-	act := &act{Author: replay.Author{ID: len(a.acts), Early: early}, event: e, origin: origin, evidence: evidence}
+	act := &act{Author: replay.Author{ID: len(a.acts), Early: early, Pending: e.step.Call.Outcome == Pending}, event: e, origin: origin, evidence: evidence}
 	a.acts = append(a.acts, act)
 	return act
 }

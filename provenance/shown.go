@@ -44,8 +44,10 @@ func (a *attribution) look(call *Call, name string, exists bool) string {
 	switch text := cmp.Or(call.Shown, call.Output); {
 	case call.Action == ActionRead && a.name(call.Target) == name, call.Action == ActionCommand && a.prints(call, name, exists):
 		return text
-	case call.Action == ActionCommand || call.Action == ActionSearch:
-		return cmp.Or(diffOf(text, name), a.matchesIn(text, call.Dir, name))
+	case call.Action == ActionCommand && strings.Contains(call.Target, "diff"):
+		return diffOf(text, name)
+	case call.Action == ActionSearch || strings.Contains(call.Target, "grep ") || strings.Contains(call.Target, "rg "):
+		return a.matchesIn(call.Output, call.Dir, name)
 	}
 	return ""
 }

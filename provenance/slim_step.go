@@ -71,7 +71,7 @@ func (s *slimmer) step(steps []Step, i int, abandoned bool) Step {
 	case step.Kind == Prompt:
 		slim.Text = clip(slim.Text, scale*maxPrompt)
 	case step.Kind == Closing:
-		slim.Text = clip(slim.Text, scale*maxClosing)
+		slim.Text = clipMiddle(slim.Text, scale*maxClosing) // its end may be the question that the next prompt answers
 	case step.Kind == Message:
 		slim.Text = clipMiddle(slim.Text, scale*maxMessage)
 	default:

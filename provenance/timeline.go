@@ -24,9 +24,13 @@ func timeline(in Input) []event {
 		}
 		for i := range steps {
 			step := &steps[i]
-			if mayWrite(step.Call) && (until.IsZero() || !step.Time.After(until)) {
-				events = append(events, event{s, i, step, endOf(session.Steps, i)})
+			if !mayWrite(step.Call) || !until.IsZero() && step.Time.After(until) {
+				continue
 			}
+			if last := len(events) - 1; last >= 0 && events[last].session == s && retries(step.Call, events[last].step.Call) {
+				events = events[:last]
+			}
+			events = append(events, event{s, i, step, endOf(session.Steps, i)})
 		}
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return a.step.Time.Compare(b.step.Time) })
@@ -47,6 +51,12 @@ func mayWrite(call *Call) bool {
 		return call.Action == ActionCommand && call.ExitCode != 0
 	}
 	return call.Action == ActionCommand || len(call.Edits) > 0
+}
+
+// retries reports whether a call repeats a command that failed, as it does when a
+// sandbox refused the first try.
+func retries(call, before *Call) bool {
+	return before.Outcome == Failed && call.Action == ActionCommand && call.Target == before.Target && len(before.Edits) == 0
 }
 
 // endOf returns when a call ended. If the log does not say, the agent's next

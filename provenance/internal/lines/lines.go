@@ -84,6 +84,15 @@ func Stock(line string) bool {
 	return true
 }
 
+// Import reports whether a line brings in a module, as most languages spell that.
+func Import(line string) bool {
+	switch first, _, _ := strings.Cut(strings.TrimSpace(line), " "); first {
+	case "import", "from", "use", "using", "require", "#include", "package":
+		return true
+	}
+	return strings.Contains(line, "= require(")
+}
+
 func isStockWord(word string) bool {
 	switch word {
 	case "if", "else", "elif", "then", "fi", "for", "while", "do", "done", "end", "in", "is", "not", "and", "or",

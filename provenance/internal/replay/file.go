@@ -102,8 +102,8 @@ func textOf(all []*line) lines.Text {
 	return text
 }
 
-// Touch notes that an author acted on the file.
-func (f *File) Touch(by *Author) {
+// touch notes that an author acted on the file.
+func (f *File) touch(by *Author) {
 	if f.tree.late = !by.Early; !by.Passive {
 		f.last = by
 	}
@@ -152,13 +152,13 @@ func (f *File) holds(content string) bool {
 
 // Write replaces the whole file.
 func (f *File) Write(by *Author, content string) {
-	f.Touch(by)
+	f.touch(by)
 	f.rewrite(by, []span{{to: len(f.lines), text: lines.Split(content), blind: true}})
 }
 
 // Filter replaces the file with a function of its lines.
 func (f *File) Filter(by *Author, filter func([]string) []string) {
-	f.Touch(by)
+	f.touch(by)
 	before := textOf(f.lines).Lines
 	if after := filter(before); !slices.Equal(before, after) && f.tree.mayGrow(size(after)-size(before)) {
 		f.rewrite(by, []span{{to: len(f.lines), text: after, blind: true}})
@@ -174,7 +174,7 @@ func size(text []string) (bytes int) {
 
 // Append adds text at the end of the file.
 func (f *File) Append(by *Author, text string) {
-	f.Touch(by)
+	f.touch(by)
 	f.rewrite(by, []span{{from: len(f.lines), to: len(f.lines), text: lines.Split(text)}})
 }
 

@@ -21,7 +21,7 @@ const (
 // Replace puts new for old, which may be parts of lines. It reports whether it
 // found the place, and changes nothing otherwise.
 func (f *File) Replace(by *Author, old, new string, which Occurrences) bool {
-	f.Touch(by)
+	f.touch(by)
 	old, new = strings.ReplaceAll(old, "\r\n", "\n"), strings.ReplaceAll(new, "\r\n", "\n")
 	if old == "" {
 		if len(f.lines) > 0 {
@@ -92,7 +92,7 @@ type Hunk struct {
 // Patch applies hunks, ignoring white space and, if it must, some context. The
 // lines of a hunk that fits nowhere may still be found in the committed file.
 func (f *File) Patch(by *Author, hunks []Hunk) {
-	f.Touch(by)
+	f.touch(by)
 	finder := finder{lines: f.lines}
 	var spans []span
 	shift := 0
@@ -116,7 +116,7 @@ func (f *File) Patch(by *Author, hunks []Hunk) {
 
 // Offer notes the lines that a hunk wrote at an unknown place in the file.
 func (f *File) Offer(by *Author, hunk Hunk) {
-	f.Touch(by)
+	f.touch(by)
 	if by.Passive {
 		return
 	}

@@ -100,12 +100,20 @@ func (s *search) measure(g grave, f *File, j int) match {
 	for m.from > 0 && s.gains(m, f, m.from-1) && lines.Trivial(f.lines[m.from-1].text) {
 		m.from--
 	}
+	imports := 0
 	for ; s.gains(m, f, m.to); m.to++ {
 		l := f.lines[m.to]
 		m.gained++
 		if !lines.Stock(l.text) && !s.alive[l.key] && f.inParent(l.key) == 0 && g.file.inParent(l.key) == 0 {
 			m.distinct, m.size = m.distinct+1, m.size+len(lines.Squeeze(l.text))
+			if lines.Import(l.text) {
+				imports++
+			}
 		}
+	}
+	// Any two files may import the same.
+	if g.file != f && m.gained < len(g.lines) {
+		m.distinct -= imports
 	}
 	m.before, m.after = m.flanked(f, m.from-1, -1), m.flanked(f, m.to, 1)
 	m.whole = !s.leftOver(g, m.from-1+m.shift, -1) && !s.leftOver(g, m.to+m.shift, 1)

@@ -17,7 +17,8 @@ type span struct {
 // A removal is a line that an author took out.
 type removal struct {
 	by *Author
-	// unsure is set if the line may have entered the file only afterwards.
+	// unsure is set if the line may have entered the file only afterwards, or the
+	// edit that replaced it may have been refused.
 	unsure bool
 }
 
@@ -69,9 +70,10 @@ func (f *File) revise(by *Author, all []*line, s span) []*line {
 		}
 	}
 	buried := len(f.tree.graves)
+	unsure := doubtful && s.blind || by.Pending && slices.ContainsFunc(result, func(l *line) bool { return l.author == by })
 	for i, kept := range p.Kept {
 		if !kept {
-			f.noteRemoved(by, old[i:i+1], doubtful && s.blind)
+			f.noteRemoved(by, old[i:i+1], unsure)
 			f.bury(all, s.from+i, withdrawn)
 		}
 	}

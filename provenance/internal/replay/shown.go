@@ -9,7 +9,7 @@ import (
 // WriteOver is [File.Write] by an author who had been shown parts of the file,
 // as counts of lines. Lines that were there already do not become the author's.
 func (f *File) WriteOver(by *Author, content string, shown map[lines.Key]int) {
-	f.Touch(by)
+	f.touch(by)
 	before := f.lines
 	f.Write(by, content)
 	found := f.foundAgain(by, before, shown)

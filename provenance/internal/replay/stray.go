@@ -21,19 +21,20 @@ func (t *Tree) buryStrays(uncommitted func(name string) []string) {
 	if len(t.unchanged) == 0 {
 		return
 	}
-	homes, inNewFiles := t.unexplained()
-	if len(homes) == 0 {
+	unexplained, inNewFiles := t.unexplained()
+	if len(unexplained) == 0 {
 		return
 	}
 	for _, f := range t.unchanged {
 		var now []string
-		if f.mentionsAny(homes) {
+		mentioned := f.mentionsAny(unexplained)
+		if mentioned {
 			now = uncommitted(f.path)
 		}
 		if now != nil {
 			f.load().spend()
 			f.adopt(lines.NewText(now), math.MaxInt)
-		} else if inNewFiles && f.wasRenamed(homes) {
+		} else if (mentioned || inNewFiles) && f.wasMoved(unexplained) {
 			for i := range f.lines {
 				f.bury(f.lines, i, lost)
 			}
@@ -41,25 +42,25 @@ func (t *Tree) buryStrays(uncommitted func(name string) []string) {
 	}
 }
 
-// unexplained maps each telling line that nothing explains to its file.
-func (t *Tree) unexplained() (homes map[lines.Key]*File, inNewFiles bool) {
-	homes = map[lines.Key]*File{}
+// unexplained returns the telling lines that the commit adds and nothing explains.
+func (t *Tree) unexplained() (unexplained map[lines.Key]bool, inNewFiles bool) {
+	unexplained = map[lines.Key]bool{}
 	for _, f := range t.changed {
 		for _, j := range f.change.Added {
 			if text := f.change.New[j]; (!f.loaded || f.lines[j].isForeign()) && !lines.Stock(text) {
-				homes[lines.KeyOf(text)], inNewFiles = f, inNewFiles || f.change.OldPath == ""
+				unexplained[lines.KeyOf(text)], inNewFiles = true, inNewFiles || f.change.OldPath == ""
 			}
 		}
 	}
-	return homes, inNewFiles
+	return unexplained, inNewFiles
 }
 
-// mentionsAny reports whether enough of the file's new text is in homes to have been moved there.
-func (f *File) mentionsAny(homes map[lines.Key]*File) bool {
+// mentionsAny reports whether enough of the file's new text is unexplained elsewhere to have been moved.
+func (f *File) mentionsAny(unexplained map[lines.Key]bool) bool {
 	found := 0
 	for _, text := range f.mentioned {
 		for line := range strings.Lines(text) {
-			if homes[lines.KeyOf(line)] != nil {
+			if unexplained[lines.KeyOf(line)] {
 				found++
 			}
 		}
@@ -67,21 +68,19 @@ func (f *File) mentionsAny(homes map[lines.Key]*File) bool {
 	return found >= fewLines
 }
 
-// wasRenamed reports whether authors made the file, and most of its lines are in one new file.
-func (f *File) wasRenamed(homes map[lines.Key]*File) bool {
+// wasMoved reports whether authors made the file, and most of its lines are unexplained in others.
+func (f *File) wasMoved(unexplained map[lines.Key]bool) bool {
 	if !f.loaded && f.tree.content(f.path) != nil || len(f.load().parent.Lines) > 0 {
 		return false
 	}
-	found, total, most := map[*File]int{}, 0, 0
+	found, total := 0, 0
 	for _, l := range f.lines {
-		if lines.Stock(l.text) {
-			continue
+		if unexplained[l.key] {
+			found++
 		}
-		total++
-		if home := homes[l.key]; home != nil && home.change.OldPath == "" {
-			found[home]++
-			most = max(most, found[home])
+		if !lines.Stock(l.text) {
+			total++
 		}
 	}
-	return 4*most >= 3*total
+	return 4*found >= 3*total
 }

@@ -22,6 +22,8 @@ type Author struct {
 	Early bool
 	// Observed marks the logged effect of a command, which may be a formatter.
 	Observed bool
+	// Pending marks an act that may have been refused.
+	Pending bool
 	// Passive marks an act that writes nothing of its own, such as a checkout.
 	Passive bool
 }
@@ -123,7 +125,7 @@ func (t *Tree) Files(name string) []string {
 func (t *Tree) Delete(by *Author, name string) {
 	t.Edit(name, func(f *File) {
 		if f.path != name {
-			f.Touch(by) // the old name of a renamed file, whose lines live on
+			f.touch(by) // the old name of a renamed file, whose lines live on
 			return
 		}
 		f.Write(by, "")
@@ -133,10 +135,10 @@ func (t *Tree) Delete(by *Author, name string) {
 // Move renames a file, or a folder, as mv does.
 func (t *Tree) Move(by *Author, from, to string) {
 	t.transfer(from, to, func(source, target *File) {
-		target.Touch(by)
+		target.touch(by)
 		if source != target {
 			target.receive(source, nil)
-			source.Touch(by)
+			source.touch(by)
 			source.noteRemoved(by, source.lines, false)
 			source.lines = nil
 		}
@@ -148,7 +150,7 @@ func (t *Tree) Copy(by *Author, from, to string) {
 	t.transfer(from, to, func(source, target *File) {
 		// An early copy onto a file of the parent took a version that is unknown now.
 		if source != target && (!by.Early || len(target.parent.Lines) == 0) {
-			target.Touch(by)
+			target.touch(by)
 			target.receive(source, by)
 		}
 	})

@@ -70,7 +70,7 @@ func outputOf(in stream, readsFiles bool) stream {
 func isPassive(program string) bool {
 	switch program {
 	case "ls", "head", "tail", "wc", "sort", "uniq", "cut", "tr", "awk", "jq", "yq", "diff", "cmp", "nl", "tac", "paste", "iconv",
-		"less", "more", "true", "false", ":", "[", "sleep", "mkdir", "touch", "chmod", "which", "stat", "file", "tree",
+		"expand", "unexpand", "fold", "column", "envsubst", "less", "more", "true", "false", ":", "[", "sleep", "mkdir", "touch", "chmod", "which", "stat", "file", "tree",
 		"apply_patch", "applypatch", "set", "exit", "wait", "watch", "ln",
 		"black", "ruff", "isort", "yapf", "autopep8", "prettier", "biome", "goimports", "gofumpt", "rubocop", "dos2unix", "unix2dos",
 		"jest", "mocha", "rspec", "tox", "nox", "phpunit", "mypy", "pre-commit", "lefthook":

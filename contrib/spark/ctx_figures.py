@@ -177,7 +177,7 @@ def concentration(sessions: DataFrame, agents: list[Row]) -> Document:
     return {
         "sessions": count,
         "tokens": total(top, "count"),
-        "share": ratio(total(top, "count"), total(agents, "tokens")),
+        "fraction": ratio(total(top, "count"), total(agents, "tokens")),
         "top": [row.asDict() for row in top[:MAX_ROWS]],
     }
 

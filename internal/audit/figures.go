@@ -116,7 +116,7 @@ type Mismatch struct {
 type Concentration struct {
 	Sessions int       `json:"sessions"`
 	Tokens   int64     `json:"tokens"`
-	Share    float64   `json:"share"`
+	Share    float64   `json:"fraction"`
 	Top      []Example `json:"top"`
 }
 

@@ -12,7 +12,7 @@ type statusJSON struct {
 	OK         bool               `json:"ok"`
 	Installed  bool               `json:"installed"`
 	Displaced  []string           `json:"displaced_hooks"`
-	Share      string             `json:"share"`
+	Share      string             `json:"share_level"`
 	SharedWith string             `json:"shared_with,omitempty"`
 	Logs       map[string]int     `json:"logs"`
 	Linked     int                `json:"linked"`

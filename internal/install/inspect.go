@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
 )
 
 // A State is how well ctx is installed in a repository.
@@ -25,7 +24,7 @@ func Inspect(ctx context.Context, repo *git.Repo, current git.Config) (State, er
 	if err != nil {
 		return State{}, err
 	}
-	state := State{Program: current.Get(ProgramKey), RewriteRef: slices.Contains(current.All(rewriteKey), notes.Ref)}
+	state := State{Program: current.Get(ProgramKey), RewriteRef: slices.Contains(current.All(rewriteKey), rewriteRefs)}
 	state.Installed = state.Program != ""
 	state.ProgramMissing = state.Installed && !isExecutable(state.Program)
 	configHooks := hasConfigHooks(ctx, repo)

@@ -12,6 +12,8 @@ const (
 	// ProgramKey names the program that hooks run.
 	ProgramKey = "ctx.hookPath"
 	rewriteKey = "notes.rewriteRef"
+	// rewriteRefs is a glob, since git warns at each amend of a plain ref that does not exist yet.
+	rewriteRefs = notes.Ref + "*"
 )
 
 // settings are ctx's keys in one of git's config files.
@@ -22,11 +24,11 @@ func (s settings) install(ctx context.Context, program string) error {
 	if err := s.Set(ctx, ProgramKey, program); err != nil {
 		return err
 	}
-	return s.Add(ctx, rewriteKey, notes.Ref)
+	return s.Add(ctx, rewriteKey, rewriteRefs)
 }
 
 func (s settings) uninstall(ctx context.Context, current git.Config) error {
-	return errors.Join(s.Unset(ctx, ProgramKey), s.Remove(ctx, rewriteKey, notes.Ref), s.removeHooks(ctx, current))
+	return errors.Join(s.Unset(ctx, ProgramKey), s.Remove(ctx, rewriteKey, rewriteRefs), s.removeHooks(ctx, current))
 }
 
 func (h hook) key(name string) string { return "hook.ctx-" + h.name + "." + name }

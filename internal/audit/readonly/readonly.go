@@ -39,7 +39,7 @@ type Limits struct {
 type Result struct {
 	Columns   []string `json:"columns"`
 	Rows      [][]any  `json:"rows"`
-	Truncated bool     `json:"truncated"`
+	Truncated bool     `json:"more"`
 }
 
 // URI returns the name under which SQLite opens a file, whatever is in its path.

@@ -17,7 +17,7 @@ func (p Page) Markdown(show *query.Show) {
 		if i > 0 {
 			p.line()
 		}
-		head.Session = transcript.Session
+		head.Session, head.Task = transcript.Session, transcript.Task
 		out := &terminal.Escaper{Out: p.Out}
 		_, _ = agent.WriteMarkdown(out, head), out.Close() // Out keeps its errors
 	}

@@ -156,3 +156,16 @@ func TestReusedCallIDsLoseNoCall(t *testing.T) {
 		`{"type":"user","content":"Again"}`, write("y"), refused, write("z"), done,
 	), `prompt "Go"`, `Write ok "/w/a" [write +"x"]`, `prompt "Again"`, `Write failed "/w/a" [write +"y"] -> "No"`, `Write ok "/w/a" [write +"z"]`)
 }
+
+func TestTheHeadHasTheCommitsOwnTask(t *testing.T) {
+	session := provenance.Session{Steps: []provenance.Step{
+		{Kind: provenance.Prompt, Text: "Add tax"}, {Kind: provenance.Closing, Text: "Done"}, {Kind: provenance.Prompt, Text: "Add shipping"},
+	}}
+	var text strings.Builder
+	if err := generic.WriteMarkdown(&text, generic.Transcript{Session: session, Task: "Add shipping"}); err != nil {
+		t.Fatal(err)
+	}
+	if got := text.String(); !strings.Contains(got, "task: Add shipping\n") || !strings.Contains(got, "Add tax") {
+		t.Errorf("got\n%s", got)
+	}
+}

@@ -22,6 +22,8 @@ type Transcript struct {
 	Commits []string // full ids or prefixes, in lower case
 	Time    time.Time
 	Session provenance.Session
+	// Task, if set, is the prompt to write in the head. Earlier ones are only context.
+	Task string
 }
 
 // ParseMarkdown returns the transcripts in a file: one for each head, which is

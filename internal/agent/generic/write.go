@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -32,6 +33,9 @@ func WriteMarkdown(w io.Writer, t Transcript) error {
 		fmt.Fprintf(&out, "timestamp: %s\n", t.Time.Format(time.RFC3339))
 	}
 	task, steps := takeTask(t.Session)
+	if own := summary(t.Task); own != "" && !sameStart(own, task) {
+		task, steps = own, t.Session.Steps
+	}
 	fmt.Fprintf(&out, "task: %s\n", escapeLine(task))
 	if t.Session.Agent != name && t.Session.ID != "" {
 		fmt.Fprintf(&out, "agent: %s\nsession: %s\n", escapeLine(t.Session.Agent), escapeLine(t.Session.ID))
@@ -45,6 +49,12 @@ func WriteMarkdown(w io.Writer, t Transcript) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// sameStart reports whether one line starts with the other, white space aside.
+func sameStart(a, b string) bool {
+	a, b = wording.OneLine(a), wording.OneLine(b)
+	return b != "" && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
 
 // takeTask returns the head's task, and the steps that it does not cover.

@@ -32,6 +32,9 @@ func (a *attribution) retyped(change Change, verdict replay.Verdict) bool {
 	if !doubted || verdict.Last == nil || a.lastEnded(verdict).After(discard.At) {
 		return false
 	}
+	if a.acts[verdict.Last.ID].Pending {
+		return false // it has no end, and may have only its prompt's time
+	}
 	found := 0
 	for j, credit := range verdict.Lines {
 		if credit.Author != nil && credit.Fate != replay.Altered && !lines.Trivial(change.New[j]) {

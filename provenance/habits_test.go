@@ -127,6 +127,10 @@ func TestDiscardedWork(t *testing.T) {
 			w.write("a", load+store)
 			discard(w, true)
 		}},
+		{name: "a call with no end", want: files{"a": "AAA"}, play: func(w *world) {
+			w.write("a", discount).Outcome = provenance.Pending
+			discard(w, true)
+		}},
 		{name: "the agent goes on with it", want: files{"a": "AAA"}, play: func(w *world) {
 			w.write("a", discount)
 			discard(w, true)

@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -98,6 +99,8 @@ func (b *batch) explainFrom(ctx context.Context, s subject, workTree string) (ex
 func (e *explanation) attribute(s subject, workTree string, in provenance.Input) {
 	if sessions := e.edits.Sessions(); len(sessions) > 0 {
 		in.Roots, in.Sessions = e.edits.Roots(), sessions
+		in.Discards = maps.Clone(s.discards)
+		maps.DeleteFunc(in.Discards, func(_ string, discard provenance.Discard) bool { return e.edits.Backdated(discard.At) })
 		if slices.ContainsFunc(sessions, ranCommands) {
 			in.Modified = s.modificationTimes(workTree)
 		}

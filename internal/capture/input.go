@@ -27,7 +27,7 @@ const (
 // inputFor describes a commit for attribution, which reads other files only if it must.
 func (b *batch) inputFor(ctx context.Context, s subject, workTree string) provenance.Input {
 	changed := sync.OnceValue(func() []string { return slices.Sorted(slices.Values(pathsOf(s.changes))) })
-	in := provenance.Input{Changes: s.changes, Commit: s.id, Since: s.parent, Until: s.until, Discards: s.discards}
+	in := provenance.Input{Changes: s.changes, Commit: s.id, Since: s.parent, Until: s.until}
 	in.Unchanged = func(path string) []string {
 		if _, found := slices.BinarySearch(changed(), path); found || !fs.ValidPath(path) || path == "." {
 			return nil

@@ -16,7 +16,7 @@ import (
 )
 
 // writingTime is how long before it moves HEAD git is taken to have written the files.
-const writingTime = 250 * time.Millisecond
+const writingTime = time.Second
 
 // A Fate is what a departure did to a file.
 type Fate uint8

@@ -82,7 +82,8 @@ func (s *Scan) userAndPassword(i int) {
 // usualUser hides the password that follows "admin" or "root".
 func (s *Scan) usualUser(start, end int) {
 	before := lex.At(s.text, start-1)
-	if (!lex.IsVisible(before) || lex.IsQuote(before) || before == '(') && !lex.HasWord("cd ls mkdir chown", lex.WordBefore(s.text, start)) {
+	isPlaceOrGroup := lex.HasWord("cd ls mkdir", lex.WordBefore(s.text, start)) || lex.ContainsWord(lex.LineBefore(s.text, start), "chown")
+	if (!lex.IsVisible(before) || lex.IsQuote(before) || before == '(') && !isPlaceOrGroup {
 		s.userAndPassword(end)
 	}
 }

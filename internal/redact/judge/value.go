@@ -24,7 +24,8 @@ const (
 		"wrong missing too least characters your you use used"
 	// technicalWords are names with a digit in them.
 	technicalWords = "int uint float sha md base utf oauth argon pbkdf aes rsa ed hs rs es ps ipv http h x v s ec pkcs p bcrypt scram-sha " +
-		"sha- aes- utf- rsa- rfc i u f python log auth web k fido ssh tls tlsv secp chacha ext win amd arm psycopg sqlite boto gpio windows"
+		"sha- aes- utf- rsa- rfc i u f python log auth web k fido ssh tls tlsv secp chacha ext win amd arm psycopg sqlite boto gpio windows " +
+		"iso sheet java postgres postgresql"
 )
 
 // IsPlaceholder reports whether a value only stands for a secret.

@@ -17,7 +17,8 @@ const (
 		"expire login disk stdout stdin database server user users logs log match check change mismatch failure denied " +
 		"bcrypt scrypt argon vault keychain environment variable keyring storage memory cache verify done " +
 		"hashed encrypted encoded salted stored saved changed updated expired provided generated removed deleted disabled enabled " +
-		"falsch richtig leer incorrecta correcta obligatoria obrigatória incorreta verplicht"
+		"falsch richtig leer erforderlich incorrecta correcta obligatoria requerida opcional obrigatória incorreta " +
+		"invalide valide obligatoire requis vide faux faible verplicht onjuist ongeldig leeg"
 	wordEndings = "ed ing ly able ible ive ous ful less tion ment ent ant"
 )
 
@@ -63,8 +64,8 @@ func IsStrongPassword(word string) bool {
 	head, tail := word[:symbol], word[symbol+1:]
 	_, label := CutLastWord(head)
 	switch {
-	case strings.Contains(head, "%"):
-		return false // text for a URL, or a user
+	case strings.Contains(head, "%"), word[symbol] == '#' && strings.HasSuffix(head, "&"):
+		return false // text for a URL or for HTML, or a user
 	case word[symbol] == '!':
 		return !IsTechnical(head)
 	case lex.ConsistsOf(tail, lex.IsHex) && len(tail) >= 7 && lex.ContainsAny(tail, lex.IsLetter), lex.HasWord("issue issues bug ticket pr gh", label):

@@ -5,20 +5,34 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
+	"slices"
 	"syscall"
 )
 
-// isFromAnotherUser reports whether the kernel names a user other than ours, or
-// root, as the owner of a request's connection. It names none for one that comes
-// from outside, as from Windows into WSL.
-func isFromAnotherUser(r *http.Request, ours int) bool {
+// trustedUsers returns those who can read a repository's notes anyway. Its owner is
+// not the user who started the server under sudo, or in a container that runs as root.
+func trustedUsers(gitDir string) []int {
+	const root = 0
+	users := []int{root, os.Geteuid()}
+	var info syscall.Stat_t
+	if syscall.Stat(gitDir, &info) == nil {
+		users = append(users, int(info.Uid))
+	}
+	return users
+}
+
+// isFromAnotherUser reports whether the kernel names someone who is not trusted as
+// the owner of a request's connection. It names nobody for one that comes from
+// outside, as from Windows into WSL.
+func isFromAnotherUser(r *http.Request, trusted []int) bool {
 	server, isTCP := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
 	client, err := netip.ParseAddrPort(r.RemoteAddr)
 	if !isTCP || err != nil {
 		return false
 	}
 	user, known := socketOwner(client, server.AddrPort())
-	return known && user != ours && user != 0
+	return known && !slices.Contains(trusted, user)
 }
 
 // The structures of sock_diag(7).

@@ -15,9 +15,11 @@ func TestAConnectionIsTracedToItsUser(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer listener.Close()
-	user, dialer := os.Geteuid(), net.Dialer{}
-	if user == 0 { // root is always answered, so it gives its socket away
-		user = 4711
+	const someone = 4711
+	user, dialer, gitDir := os.Geteuid(), net.Dialer{}, t.TempDir()
+	// Root is always answered, so it gives its files and socket away, unless its container has no other users.
+	if user == 0 && os.Chown(gitDir, someone, someone) == nil {
+		user = someone
 		dialer.Control = func(_, _ string, c syscall.RawConn) error {
 			return c.Control(func(fd uintptr) { _ = syscall.Fchown(int(fd), user, user) })
 		}
@@ -31,10 +33,10 @@ func TestAConnectionIsTracedToItsUser(t *testing.T) {
 		t.Skip("this kernel cannot tell who owns a socket")
 	}
 	request := (&http.Request{RemoteAddr: conn.LocalAddr().String()}).WithContext(context.WithValue(t.Context(), http.LocalAddrContextKey, listener.Addr()))
-	if isFromAnotherUser(request, user) {
-		t.Error("the server's own user is refused")
+	if isFromAnotherUser(request, trustedUsers(gitDir)) {
+		t.Error("the repository's owner is refused")
 	}
-	if !isFromAnotherUser(request, user+1) {
+	if !isFromAnotherUser(request, []int{user + 1}) {
 		t.Error("another user is answered")
 	}
 }

@@ -4,5 +4,7 @@ package web
 
 import "net/http"
 
+func trustedUsers(string) []int { return nil }
+
 // isFromAnotherUser cannot tell on this system.
-func isFromAnotherUser(*http.Request, int) bool { return false }
+func isFromAnotherUser(*http.Request, []int) bool { return false }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -64,12 +63,12 @@ func Handler(repo *git.Repo, cfg config.Config) http.Handler {
 		mux.Handle("GET "+pattern, s.handle(route))
 	}
 	mux.Handle("GET /assets/{name}", http.FileServerFS(embedded))
-	return guard(mux)
+	return guard(mux, trustedUsers(repo.CommonDir))
 }
 
 // guard keeps other users and other sites out. A site's name that resolves to loopback fails the
 // check of the host, and their pages may link to ours but load nothing from here.
-func guard(next http.Handler) http.Handler {
+func guard(next http.Handler, trusted []int) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy+"; frame-ancestors 'none'")
@@ -79,8 +78,8 @@ func guard(next http.Handler) http.Handler {
 		header.Set("Referrer-Policy", "no-referrer")
 		header.Set("Cache-Control", "no-store") // forgotten text must not live on in the browser
 		switch {
-		case isFromAnotherUser(r, os.Geteuid()):
-			http.Error(w, "ctx web answers only the user who started it", http.StatusForbidden)
+		case isFromAnotherUser(r, trusted):
+			http.Error(w, "ctx web answers only the user who started it and the repository's owner; ctx web --out DIR writes pages for others", http.StatusForbidden)
 		case !isLoopback(r.Host):
 			http.Error(w, "ctx web answers only to localhost and 127.0.0.1", http.StatusForbidden)
 		case strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site") && r.Header.Get("Sec-Fetch-Dest") != "document":

@@ -32,8 +32,10 @@ func TestProgramTakesNoData(t *testing.T) {
 			t.Errorf("program(%q) = %q, want %q", command, got, want)
 		}
 	}
-	if got := missingProgram(&provenance.Call{Target: "go vet && ruff check", Output: "bash: ruff: command not found"}); got != "ruff" {
-		t.Errorf("the missing program is %q", got)
+	for word, want := range map[string]string{"ruff": "ruff", "python3.12": "python3.12", "sqlite3": "sqlite3", "marmot42": "", "WinterLake88": ""} {
+		if got := missingProgram(&provenance.Call{Target: "go vet && " + word + " check", Output: "bash: " + word + ": command not found"}); got != want {
+			t.Errorf("the missing program is %q, want %q", got, want)
+		}
 	}
 }
 

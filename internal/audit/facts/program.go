@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/redact/judge"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -71,8 +72,17 @@ func nameOf(words []string) string {
 	return strings.Clone(name)
 }
 
-// missingProgram returns the program of a command that the shell did not find.
+// missingProgram returns the program of a command that the shell did not find,
+// unless it may be a password that was pasted in the wrong place.
 func missingProgram(call *provenance.Call) string {
+	name := unfoundWord(call)
+	if !strings.ContainsAny(name, " .-") && judge.LooksLikePassword(name) { // python3.12 and gcc-14 are programs
+		return ""
+	}
+	return name
+}
+
+func unfoundWord(call *provenance.Call) string {
 	for _, words := range simpleCommands(call.Target) {
 		name := words[0]
 		for _, complaint := range []string{name + ": command not found", name + ": not found", "command not found: " + name} {

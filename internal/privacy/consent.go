@@ -33,8 +33,8 @@ func Share(ctx context.Context, repo *git.Repo, remote string, level notes.Level
 		return Destination{}, err
 	}
 	cfg, _ := config.Load(ctx, repo) // a bad ctx.share is about to be replaced
-	if remote == "" && !isRemote(cfg.Git, cfg.ShareRemote) {
-		cfg.ShareRemote = "" // it was renamed or removed
+	if cfg = followRename(ctx, repo, cfg); remote == "" && !isRemote(cfg.Git, cfg.ShareRemote) {
+		cfg.ShareRemote = "" // it is gone
 	}
 	d, err := Resolve(ctx, repo, cfg, remote)
 	if err != nil && (remote != "" || !errors.Is(err, errNoRemote)) {
@@ -81,10 +81,25 @@ func Consent(ctx context.Context, repo *git.Repo, cfg config.Config) (Destinatio
 	if errors.Is(err, errNoRemote) && cfg.ShareURL != "" {
 		return d, hint.Wrap(err, shareCommand)
 	}
-	if err == nil && cfg.ShareURL != "" && cfg.ShareURL != d.URL {
+	if err == nil && cfg.ShareURL != "" && !isSameAddress(cfg.ShareURL, d.URL) {
 		err = hint.Wrap(fmt.Errorf("you agreed to share notes with %s, but they would now go to %s", cfg.ShareURL, d.URL), shareCommand)
 	}
 	return d, err
+}
+
+// followRename returns the settings with the present name of the remote that was agreed to.
+func followRename(ctx context.Context, repo *git.Repo, cfg config.Config) config.Config {
+	// With ctx.remote, the agreed URL is not that of the code.
+	if cfg.ShareURL == "" || cfg.ShareRemote == "" || cfg.Remote != "" || isRemote(cfg.Git, cfg.ShareRemote) {
+		return cfg
+	}
+	for _, name := range remotes(cfg.Git) {
+		if urls, err := pushURLs(ctx, repo, name); err == nil && isSameAddress(urls[0], cfg.ShareURL) {
+			cfg.ShareRemote = name
+			break
+		}
+	}
+	return cfg
 }
 
 // pin completes a consent that was given before its remote existed.

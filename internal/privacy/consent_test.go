@@ -96,3 +96,18 @@ func TestUnshareOverridesAGlobalLevel(t *testing.T) {
 		t.Errorf("after Unshare: %v", err)
 	}
 }
+
+func TestSpellingsOfOneAddress(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"https://example.com/acme/shop", "https://ci:token@example.com/acme/shop.git/"}: true,
+		{"git@example.com:acme/shop", "git@example.com:acme/shop.git"}:                   true,
+		{"/srv/shop.git", "/srv/shop.git/"}:                                              true,
+		{"/srv/shop", "/srv/shop.git"}:                                                   false,
+		{"https://example.com/acme/shop", "https://example.com/acme/shop.wiki.git"}:      false,
+		{"https://example.com/acme/shop", "https://example.org/acme/shop"}:               false,
+	} {
+		if got := isSameAddress(pair[0], pair[1]); got != want {
+			t.Errorf("%q: %v", pair, got)
+		}
+	}
+}

@@ -22,7 +22,7 @@ import (
 // line for the user, is kept for [LastFailure], and must not fail the push.
 func PrePush(ctx context.Context, repo *git.Repo, cfg config.Config, remote, url string, stdin io.Reader) error {
 	updates, err := readUpdates(stdin)
-	if err != nil || cfg.Share == "" || !isConsentedRemote(ctx, repo, cfg, remote, url) {
+	if cfg = followRename(ctx, repo, cfg); err != nil || cfg.Share == "" || !isConsentedRemote(ctx, repo, cfg, remote, url) {
 		return err
 	}
 	push := runningPush()
@@ -51,10 +51,10 @@ func isConsentedRemote(ctx context.Context, repo *git.Repo, cfg config.Config, r
 	case cfg.ShareRemote == "" || remote == cfg.ShareRemote:
 		return true
 	case !isRemote(cfg.Git, cfg.ShareRemote):
-		return withoutCredentials(url) == cfg.ShareURL // it was renamed
+		return isSameAddress(url, cfg.ShareURL) // it was removed
 	}
 	urls, err := pushURLs(ctx, repo, cfg.ShareRemote)
-	return err == nil && urls[0] == url
+	return err == nil && isSameAddress(urls[0], url)
 }
 
 func publishPushed(ctx context.Context, repo *git.Repo, cfg config.Config, updates []update, push pushCommand) error {

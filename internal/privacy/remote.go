@@ -44,7 +44,7 @@ func defaultRemote(cfg config.Config) string {
 
 // Resolve returns the destination for a remote, or for the default one.
 func Resolve(ctx context.Context, repo *git.Repo, cfg config.Config, remote string) (Destination, error) {
-	d := Destination{Code: cmp.Or(remote, defaultRemote(cfg))}
+	d := Destination{Code: cmp.Or(remote, defaultRemote(followRename(ctx, repo, cfg)))}
 	d.Notes.Name = cmp.Or(cfg.Remote, d.Code)
 	if !isRemote(cfg.Git, d.Code) && (remote != "" || cfg.Remote == "") {
 		return d, hint.Wrap(fmt.Errorf("%w: %s", errNoRemote, withoutCredentials(d.Code)), "git remote -v lists the remotes")
@@ -108,6 +108,19 @@ func withoutCredentials(address string) string {
 		return scheme + "://" + rest[sign+1:]
 	}
 	return address
+}
+
+// isSameAddress passes over credentials and a final slash, and over ".git" where
+// it is a hosting service's alias. On a disk, shop and shop.git are two places.
+func isSameAddress(a, b string) bool {
+	plain := func(address string) string {
+		address = strings.TrimRight(withoutCredentials(address), "/")
+		if strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "git@") {
+			return strings.TrimSuffix(address, ".git")
+		}
+		return address
+	}
+	return plain(a) == plain(b)
 }
 
 func isRemote(settings git.Config, name string) bool {

@@ -44,6 +44,7 @@ type SyncResult struct {
 // Sync fetches a remote's notes, which needs no consent, publishes those that may
 // leave, and removes the text that teammates have forgotten.
 func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOptions) (SyncResult, error) {
+	cfg = followRename(ctx, repo, cfg)
 	d, err := Resolve(ctx, repo, cfg, options.Remote)
 	result := SyncResult{Destination: d}
 	if err = cmp.Or(err, storeOf(repo).Recover(ctx)); err != nil {

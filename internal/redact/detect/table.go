@@ -23,10 +23,11 @@ func (s *Scan) column(n secretName) {
 	}
 	isName := func(c byte) bool { return lex.IsToken(c) || c == separator[0] || c == ' ' && separator == "|" }
 	first, last := lex.SkipBack(text, n.start, maxRow, isName), lex.SkipUpTo(text, n.end, maxRow, isName)
-	if s.table.start <= n.start && n.start < s.table.end {
+	place, width := strings.Count(text[first:n.start], separator), strings.Count(text[first:last], separator)
+	// A name after a comma and a space is a parameter, not a heading.
+	if place == 0 || s.table.start <= n.start && n.start < s.table.end {
 		return
 	}
-	place, width := strings.Count(text[first:n.start], separator), strings.Count(text[first:last], separator)
 	s.table = span{start: last, end: last}
 	for i := last; i < len(text) && !lex.IsInLine(text[i]); i = s.table.end {
 		i = lex.SkipUpTo(text, i, len("\r\n"), func(c byte) bool { return !lex.IsInLine(c) })

@@ -24,7 +24,7 @@ const minPrefix = 4
 // Attached says what [Recorder.Attach] stored.
 type Attached struct {
 	Agent, Session string
-	Steps          int
+	Steps          int // less those that were forgotten
 	Lines          int // of the commit that the session wrote, blank ones aside
 	Damaged        int // records of the log that could not be read
 }
@@ -85,8 +85,21 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	slim := provenance.Slim(session, options)
 	r.withholdUntracked(ctx, slim, s.changes)
 	note.AddSession(slim)
-	attached := Attached{session.Agent, session.ID, len(slim.Steps), cover(s.changes, result.Claims).explained, damaged}
+	steps, err := r.countUnforgotten(ctx, note)
+	if err != nil {
+		return Attached{}, err
+	}
+	attached := Attached{session.Agent, session.ID, steps, cover(s.changes, result.Claims).explained, damaged}
 	return attached, r.storeRevised(ctx, map[string]*notes.Note{commit: note})
+}
+
+// countUnforgotten returns how many of a note's steps the store will keep.
+func (r *Recorder) countUnforgotten(ctx context.Context, note *notes.Note) (steps int, err error) {
+	tombstones, err := r.store.Tombstones(ctx)
+	for _, session := range note.Filter(notes.SparedBy(tombstones)).Outline() {
+		steps += len(session.Steps)
+	}
+	return steps, err
 }
 
 func (r *Recorder) readWhole(logs []agent.Log) (session provenance.Session, damaged int, err error) {

@@ -76,7 +76,7 @@ func (e *exclusion) covers(dir, name string) bool {
 	name = joined(dir, name)
 	return slices.ContainsFunc(e.projects, func(p *project) bool {
 		path, inside := below(p.root, name)
-		return inside && path != "." && (p.Exclude.Match(path) || p.Exclude.Match(path+"/\x00"))
+		return inside && path != "." && (p.excludes(path) || p.excludes(path+"/\x00"))
 	})
 }
 

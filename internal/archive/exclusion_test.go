@@ -7,7 +7,8 @@ import (
 )
 
 func TestTheResultOfASearchInAnExcludedFolderGoesWithItsCall(t *testing.T) {
-	e := newExclusion([]*project{{Config: config.Config{Exclude: []string{"customers/"}}, root: t.TempDir()}})
+	cfg := config.Config{Exclude: []string{"customers/"}}
+	e := newExclusion([]*project{{Config: cfg, root: t.TempDir(), excludes: cfg.Exclude.Match}})
 	for _, record := range []struct {
 		text string
 		want bool

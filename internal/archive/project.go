@@ -19,7 +19,8 @@ import (
 // A project is what one repository asks of the sessions that worked in it.
 type project struct {
 	config.Config
-	root      string // empty for the user's own settings
+	root      string                 // empty for the user's own settings
+	excludes  func(path string) bool // by ctx.exclude
 	forgotten ledger
 }
 
@@ -77,6 +78,7 @@ func (all *projects) load(ctx context.Context, root string) (*project, error) {
 	}
 	if errors.Is(err, git.ErrNotRepository) {
 		p.Config, err = config.Load(ctx, &git.Repo{Location: git.Location{WorkTree: all.archive.dir, Env: env}})
+		p.excludes = p.Exclude.Match
 		return p, err
 	} else if err != nil {
 		return nil, err
@@ -84,6 +86,7 @@ func (all *projects) load(ctx context.Context, root string) (*project, error) {
 	if p.Config, err = config.Load(ctx, repo); err != nil {
 		return nil, err
 	}
+	p.excludes = p.Exclude.MatchIn(root)
 	tombstones, err := notes.Open(notes.Location(repo.Location)).Tombstones(ctx)
 	p.forgotten.bury(tombstones)
 	return p, err

@@ -132,7 +132,7 @@ func midTurn(session provenance.Session, s subject) bool {
 func (r *Recorder) slimOptions(s settings, roots []string, redactor *redact.Redactor) provenance.SlimOptions {
 	options := provenance.SlimOptions{Roots: roots, Home: filepath.ToSlash(r.user.Home), Clean: redactor.Text}
 	if len(s.Exclude) > 0 {
-		options.Exclude = s.Exclude.Match
+		options.Exclude = s.Exclude.MatchIn(r.repo.WorkTree)
 	}
 	return options
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/git-ctx/ctx/internal/disk"
 )
 
 // Paths is a list of patterns, written as in .gitignore.
@@ -21,6 +23,18 @@ func (p Paths) Match(path string) bool {
 		}
 	}
 	return matched
+}
+
+// MatchIn is [Paths.Match] for a work tree, where a symbolic link may lead to the file.
+func (p Paths) MatchIn(workTree string) func(path string) bool {
+	if len(p) == 0 || workTree == "" {
+		return p.Match
+	}
+	links := &disk.Links{Root: workTree}
+	return func(path string) bool {
+		target, isLinked := links.Follow(path)
+		return p.Match(path) || isLinked && p.Match(target)
+	}
 }
 
 func covers(pattern, path string) bool {

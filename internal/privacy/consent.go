@@ -78,6 +78,9 @@ func Consent(ctx context.Context, repo *git.Repo, cfg config.Config) (Destinatio
 		return Destination{}, hint.Wrap(errors.New("ctx.share is set, but no remote was chosen to share with"), shareCommand)
 	}
 	d, err := Resolve(ctx, repo, cfg, "")
+	if err == nil && !isRemote(cfg.Git, d.Code) { // with ctx.remote, notes still follow the pushes of code
+		err = fmt.Errorf("%w: %s", errNoRemote, d.Code)
+	}
 	if errors.Is(err, errNoRemote) && cfg.ShareURL != "" {
 		return d, hint.Wrap(err, shareCommand)
 	}

@@ -70,10 +70,12 @@ func (l lefthook) install(program string) ([]string, error) {
 }
 
 func lefthookCommand(h hook, program, anyFile string) string {
-	run, files := h.command(program)+` "{1}"`, ""
+	// lefthook pastes the arguments in as they are. In a here-document they stay text.
+	const readArguments = "{ read -r ctx_first; read -r ctx_second; } <<'CTX_END'\n{1}\n{2}\nCTX_END\n"
+	run, files := readArguments+h.command(program)+` "$ctx_first"`, ""
 	if h.name == "pre-push" {
 		// Unless a command has files of its own, lefthook skips it when HEAD has nothing to push.
-		run, files = run+` "{2}" # {files}`, "echo "+anyFile
+		run, files = run+` "$ctx_second" # {files}`, "echo "+anyFile
 	}
 	return fmt.Sprintf("%s:\n  commands:\n    ctx: {run: %q, files: %q, use_stdin: %t}\n", h.name, run, files, h.readsInput)
 }

@@ -38,7 +38,8 @@ const (
 )
 
 // Slim returns the part of a session that belongs in a note: what was asked,
-// said and done, without the text of edits, of files or of successful output.
+// said and done, without the text of edits, of files or of successful output
+// beyond a test runner's verdict.
 // A step comes out the same whichever part of the session it is slimmed with.
 func Slim(session Session, opts SlimOptions) Session {
 	s := newSlimmer(opts)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/testcommand"
 	"github.com/git-ctx/ctx/provenance/internal/lines"
 )
 
@@ -101,12 +102,23 @@ func (s *slimmer) call(step Step, abandoned bool) *Call {
 	}
 	if call.Outcome == Failed && !s.mayPrintGuarded(call) {
 		slim.Output = tellingPart(s.text(call.Output))
+	} else if call.Outcome == Succeeded && call.Action == ActionCommand {
+		slim.Output = s.testVerdict(call)
 	}
 	slim.Excerpts = slices.Clone(call.Excerpts)
 	if call.Outcome == Failed || abandoned && !s.Keep[step.ID] {
 		slim.Excerpts = append(slim.Excerpts, s.excerpts(call.Edits)...)
 	}
 	return slim
+}
+
+// testVerdict keeps a test runner's own result, where a pipe hides its status.
+func (s *slimmer) testVerdict(call *Call) string {
+	if testcommand.Verdict(call.Target, call.Output) == "" || s.mayPrintGuarded(call) {
+		return ""
+	}
+	// Cutting the output first could leave half a secret, so it is read again when clean.
+	return clip(testcommand.Verdict(call.Target, s.text(call.Output)), maxExcerpt)
 }
 
 // target keeps only a path or a program's name if the call is guarded.

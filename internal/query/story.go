@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/testcommand"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -77,29 +76,13 @@ func answers(prompt, message Step) bool {
 // IsMessage reports whether the step is something that the agent said to the person.
 func (s Step) IsMessage() bool { return s.Kind == provenance.Message || s.Kind == provenance.Closing }
 
-// A TestResult is what a command's status says of the tests that it ran.
-type TestResult string
-
-// The results.
-const (
-	TestPassed  TestResult = "passed"
-	TestFailed  TestResult = "failed"
-	TestUnknown TestResult = "unknown" // the status is another program's, as after "| tail", or there is none
-)
-
 // LastTest returns the last of the story's tests and its result, or nil and "".
 func (s Story) LastTest() (*Step, TestResult) {
 	test := cmp.Or(s.Retest, s.Test)
 	if test == nil {
 		return nil, ""
 	}
-	switch role := testcommand.RoleOf(test.Call.Target); {
-	case test.Call.Outcome == provenance.Succeeded && role.SuccessIsTheirs:
-		return test, TestPassed
-	case test.Failed() && role.FailureIsTheirs:
-		return test, TestFailed
-	}
-	return test, TestUnknown
+	return test, TestResultOf(test.Call)
 }
 
 func (s *Story) lookBack(turn []Step) {
@@ -124,12 +107,12 @@ func (s *Story) lookAhead(later []Step) {
 		if isPrompt(*step.Step) && s.Test != nil {
 			return
 		}
-		if step.Call == nil || step.Call.Action != provenance.ActionCommand || !testcommand.RoleOf(step.Call.Target).Present {
+		if !RunsTests(step.Call) {
 			continue
 		}
 		if s.Test == nil {
 			s.Test = &later[i]
-		} else if s.Test.Failed() {
+		} else if s.Test.Failed() || TestResultOf(s.Test.Call) == TestFailed {
 			s.Retest = &later[i]
 		}
 	}

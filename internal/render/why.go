@@ -227,7 +227,10 @@ func (p Page) tests(why *query.Why) {
 	if why.Retest != nil {
 		p.call(*why.Retest)
 	}
-	if test, result := why.LastTest(); result == query.TestUnknown && test.Call.Outcome != provenance.Pending {
+	switch test, result := why.LastTest(); {
+	case result == query.TestUnknown && test.Call.Outcome != provenance.Pending:
 		p.remark("that status is the whole command's, and may not be the tests'")
+	case result == query.TestFailed && !test.Failed():
+		p.remark("the tests failed: that status is the whole command's")
 	}
 }

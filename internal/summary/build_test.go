@@ -64,6 +64,10 @@ func TestFindings(t *testing.T) {
 			s.commit()
 			s.write("a.go", "a")
 		}, []Finding{{LastTestFailed, 1, []Place{}}, {ChangedAfterTest, 1, []Place{{Path: "a.go", Line: 3, Count: 1}}}}},
+		"a failure behind a pipe": {func(s *scenario) {
+			s.write("a.go", "a")
+			s.run("pytest | tail", ok, "1 failed in 0.03s")
+		}, []Finding{{LastTestFailed, 1, []Place{}}}},
 		"a failure that another session mended": {func(s *scenario) {
 			s.write("a.go", "a")
 			s.run("pytest", failed, "")

@@ -25,7 +25,7 @@ func (w *work) findings(files []query.File) []Finding {
 		}
 	}
 	for _, s := range w.sessions {
-		if last, _ := s.lastTest(); last.Result == TestsFailed && !w.passedAfter(last) {
+		if last, _ := s.lastTest(); last.Result == query.TestFailed && !w.passedAfter(last) {
 			findings = append(findings, Finding{LastTestFailed, s.number, []Place{}})
 		}
 	}
@@ -44,7 +44,7 @@ func (w *work) findings(files []query.File) []Finding {
 func (w *work) passedAfter(failed testRun) bool {
 	return slices.ContainsFunc(w.sessions, func(s *session) bool {
 		return slices.ContainsFunc(s.tests, func(run testRun) bool {
-			return run.Result == TestsPassed && run.Command == failed.Command && run.step.Time.After(failed.step.Time)
+			return run.Result == query.TestPassed && run.Command == failed.Command && run.step.Time.After(failed.step.Time)
 		})
 	})
 }

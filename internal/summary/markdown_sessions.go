@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -70,7 +71,7 @@ func (p page) byline(session Session, moreTasks int) string {
 	if len(p.Sessions) > 1 {
 		parts = append(parts, wording.Count(session.Lines.Agent, "line"))
 	}
-	if test := session.LastTest; test != nil && test.Result != TestsUnknown {
+	if test := session.LastTest; test != nil && test.Result != query.TestUnknown {
 		parts = append(parts, session.lastTestName()+" "+string(test.Result))
 	} else if test != nil {
 		parts = append(parts, "tests ran, result not recorded")

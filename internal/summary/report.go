@@ -99,20 +99,10 @@ type Tokens struct {
 
 // A TestRun is a command that ran tests.
 type TestRun struct {
-	Command string     `json:"command"`
-	Result  TestResult `json:"result"`
-	Output  string     `json:"output,omitempty"` // of a failed run
+	Command string           `json:"command"`
+	Result  query.TestResult `json:"result"`
+	Output  string           `json:"output,omitempty"` // of a failed run
 }
-
-// A TestResult is what a command's exit status says of its tests.
-type TestResult string
-
-// The results.
-const (
-	TestsPassed  TestResult = "passed"
-	TestsFailed  TestResult = "failed"
-	TestsUnknown TestResult = "unknown" // as after "| tail", whose status it is
-)
 
 // A Finding is a reason, from the record alone, to look somewhere first.
 type Finding struct {

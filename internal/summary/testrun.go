@@ -1,7 +1,7 @@
 package summary
 
 import (
-	"github.com/git-ctx/ctx/internal/testcommand"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -15,18 +15,12 @@ func testRuns(steps []provenance.Step) []testRun {
 	var runs []testRun
 	for _, step := range steps {
 		call := step.Call
-		if call == nil || call.Action != provenance.ActionCommand || call.Outcome == provenance.Pending {
+		if !query.RunsTests(call) || call.Outcome == provenance.Pending {
 			continue
 		}
-		role := testcommand.RoleOf(call.Target)
-		if !role.Present {
-			continue
-		}
-		run := testRun{TestRun{Command: call.Target, Result: TestsUnknown}, step}
-		if call.Outcome == provenance.Succeeded && role.SuccessIsTheirs {
-			run.Result = TestsPassed
-		} else if call.Outcome == provenance.Failed && role.FailureIsTheirs {
-			run.Result, run.Output = TestsFailed, call.Output
+		run := testRun{TestRun{Command: call.Target, Result: query.TestResultOf(call)}, step}
+		if run.Result == query.TestFailed {
+			run.Output = call.Output
 		}
 		runs = append(runs, run)
 	}

@@ -1,137 +1,91 @@
-// Package testcommand recognises the shell commands that run tests. It parses
-// them, and never runs them.
+// Package testcommand recognises the shell commands that run tests, and says how
+// those tests ended: from the command's status where that is theirs, and else from
+// the runner's own words. It parses commands, and never runs them.
 package testcommand
 
 import (
-	"path"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// A Role says whether a command runs tests, and what its status says of them.
-type Role struct {
-	Present         bool
-	SuccessIsTheirs bool // not after "| tail" or "|| true"
-	FailureIsTheirs bool // nor after "&& git commit"
-}
+// A Result is how tests, or the command that ran them, ended.
+type Result string
 
-// RoleOf returns the part that tests play in a shell command.
-func RoleOf(command string) Role {
-	// A long command may have been cut short, so what precedes an error counts.
-	var statements []*syntax.Stmt
-	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(command)) {
-		if err != nil {
-			return Role{Present: roleIn(statements).Present}
-		}
-		statements = append(statements, statement)
-	}
-	return roleIn(statements)
-}
-
-// roleIn looks at a list of statements, whose status is the last one's.
-func roleIn(statements []*syntax.Stmt) (role Role) {
-	for _, statement := range statements {
-		earlier := role.Present
-		role = roleOfStatement(statement)
-		role.Present = role.Present || earlier
-	}
-	return role
-}
-
-func roleOfStatement(statement *syntax.Stmt) (role Role) {
-	switch command := statement.Cmd.(type) {
-	case *syntax.CallExpr:
-		found := runsTests(literals(command.Args))
-		role = Role{found, found, found}
-	case *syntax.Subshell:
-		role = roleIn(command.Stmts)
-	case *syntax.Block:
-		role = roleIn(command.Stmts)
-	case *syntax.TimeClause:
-		if command.Stmt != nil {
-			role = roleOfStatement(command.Stmt)
-		}
-	case *syntax.BinaryCmd:
-		left, right := roleOfStatement(command.X), roleOfStatement(command.Y)
-		role = right
-		role.Present = left.Present || right.Present
-		if command.Op == syntax.AndStmt {
-			role.SuccessIsTheirs = left.SuccessIsTheirs || right.SuccessIsTheirs
-		}
-	}
-	if statement.Negated || statement.Background {
-		return Role{Present: role.Present}
-	}
-	return role
-}
-
-func literals(words []*syntax.Word) []string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = word.Lit()
-	}
-	return texts
-}
-
-var (
-	// Programs that run tests whatever follows.
-	testPrograms = []string{
-		"pytest", "py.test", "unittest", "tox", "nox", "jest", "vitest", "mocha", "ava", "rspec", "phpunit", "pest",
-		"ctest", "bats", "gotestsum", "ginkgo", "prove", "busted",
-	}
-	// Programs that run tests when an operand says so.
-	buildTools = []string{
-		"go", "cargo", "npm", "pnpm", "yarn", "bun", "deno", "make", "just", "task", "mvn", "mvnw", "gradle", "gradlew", "dotnet",
-		"swift", "mix", "rake", "rails", "bazel", "sbt", "zig", "flutter", "dart", "stack", "cabal", "meson", "composer",
-		"playwright", "manage.py", "hatch", "turbo", "nx", "mise", "xcodebuild",
-	}
-	// Programs that run the command among their operands.
-	launchers = []string{
-		"env", "timeout", "nice", "sudo", "xvfb-run", "npx", "bunx", "uv", "uvx", "poetry", "pipenv", "pdm", "bundle", "coverage",
-		"python", "python3", "py", "sh", "bash", "run", "exec", "pnpm", "yarn", "bun",
-	}
-	// Operands with which a build tool does something else with a name like "test".
-	otherVerbs = []string{"install", "add", "remove", "build", "vet", "fmt", "mod", "new", "generate"}
+// The results.
+const (
+	Passed  Result = "passed"
+	Failed  Result = "failed"
+	Unknown Result = "unknown"
 )
 
-func runsTests(words []string) bool {
-	if len(words) == 0 || slices.ContainsFunc(words[1:], func(word string) bool { return word == "--help" || word == "--version" }) {
-		return false
+// RunsTests reports whether a shell command runs tests.
+func RunsTests(command string) bool { return len(roleOf(command).runs) > 0 }
+
+// ResultOf returns how a command's tests ended, given how the command did. The output
+// of one that succeeded may be whole, or only its [Verdict].
+func ResultOf(command string, status Result, output string) Result {
+	r := roleOf(command)
+	if status == Unknown || status == Passed && r.successIsTheirs || status == Failed && r.failureIsTheirs {
+		return status
 	}
-	program, operands := path.Base(words[0]), words[1:]
-	switch {
-	case slices.Contains(testPrograms, program), program == "node" && slices.Contains(operands, "--test"):
-		return true
-	case path.Ext(program) != "" && namesTests(strings.TrimSuffix(program, path.Ext(program))):
-		return true // a script such as run_tests.sh
-	case slices.Contains(buildTools, program) && hasTestOperand(program, operands):
-		return true
-	case slices.Contains(launchers, program) || strings.HasPrefix(program, "python3."):
-		first := slices.IndexFunc(operands, func(word string) bool {
-			return word != "" && !strings.ContainsAny(word[:1], "-0123456789") && !strings.Contains(word, "=")
-		})
-		return first >= 0 && runsTests(operands[first:])
+	// Only parts of a failed command's output are kept, and a pass rests on all of it.
+	if result, _ := r.read(command, output); result != Passed || status == Passed {
+		return result
 	}
-	return false
+	return Unknown
 }
 
-func hasTestOperand(program string, operands []string) bool {
-	for _, operand := range operands {
-		if slices.Contains(otherVerbs, operand) && program != "make" {
-			return false
-		}
-		if !strings.ContainsAny(operand, "/.") && !strings.HasPrefix(operand, "-") && namesTests(operand) {
-			return true
-		}
+// Verdict returns the few words of a successful command's output that prove how its
+// tests ended. It is empty if none do, or if the status is proof enough.
+func Verdict(command, output string) string {
+	if output == "" {
+		return ""
 	}
-	return false
+	r := roleOf(command)
+	if r.successIsTheirs {
+		return ""
+	}
+	_, proof := r.read(command, output)
+	return strings.TrimSpace(proof)
 }
 
-// namesTests reports whether a name such as "test:unit" or "run_tests" is about tests.
-func namesTests(name string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(":_-.", r) }), func(word string) bool {
-		return word == "test" || word == "tests" || word == "nextest"
+func (r role) read(command, output string) (result Result, proof string) {
+	if len(r.runs) == 0 || r.repeats() {
+		return Unknown, ""
+	}
+	lines := reportLines(output)
+	if proof = failureIn(lines); proof != "" {
+		return Failed, proof
+	}
+	if len(r.runs) > 1 { // a summary speaks for only one of them
+		return Unknown, ""
+	}
+	only := r.runs[0]
+	if timesCalled(command, only.program) == 1 {
+		proof = summaryIn(lines, only.program)
+	}
+	if proof == "" && only.endsWithAnyFailure() {
+		proof = passAtEnd(lines)
+	}
+	if proof == "" {
+		return Unknown, ""
+	}
+	return Passed, proof
+}
+
+// repeats reports whether the last tests also ran earlier, as before and after a
+// change. A failure may then be the earlier run's.
+func (r role) repeats() bool {
+	earlier, last := r.runs[:len(r.runs)-1], r.runs[len(r.runs)-1]
+	return slices.ContainsFunc(earlier, func(other run) bool { return slices.Equal(other.words, last.words) })
+}
+
+// endsWithAnyFailure reports whether the last lines shown would tell of a failure
+// anywhere in the run. A script, or npm across workspaces, may go on after one in silence.
+func (r run) endsWithAnyFailure() bool {
+	spansWorkspaces := slices.ContainsFunc(r.words, func(word string) bool {
+		return strings.HasPrefix(word, "--workspace") || word == "-ws" || word == "-w"
 	})
+	isScript := !slices.Contains(testPrograms, r.program) && !slices.Contains(buildTools, r.program) && r.program != "node"
+	return !r.endLost && !isScript && (r.program != "npm" || !spansWorkspaces)
 }

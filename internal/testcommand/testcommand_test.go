@@ -1,27 +1,120 @@
 package testcommand
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
-func TestRoleOfTests(t *testing.T) {
-	for want, commands := range map[Role][]string{
-		{true, true, true}: {
-			"go test ./...", "cd api && CGO_ENABLED=0 go test -run X . 2>&1", "python3 -m pytest -q", "uv run pytest", "npm test", "npm run test:unit",
-			"pnpm --filter web test", "npx vitest run", "bunx jest", "cargo nextest run", "./gradlew :app:test", "make build test", "timeout 60 .venv/bin/pytest",
-			"bash scripts/run_tests.sh", "python test_cart.py", "python manage.py test", "node --test", "bundle exec rspec", "(cd web; yarn test)", "time mvn -q test",
+const (
+	goPassed     = "ok  \tx.y/m/b\t0.006s\n?   \tx.y/m/c\t[no test files]\n"
+	pytestPassed = "..s\n=========== 2 passed, 1 skipped, 1 warning in 0.01s ===========\n"
+	jestPassed   = "Test Suites: 1 passed, 1 total\nTests:       1 passed, 1 total\nSnapshots:   0 total\nTime:        1.227 s\nRan all test suites.\n"
+	cargoPassed  = "running 1 test\ntest result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n\n"
+)
+
+func TestTheRunnersWordsDecideWhereTheStatusCannot(t *testing.T) {
+	for want, cases := range map[Result][][3]string{ // command, output, verdict
+		Passed: {
+			{"go vet ./... && go test ./... 2>&1 | tail -5", goPassed, "ok  \tx.y/m/b\t0.006s"},
+			{"go test ./... | tee log", "Stdout: ok  \tm\t(cached)\r\nStderr: (empty)\nError: (none)\nExit Code: 0", "ok  \tm\t(cached)"},
+			{"pytest | grep passed", pytestPassed, "2 passed, 1 skipped, 1 warning in 0.01s"},
+			{"uv run pytest -q > log; tail log; git status", "1 passed, 1 xfailed in 65.10s (0:01:05)\n M errors.py", "1 passed, 1 xfailed in 65.10s"},
+			{"python -m unittest 2>&1 | tail -3", "Ran 2 tests in 0.000s\n\nOK (skipped=1)\n", "Ran 2 tests in 0.000s\nOK"},
+			{"npm test 2>&1 | tail", jestPassed, "Test Suites: 1 passed, 1 total"},
+			{"npx vitest run | head -40", "\x1b[2m Test Files \x1b[22m \x1b[1m\x1b[32m1 passed\x1b[39m\x1b[22m\x1b[90m (1)\x1b[39m\n", "Test Files  1 passed (1)"},
+			{"npx mocha | tail", "  ✔ a\n\n  1 passing (3ms)\n\n", "1 passing (3ms)"},
+			{"node --test | tail", "# pass 1\n# fail 0\n# cancelled 0\n# skipped 0\n# todo 0\n# duration_ms 253.5\n", "# fail 0"},
+			{"cargo test 2>&1 | tail", cargoPassed, "test result: ok. 1 passed; 0 failed"},
+			{"cargo nextest run 2>&1 | grep Summ", "     Summary [   0.003s] 2 tests run: 2 passed, 0 skipped", "Summary [   0.003s] 2 tests run: 2 passed, 0 skipped"},
+			{"mvn test | grep -E 'Tests run|BUILD'", "[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.016 s <<< FAILURE!\n" +
+				"[WARNING] Tests run: 1, Failures: 0, Errors: 0, Skipped: 0, Flakes: 1\n[INFO] BUILD SUCCESS", "[INFO] BUILD SUCCESS"},
+			{"./gradlew test | tail", "BUILD SUCCESSFUL in 1m 3s\n4 actionable tasks: 4 executed", "BUILD SUCCESSFUL in 1m 3s"},
+			{"bundle exec rspec | tail", "5 examples, 0 failures, 1 pending\n\nRandomized with seed 1", "5 examples, 0 failures, 1 pending"},
+			{"rake test | tail", "4 runs, 4 assertions, 0 failures, 0 errors, 0 skips", "4 runs, 4 assertions, 0 failures, 0 errors"},
+			{"vendor/bin/phpunit | tail", "OK (1 test, 2 assertions)", "OK (1 test, 2 assertions)"},
+			{"ctest | tail", "100% tests passed, 0 tests failed out of 5\n\nTotal Test time (real) = 0.66 sec", "100% tests passed, 0 tests failed out of 5"},
 		},
-		{true, true, false}: {"go test ./... && git commit -m done"},
-		{true, false, false}: {
-			"pytest | tail -20", "go test ./...; git status", "npm test || true", "pytest &", "pytest\ncat <<EOF\ncut sh",
+		Failed: {
+			{"go test ./... | head", "--- FAIL: TestA (0.00s)\n    a_test.go:3: got 1\nFAIL\nFAIL\tx.y/m/a\t0.010s\n" + goPassed, "--- FAIL: TestA"},
+			{"go test ./... | grep FAIL", "FAIL\tx.y/m/a [setup failed]\nFAIL\n", "FAIL\tx.y/m/a [setup failed]"},
+			{"go test ./... | tail -3", goPassed + "FAIL\n", "FAIL"},
+			{"pytest a | tail; pytest b | tail", "1 failed, 1 passed in 0.03s\n" + pytestPassed, "1 failed, 1 passed in 0.03s"},
+			{"pytest | tail -1", "==== 3 passed, 1 error in 0.10s ====", "3 passed, 1 error in 0.10s"},
+			{"pytest | grep FAILED", "FAILED test_a.py::T::test_bad[hunter2] - AssertionError", "FAILED test_a.py::T::test_bad"},
+			{"./run_tests.sh || true", "Ran 3 tests in 0.001s\n\nFAILED (failures=1, skipped=1)", "FAILED (failures=1, skipped=1)"},
+			{"npx jest | tail", "Test Suites: 1 failed, 1 passed, 2 total\nTests:       1 passed, 1 total", "Test Suites: 1 failed, 1 passed, 2 total"},
+			{"yarn test | head", "FAIL src/cart.test.tsx\n  ● adds", "FAIL src/cart.test.tsx"},
+			{"vitest | tail", " Test Files  2 failed | 1 passed (3)\n      Tests  1 failed | 1 passed (2)", "Tests  1 failed | 1 passed (2)"},
+			{"vitest | tail", " Test Files  1 passed (1)\n      Tests  1 passed (1)\n     Errors  1 error", "Errors  1 error"},
+			{"mocha | head", "  1 passing (9ms)\n  1 failing\n", "1 failing"},
+			{"node --test | tail", "ℹ fail 0\nℹ cancelled 1\n", "ℹ cancelled 1"},
+			{"cargo test 2>&1 | tail -2", "\nerror: test failed, to rerun pass `--lib`", "error: test failed"},
+			{"cargo test | grep result", cargoPassed + "test result: FAILED. 0 passed; 1 failed; 0 ignored", "test result: FAILED. 0 passed; 1 failed"},
+			{"cargo nextest run | tail", "  Summary [   0.2s] 3 tests run: 1 passed, 1 failed, 1 skipped", "Summary [   0.2s] 3 tests run: 1 passed, 1 failed"},
+			{"mvn test | tail", "[ERROR] Tests run: 2, Failures: 0, Errors: 1, Skipped: 0\n[INFO] BUILD SUCCESS", "[ERROR] Tests run: 2, Failures: 0, Errors: 1, Skipped: 0"},
+			{"gradle test | tail", "4 tests completed, 1 failed\n\n> Task :test FAILED", "4 tests completed, 1 failed"},
+			{"rspec | tail", "3 examples, 0 failures, 1 error occurred outside of examples", "3 examples, 0 failures, 1 error occurred"},
+			{"rails test | tail", "4 runs, 4 assertions, 0 failures, 2 errors, 0 skips", "4 runs, 4 assertions, 0 failures, 2 errors"},
+			{"phpunit | tail", "FAILURES!\nTests: 2, Assertions: 2, Failures: 1.", "Tests: 2, Assertions: 2, Failures: 1"},
+			{"ctest | tail", "80% tests passed, 1 tests failed out of 5", "80% tests passed, 1 tests failed out of 5"},
+			{"dotnet test | tail", "Failed!  - Failed:     1, Passed:     0, Skipped:     0", "Failed!  - Failed:     1, Passed:     0"},
 		},
-		{}: {
-			"", "test -f go.mod", "echo go test", "git commit -m 'fix pytest'", "pip install pytest", "npm install test", "grep -r test .", "cat test_cart.py",
-			"go build ./test", "go vet test", "pytest --version", "cat <<EOF\ngo test\nEOF", "ls tests", "$RUNNER", "python - <<EOF\nimport pytest\nEOF",
+		Unknown: {
+			{"cat log", "1 failed in 0.03s"},
+			{"pytest | tail", ""},
+			{"pytest | tail", "3 deselected in 0.01s"},
+			{"python -m unittest | tail -1", "OK"},
+			{"pytest | tail; git stash; pytest | tail", pytestPassed + "1 failed in 0.03s"},
+			{"pytest a | head -1; pytest b | tail", pytestPassed},
+			{"go test ./... | head -2", goPassed},
+			{"go test ./... | grep ok | tail", goPassed},
+			{"go test ./... > log; head -2 log", goPassed},
+			{"timeout 60 go test ./... | tail", goPassed},
+			{"go test ./... | tail", goPassed + "[…]\nmore"},
+			{"go test -run Z . | tail", "ok  \tx.y/m/b\t0.008s [no tests to run]"},
+			{"go test -v . | tail -1", "    a_test.go:3: FAIL\n    --- FAIL: TestInner"},
+			{"cargo test | grep ok", cargoPassed},
+			{"jest | grep Tests:", "Tests:       1 passed, 1 total"},
+			{"mocha | grep passing", "  1 passing (9ms)"},
+			{"make test | tail", pytestPassed + "make: *** [test] Error 1"},
+			{"make test 2>/dev/null | tail", pytestPassed},
+			{"make test | tail", pytestPassed + strings.Repeat("another suite\n", 7)},
+			{"npm test --workspaces | tail", jestPassed},
+			{"./run_tests.sh | tail", pytestPassed},
+			{"./gradlew assemble && ./gradlew test | head -1", "BUILD SUCCESSFUL in 3s"},
+			{"dotnet test | tail -1", "Passed!  - Failed:     0, Passed:     3"},
 		},
 	} {
-		for _, command := range commands {
-			if got := RoleOf(command); got != want {
-				t.Errorf("%q: %+v, want %+v", command, got, want)
+		for _, c := range cases {
+			command, output, verdict := c[0], c[1], c[2]
+			if got := Verdict(command, output); got != verdict {
+				t.Errorf("%s: verdict %q, want %q", command, got, verdict)
+			}
+			for _, kept := range []string{output, verdict} {
+				if got := ResultOf(command, Passed, kept); got != want {
+					t.Errorf("%s: %s from %q, want %s", command, got, kept, want)
+				}
 			}
 		}
+	}
+}
+
+func TestAStatusIsNotAlwaysTheTests(t *testing.T) {
+	for _, c := range []struct {
+		command, output string
+		status, want    Result
+	}{
+		{"pytest", "1 failed in 0.03s", Passed, Passed},
+		{"pytest", pytestPassed, Failed, Failed},
+		{"pytest | tail", pytestPassed, Unknown, Unknown},
+		{"pytest && git push", pytestPassed, Failed, Unknown},
+		{"pytest && git push", "1 failed in 0.03s", Failed, Failed},
+	} {
+		if got := ResultOf(c.command, c.status, c.output); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+	if got := Verdict("pytest", pytestPassed); got != "" {
+		t.Errorf("kept %q, though the status tells", got)
 	}
 }

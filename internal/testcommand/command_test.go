@@ -1,0 +1,29 @@
+package testcommand
+
+import "testing"
+
+func TestRoleOfTests(t *testing.T) {
+	type traits struct{ present, successIsTheirs, failureIsTheirs bool }
+	for want, commands := range map[traits][]string{
+		{true, true, true}: {
+			"go test ./...", "cd api && CGO_ENABLED=0 go test -run X . 2>&1", "python3 -m pytest -q", "uv run pytest", "npm test", "npm run test:unit",
+			"pnpm --filter web test", "npx vitest run", "bunx jest", "cargo nextest run", "./gradlew :app:test", "make build test", "timeout 60 .venv/bin/pytest",
+			"bash scripts/run_tests.sh", "python test_cart.py", "python manage.py test", "node --test", "bundle exec rspec", "(cd web; yarn test)", "time mvn -q test",
+		},
+		{true, true, false}: {"go test ./... && git commit -m done"},
+		{true, false, false}: {
+			"pytest | tail -20", "go test ./...; git status", "npm test || true", "pytest &", "pytest tests/a.py tests/b…", "pytest\ncat <<EOF\ncut sh",
+		},
+		{}: {
+			"", "test -f go.mod", "echo go test", "git commit -m 'fix pytest'", "pip install pytest", "npm install test", "grep -r test .", "cat test_cart.py",
+			"go build ./test", "go vet test", "pytest --version", "cat <<EOF\ngo test\nEOF", "ls tests", "$RUNNER", "python - <<EOF\nimport pytest\nEOF",
+		},
+	} {
+		for _, command := range commands {
+			r := roleOf(command)
+			if got := (traits{RunsTests(command), r.successIsTheirs, r.failureIsTheirs}); got != want {
+				t.Errorf("%q: %+v, want %+v", command, got, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package testcommand
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A runner is the way in which a test runner reports. Each pattern starts at the
+// start of a line. What it matches goes into notes, so it takes in no free text.
+type runner struct {
+	// programs print one passed line for their whole run. Where there are none, it
+	// covers only a part, such as a package, or failures may follow it.
+	programs []string
+	passed   *regexp.Regexp   // nil if no line proves a pass
+	failed   []*regexp.Regexp // the most telling first
+}
+
+var runners = sync.OnceValue(func() []runner {
+	const (
+		some  = `[1-9]\d*`
+		other = `(, \d+ (passed|skipped|todo))*` // counts that follow jest's first
+	)
+	line := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+	describe := func(programs, passed string, failed ...string) runner {
+		r := runner{programs: strings.Fields(programs)}
+		if passed != "" {
+			r.passed = line(passed)
+		}
+		for _, pattern := range failed {
+			r.failed = append(r.failed, line(pattern))
+		}
+		return r
+	}
+	return []runner{
+		describe("pytest py.test",
+			`\d+ passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|subtests passed))* in [\d.]+s`,
+			`(\d+ [a-z ]+, )*`+some+` (failed|errors?)(, \d+ [a-z ]+)* in [\d.]+s`, `FAILED \S+\.py::[\w:]+`),
+		describe("unittest manage.py", `Ran `+some+` tests? in [\d.]+s\nOK\b`, `FAILED \((failures|errors)=\d+(, [a-z ]+=\d+)*\)`),
+		// Jest and Vitest count a file that does not load only among the files.
+		describe("jest", `Test Suites: +(\d+ skipped, )?\d+ passed, (\d+ of )?\d+ total`,
+			`Tests: +\d+ failed`+other+`, \d+ total`, `Test Suites: +\d+ failed`+other+`, (\d+ of )?\d+ total`, ` ?FAIL +\S+\.(test|spec)\.[cm]?[jt]sx?`),
+		describe("vitest", ` *Test Files +\d+ passed( \| \d+ skipped)? \(\d+\)`,
+			` *(Tests|Test Files) +\d+ failed( \| \d+ [a-z]+)* \(\d+\)`, ` *Errors +\d+ errors?$`),
+		describe("", ` *`+some+` passing \(\d+m?s?\)$`, ` *`+some+` failing$`), // Mocha
+		describe("", `[#ℹ] fail 0$`, `[#ℹ] (fail|cancelled) `+some+`$`),        // node --test
+		// With a failure in any package, go test's last line is FAIL.
+		describe("", `ok\s+\S+\s+([\d.]+s|\(cached\))`,
+			`--- FAIL: \w+`, `FAIL\s+\S+\s+([\d.]+s|\[(build|setup) failed\])`, `FAIL$`),
+		// With a failure in any target, cargo test's last lines are an error.
+		describe("", `test result: ok\. \d+ passed; 0 failed`,
+			`test result: FAILED\. \d+ passed; \d+ failed`, `error: (test|doctest|test run|\d+ targets?) failed`),
+		describe("cargo", ` *Summary \[ *[\d.]+s\] \d+ tests? run: \d+ passed( \([\w, ]+\))?, \d+ skipped$`, // nextest
+			` *Summary \[ *[\d.]+s\] [\d/]+ tests? run: \d+ passed( \([\w, ]+\))?, \d+ (failed|timed out)`),
+		// Maven's counts for one class, which have a time, include failures that a rerun mends.
+		describe("mvn mvnw", `\[INFO\] BUILD SUCCESS$`,
+			`(\[ERROR\] )?Tests run: \d+, Failures: (`+some+`, Errors: \d+|0, Errors: `+some+`), Skipped: \d+(, Flakes: \d+)?$`,
+			`\[ERROR\] Failed to execute goal [\w.:-]+ \([\w-]+\) on project [\w.-]+: There are test failures`),
+		describe("gradle gradlew", `BUILD SUCCESSFUL in [\dhms ]+$`, `\d+ tests? completed, \d+ failed`, `> There were failing tests`),
+		describe("rspec", some+` examples?, 0 failures(, \d+ pending)?$`,
+			`\d+ examples?, (`+some+` failures?|0 failures(, \d+ pending)?, \d+ errors? occurred)`),
+		describe("rails", some+` runs, \d+ assertions, 0 failures, 0 errors`, // Minitest
+			`\d+ runs, \d+ assertions, (`+some+` failures, \d+|0 failures, `+some+`) errors`),
+		describe("phpunit", `OK \(\d+ tests?, \d+ assertions?\)`, `Tests: \d+, Assertions: \d+, (Errors|Failures): \d+`),
+		describe("ctest", `100% tests passed, 0 tests failed out of \d+`, `\d+% tests passed, `+some+` tests failed out of \d+`),
+		describe("", "", `Failed! +- Failed: +\d+, Passed: +\d+`), // dotnet test, which reports on each project alone
+	}
+})
+
+var (
+	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*[mK]`) })
+	// lead is an agent's label for the output, and the rule before pytest's summary.
+	lead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((Output|Stdout|Stderr): )?(=+ )?`) })
+	// saysNothing ends the lines of go test's packages that ran no test, and of an agent's empty fields.
+	saysNothing = []string{"[no test files]", "[no tests to run]", "(none)", "(empty)"}
+	alarms      = []string{"error", "fail", "fatal", "panic", "***", "killed", "terminated", "interrupt", "timed out", "abort", "truncated", "…"}
+)
+
+// reportLines returns the lines of an output that may say something about tests.
+func reportLines(output string) (lines []string) {
+	for line := range strings.Lines(colour().ReplaceAllString(output, "")) {
+		line = strings.TrimRight(line[len(lead().FindString(line)):], " \t\r\n")
+		switch last := len(lines) - 1; {
+		case line == "" || slices.ContainsFunc(saysNothing, func(end string) bool { return strings.HasSuffix(line, end) }):
+		case last >= 0 && strings.HasPrefix(line, "OK") && strings.HasPrefix(lines[last], "Ran "):
+			lines[last] += "\n" + line // unittest's OK means nothing alone
+		default:
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func lastMatch(lines []string, pattern *regexp.Regexp) (match string, after []string) {
+	for i := len(lines) - 1; i >= 0 && pattern != nil; i-- {
+		if match = pattern.FindString(lines[i]); match != "" {
+			return match, lines[i+1:]
+		}
+	}
+	return "", nil
+}
+
+// failureIn returns any runner's words for a failure.
+func failureIn(lines []string) string {
+	for _, runner := range runners() {
+		for _, pattern := range runner.failed {
+			if match, _ := lastMatch(lines, pattern); match != "" {
+				return match
+			}
+		}
+	}
+	return ""
+}
+
+// summaryIn returns a program's words for a pass of its whole run.
+func summaryIn(lines []string, program string) (match string) {
+	if i := slices.IndexFunc(runners(), func(r runner) bool { return slices.Contains(r.programs, program) }); i >= 0 {
+		match, _ = lastMatch(lines, runners()[i].passed)
+	}
+	return match
+}
+
+// passAtEnd returns any runner's words for a pass, if only a few harmless lines,
+// such as its timings, follow them.
+func passAtEnd(lines []string) string {
+	const maxAfter = 6
+	lines = lines[max(0, len(lines)-1-maxAfter):]
+	for _, runner := range runners() {
+		match, after := lastMatch(lines, runner.passed)
+		rest := strings.ToLower(strings.Join(after, "\n"))
+		if match != "" && !slices.ContainsFunc(alarms, func(alarm string) bool { return strings.Contains(rest, alarm) }) {
+			return match
+		}
+	}
+	return ""
+}

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,7 +71,7 @@ func explainUsage(cmd *cobra.Command, err error) error {
 	if _, operands, _ := strings.Cut(cmd.Use, " "); strings.Contains(err.Error(), "arg(s)") {
 		err = fmt.Errorf("%s takes %s", cmd.Name(), operands)
 	}
-	return hint.Wrap(err, cmd.CommandPath()+" -h")
+	return hint.Wrap(err, cmp.Or(hint.Of(err), cmd.CommandPath()+" -h"))
 }
 
 // Root returns the table of commands, from which help, completions and manual

@@ -17,9 +17,9 @@ import (
 
 type blameOptions struct {
 	query.BlameOptions
-	layout           render.BlameLayout
-	filter, contents string
-	summary, json    bool
+	layout                  render.BlameLayout
+	filter, contents        string
+	summary, json, rawDates bool
 }
 
 func (a *App) blameCommand() *cobra.Command {
@@ -62,6 +62,7 @@ A change of white space alone never changes who wrote a line.`,
 		flags.Lookup(name).NoOptDefVal, flags.Lookup(name).DefValue = "0", ""
 	}
 	flags.BoolVar(&o.FirstParent, "first-parent", false, "follow only the first parent of a merge")
+	flags.StringVar(&o.Since, "since", "", "look no further back than `date`, such as 3.weeks")
 	flags.StringArrayVar(&o.IgnoreRevs, "ignore-rev", nil, "pass over the commit `rev`")
 	flags.StringArrayVar(&o.IgnoreRevsFiles, "ignore-revs-file", nil, "pass over the commits listed in `file`")
 	flags.StringVar(&o.contents, "contents", "", "take the text from `file`, or from standard input for -")
@@ -71,12 +72,22 @@ A change of white space alone never changes who wrote a line.`,
 	flags.BoolVarP(&o.layout.LongIDs, "long", "l", false, "show full commit ids")
 	flags.BoolVarP(&o.layout.Email, "show-email", "e", false, "show the author's address")
 	flags.BoolVarP(&o.layout.ShowPath, "show-name", "f", false, "show the file's name in each commit")
+	flags.BoolVarP(&o.layout.ShowNumber, "show-number", "n", false, "show the line's number in each commit")
+	flags.StringVar((*string)(&o.layout.Date), "date", "", "write dates in `format`: short, iso, iso-strict, rfc, default, raw or unix")
+	flags.BoolVarP(&o.rawDates, "raw-time", "t", false, "the same as --date=raw")
 	flags.BoolVar(&o.summary, "summary", false, "end with the tasks and totals, as on a terminal")
 	flags.BoolVar(&o.json, "json", false, "print JSON")
+	cmd.SetFlagErrorFunc(explainGitBlameOption)
 	return cmd
 }
 
 func (a *App) runBlame(ctx context.Context, o blameOptions) error {
+	if o.rawDates {
+		o.layout.Date = "raw"
+	}
+	if err := o.layout.Date.Check(); err != nil {
+		return err
+	}
 	l, err := a.openLookup(ctx)
 	if err != nil {
 		return err

@@ -2,8 +2,15 @@ package cli
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/git-ctx/ctx/internal/hint"
 )
 
 const digits = "0123456789"
@@ -40,7 +47,7 @@ func spellOutGitOptions(args []string) []string {
 // spellOutLetters takes apart blame's short options that stand together, as in -wC40.
 func spellOutLetters(letters string) []string {
 	at := strings.IndexAny(letters, "MC")
-	if at < 0 || strings.Trim(letters[:at], "wslef") != "" { // it is in a value, as in -L:Cart
+	if at < 0 || strings.Trim(letters[:at], "wslefnt") != "" { // it is in a value, as in -L:Cart
 		return []string{"-" + letters}
 	}
 	var spelled []string
@@ -54,4 +61,31 @@ func spellOutLetters(letters string) []string {
 		return spelled
 	}
 	return append(spelled, spellOutLetters(rest)...)
+}
+
+// explainGitBlameOption says what to run for an option that only git blame has.
+func explainGitBlameOption(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	if !errors.As(err, &unknown) {
+		return err
+	}
+	option := "--" + unknown.GetSpecifiedName()
+	if unknown.GetSpecifiedShortnames() != "" {
+		option = option[1:]
+	}
+	next := cmd.CommandPath()
+	switch option {
+	case "-p", "--porcelain", "--line-porcelain", "--incremental":
+		next += " --json prints each line for a program to read"
+	case "--abbrev", "--no-abbrev":
+		next += " -l shows full commit ids"
+	case "--after":
+		next += " --since"
+	case "-b", "-c", "-S", "--root", "--reverse", "--minimal", "--diff-algorithm", "--encoding", "--progress", "--no-progress",
+		"--show-stats", "--score-debug", "--color-lines", "--color-by-age", "--textconv", "--no-textconv":
+		next = "git blame " + option + " works without the origins"
+	default:
+		return err
+	}
+	return hint.Wrap(fmt.Errorf("blame does not take git's %s", option), next)
 }

@@ -20,6 +20,7 @@ type BlameOptions struct {
 	// Moves and Copies have an item for each -M and -C: its number, or 0 for none.
 	Moves, Copies   []uint
 	FirstParent     bool
+	Since           string // a date in any of git's forms
 	IgnoreRevs      []string
 	IgnoreRevsFiles []string
 }
@@ -71,6 +72,7 @@ func (o BlameOptions) args() []string {
 	}
 	flag(o.IgnoreSpace, "-w")
 	flag(o.FirstParent, "--first-parent")
+	flag(o.Since != "", "--since="+o.Since)
 	flag(o.Contents != nil, "--contents=-")
 	scored("-M", o.Moves)
 	scored("-C", o.Copies)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
@@ -23,11 +22,13 @@ const (
 
 // BlameLayout chooses the columns of a blame.
 type BlameLayout struct {
-	Brief    bool // no author and date
-	Tasks    bool // each line's task in their place
-	LongIDs  bool
-	Email    bool
-	ShowPath bool // also where no line comes from another file
+	Brief      bool // no author and date
+	Tasks      bool // each line's task in their place
+	LongIDs    bool
+	Email      bool
+	ShowPath   bool // also where no line comes from another file
+	ShowNumber bool // the line's number in its commit
+	Date       DateFormat
 }
 
 // Blame writes a line for each line of a file, in git blame's layout with the
@@ -47,13 +48,20 @@ func (p Page) Blame(blame *query.Blame, layout BlameLayout) {
 			widths.include(gutters[key])
 		}
 		lines[i] = gutters[key]
+		if layout.ShowNumber {
+			widths.number = max(widths.number, len(strconv.Itoa(line.Last.Number)))
+		}
 	}
 	for _, g := range gutters {
-		g.text = p.gutterText(g, widths)
+		g.head, g.text = p.gutterText(g, widths)
 	}
 	digits := len(strconv.Itoa(blame.Lines[len(blame.Lines)-1].Number))
 	for i, line := range blame.Lines {
-		_, _ = fmt.Fprintf(p.Out, "%s %*d) %s\n", lines[i].text, digits, line.Number, code(line.Text))
+		head := lines[i].head
+		if layout.ShowNumber {
+			head += fmt.Sprintf("%*d ", widths.number, line.Last.Number)
+		}
+		_, _ = fmt.Fprintf(p.Out, "%s%s %*d) %s\n", head, lines[i].text, digits, line.Number, code(line.Text))
 	}
 }
 
@@ -67,13 +75,14 @@ type gutterKey struct {
 type gutter struct {
 	id, path, who, date, origin string
 	style                       terminal.Style
-	text                        string
+	head, text                  string // before the number that the line had, and after it
 }
 
-type gutterWidths struct{ path, who, origin int }
+type gutterWidths struct{ path, number, who, date, origin int }
 
 func (w *gutterWidths) include(g *gutter) {
 	w.path, w.who, w.origin = max(w.path, terminal.Width(g.path)), max(w.who, terminal.Width(g.who)), max(w.origin, terminal.Width(g.origin))
+	w.date = max(w.date, len(g.date))
 }
 
 func newGutter(line query.BlameLine, layout BlameLayout) *gutter {
@@ -93,24 +102,24 @@ func newGutter(line query.BlameLine, layout BlameLayout) *gutter {
 		g.who = fit(line.Task(), maxTask)
 	case layout.Brief:
 	case commit.IsWorkTree():
-		g.who, g.date = "You", terminal.Pad("", len(time.DateOnly))
+		g.who = "You"
 	case layout.Email:
-		g.who, g.date = terminal.OneLine("<"+commit.Author.Email+">"), commit.Author.When.Format(time.DateOnly)
+		g.who, g.date = terminal.OneLine("<"+commit.Author.Email+">"), layout.Date.write(commit.Author.When)
 	default:
-		g.who, g.date = fit(commit.Author.Name, maxAuthor), commit.Author.When.Format(time.DateOnly)
+		g.who, g.date = fit(commit.Author.Name, maxAuthor), layout.Date.write(commit.Author.When)
 	}
 	return g
 }
 
-func (p Page) gutterText(g *gutter, widths gutterWidths) string {
+func (p Page) gutterText(g *gutter, widths gutterWidths) (head, text string) {
 	column := func(text string, width int) string {
 		if width == 0 {
 			return ""
 		}
 		return terminal.Pad(text, width+1)
 	}
-	return p.paint(terminal.Yellow, g.id) + " " + column(g.path, widths.path) + "(" + column(g.who, widths.who) +
-		p.paint(terminal.Dim, column(g.date, len(g.date))) + p.paint(g.style, terminal.Pad(g.origin, widths.origin))
+	return p.paint(terminal.Yellow, g.id) + " " + column(g.path, widths.path), "(" + column(g.who, widths.who) +
+		p.paint(terminal.Dim, column(g.date, widths.date)) + p.paint(g.style, terminal.Pad(g.origin, widths.origin))
 }
 
 // originMark says in a few escaped words what produced a line.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query/predecessor"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -50,7 +51,7 @@ func (q *Query) stepBack(ctx context.Context, at Position, version BlameLine) (L
 	if err != nil {
 		return step, Position{}, err
 	}
-	old, layout := predecessor(change, version.Written.Number-1)
+	old, layout := predecessor.InHunk(change, version.Written.Number-1)
 	if step.Layout = layout; old >= 0 || version.Boundary { // a first commit moves nothing
 		return step, Position{Path: change.OldPath, Line: old + 1, Revision: parent}, nil
 	}
@@ -58,7 +59,7 @@ func (q *Query) stepBack(ctx context.Context, at Position, version BlameLine) (L
 	if commit := version.Written.Commit; !commit.IsWorkTree() {
 		changes, err = q.repo.CommitChanges(ctx, commit.ID)
 	}
-	path, old := movedFrom(changes, version.Written.Path, version.Written.Number-1)
+	path, old := predecessor.MovedFrom(changes, version.Written.Path, version.Written.Number-1)
 	step.Layout, step.Moved = true, true
 	return step, Position{Path: path, Line: old + 1, Revision: parent}, err
 }

@@ -1,4 +1,6 @@
-package query
+// Package predecessor finds, in a commit's diff, the removed line that an added line
+// is a later version of: changed in place, laid out anew, or moved.
+package predecessor
 
 import (
 	"slices"
@@ -11,9 +13,9 @@ import (
 
 const minSimilarity = 0.6
 
-// predecessor returns the index of the removed line that an added line replaces,
+// InHunk returns the index of the removed line that an added line replaces,
 // or -1 if the line was written afresh. Only lines of the same hunk count.
-func predecessor(change provenance.Change, added int) (old int, layout bool) {
+func InHunk(change provenance.Change, added int) (old int, layout bool) {
 	rank, found := slices.BinarySearch(change.Added, added)
 	if !found {
 		return -1, false
@@ -70,9 +72,9 @@ func reflowed(change provenance.Change, removed, fresh []int, added int) int {
 	return old
 }
 
-// movedFrom returns the file and the index from which a commit moved an added line,
+// MovedFrom returns the file and the index from which a commit moved an added line,
 // or -1. A copy is no move: a person may have typed the same text. Nor is a tie.
-func movedFrom(changes []git.Change, path string, added int) (oldPath string, old int) {
+func MovedFrom(changes []git.Change, path string, added int) (oldPath string, old int) {
 	const minMoved = 40 // bytes of substance
 	to := slices.IndexFunc(changes, func(c git.Change) bool { return c.Path == path })
 	if to < 0 || !has(changes[to].Added, added) {

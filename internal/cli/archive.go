@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/jsondoc"
+	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/wording"
 )
@@ -60,49 +61,12 @@ func (a *App) runArchive(ctx context.Context, options archiveOptions) error {
 		a.report(problem)
 	}
 	if options.json {
-		err = a.printJSON(newArchiveJSON(store.Dir(), report))
+		err = a.printJSON(jsondoc.NewArchive(store.Dir(), report))
 	} else {
-		err = a.print(cfg, func(s screen) error {
-			drawArchive(s, store.Dir(), report)
-			return nil
-		})
+		err = a.printPage(cfg, func(p render.Page) { p.Archive(store.Dir(), report) })
 	}
 	if err == nil && len(report.Problems) > 0 {
 		err = fmt.Errorf("the archive is incomplete: %s", wording.Count(len(report.Problems), "problem"))
 	}
 	return err
-}
-
-func drawArchive(s screen, dir string, report archive.Report) {
-	s.printf("Archived %s (%s)", wording.Count(report.Saved, "session"), humanize.Bytes(uint64(report.Read)))
-	for _, rest := range []struct {
-		count int
-		state string
-	}{{report.Unchanged, "unchanged"}, {report.Forgotten, "forgotten"}, {report.Expired, "past ctx.retention"}} {
-		if rest.count > 0 {
-			s.printf("; %d %s", rest.count, rest.state)
-		}
-	}
-	s.printf(".\n%s holds %s in %s.\n", terminal.OneLine(dir), wording.Count(report.Sessions, "session"), humanize.Bytes(uint64(report.Size)))
-}
-
-type archiveJSON struct {
-	Version   int      `json:"version"`
-	Dir       string   `json:"dir"`
-	Archived  int      `json:"archived"`
-	Unchanged int      `json:"unchanged"`
-	Forgotten int      `json:"forgotten"`
-	Expired   int      `json:"expired"`
-	ReadBytes int64    `json:"read_bytes"`
-	Sessions  int      `json:"sessions"`
-	Bytes     int64    `json:"bytes"`
-	Problems  []string `json:"problems"`
-}
-
-func newArchiveJSON(dir string, r archive.Report) archiveJSON {
-	document := archiveJSON{jsonVersion, dir, r.Saved, r.Unchanged, r.Forgotten, r.Expired, r.Read, r.Sessions, r.Size, []string{}}
-	for _, problem := range r.Problems {
-		document.Problems = append(document.Problems, problem.Error())
-	}
-	return document
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/git-ctx/ctx/internal/install/agenthooks"
 	"github.com/git-ctx/ctx/internal/install/workflow"
 	"github.com/git-ctx/ctx/internal/privacy"
+	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/notes"
 )
@@ -87,7 +88,7 @@ func (a *App) runInit(ctx context.Context, options initOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := a.print(cfg, done.draw); err != nil || !options.first {
+	if err := a.printPage(cfg, func(p render.Page) { p.Init(done) }); err != nil || !options.first {
 		return err
 	}
 	return a.offerBackfill(ctx, repo)
@@ -109,26 +110,26 @@ func (o initOptions) check(ctx context.Context, repo *git.Repo, cfg config.Confi
 	return err
 }
 
-func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Config, setup install.Options, options initOptions) (initReport, error) {
+func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Config, setup install.Options, options initOptions) (render.InitReport, error) {
 	hooks, err := install.Install(ctx, repo, cfg.Git, setup)
 	if err != nil {
-		return initReport{}, err
+		return render.InitReport{}, err
 	}
 	if err := cmp.Or(capture.New(repo).Start(ctx), a.chooseSharing(ctx, repo, cfg, options)); err != nil {
-		return initReport{}, err
+		return render.InitReport{}, err
 	}
-	done := initReport{root: repo.WorkTree, hooks: hooks}
-	if done.cfg, err = config.Load(ctx, repo); err != nil {
+	done := render.InitReport{Root: repo.WorkTree, Hooks: hooks}
+	if done.Config, err = config.Load(ctx, repo); err != nil {
 		return done, err
 	}
-	done.destination, done.notShared = privacy.Consent(ctx, repo, done.cfg)
-	err = privacy.ConfigureFetch(ctx, repo, done.cfg)
+	done.Destination, done.NotShared = privacy.Consent(ctx, repo, done.Config)
+	err = privacy.ConfigureFetch(ctx, repo, done.Config)
 	if err == nil && options.agentHooks {
-		done.agentHooks = true
-		done.agentSettings, err = agenthooks.Install(repo, a.user(), setup.Program)
+		done.AgentHooks = true
+		done.AgentSettings, err = agenthooks.Install(repo, a.user(), setup.Program)
 	}
 	if err == nil && options.github != "" {
-		done.workflow, _, err = workflow.Write(repo.WorkTree, options.github)
+		done.Workflow, _, err = workflow.Write(repo.WorkTree, options.github)
 	}
 	return done, err
 }
@@ -173,5 +174,6 @@ func (a *App) initGlobal(ctx context.Context, setup install.Options) error {
 	if err != nil {
 		return err
 	}
-	return a.print(cfg, initReport{global: true, hooks: hooks, cfg: cfg, notShared: privacy.ErrNotShared}.draw)
+	done := render.InitReport{Global: true, Hooks: hooks, Config: cfg, NotShared: privacy.ErrNotShared}
+	return a.printPage(cfg, func(p render.Page) { p.Init(done) })
 }

@@ -49,10 +49,7 @@ func (a *App) answer(ctx context.Context, cfg config.Config, asJSON bool, docume
 	if asJSON {
 		return a.printJSON(document())
 	}
-	return a.page(ctx, cfg, func(s screen) error {
-		draw(render.Page{Out: s.Writer, Colour: s.Colour, Columns: s.columns})
-		return nil
-	})
+	return a.page(ctx, cfg, onPage(draw))
 }
 
 // warn reports what may be missing from an answer.

@@ -13,6 +13,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/jsondoc"
+	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/terminal"
 )
 
@@ -33,6 +34,18 @@ func (s screen) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.Writer
 // print shows a short result.
 func (a *App) print(cfg config.Config, draw func(screen) error) error {
 	return a.display(context.Background(), cfg, "", draw)
+}
+
+// printPage is print for a result that package render draws.
+func (a *App) printPage(cfg config.Config, draw func(render.Page)) error {
+	return a.print(cfg, onPage(draw))
+}
+
+func onPage(draw func(render.Page)) func(screen) error {
+	return func(s screen) error {
+		draw(render.Page{Out: s.Writer, Colour: s.Colour, Columns: s.columns})
+		return nil
+	}
 }
 
 // page shows a result that may be long, in the pager if there is a terminal.

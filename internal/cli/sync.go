@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,8 +10,9 @@ import (
 	"github.com/git-ctx/ctx/internal/audit/index"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/jsondoc"
 	"github.com/git-ctx/ctx/internal/privacy"
-	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/notes"
 )
@@ -70,9 +68,9 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 	case err != nil:
 		return err
 	case o.json:
-		return a.printJSON(syncDocumentOf(result, o.dryRun))
+		return a.printJSON(jsondoc.NewSync(result, o.dryRun))
 	case o.dryRun:
-		err = a.page(ctx, l.cfg, func(out screen) error { return drawPublication(out, result.Published) })
+		err = a.page(ctx, l.cfg, onPage(func(p render.Page) { p.Publication(result.Published) }))
 	}
 	a.describeSync(l.cfg, result, o.dryRun)
 	return err
@@ -96,55 +94,4 @@ func (a *App) describeSync(cfg config.Config, result privacy.SyncResult, dryRun 
 	default:
 		a.say("published %s to %s, at level %s", sent, remote, result.Level)
 	}
-}
-
-// drawPublication prints the records as they are stored: a summary could hide something.
-func drawPublication(out screen, publication notes.Publication) error {
-	section := func(title string, note *notes.Note) {
-		out.printf("%s\n", out.Paint(terminal.Yellow, title))
-		for _, record := range note.Records() {
-			out.printf("    %s\n", terminal.Escape(record.Line))
-		}
-	}
-	for _, commit := range slices.Sorted(maps.Keys(publication.Notes)) {
-		section("commit "+commit, publication.Notes[commit])
-	}
-	if publication.Tombstones.Len() > 0 {
-		section("tombstones", publication.Tombstones)
-	}
-	return nil
-}
-
-type syncDocument struct {
-	Version    int               `json:"version"`
-	Remote     string            `json:"remote"`
-	URL        string            `json:"url"`
-	Level      notes.Level       `json:"level"` // empty without consent
-	DryRun     bool              `json:"dry_run"`
-	Fetched    int               `json:"fetched"`
-	Notes      []syncedNote      `json:"notes"`
-	Tombstones []json.RawMessage `json:"tombstones"`
-}
-
-type syncedNote struct {
-	Commit  string            `json:"commit"`
-	Records []json.RawMessage `json:"records"`
-}
-
-func syncDocumentOf(result privacy.SyncResult, dryRun bool) syncDocument {
-	records := func(note *notes.Note) []json.RawMessage {
-		lines := []json.RawMessage{}
-		for _, record := range note.Records() {
-			lines = append(lines, json.RawMessage(record.Line))
-		}
-		return lines
-	}
-	document := syncDocument{
-		Version: jsonVersion, Remote: result.Destination.Name(), URL: result.Destination.URL, Level: result.Level,
-		DryRun: dryRun, Fetched: result.Fetched, Notes: []syncedNote{}, Tombstones: records(result.Published.Tombstones),
-	}
-	for _, commit := range slices.Sorted(maps.Keys(result.Published.Notes)) {
-		document.Notes = append(document.Notes, syncedNote{commit, records(result.Published.Notes[commit])})
-	}
-	return document
 }

@@ -1,4 +1,4 @@
-// Package jsondoc has the JSON forms of look-up's answers. They are a promise to
+// Package jsondoc has the JSON forms of commands' results. They are a promise to
 // outside scripts, kept apart from the types that may change: within a version,
 // fields are only added. Ids are full, times are RFC 3339, and lists are never null.
 package jsondoc

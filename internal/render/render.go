@@ -1,4 +1,4 @@
-// Package render writes look-up's answers as text, for a terminal or any other
+// Package render writes the results of commands as text, for a terminal or any other
 // place that shows plain lines. It escapes everything that comes from a note or
 // a commit, and indents it, so that stored text cannot pass for ctx's own.
 package render
@@ -40,6 +40,9 @@ func (p Page) width() int { return max(cmp.Or(p.Columns, defaultWidth), minWidth
 func (p Page) line(parts ...string) {
 	_, _ = io.WriteString(p.Out, strings.TrimRight(strings.Join(parts, ""), " ")+"\n")
 }
+
+// printf is the same for a format, and leaves the ends of lines to it.
+func (p Page) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.Out, format, args...) }
 
 func (p Page) paint(style terminal.Style, text string) string { return p.Colour.Paint(style, text) }
 

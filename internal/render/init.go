@@ -1,4 +1,4 @@
-package cli
+package render
 
 import (
 	"errors"
@@ -14,72 +14,72 @@ import (
 	"github.com/git-ctx/ctx/notes"
 )
 
-// An initReport is what ctx init did, and what stays private.
-type initReport struct {
-	global        bool
-	root          string
-	cfg           config.Config
-	hooks         install.Result
-	destination   privacy.Destination
-	notShared     error
-	agentHooks    bool // were asked for
-	agentSettings string
-	workflow      string
+// An InitReport is what ctx init did, and what stays private.
+type InitReport struct {
+	Global        bool
+	Root          string
+	Config        config.Config
+	Hooks         install.Result
+	Destination   privacy.Destination
+	NotShared     error
+	AgentHooks    bool // were asked for
+	AgentSettings string
+	Workflow      string
 }
 
-func (r initReport) draw(s screen) error {
+// Init writes what ctx init did.
+func (p Page) Init(r InitReport) {
 	lines := append(r.hookLines(), r.sharingLine())
-	if r.cfg.Trailer {
+	if r.Config.Trailer {
 		lines = append(lines, "The Agent-Session trailer in a commit's message is always public.")
 	}
 	lines = append(lines, "git push --mirror sends every note, shared or not.")
-	if r.agentSettings != "" {
-		lines = append(lines, "Added a hook to "+r.agentSettings+".")
-	} else if r.agentHooks {
+	if r.AgentSettings != "" {
+		lines = append(lines, "Added a hook to "+r.AgentSettings+".")
+	} else if r.AgentHooks {
 		lines = append(lines, "No agent on this machine lacks a hook.")
 	}
-	if r.workflow != "" {
-		lines = append(lines, "Commit "+r.workflow+" to get a comment on each pull request. It needs shared notes.")
+	if r.Workflow != "" {
+		lines = append(lines, "Commit "+r.Workflow+" to get a comment on each pull request. It needs shared notes.")
 	}
-	s.printf("%s\n", terminal.Escape(strings.Join(lines, "\n")))
-	return nil
+	p.printf("%s\n", terminal.Escape(strings.Join(lines, "\n")))
 }
 
-func (r initReport) hookLines() []string {
+func (r InitReport) hookLines() []string {
 	where := "git's config"
-	if r.hooks.Dir != "" {
-		where = shortPath(r.root, r.hooks.Dir)
+	if r.Hooks.Dir != "" {
+		where = shortPath(r.Root, r.Hooks.Dir)
 	}
-	if r.hooks.Managers != nil {
-		where += ", beside " + strings.Join(r.hooks.Managers, " and ")
+	if r.Hooks.Managers != nil {
+		where += ", beside " + strings.Join(r.Hooks.Managers, " and ")
 	}
 	lines := []string{"Installed hooks in " + where + "."}
 	switch {
-	case r.hooks.NewOnly:
+	case r.Hooks.NewOnly:
 		return append(lines, "They reach only new repositories and clones. Run ctx init in each one that you have already.")
-	case r.hooks.AwaitsHusky:
+	case r.Hooks.AwaitsHusky:
 		return append(lines, "They will not run in this work tree until you set husky up in it: npx husky")
-	case r.hooks.Portable:
+	case r.Hooks.Portable:
 		lines = append(lines, "They do nothing for anyone who has not run ctx init, so they are safe to commit or share.")
 	}
 	return append(lines, "Each commit now keeps its agent's session, redacted, in "+notes.Ref+".")
 }
 
-func (r initReport) sharingLine() string {
+func (r InitReport) sharingLine() string {
 	switch {
-	case r.global:
+	case r.Global:
 		return "Notes stay in their clone until you run ctx init --share there."
-	case errors.Is(r.notShared, privacy.ErrNotShared):
+	case errors.Is(r.NotShared, privacy.ErrNotShared):
 		return "Notes stay in this clone until you run ctx init --share."
-	case r.notShared != nil && r.cfg.ShareURL != "":
-		return "Notes stay in this clone: " + r.notShared.Error() + " (" + hint.Of(r.notShared) + ")."
+	case r.NotShared != nil && r.Config.ShareURL != "":
+		return "Notes stay in this clone: " + r.NotShared.Error() + " (" + hint.Of(r.NotShared) + ")."
 	}
-	where := r.destination.URL
-	if r.notShared != nil {
-		where = r.cfg.ShareRemote + ", once that remote exists"
+	where := r.Destination.URL
+	if r.NotShared != nil {
+		where = r.Config.ShareRemote + ", once that remote exists"
 	}
 	what := map[notes.Level]string{notes.Lines: "line origins", notes.Prompts: "line origins and prompts", notes.Full: "transcripts"}
-	return "A push publishes its commits' " + what[r.cfg.Share] + " to " + where + "."
+	return "A push publishes its commits' " + what[r.Config.Share] + " to " + where + "."
 }
 
 // shortPath shows a path from the root, if it is below it.

@@ -1,5 +1,6 @@
 // Package cli is the ctx command: one file a subcommand, each of which parses
-// its flags, calls a package that does the work, and prints the result.
+// its flags, calls a package that does the work, and prints the result. Packages
+// render and jsondoc give most results their form.
 package cli
 
 import (

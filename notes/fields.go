@@ -16,18 +16,37 @@ func fieldsOf(record Record) fields { return appendFields(nil, record) }
 
 // appendFields relies on the record being valid JSON.
 func appendFields(f fields, record Record) fields {
-	for rest := record.Line; ; {
-		start := strings.IndexByte(rest, '"')
-		if start < 0 {
-			return f
-		}
-		name := rest[start : start+stringLength(rest[start:])]
-		for rest = rest[start+len(name):]; rest[0] == ':' || rest[0] <= ' '; {
-			rest = rest[1:]
-		}
-		value := rest[:valueLength(rest)]
-		f, rest = append(f, field{unquote(name), value}), rest[len(value):]
+	for next, rest := cutField(record.Line); next.raw != ""; next, rest = cutField(rest) {
+		f = append(f, next)
 	}
+	return f
+}
+
+// headSize counts v, ord, id and kind, with which ctx starts every record.
+const headSize = 4
+
+// headOf is appendFields, but may stop once it has what identifies the record.
+func headOf(f fields, line string) fields {
+	for next, rest := cutField(line); next.raw != ""; next, rest = cutField(rest) {
+		if f = append(f, next); len(f) == headSize && f.raw("v") != "" && f.raw("id") != "" && f.raw("kind") != "" {
+			break
+		}
+	}
+	return f
+}
+
+// cutField returns the next member of an object, or the zero field.
+func cutField(text string) (next field, rest string) {
+	start := strings.IndexByte(text, '"')
+	if start < 0 {
+		return field{}, ""
+	}
+	name := text[start : start+stringLength(text[start:])]
+	for rest = text[start+len(name):]; rest[0] == ':' || rest[0] <= ' '; {
+		rest = rest[1:]
+	}
+	value := rest[:valueLength(rest)]
+	return field{unquote(name), value}, rest[len(value):]
 }
 
 func valueLength(text string) int {

@@ -30,6 +30,18 @@ func FuzzFieldsAgreeWithAGeneralParser(f *testing.F) {
 	})
 }
 
+func TestARecordIsKnownWhateverTheOrderOfItsMembers(t *testing.T) {
+	for _, line := range []string{
+		`{"v":1,"ord":"1","id":"message/k/1","kind":"message","id":"later"}`,
+		`{"kind":"message","text":"x","ord":"1","id":"message/k/1","v":1}`,
+		`{ "agent" : {"id":"inner"}, "v" : 1, "\u0069d" : "message\/k\/1", "ord" : "1", "kind" : "message" }`,
+	} {
+		if got, ok := parseRecord(line); !ok || got != (Record{1, "message/k/1", KindMessage, line}) {
+			t.Errorf("got %+v, %v", got, ok)
+		}
+	}
+}
+
 func TestALargeNoteIsReadWhole(t *testing.T) {
 	const count = 3000
 	var data []byte

@@ -30,20 +30,23 @@ type Note struct {
 // identity, and drops the prose that the note's tombstones name.
 func Parse(data []byte) *Note {
 	note := &Note{}
-	for line := range strings.Lines(string(data)) {
-		note.readLine(line)
-	}
-	note.applyTombstones()
+	note.read(int64(len(data)), strings.Lines(string(data)))
 	return note
 }
 
-func (n *Note) readLine(line string) {
-	line = trimLine(line)
-	if record, ok := parseRecord(line); ok {
-		n.put(record)
-	} else if line != "" {
-		n.damaged++
+// read fills an empty note from size bytes of lines.
+func (n *Note) read(size int64, lines iter.Seq[string]) {
+	const usualLine = 700
+	n.records, n.places = make([]Record, 0, size/usualLine), make(map[string]int, size/usualLine)
+	for line := range lines {
+		line = trimLine(line)
+		if record, ok := parseRecord(line); ok {
+			n.put(record)
+		} else if line != "" {
+			n.damaged++
+		}
 	}
+	n.applyTombstones()
 }
 
 func trimLine(line string) string { return strings.Trim(line, " \t\r\n\ufeff") }

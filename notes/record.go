@@ -86,12 +86,8 @@ func parseRecord(line string) (Record, bool) {
 	if !strings.HasPrefix(line, "{") || !utf8.ValidString(line) || !isJSON(line) {
 		return Record{}, false
 	}
-	record := Record{
-		Version: int(gjson.Get(line, "v").Int()),
-		ID:      gjson.Get(line, "id").Str,
-		Kind:    Kind(gjson.Get(line, "kind").Str),
-		Line:    line,
-	}
+	head := headOf(make(fields, 0, headSize), line)
+	record := Record{Version: int(head.number("v")), ID: head.text("id"), Kind: Kind(head.text("kind")), Line: line}
 	// With the kind in the id, prose can never displace attribution of the same identity.
 	wellFormed := record.Version == Version && record.Kind != "" && strings.HasPrefix(record.ID, string(record.Kind)+"/")
 	return record, wellFormed || record.Version > Version

@@ -22,7 +22,8 @@ func (n *Note) Outline() []provenance.Session { return n.sessions(fields.outline
 
 func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []provenance.Session {
 	readers := map[string]*sessionReader{}
-	for _, record := range n.Records() {
+	records := n.Records()
+	for i, record := range records {
 		if !record.is(KindSession, KindTitle, KindPrompt, KindMessage, KindClosing, KindReasoning,
 			KindStarted, KindCall, KindExcerpt, KindOmitted, KindUsage) {
 			continue
@@ -32,7 +33,7 @@ func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []prove
 			agent, id := record.Session()
 			readers[key] = &sessionReader{session: provenance.Session{Agent: agent, ID: id}, excerpts: map[string][]provenance.Excerpt{}}
 		}
-		readers[key].read(record)
+		readers[key].read(&records[i])
 	}
 	sessions := make([]provenance.Session, 0, len(readers))
 	for _, key := range slices.Sorted(maps.Keys(readers)) {
@@ -65,21 +66,21 @@ type sessionReader struct {
 	session  provenance.Session
 	excerpts map[string][]provenance.Excerpt // by call
 	// A long session has thousands of these, which are decoded together at the end.
-	steps, usage []Record
+	steps, usage []*Record
 }
 
-func (r *sessionReader) read(record Record) {
+func (r *sessionReader) read(record *Record) {
 	switch s := &r.session; record.Kind {
 	case KindSession:
-		f := fieldsOf(record)
+		f := fieldsOf(*record)
 		s.Version, s.Headless = f.text("version"), f.get("headless").Bool()
 	case KindTitle:
-		s.Title = fieldsOf(record).text("text")
+		s.Title = fieldsOf(*record).text("text")
 	case KindOmitted:
-		f := fieldsOf(record)
+		f := fieldsOf(*record)
 		s.Omitted = append(s.Omitted, provenance.Omission{Steps: int(f.number("steps")), Reason: f.text("reason")})
 	case KindExcerpt:
-		f := fieldsOf(record)
+		f := fieldsOf(*record)
 		call := f.text("call")
 		r.excerpts[call] = append(r.excerpts[call], provenance.Excerpt{Path: f.text("path"), Text: f.text("text")})
 	case KindUsage:
@@ -103,14 +104,14 @@ func (r *sessionReader) finish(decodeStep func(fields, Record) provenance.Step) 
 }
 
 // decodeAll splits many records among the processors.
-func decodeAll[T any](records []Record, decode func(fields, Record) T) []T {
+func decodeAll[T any](records []*Record, decode func(fields, Record) T) []T {
 	const batchSize = 512
 	values := make([]T, len(records))
 	decodeBatch := func(start int) {
 		var f fields
 		for i := start; i < min(start+batchSize, len(records)); i++ {
-			f = appendFields(f[:0], records[i])
-			values[i] = decode(f, records[i])
+			f = appendFields(f[:0], *records[i])
+			values[i] = decode(f, *records[i])
 		}
 	}
 	var group sync.WaitGroup

@@ -99,10 +99,9 @@ func (v view) read(ctx context.Context, tips []notetree.Tip, commits []string) (
 
 func (v view) note(blob string) (*Note, error) {
 	note := &Note{}
-	size, err := v.Lines(blob, MaxSize, note.readLine)
+	size, err := v.Lines(blob, MaxSize, note.read)
 	if size > MaxSize {
 		return &Note{damaged: 1, oversized: true}, err
 	}
-	note.applyTombstones()
 	return note, err
 }

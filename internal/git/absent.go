@@ -28,14 +28,14 @@ func mayMention(path string, words ...string) bool {
 	return err != nil || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, strings.ToLower(word)) })
 }
 
-// MayHaveRefs reports whether there may be a ref in a folder such as "refs/notes/".
-func (r *Repo) MayHaveRefs(folder string) bool {
-	for _, name := range []string{"reftable", filepath.FromSlash(folder)} {
+// MayHaveRefs reports whether there may be a ref of a name, or in a folder such as "refs/notes/".
+func (r *Repo) MayHaveRefs(path string) bool {
+	for _, name := range []string{"reftable", filepath.FromSlash(path)} {
 		if _, err := os.Lstat(filepath.Join(r.CommonDir, name)); !errors.Is(err, fs.ErrNotExist) {
 			return true
 		}
 	}
-	return r.CommonDir == "" || mayMention(filepath.Join(r.CommonDir, "packed-refs"), folder)
+	return r.CommonDir == "" || mayMention(filepath.Join(r.CommonDir, "packed-refs"), path)
 }
 
 // setsAny reports whether one of the keys has a value. Of system settings outside

@@ -18,8 +18,8 @@ import (
 // pipes open after git has ended.
 const waitDelay = time.Second
 
-// pipeSize is the most that one read from git usually gives.
-const pipeSize = 64 << 10
+// readSize is how much of git's output is read at once.
+const readSize = 64 << 10
 
 // An Error says which git command failed, and what it printed.
 type Error struct {
@@ -61,6 +61,7 @@ func ExitCode(err error) int {
 type Command struct {
 	ctx    context.Context
 	cmd    *exec.Cmd
+	stdout io.Reader // once started
 	stderr bytes.Buffer
 }
 
@@ -133,13 +134,13 @@ func (c *Command) Stream(read func(*bufio.Reader) error) error {
 
 func (c *Command) start() (*bufio.Reader, error) {
 	stdout, err := c.cmd.StdoutPipe()
-	if err == nil {
+	if c.stdout = stdout; err == nil {
 		err = c.cmd.Start()
 	}
 	if err != nil {
 		return nil, c.failure(err)
 	}
-	return bufio.NewReaderSize(stdout, pipeSize), nil
+	return bufio.NewReaderSize(stdout, readSize), nil
 }
 
 func (c *Command) failure(err error) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strconv"
 	"strings"
 )
@@ -59,22 +60,31 @@ func (o *Objects) Get(name string, limit int64) (Object, error) {
 	return object, err
 }
 
+// widePipe is the size of the pipe for a large object, and Linux's usual ceiling.
+const widePipe = 1 << 20
+
+// A LineReader takes an object's size, and its lines with their newlines.
+type LineReader func(size int64, lines iter.Seq[string])
+
 // Lines is [Objects.Get] for a caller that works on each line while git inflates
-// the next. A line keeps its newline, and the object comes without its data.
-func (o *Objects) Lines(name string, limit int64, visit func(line string)) (Object, error) {
-	return o.read(name, limit, func(content *io.LimitedReader) error {
-		lines := bufio.NewReaderSize(content, int(min(content.N, pipeSize)))
-		for {
-			line, err := lines.ReadString('\n')
-			if line != "" {
-				visit(line)
-			}
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
+// the next. The object comes without its data.
+func (o *Objects) Lines(name string, limit int64, read LineReader) (Object, error) {
+	return o.read(name, limit, func(content *io.LimitedReader) (err error) {
+		if content.N > widePipe {
+			widen(o.command.stdout)
 		}
+		buffered := bufio.NewReaderSize(content, int(min(content.N, readSize)))
+		read(content.N, func(yield func(string) bool) {
+			for line := ""; err == nil; {
+				if line, err = buffered.ReadString('\n'); line != "" && !yield(line) {
+					return
+				}
+			}
+		})
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		return err
 	})
 }
 

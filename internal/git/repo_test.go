@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,7 +82,7 @@ func TestLinesAreWholeWhereverTheObjectIsKept(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		visit := func(line string) { got = append(got, line) }
+		visit := func(_ int64, lines iter.Seq[string]) { got = slices.AppendSeq(got, lines) }
 		_, oversizeErr := objects.Lines("HEAD:text", 10, visit)
 		_, emptyErr := objects.Lines("HEAD:empty", 10, visit)
 		_, err = objects.Lines("HEAD:text", 4<<20, visit)

@@ -22,6 +22,9 @@ const maxFileSize = 8 << 20
 // Read returns Git AI's notes in ctx's form, for those commits whose notes credit
 // an agent with a line. They have claims and bare sessions, and no steps.
 func Read(ctx context.Context, repo *git.Repo, commits []string) (map[string]*notes.Note, error) {
+	if !repo.MayHaveRefs(Ref) {
+		return nil, nil
+	}
 	reader := notetree.Open(ctx, repo)
 	defer reader.Close()
 	tip, err := reader.Tip(Ref)

@@ -138,16 +138,14 @@ func (r *Reader) Blob(id string, limit int64) (git.Object, error) {
 	return object, nil
 }
 
-// Lines visits a note's lines as they are read, and returns its size. Of one that is
-// larger than limit it visits none.
-func (r *Reader) Lines(id string, limit int64, visit func(line string)) (size int64, err error) {
+// Lines hands over a note's lines as they arrive, unless it is larger than limit,
+// and returns its size.
+func (r *Reader) Lines(id string, limit int64, read git.LineReader) (size int64, err error) {
 	object, found, err := r.tryLoose(id, limit)
 	if found {
-		for line := range strings.Lines(string(object.Data)) {
-			visit(line)
-		}
+		read(object.Size, strings.Lines(string(object.Data)))
 	} else if err == nil {
-		object, err = r.objects.Lines(id, limit, visit)
+		object, err = r.objects.Lines(id, limit, read)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("cannot read a note: %w", err)

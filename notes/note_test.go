@@ -214,14 +214,17 @@ func TestAClaimOfTheWrongShapeCountsAsDamagedOnceAndIsKept(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(fullNote().Bytes())
 	f.Add([]byte(`{"v":1,"id":"tombstone/","kind":"tombstone","records":["call/"]}` + "\n" + `{"v":1,"id":"call/","kind":"call","ms":1e99}`))
+	f.Add([]byte(`{"v":1,"id":"file/","kind":"file","runs":[{"prints":0}]}`))
 	f.Add([]byte(`{"v":3}` + "\n{"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		note := notes.Parse(data)
 		again := notes.Parse(note.Bytes())
-		if again.Damaged() != 0 || !again.Equal(note) {
+		// A claim of the wrong shape stays in the note, and so stays damaged.
+		if again.Filter(func(r notes.Record) bool { return r.Kind != notes.KindFile }).Damaged() != 0 || !again.Equal(note) {
 			t.Fatalf("a stored note reads differently:\n%s", note.Bytes())
 		}
 		expectEqual(t, note.Sessions(), again.Sessions())
 		expectEqual(t, note.Files(), again.Files())
+		expectEqual(t, len(note.Sessions()), len(note.Outline()))
 	})
 }

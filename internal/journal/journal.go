@@ -172,7 +172,8 @@ func (j Journal) sweep() bool {
 	return found
 }
 
-// WithScratch lends the holder of the lock an empty file.
+// WithScratch lends the holder of the lock an empty file. Even unused, it tells the
+// next holder that this one was killed while it wrote.
 func (j Journal) WithScratch(use func(*os.File) error) error {
 	file, err := j.create(scratchSuffix)
 	if err != nil {

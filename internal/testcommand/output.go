@@ -13,23 +13,30 @@ type runner struct {
 	// programs print one passed line for their whole run. Where there are none, it
 	// covers only a part, such as a package, or failures may follow it.
 	programs []string
-	passed   *regexp.Regexp   // nil if no line proves a pass
-	failed   []*regexp.Regexp // the most telling first
+	passed   pattern   // nil if no line proves a pass
+	failed   []pattern // the most telling first; each has one of the failureWords
 }
+
+// A pattern is compiled when it is first needed: all of them would slow a commit.
+type pattern func() *regexp.Regexp
+
+var failureWords = []string{"fail", "error", "cancelled", "timed out"}
 
 var runners = sync.OnceValue(func() []runner {
 	const (
 		some  = `[1-9]\d*`
 		other = `(, \d+ (passed|skipped|todo))*` // counts that follow jest's first
 	)
-	line := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+	line := func(source string) pattern {
+		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + source + `)`) })
+	}
 	describe := func(programs, passed string, failed ...string) runner {
 		r := runner{programs: strings.Fields(programs)}
 		if passed != "" {
 			r.passed = line(passed)
 		}
-		for _, pattern := range failed {
-			r.failed = append(r.failed, line(pattern))
+		for _, source := range failed {
+			r.failed = append(r.failed, line(source))
 		}
 		return r
 	}
@@ -92,17 +99,23 @@ func reportLines(output string) (lines []string) {
 	return lines
 }
 
-func lastMatch(lines []string, pattern *regexp.Regexp) (match string, after []string) {
-	for i := len(lines) - 1; i >= 0 && pattern != nil; i-- {
-		if match = pattern.FindString(lines[i]); match != "" {
+func lastMatch(lines []string, wanted pattern) (match string, after []string) {
+	for i := len(lines) - 1; i >= 0 && wanted != nil; i-- {
+		if match = wanted().FindString(lines[i]); match != "" {
 			return match, lines[i+1:]
 		}
 	}
 	return "", nil
 }
 
+func mentions(text string, words []string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
 // failureIn returns any runner's words for a failure.
 func failureIn(lines []string) string {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !mentions(line, failureWords) })
 	for _, runner := range runners() {
 		for _, pattern := range runner.failed {
 			if match, _ := lastMatch(lines, pattern); match != "" {
@@ -128,8 +141,7 @@ func passAtEnd(lines []string) string {
 	lines = lines[max(0, len(lines)-1-maxAfter):]
 	for _, runner := range runners() {
 		match, after := lastMatch(lines, runner.passed)
-		rest := strings.ToLower(strings.Join(after, "\n"))
-		if match != "" && !slices.ContainsFunc(alarms, func(alarm string) bool { return strings.Contains(rest, alarm) }) {
+		if match != "" && !mentions(strings.Join(after, "\n"), alarms) {
 			return match
 		}
 	}

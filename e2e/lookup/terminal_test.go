@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -113,24 +114,27 @@ func TestOnlyTheMapCutsLongText(t *testing.T) {
 }
 
 // BenchmarkFirstScreen times ctx show from its start until the first screen of a
-// 10 MB transcript is drawn, beside git reading the same note.
+// 10 MB transcript is drawn, beside git reading the same note. Each figure is a median.
 func BenchmarkFirstScreen(b *testing.B) {
 	repo := attached(b, 10_000_000)
-	var screen, baseline time.Duration
+	var screens, baselines []time.Duration
 	harness.Binaries(b)
 	size := len(repo.Git("notes", "--ref", notes.Ref, "show"))
 	for b.Loop() {
 		start := time.Now()
 		c := startConsole(b, repo, "show")
 		c.exchange("", "q: quit")
-		screen += time.Since(start)
+		screens = append(screens, time.Since(start))
 		c.quit()
 		read := exec.CommandContext(b.Context(), "git", "notes", "--ref", notes.Ref, "show")
 		read.Dir, read.Env = repo.WorkTree, repo.Env
-		baseline += timed(b, read)
+		baselines = append(baselines, timed(b, read))
+	}
+	median := func(times []time.Duration) float64 {
+		return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(size)/1e6, "MB")
-	b.ReportMetric(milliseconds(b, screen), "ms/screen")
-	b.ReportMetric(milliseconds(b, baseline), "ms/git-notes-show")
+	b.ReportMetric(median(screens), "ms/screen")
+	b.ReportMetric(median(baselines), "ms/git-notes-show")
 }

@@ -3,11 +3,14 @@
 package action_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,7 +38,7 @@ func ciAgent() {
 }
 
 func TestWorkflowsUnderAct(t *testing.T) {
-	root := harness.Root(t)
+	root := copySource(t)
 	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -46,6 +49,30 @@ func TestWorkflowsUnderAct(t *testing.T) {
 		"act":                  func(ts *testscript.TestScript, _ bool, args []string) { act(ts, root, goEnv, args) },
 		"documented-workflows": func(ts *testscript.TestScript, _ bool, args []string) { writeDocumented(ts, root, args[0]) },
 	}))
+}
+
+// copySource returns the checkout without what was installed or built in it,
+// which act would copy at every run.
+func copySource(t *testing.T) string {
+	source, target := os.DirFS(harness.Root(t)), t.TempDir()
+	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && slices.Contains([]string{".git", "bin", "node_modules"}, entry.Name()):
+			return fs.SkipDir
+		case entry.IsDir():
+			return os.MkdirAll(filepath.Join(target, path), 0o755)
+		case entry.Name() == ".git" || !entry.Type().IsRegular():
+			return nil
+		}
+		content, err := fs.ReadFile(source, path)
+		return errors.Join(err, os.WriteFile(filepath.Join(target, path), content, 0o755))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return target
 }
 
 // writeDocumented writes each whole workflow in the docs to a file named after it.

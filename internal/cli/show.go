@@ -59,7 +59,7 @@ func (a *App) showCommand() *cobra.Command {
 }
 
 func (a *App) runShow(ctx context.Context, args []string, o showOptions) error {
-	show, cfg, caveats, err := a.findShow(ctx, args)
+	show, cfg, caveats, err := a.findShow(ctx, args, o)
 	if err != nil {
 		return err
 	}
@@ -68,9 +68,9 @@ func (a *App) runShow(ctx context.Context, args []string, o showOptions) error {
 	case o.raw:
 		return a.showRaw(ctx, cfg, show, o.yes)
 	case o.markdown:
-		return a.answer(ctx, cfg, false, nil, func(page render.Page) { page.Markdown(show.Whole()) })
+		return a.answer(ctx, cfg, false, nil, func(page render.Page) { page.Markdown(show) })
 	case o.oneStep:
-		return a.showStep(ctx, cfg, show.Whole(), o)
+		return a.showStep(ctx, cfg, show, o)
 	case !o.json && show.Len() > 0 && a.interactive(cfg):
 		colour, err := terminal.ChooseColour(a.colour, a.getenv, cfg.Git, true)
 		if err != nil {
@@ -78,10 +78,10 @@ func (a *App) runShow(ctx context.Context, args []string, o showOptions) error {
 		}
 		return tui.Run(ctx, show, tui.Terminal{In: a.Stdin, Out: a.Stdout, Env: a.Env, Colour: colour})
 	}
-	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewShow(show.Whole()) }, func(page render.Page) { page.Show(show) })
+	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewShow(show) }, func(page render.Page) { page.Show(show) })
 }
 
-func (a *App) findShow(ctx context.Context, args []string) (show *query.Show, cfg config.Config, caveats []error, err error) {
+func (a *App) findShow(ctx context.Context, args []string, o showOptions) (show *query.Show, cfg config.Config, caveats []error, err error) {
 	l, err := a.openLookup(ctx)
 	if errors.Is(err, git.ErrNotRepository) && len(args) == 1 {
 		return a.findLocalShow(ctx, args[0], err)
@@ -93,7 +93,11 @@ func (a *App) findShow(ctx context.Context, args []string) (show *query.Show, cf
 		args = []string{"HEAD"}
 	}
 	if _, isLine := query.ParsePosition(args[0]); !isLine && len(args) == 1 {
-		show, err = l.Outline(ctx, args[0])
+		find := l.Outline
+		if o.markdown || o.oneStep || o.json {
+			find = l.Show
+		}
+		show, err = find(ctx, args[0])
 	} else if at, positionErr := l.position(args); positionErr != nil {
 		err = positionErr
 	} else {

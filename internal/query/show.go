@@ -136,16 +136,16 @@ func (s *Show) StepOf(session, call string) int {
 // of the session whose id starts with target. Where there are no transcripts,
 // the error is a negative answer that says why.
 func (q *Query) Show(ctx context.Context, target string) (*Show, error) {
-	show, err := q.Outline(ctx, target)
-	if err != nil {
-		return nil, err
-	}
-	return show.Whole(), nil
+	return q.showTarget(ctx, target, (*Commit).Show)
 }
 
 // Outline is [Query.Show] for a map of the steps, which must appear at once. Long
 // texts may be cut.
 func (q *Query) Outline(ctx context.Context, target string) (*Show, error) {
+	return q.showTarget(ctx, target, (*Commit).outline)
+}
+
+func (q *Query) showTarget(ctx context.Context, target string, number func(*Commit) *Show) (*Show, error) {
 	id, err := q.ResolveCommit(ctx, target)
 	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
 		if show, sessionErr := q.showSession(ctx, target); !errors.Is(sessionErr, ErrNoSession) {
@@ -155,7 +155,7 @@ func (q *Query) Outline(ctx context.Context, target string) (*Show, error) {
 	if err != nil {
 		return nil, err
 	}
-	show, err := q.showCommit(ctx, id, (*Commit).outline)
+	show, err := q.showCommit(ctx, id, number)
 	if err == nil && len(show.Transcripts) == 0 {
 		return nil, q.WhyNoTranscript(ctx, show.Commits[0])
 	}

@@ -29,6 +29,12 @@ const (
 	Closing   StepKind = "closing"   // the message that ended a turn; slimming tells it from Message
 	Reasoning StepKind = "reasoning" // thought by the agent
 	ToolCall  StepKind = "call"
+	Plan      StepKind = "plan"     // put to the person for approval, in Markdown
+	Question  StepKind = "question" // asked through a tool; each option is a line "- label: description"
+	Answer    StepKind = "answer"   // the person's, to the question just before it
+	Refusal   StepKind = "refusal"  // the person's words in declining a call or a plan
+	Brief     StepKind = "brief"    // what the subagent of its thread was told
+	Tasks     StepKind = "tasks"    // a change to the agent's task list; once slimmed, a Markdown checklist
 )
 
 // A Step is one event of a session. ID, Time and Seq are the same however
@@ -45,6 +51,17 @@ type Step struct {
 	// Follows names what a prompt came after, where the log says. A later prompt
 	// that follows the same has rewound the conversation. Slimming drops it.
 	Follows string
+	// Items is what a step of the kind Tasks changes. Slimming puts the list in Text.
+	Items []Item
+}
+
+// An Item is an entry of an agent's task list.
+type Item struct {
+	// Key names the entry in later changes. Items without one are the whole list anew.
+	Key     string
+	Text    string // empty where only the state changes
+	Done    bool
+	Dropped bool // cancelled or deleted
 }
 
 // Action is what a tool does, whatever its agent calls it.

@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"notes", "agent", "redact"},
 	{"notetree", "journal"},
 	{"provenance", "git"},
-	{"hint", "environ", "disk", "wording", "testcommand"},
+	{"hint", "environ", "disk", "wording", "testcommand", "shellsyntax"},
 }
 
 var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench"}
@@ -105,6 +105,7 @@ func TestEachConcernStaysInItsPackages(t *testing.T) {
 		allowed []string
 	}{
 		{"starts git", `exec\.Command(Context)?\((ctx, )?"git"`, []string{"internal/git/"}},
+		{"parses a shell command", `syntax\.NewParser\(`, []string{"internal/shellsyntax/"}},
 		{"names an agent", `(?i)claude|codex|gemini|opencode|copilot|qwen|workbuddy|codebuddy`, []string{"internal/agent/", "internal/install/"}},
 		{"reads the process's environment", `os\.(Getenv|LookupEnv|Environ|UserHomeDir)\(`, []string{"cmd/", "notes/"}},
 		{"uses the standard streams", `os\.Std(in|out|err)\b|fmt\.Print`, []string{"cmd/", "internal/packaging/", "internal/redact/gen"}},

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-ctx/ctx/internal/shellsyntax"
 )
 
 // A role is the part that tests play in a shell command.
@@ -24,16 +26,8 @@ type run struct {
 
 func roleOf(command string) role {
 	// A long command may have been cut short, so what precedes an error counts.
-	cut := strings.HasSuffix(command, "…")
-	var statements []*syntax.Stmt
-	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(command)) {
-		if err != nil {
-			cut = true
-			break
-		}
-		statements = append(statements, statement)
-	}
-	if cut {
+	statements, whole := shellsyntax.Parse(command)
+	if !whole || strings.HasSuffix(command, "…") {
 		return role{runs: losingEnds(roleIn(statements).runs)}
 	}
 	return roleIn(statements)

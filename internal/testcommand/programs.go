@@ -27,26 +27,33 @@ var (
 	otherVerbs = []string{"install", "add", "remove", "build", "vet", "fmt", "mod", "new", "generate"}
 )
 
+// maxLaunchers in a row are followed. Each looks at all the words after it.
+const maxLaunchers = 16
+
 // testProgram returns the program, launchers aside, with which words run tests, or "".
 func testProgram(words []string) string {
-	if len(words) == 0 || slices.ContainsFunc(words[1:], func(word string) bool { return word == "--help" || word == "--version" }) {
+	if slices.Contains(words, "--help") || slices.Contains(words, "--version") {
 		return ""
 	}
-	program, operands := path.Base(words[0]), words[1:]
-	switch {
-	case slices.Contains(testPrograms, program), program == "node" && slices.Contains(operands, "--test"):
-		return program
-	case path.Ext(program) != "" && namesTests(strings.TrimSuffix(program, path.Ext(program))):
-		return program // a script such as run_tests.sh
-	case slices.Contains(buildTools, program) && hasTestOperand(program, operands):
-		return program
-	case slices.Contains(launchers, program) || strings.HasPrefix(program, "python3."):
+	for launched := 0; len(words) > 0 && launched <= maxLaunchers; launched++ {
+		program, operands := path.Base(words[0]), words[1:]
+		switch {
+		case slices.Contains(testPrograms, program), program == "node" && slices.Contains(operands, "--test"):
+			return program
+		case path.Ext(program) != "" && namesTests(strings.TrimSuffix(program, path.Ext(program))):
+			return program // a script such as run_tests.sh
+		case slices.Contains(buildTools, program) && hasTestOperand(program, operands):
+			return program
+		case !slices.Contains(launchers, program) && !strings.HasPrefix(program, "python3."):
+			return ""
+		}
 		first := slices.IndexFunc(operands, func(word string) bool {
 			return word != "" && !strings.ContainsAny(word[:1], "-0123456789") && !strings.Contains(word, "=")
 		})
-		if first >= 0 {
-			return testProgram(operands[first:])
+		if first < 0 {
+			break
 		}
+		words = operands[first:]
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/shellsyntax"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -16,11 +17,11 @@ func patchesIn(command, dir string) []provenance.Edit {
 	if !strings.Contains(command, "*** Begin Patch") {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
+	statements, whole := shellsyntax.Parse(command)
+	if !whole {
 		return nil
 	}
-	return patchesUnder(file.Stmts, dir)
+	return patchesUnder(statements, dir)
 }
 
 func patchesUnder(statements []*syntax.Stmt, dir string) []provenance.Edit {

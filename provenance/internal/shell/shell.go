@@ -9,15 +9,16 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-ctx/ctx/internal/shellsyntax"
 )
 
 // Limits that keep a hostile command from costing more than a plain one.
 const (
-	maxCommand = 512 << 10 // bytes; its words may expand to twice as much
-	maxDepth   = 16        // of nested statements
-	maxSteps   = 4096      // statements visited, with loops unrolled
+	maxCommand = shellsyntax.MaxSize // bytes; its words may expand to twice as much
+	maxDepth   = 16                  // of nested statements
+	maxSteps   = 4096                // statements visited, with loops unrolled
 	maxEffects = 4096
-	maxNesting = 2000 // opening brackets that are not closed yet
 )
 
 // Op is what an effect does.
@@ -150,30 +151,11 @@ func (w *walker) insertFile(target, file string) {
 }
 
 func (w *walker) source(text string) stream {
-	if len(text) > maxCommand || tooDeep(text) {
+	statements, whole := shellsyntax.Parse(text)
+	if !whole {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil {
-		return nil
-	}
-	return w.list(file.Stmts, nil)
-}
-
-// tooDeep spares the parser, which recurses on every bracket.
-func tooDeep(text string) bool {
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '(', '{', '[':
-			if depth++; depth > maxNesting {
-				return true
-			}
-		case ')', '}', ']':
-			depth = max(0, depth-1)
-		}
-	}
-	return false
+	return w.list(statements, nil)
 }
 
 func (w *walker) list(statements []*syntax.Stmt, in stream) (out stream) {

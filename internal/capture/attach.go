@@ -83,7 +83,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 		note.AddFile(claim)
 	}
 	slim := provenance.Slim(session, options)
-	r.withholdUntracked(ctx, slim, s.changes)
+	r.withholdUntracked(ctx, slim, session, options, s.changes)
 	note.AddSession(slim)
 	steps, err := r.countUnforgotten(ctx, note)
 	if err != nil {

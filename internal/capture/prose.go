@@ -40,7 +40,7 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
 		options.OffRecord = offRecord.Made
 		slim := provenance.Slim(p.session, options)
-		b.withholdUntracked(ctx, slim, s.changes)
+		b.withholdUntracked(ctx, slim, p.session, options, s.changes)
 		if p.unread > 0 {
 			slim.Omitted = append(slim.Omitted, provenance.Omission{Steps: p.unread, Reason: "earlier in a very long session"})
 		}

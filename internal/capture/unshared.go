@@ -9,7 +9,7 @@ import (
 
 // withholdUntracked drops the excerpts and errors of edits to files that are
 // ignored or were never added. Their owner has kept that text out of the repository.
-func (r *Recorder) withholdUntracked(ctx context.Context, slim provenance.Session, changes []provenance.Change) {
+func (r *Recorder) withholdUntracked(ctx context.Context, slim, _ provenance.Session, _ provenance.SlimOptions, changes []provenance.Change) {
 	committed := map[string]bool{}
 	for _, change := range changes {
 		committed[change.Path] = true

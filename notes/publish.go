@@ -14,8 +14,8 @@ import (
 type PublishOptions struct {
 	Remote Remote
 	Level  Level
-	// Commits are ids that the code's remote has, or is being sent. Only the notes
-	// on them and on their ancestors leave.
+	// Commits are ids that the code's remote has. Only the notes on them and on
+	// their ancestors leave, and additions to the notes that Remote has already.
 	Commits []string
 	// DryRun fetches, but sends nothing.
 	DryRun bool
@@ -108,7 +108,24 @@ func (p *publisher) due(ctx context.Context, remote notetree.Tip) (due, waiting 
 	if err != nil {
 		return nil, nil, err
 	}
-	due, err = p.repo.Reachable(ctx, changed, p.options.Commits)
+	var followed, first []string
+	for _, commit := range changed {
+		published, err := p.Find(remote, commit)
+		if err != nil {
+			return nil, nil, err
+		}
+		// A note that has left shows that its commit did, though the branch may be gone by now.
+		if len(published) > 0 {
+			followed = append(followed, commit)
+		} else {
+			first = append(first, commit)
+		}
+	}
+	if followed, err = p.repo.PresentCommits(ctx, followed); err != nil {
+		return nil, nil, err
+	}
+	due, err = p.repo.ReachableAgain(ctx, "published", first, p.options.Commits)
+	due = distinct(append(due, followed...))
 	waiting = slices.DeleteFunc(changed, func(commit string) bool {
 		_, isDue := slices.BinarySearch(due, commit)
 		return isDue

@@ -3,7 +3,7 @@
 //go:debug updatemaxprocs=0
 
 // Command ctx-hook is what git's hooks and agents' native hooks run. It is apart
-// from ctx so that it starts quickly, and it always exits 0.
+// from ctx so that it starts quickly.
 package main
 
 import (
@@ -22,5 +22,5 @@ func main() {
 	if err != nil {
 		return
 	}
-	hook.Process{Stdin: os.Stdin, Stderr: os.Stderr, Env: os.Environ(), Dir: dir}.Run(context.Background(), os.Args[1:])
+	os.Exit(hook.Process{Stdin: os.Stdin, Stderr: os.Stderr, Env: os.Environ(), Dir: dir}.Run(context.Background(), os.Args[1:]))
 }

@@ -19,8 +19,7 @@ func main() {
 	}
 	// Hooks run ctx itself where ctx-hook was not installed beside it.
 	if len(os.Args) > 1 && hook.IsName(os.Args[1]) {
-		hook.Process{Stdin: os.Stdin, Stderr: os.Stderr, Env: os.Environ(), Dir: dir}.Run(context.Background(), os.Args[1:])
-		return
+		os.Exit(hook.Process{Stdin: os.Stdin, Stderr: os.Stderr, Env: os.Environ(), Dir: dir}.Run(context.Background(), os.Args[1:]))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once

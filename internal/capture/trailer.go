@@ -75,7 +75,7 @@ func (a *attempt) amending() bool {
 	if authored, _ := strconv.ParseInt(seconds, 10, 64); runtime.GOOS != "linux" && authored >= a.from.Unix()-1 {
 		return false
 	}
-	args, _ := git.RunningCommand("commit")
+	args := git.Running("commit").Args
 	i := slices.Index(args, "--amend")
 	return i >= 0 && !slices.Contains(args[:i], "--") && (i == 0 || args[i-1] != "-m")
 }

@@ -109,8 +109,25 @@ func (c *Command) Env(settings ...string) *Command {
 
 // Output runs the command and returns what it prints, even when it fails.
 func (c *Command) Output() ([]byte, error) {
-	out, err := c.cmd.Output()
-	return out, c.failure(err)
+	var out wholeOutput
+	c.cmd.Stdout = &out
+	err := c.failure(c.cmd.Run())
+	if err == nil && !out.ended {
+		err = c.failure(io.ErrUnexpectedEOF)
+	}
+	return out.Bytes(), err
+}
+
+// wholeOutput knows whether it was read to its end, which [waitDelay] may prevent.
+type wholeOutput struct {
+	bytes.Buffer
+	ended bool
+}
+
+func (o *wholeOutput) ReadFrom(r io.Reader) (int64, error) {
+	n, err := o.Buffer.ReadFrom(r)
+	o.ended = err == nil
+	return n, err
 }
 
 // Stream runs the command and hands its output to read as it comes. If read
@@ -144,7 +161,8 @@ func (c *Command) start() (*bufio.Reader, error) {
 }
 
 func (c *Command) failure(err error) error {
-	if err == nil {
+	// Git succeeded, and left a child behind, as ssh does to share a connection.
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
 	failure := &Error{Args: c.cmd.Args[1:], ExitCode: -1, Stderr: strings.TrimSpace(c.stderr.String()), Err: cmp.Or(c.ctx.Err(), err)}

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"slices"
-	"strings"
 )
 
 // Reachable returns those of the commits that are in the history of any of the
@@ -16,11 +15,7 @@ func (r *Repo) Reachable(ctx context.Context, commits, tips []string) ([]string,
 	if err != nil || len(present) == 0 {
 		return nil, err
 	}
-	input := slices.Clone(present)
-	for _, tip := range tips {
-		input = append(input, "^"+tip)
-	}
-	out, err := r.Command(ctx, "--no-replace-objects", "rev-list", "--ignore-missing", "--missing=allow-any", "--stdin").InputLines(input).Output()
+	outside, err := r.commitsBetween(ctx, tips, present)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +23,7 @@ func (r *Repo) Reachable(ctx context.Context, commits, tips []string) ([]string,
 	for _, id := range present {
 		inside[id] = true
 	}
-	for id := range strings.FieldsSeq(string(out)) {
+	for _, id := range outside {
 		delete(inside, id)
 	}
 	return slices.DeleteFunc(slices.Clone(commits), func(id string) bool { return !inside[id] }), nil

@@ -8,25 +8,50 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // maxAncestors leaves room for the shells and hook managers between git and its hook.
 const maxAncestors = 12
 
-// RunningCommand returns the arguments of the git subcommand that started this
-// process, of which git tells a hook only a few. It finds nothing on Windows.
-func RunningCommand(subcommand string) (args []string, found bool) {
+// A Process is a run of a git subcommand.
+type Process struct {
+	ID   int
+	Args []string // those after the subcommand, of which git tells a hook only a few
+}
+
+// Running returns the run of a subcommand that started this process, or else the
+// zero Process. It finds nothing on Windows.
+func Running(subcommand string) Process {
 	pid := os.Getppid()
 	for range maxAncestors {
 		line, parent := describeProcess(pid)
 		if args, found := SubcommandArgs(line, subcommand); found {
-			return args, true
+			return Process{pid, args}
 		}
-		if pid = parent; pid <= 1 {
+		if pid = parent; pid < 1 {
 			break
 		}
 	}
-	return nil, false
+	return Process{}
+}
+
+// Runs reports whether the process has yet to end. Its id alone would not tell: it
+// lasts until the parent asks for the exit status, and is then given out again.
+func (p Process) Runs(subcommand string) bool {
+	line, _ := describeProcess(p.ID)
+	_, found := SubcommandArgs(line, subcommand)
+	return found
+}
+
+// ErrorPipe opens the process's standard error, if that is a pipe and the system lets it.
+func (p Process) ErrorPipe() *os.File {
+	path := "/proc/" + strconv.Itoa(p.ID) + "/fd/2"
+	if info, err := os.Stat(path); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
+		return nil
+	}
+	pipe, _ := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0) // nil if the reader has gone
+	return pipe
 }
 
 // SubcommandArgs returns what follows a subcommand, if a command line runs it.

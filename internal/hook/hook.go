@@ -1,6 +1,6 @@
 // Package hook is what git's hooks and agents' native hooks run. A hook never
-// fails, never prompts, writes nothing to standard output, and prints at most one
-// line, only on a terminal.
+// prompts, writes nothing to standard output, and prints at most one line, only on
+// a terminal. It fails only to stop a push that would leak notes, and then says why.
 package hook
 
 import (
@@ -59,6 +59,10 @@ func handlerOf(name string) handler {
 		return func(c call, ctx context.Context) (string, error) { return "", c.recorder.SettleInHook(ctx) }
 	case "pre-push":
 		return call.prePush
+	case privacy.TransactionHook:
+		return call.referenceTransaction
+	case privacy.WatchHook:
+		return func(c call, ctx context.Context) (string, error) { return "", privacy.Watch(ctx, c.repo, c.Stdin) }
 	case "agent":
 		return call.afterAgent
 	}
@@ -68,9 +72,13 @@ func handlerOf(name string) handler {
 // IsName reports whether name is that of a hook.
 func IsName(name string) bool { return handlerOf(name) != nil }
 
-// Run runs the hook that the first argument names.
-func (p Process) Run(ctx context.Context, args []string) {
+// Run runs the hook that the first argument names, and returns the exit status.
+func (p Process) Run(ctx context.Context, args []string) int {
 	line, err := p.run(ctx, args)
+	if errors.Is(err, privacy.ErrPushStopped) {
+		_, _ = fmt.Fprintf(p.Stderr, "ctx: %s\nhint: %s\n", terminal.OneLine(err.Error()), terminal.OneLine(hint.Of(err)))
+		return privacy.StopStatus
+	}
 	if err != nil {
 		line = err.Error()
 	}
@@ -80,6 +88,7 @@ func (p Process) Run(ctx context.Context, args []string) {
 	if line != "" && terminal.Is(p.Stderr) {
 		_, _ = fmt.Fprintln(p.Stderr, "ctx:", terminal.OneLine(line))
 	}
+	return 0
 }
 
 func (p Process) run(ctx context.Context, args []string) (line string, err error) {
@@ -151,11 +160,14 @@ func (c call) addTrailer(ctx context.Context) error {
 	if len(c.args) == 0 {
 		return errors.New("the hook was given no message file")
 	}
-	file := c.args[0]
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(c.Dir, file)
+	return c.recorder.Trailer(ctx, c.absolute(c.args[0]), c.opensEditor())
+}
+
+func (c call) absolute(file string) string {
+	if filepath.IsAbs(file) {
+		return file
 	}
-	return c.recorder.Trailer(ctx, file, c.opensEditor())
+	return filepath.Join(c.Dir, file)
 }
 
 func (c call) postCommit(ctx context.Context) (string, error) {
@@ -181,11 +193,22 @@ func (c call) prePush(ctx context.Context) (string, error) {
 	if len(c.args) < 2 {
 		return "", errors.New("the hook was given no remote")
 	}
+	push, err := privacy.ReadPush(c.args[0], c.args[1], c.Stdin)
+	if err = cmp.Or(push.Check(ctx, c.repo), err); err != nil {
+		return "", err
+	}
 	settleErr := c.recorder.SettleInHook(ctx)
 	cfg, err := config.Load(ctx, c.repo)
 	if err != nil && cfg.Share != "" {
 		// The bad setting may be one that was meant to keep something private.
 		return "", fmt.Errorf("notes not published: %w", err)
 	}
-	return "", cmp.Or(privacy.PrePush(ctx, c.repo, cfg, c.args[0], c.args[1], c.Stdin), err, settleErr)
+	return "", cmp.Or(push.Prepare(ctx, c.repo, cfg), err, settleErr)
+}
+
+func (c call) referenceTransaction(ctx context.Context) (string, error) {
+	if len(c.args) == 0 {
+		return "", errors.New("the hook was not given its own file")
+	}
+	return "", privacy.AfterTransaction(ctx, c.repo, c.absolute(c.args[0]), c.Stdin)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/capture/rewrite"
+	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/wording"
 )
 
@@ -44,8 +45,8 @@ var hooks = []hook{
 	{name: "pre-push", readsInput: true},
 }
 
-// function returns the statements of a shell function that runs ctx and never
-// fails. With no program, it takes the one that git's settings name, and does
+// function returns the statements of a shell function that runs ctx, and fails only to
+// stop a push. With no program, it takes the one that git's settings name, and does
 // nothing for someone who has not run ctx init.
 func (h hook) function(program string) []string {
 	var statements []string
@@ -60,9 +61,13 @@ func (h hook) function(program string) []string {
 	} else {
 		statements = append(statements, `ctx_program=`+quote(program))
 	}
+	onFailure := ":"
+	if h.name == "pre-push" {
+		onFailure = fmt.Sprintf(`[ $? != %d ] || return %[1]d`, privacy.StopStatus)
+	}
 	return append(statements,
 		`[ -x "$ctx_program" ] || ctx_program=$(command -v ctx-hook) || return 0`,
-		`"$ctx_program" `+h.name+` "$@" || :`)
+		`"$ctx_program" `+h.name+` "$@" || `+onFailure)
 }
 
 // command returns the hook as one line, to which git appends the arguments.
@@ -79,7 +84,7 @@ func (h hook) script(program, rerun string, alone bool) string {
 	}
 	call := `printf %s "${ctx_input%.}" | ctx_hook "$@"`
 	if h.name == "pre-push" {
-		call = `[ "$ctx_status" != 0 ] || ` + call // a refused push publishes no notes
+		call = fmt.Sprintf(`[ "$ctx_status" != 0 ] || %s || [ $? != %d ] || ctx_status=1`, call, privacy.StopStatus)
 		if alone {
 			call = lfsPush + "\n\t" + call
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/git-ctx/ctx/internal/git"
 )
@@ -52,10 +53,29 @@ func (r Remote) Push(ctx context.Context, repo *git.Repo, commit, lease string) 
 func pushFailure(report string, err error) error {
 	for line := range strings.Lines(report) {
 		if fields := strings.Split(strings.TrimSpace(line), "\t"); len(fields) == 3 && fields[0] == "!" {
-			return fmt.Errorf("%w: %s", ErrRejected, fields[2])
+			return fmt.Errorf("%w: %s", ErrRejected, fields[2]+serversWords(err))
 		}
 	}
 	return err
+}
+
+// serversWords returns, for the end of a line, what the remote's hooks printed.
+func serversWords(err error) string {
+	const maxWords = 100
+	failure, ok := errors.AsType[*git.Error](err)
+	if !ok {
+		return ""
+	}
+	var words []string
+	for line := range strings.Lines(failure.Stderr) {
+		if said, found := strings.CutPrefix(line, "remote: "); found {
+			words = append(words, strings.FieldsFunc(said, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })...)
+		}
+	}
+	if len(words) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(words[:min(len(words), maxWords)], " ")
 }
 
 func (r Remote) address() string { return cmp.Or(r.URL, r.Name) }

@@ -65,7 +65,7 @@ func Unshare(ctx context.Context, repo *git.Repo) error {
 			return err
 		}
 	}
-	return recordAttempt(repo, nil)
+	return errors.Join(stopAwaiting(ctx, repo), recordAttempt(repo, nil))
 }
 
 // Consent returns where notes are published. It fails with [ErrNotShared], or
@@ -116,12 +116,15 @@ func pin(ctx context.Context, repo *git.Repo, cfg config.Config, d Destination) 
 // ConfigureFetch makes git fetch bring the notes of origin, of the default
 // remote and of ctx.remote, as far as these are configured remotes.
 func ConfigureFetch(ctx context.Context, repo *git.Repo, cfg config.Config) error {
+	if err := followRenamedNotes(ctx, repo, cfg); err != nil {
+		return err
+	}
 	for _, name := range remotes(cfg.Git) {
 		key, refspec := "remote."+name+".fetch", notetree.Refspec(name)
 		existing := cfg.Git.All(key)
 		wanted := name == usualRemote || name == defaultRemote(cfg) || name == cfg.Remote
 		// A first refspec would change what a plain fetch does, and a mirror has every ref already.
-		if !wanted || len(existing) == 0 || isMirror(cfg.Git, name) || slices.Contains(existing, refspec) {
+		if !wanted || len(existing) == 0 || isMirror(cfg.Git, name) || slices.ContainsFunc(existing, notetree.IsRefspec) {
 			continue
 		}
 		if err := repo.LocalConfig().Add(ctx, key, refspec); err != nil {

@@ -17,81 +17,33 @@ import (
 	"github.com/git-ctx/ctx/notes"
 )
 
-// PrePush publishes the notes that go with a push, given the hook's arguments and
-// input. It asks nothing, and gives up after ctx.pushDeadline. Its error is one
-// line for the user, is kept for [LastFailure], and must not fail the push.
-func PrePush(ctx context.Context, repo *git.Repo, cfg config.Config, remote, url string, stdin io.Reader) error {
+// A Push is one run of git push, as its pre-push hook sees it.
+type Push struct {
+	Remote, URL string
+	Updates     []Update
+	Process     git.Process // zero where the system does not tell
+}
+
+// An Update is one ref of a push. An id is empty where the ref does not exist.
+type Update struct {
+	Source, Ref string // here, and on the remote
+	New, Old    string
+}
+
+// ReadPush takes the arguments and the input of the pre-push hook.
+func ReadPush(remote, url string, stdin io.Reader) (Push, error) {
 	updates, err := readUpdates(stdin)
-	if cfg = followRename(ctx, repo, cfg); err != nil || cfg.Share == "" || !isConsentedRemote(ctx, repo, cfg, remote, url) {
-		return err
-	}
-	push := runningPush()
-	// Someone who pushes the notes ref by hand expects to find it where git last saw it.
-	if push.dryRun || slices.ContainsFunc(updates, func(u update) bool { return u.ref == notes.Ref }) {
-		return nil
-	}
-	if cfg.PushDeadline > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, cfg.PushDeadline)
-		defer cancel()
-	}
-	if err = publishPushed(ctx, repo, cfg, updates, push); err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			cause = fmt.Sprintf("no answer within %s (ctx.pushDeadline)", cfg.PushDeadline)
-		}
-		err = hint.Wrap(errors.New("notes not published: "+cause), cmp.Or(hint.Of(err), "ctx sync"))
-	}
-	return cmp.Or(err, recordAttempt(repo, err))
+	return Push{remote, url, updates, git.Running("push")}, err
 }
 
-// isConsentedRemote is also true when no remote was chosen, so that the user hears of it.
-func isConsentedRemote(ctx context.Context, repo *git.Repo, cfg config.Config, remote, url string) bool {
-	switch {
-	case cfg.ShareRemote == "" || remote == cfg.ShareRemote:
-		return true
-	case !isRemote(cfg.Git, cfg.ShareRemote):
-		return isSameAddress(url, cfg.ShareURL) // it was removed
-	}
-	urls, err := pushURLs(ctx, repo, cfg.ShareRemote)
-	return err == nil && isSameAddress(urls[0], url)
-}
-
-func publishPushed(ctx context.Context, repo *git.Repo, cfg config.Config, updates []update, push pushCommand) error {
-	d, err := Consent(ctx, repo, cfg)
-	if err != nil {
-		return err
-	}
-	if err := pin(ctx, repo, cfg, d); err != nil {
-		return err
-	}
-	pushed, err := pushedTips(ctx, repo, updates, push)
-	if err != nil {
-		return err
-	}
-	d.Notes.Unattended = true
-	options := notes.PublishOptions{Remote: d.Notes, Level: cfg.Share, Commits: pushed}
-	doubtful, askErr := hasDoubtfulNotes(ctx, repo, d, options)
-	if doubtful {
-		var advertised map[string]string
-		advertised, askErr = advertisedTips(ctx, repo, d)
-		options.Commits = slices.AppendSeq(pushed, maps.Values(advertised))
-	}
-	_, err = storeOf(repo).Publish(ctx, options)
-	return cmp.Or(err, askErr)
-}
-
-// An update is one ref of a push. An id is empty where the ref does not exist.
-type update struct{ ref, local, remote string }
-
-func readUpdates(stdin io.Reader) ([]update, error) {
-	var updates []update
+func readUpdates(stdin io.Reader) ([]Update, error) {
+	var updates []Update
 	lines := bufio.NewScanner(stdin)
 	for lines.Scan() {
-		// The first field is what the user typed, which may have spaces.
+		// The first field may be what the user typed, with spaces.
 		if f := strings.Fields(lines.Text()); len(f) >= 4 {
-			f = f[len(f)-3:]
-			updates = append(updates, update{ref: f[1], local: existing(f[0]), remote: existing(f[2])})
+			last := f[len(f)-3:]
+			updates = append(updates, Update{Source: f[0], Ref: last[1], New: existing(last[0]), Old: existing(last[2])})
 		}
 	}
 	return updates, lines.Err()
@@ -104,24 +56,98 @@ func existing(id string) string {
 	return id
 }
 
-// pushedTips returns what the remote's refs are at and will be at. Git runs the
-// hook even for an update that it is about to refuse, because the ref holds
-// other work: those commits do not leave, so their notes must not.
-func pushedTips(ctx context.Context, repo *git.Repo, updates []update, push pushCommand) ([]string, error) {
-	var tips, replaced []string
-	for _, u := range updates {
-		if u.remote != "" {
-			replaced = append(replaced, u.remote)
+// Prepare arranges for the notes of a push to leave once the server has taken its
+// commits. Its error is one line for the user, is kept for [LastFailure], and must
+// not fail the push.
+func (p Push) Prepare(ctx context.Context, repo *git.Repo, cfg config.Config) error {
+	if cfg = followRename(ctx, repo, cfg); cfg.Share == "" || !p.isConsented(ctx, repo, cfg) {
+		return nil
+	}
+	switch {
+	case parsePushOptions(p.Process.Args).dryRun:
+		return nil
+	case slices.ContainsFunc(p.Updates, func(u Update) bool { return u.Ref == notes.Ref }):
+		return nil // someone who pushes the notes by hand expects to find them where git last saw them
+	case len(p.sent()) > 0:
+		if err := p.await(ctx, repo, cfg); err != nil {
+			return attempt(ctx, repo, cfg, func(context.Context) error { return err })
+		}
+		return nil
+	case p.Process.ID == 0:
+		return nil // with no commits to wait for, nothing would tell a dry run from a real one
+	}
+	return p.publish(ctx, repo, cfg, nil)
+}
+
+// isConsented is also true when no remote was chosen, so that the user hears of it.
+func (p Push) isConsented(ctx context.Context, repo *git.Repo, cfg config.Config) bool {
+	switch {
+	case cfg.ShareRemote == "" || p.Remote == cfg.ShareRemote:
+		return true
+	case !isRemote(cfg.Git, cfg.ShareRemote):
+		return isSameAddress(p.URL, cfg.ShareURL) // it was removed
+	}
+	urls, err := pushURLs(ctx, repo, cfg.ShareRemote)
+	return err == nil && isSameAddress(urls[0], p.URL)
+}
+
+// sent returns what the remote's refs are to be moved to.
+func (p Push) sent() []string {
+	var ids []string
+	for _, u := range p.Updates {
+		if u.New != "" {
+			ids = append(ids, u.New)
 		}
 	}
-	present, err := repo.PresentCommits(ctx, replaced)
-	slices.Sort(present)
-	for _, u := range updates {
-		_, known := slices.BinarySearch(present, u.remote)
-		isRefused := u.remote != "" && (!known || strings.HasPrefix(u.ref, "refs/tags/"))
-		if u.local != "" && (!isRefused || push.mayForce) {
-			tips = append(tips, u.local)
-		}
+	return ids
+}
+
+// publish sends the notes on the commits that the remote had, and on those that it
+// is known to have taken. About any others it asks the remote.
+func (p Push) publish(ctx context.Context, repo *git.Repo, cfg config.Config, taken []string) error {
+	if cfg = followRename(ctx, repo, cfg); cfg.Share == "" || !p.isConsented(ctx, repo, cfg) {
+		return nil
 	}
-	return append(tips, present...), err
+	return attempt(ctx, repo, cfg, func(ctx context.Context) error {
+		d, err := Consent(ctx, repo, cfg)
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(followRenamedNotes(ctx, repo, cfg), pin(ctx, repo, cfg, d)); err != nil {
+			return err
+		}
+		d.Notes.Unattended = true
+		options := notes.PublishOptions{Remote: d.Notes, Level: cfg.Share, Commits: taken}
+		for _, u := range p.Updates {
+			if u.Old != "" {
+				options.Commits = append(options.Commits, u.Old)
+			}
+		}
+		doubtful, askErr := hasDoubtfulNotes(ctx, repo, d, options, p.sent()...)
+		if doubtful {
+			var advertised map[string]string
+			advertised, askErr = advertisedTips(ctx, repo, d, p.Updates...)
+			options.Commits = slices.AppendSeq(options.Commits, maps.Values(advertised))
+		}
+		_, err = storeOf(repo).Publish(ctx, options)
+		return cmp.Or(err, askErr)
+	})
+}
+
+// attempt gives a step of publishing ctx.pushDeadline, and keeps its outcome.
+func attempt(ctx context.Context, repo *git.Repo, cfg config.Config, step func(context.Context) error) error {
+	if cfg.PushDeadline > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, cfg.PushDeadline)
+		defer cancel()
+	}
+	err := step(ctx)
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			cause = fmt.Sprintf("no answer within %s (ctx.pushDeadline)", cfg.PushDeadline)
+		}
+		err = hint.Wrap(errors.New("notes not published: "+cause), cmp.Or(hint.Of(err), "ctx sync"))
+	}
+	return cmp.Or(err, recordAttempt(repo, err))
 }

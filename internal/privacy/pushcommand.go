@@ -3,20 +3,12 @@ package privacy
 import (
 	"slices"
 	"strings"
-
-	"github.com/git-ctx/ctx/internal/git"
 )
 
 // A pushCommand is what git push was told, and does not tell its hook.
-type pushCommand struct{ dryRun, mayForce bool }
-
-// runningPush reads the command line of the git push that started this process.
-// Where there is no telling, the push counts as real, and perhaps forced.
-func runningPush() pushCommand {
-	if args, found := git.RunningCommand("push"); found {
-		return parsePushOptions(args)
-	}
-	return pushCommand{mayForce: true}
+type pushCommand struct {
+	dryRun   bool
+	operands []string // the remote and the refspecs
 }
 
 func parsePushOptions(args []string) pushCommand {
@@ -25,21 +17,18 @@ func parsePushOptions(args []string) pushCommand {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case !options || !strings.HasPrefix(arg, "-"):
-			push.mayForce = push.mayForce || strings.HasPrefix(arg, "+")
+			push.operands = append(push.operands, arg)
 		case arg == "--":
 			options = false
 		case abbreviates(arg, "--dry-run"):
 			push.dryRun = true
 		case abbreviates(arg, "--no-dry-run"):
 			push.dryRun = false
-		case strings.HasPrefix(arg, "--force"), abbreviates(arg, "--mirror"):
-			push.mayForce = true
 		case slices.Contains([]string{"--push-option", "--repo", "--receive-pack", "--exec"}, arg):
 			i++
 		case !strings.HasPrefix(arg, "--"):
 			letters, value, takesValue := strings.Cut(arg, "o")
 			push.dryRun = push.dryRun || strings.Contains(letters, "n")
-			push.mayForce = push.mayForce || strings.Contains(letters, "f")
 			if takesValue && value == "" {
 				i++
 			}

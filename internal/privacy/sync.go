@@ -47,7 +47,7 @@ func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOp
 	cfg = followRename(ctx, repo, cfg)
 	d, err := Resolve(ctx, repo, cfg, options.Remote)
 	result := SyncResult{Destination: d}
-	if err = cmp.Or(err, storeOf(repo).Recover(ctx)); err != nil {
+	if err = cmp.Or(err, storeOf(repo).Recover(ctx), followRenamedNotes(ctx, repo, cfg)); err != nil {
 		return result, err
 	}
 	if result.Fetched, err = Fetch(ctx, repo, d); err != nil {

@@ -27,8 +27,15 @@ func trackedTips(ctx context.Context, repo *git.Repo, remote string) (map[string
 }
 
 // advertisedTips returns what the branches and tags of the code's remote are at now.
-func advertisedTips(ctx context.Context, repo *git.Repo, d Destination) (map[string]string, error) {
-	command := repo.Command(ctx, "ls-remote", "--heads", "--tags", "--", d.codeAddress())
+// After a push to another kind of ref, such as a review's, it returns all the refs.
+func advertisedTips(ctx context.Context, repo *git.Repo, d Destination, pushed ...Update) (map[string]string, error) {
+	args := []string{"ls-remote"}
+	if !slices.ContainsFunc(pushed, func(u Update) bool {
+		return !strings.HasPrefix(u.Ref, "refs/heads/") && !strings.HasPrefix(u.Ref, "refs/tags/")
+	}) {
+		args = append(args, "--heads", "--tags")
+	}
+	command := repo.Command(ctx, append(args, "--", d.codeAddress())...)
 	if d.Notes.Unattended {
 		command.Unattended()
 	}
@@ -57,8 +64,8 @@ func parseRefs(listing []byte) map[string]string {
 }
 
 // hasDoubtfulNotes reports whether options would hold back a note on a commit
-// that the remote seems to have, going by its tracking branches.
-func hasDoubtfulNotes(ctx context.Context, repo *git.Repo, d Destination, options notes.PublishOptions) (bool, error) {
+// that the remote seems to have, going by its tracking branches and by what it was sent.
+func hasDoubtfulNotes(ctx context.Context, repo *git.Repo, d Destination, options notes.PublishOptions, sent ...string) (bool, error) {
 	waiting, err := storeOf(repo).Waiting(ctx, options)
 	if err != nil || len(waiting) == 0 {
 		return false, err
@@ -67,7 +74,7 @@ func hasDoubtfulNotes(ctx context.Context, repo *git.Repo, d Destination, option
 	if err != nil {
 		return false, err
 	}
-	doubtful, err := repo.Reachable(ctx, waiting, slices.Collect(maps.Values(tracked)))
+	doubtful, err := repo.ReachableAgain(ctx, "tracked", waiting, slices.AppendSeq(sent, maps.Values(tracked)))
 	return len(doubtful) > 0, err
 }
 

@@ -33,7 +33,6 @@ func (p Page) Init(r InitReport) {
 	if r.Config.Trailer {
 		lines = append(lines, "The Agent-Session trailer in a commit's message is always public.")
 	}
-	lines = append(lines, "git push --mirror sends every note, shared or not.")
 	if r.AgentSettings != "" {
 		lines = append(lines, "Added a hook to "+r.AgentSettings+".")
 	} else if r.AgentHooks {

@@ -1,0 +1,58 @@
+package privacy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/notetree"
+	"github.com/git-ctx/ctx/internal/wording"
+	"github.com/git-ctx/ctx/notes"
+)
+
+// ErrPushStopped is the one error for which a hook stops git.
+var ErrPushStopped = errors.New("push stopped")
+
+// StopStatus is how the hooks' program exits on [ErrPushStopped]. A crash gives another status.
+const StopStatus = 3
+
+// Check fails with [ErrPushStopped] if a pattern, such as that of --mirror, takes
+// a ref of notes along. Such a ref holds the notes of unpushed commits, at every
+// level, and its history. Someone who names the ref has agreed to that.
+func (p Push) Check(ctx context.Context, repo *git.Repo) error {
+	// A bare copy, made to move a repository, has only what was published.
+	if repo.WorkTree == "" && !disk.Exists(filepath.Join(repo.CommonDir, "worktrees")) {
+		return nil
+	}
+	i := slices.IndexFunc(p.Updates, func(u Update) bool {
+		return (u.Source == notes.Ref || notetree.IsTrackingRef(u.Source)) && !p.names(u.Source)
+	})
+	if i < 0 {
+		return nil
+	}
+	command := "git push"
+	if settings, _ := repo.Config(ctx); isMirror(settings, p.Remote) {
+		command = "git -c " + wording.ShellWord("remote."+p.Remote+".mirror=false") + " push"
+	}
+	return hint.Wrap(fmt.Errorf("%w: it would send %s, with every transcript in it, shared or not", ErrPushStopped, p.Updates[i].Source),
+		fmt.Sprintf("%s %s 'refs/heads/*' 'refs/tags/*' sends the code; to send the transcripts too, put CTX_DISABLE=1 before your command",
+			command, wording.ShellWord(withoutCredentials(p.Remote))))
+}
+
+// names reports whether the user spelt out a ref. Where the command line cannot be
+// seen, a push of one ref is taken to name it.
+func (p Push) names(ref string) bool {
+	if p.Process.ID == 0 {
+		return len(p.Updates) == 1
+	}
+	return slices.ContainsFunc(parsePushOptions(p.Process.Args).operands, func(refspec string) bool {
+		source, _, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		return source == ref || "refs/"+source == ref
+	})
+}

@@ -1,10 +1,11 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -75,18 +76,25 @@ func (a *attempt) amending() bool {
 	if authored, _ := strconv.ParseInt(seconds, 10, 64); runtime.GOOS != "linux" && authored >= a.from.Unix()-1 {
 		return false
 	}
-	args := git.Running("commit").Args
-	i := slices.Index(args, "--amend")
-	return i >= 0 && !slices.Contains(args[:i], "--") && (i == 0 || args[i-1] != "-m")
+	return message.ParseCommand(git.Running("commit").Args).Amend
 }
 
 func (r *Recorder) messageOptions(ctx context.Context, edited bool) message.Options {
 	settings := r.settings(ctx).Git
-	options := message.Options{Edited: edited, Cleanup: settings.Get("commit.cleanup"), Comment: settings.Get("core.commentChar")}
+	var command message.Command
+	if edited { // they matter little without an editor, and outside Linux cost a process
+		command = message.ParseCommand(git.Running("commit").Args)
+	}
+	options := message.Options{
+		Edited: edited, Cleanup: cmp.Or(command.Cleanup, settings.Get("commit.cleanup")), Comment: settings.Get("core.commentChar"), Settings: settings,
+	}
 	if comment, set := settings.Lookup("core.commentString"); set {
 		options.Comment = comment
 	}
-	if path := settings.Get("commit.template"); path != "" && edited {
+	if command.Template != "" && !filepath.IsAbs(command.Template) {
+		command.Template = filepath.Join(r.repo.WorkTree, r.repo.Getenv("GIT_PREFIX"), command.Template)
+	}
+	if path := cmp.Or(command.Template, settings.Get("commit.template")); path != "" {
 		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 			path = r.user.Home + "/" + rest
 		}

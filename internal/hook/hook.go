@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/git-ctx/ctx/internal/capture"
+	"github.com/git-ctx/ctx/internal/capture/message"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
@@ -142,15 +143,24 @@ func (c call) afterAgent(ctx context.Context) (string, error) {
 // does not skip. Otherwise the trailer waits, so that an empty message still aborts.
 func (c call) opensEditor() bool { return c.repo.Getenv("GIT_EDITOR") != ":" }
 
+// awaitsUsersHook reports whether the user has a commit-msg hook that is sure to run.
+func (c call) awaitsUsersHook() bool {
+	if c.repo.Getenv(message.LaterVariable) == "" {
+		return false
+	}
+	commit := git.Running("commit")
+	return commit.ID != 0 && !message.ParseCommand(commit.Args).NoVerify
+}
+
 func (c call) prepareCommitMsg(ctx context.Context) (string, error) {
-	if err := c.recorder.Prepare(ctx); err != nil || c.opensEditor() {
+	if err := c.recorder.Prepare(ctx); err != nil || c.opensEditor() || c.awaitsUsersHook() {
 		return "", err
 	}
 	return "", c.addTrailer(ctx)
 }
 
 func (c call) commitMsg(ctx context.Context) (string, error) {
-	if !c.opensEditor() {
+	if !c.opensEditor() && c.repo.Getenv(message.LaterVariable) == "" {
 		return "", nil
 	}
 	return "", c.addTrailer(ctx)

@@ -75,6 +75,14 @@ func (f folder) fileFor(h hook, program string) hookFile {
 	return file
 }
 
+// hasMessageHooks reports whether this repository has a hook of the user's own, not a
+// manager's, that reads the commit message.
+func (f folder) hasMessageHooks() bool {
+	return !f.isShared() && slices.ContainsFunc(hooks, func(h hook) bool {
+		return h.editsMessage && f.fileFor(h, "").hasUsersHook()
+	}) && !slices.ContainsFunc(hooks, func(h hook) bool { return f.ownedBy(lefthookMark, h) || f.ownedBy(preCommitMark, h) })
+}
+
 // install returns the names of the hook managers that it worked with.
 func (f folder) install(program string) ([]string, error) {
 	var managers []string

@@ -48,20 +48,41 @@ func (f hookFile) install() error {
 		}
 		before, made = shebang, true
 	}
-	return writeText(f.path, before+block(f.body(made))+after, 0o755)
+	if disk.Exists(f.aside()) {
+		f.linkSiblings()
+	}
+	return writeText(f.path, before+block(f.body(made, isEmptyScript(before+after)))+after, 0o755)
 }
 
-func (f hookFile) body(made bool) string {
+// hasUsersHook reports whether the file runs anything but ctx.
+func (f hookFile) hasUsersHook() bool {
+	text, _ := readText(f.path)
+	before, _, after, _ := cutBlock(text)
+	return f.isRun() && !isEmptyScript(before+after) || isExecutable(f.aside())
+}
+
+// inFolder returns the hook as it must be beside the user's own hooks in a folder.
+func (f hookFile) inFolder() hook {
+	commitMsg := hookFile{hook: hook{name: "commit-msg"}, path: filepath.Join(filepath.Dir(f.path), "commit-msg"), husky: f.husky}
+	// A manager's file is not known to reach ctx's block, or to do so last.
+	if text, _ := readText(commitMsg.path); commitMsg.hasUsersHook() && !strings.Contains(text, preCommitMark) && !strings.Contains(text, lefthookMark) {
+		return f.afterUsersCommitMsg()
+	}
+	return f.hook
+}
+
+func (f hookFile) body(made, empty bool) string {
 	rerun, chained := `"$0"`, disk.Exists(f.aside())
 	if f.husky {
 		rerun = `sh -e "$0"`
 	}
-	body := f.script(f.program, rerun, made && !chained && !f.husky)
+	body := f.inFolder().script(f.program, rerun, made && !chained && !f.husky, empty && !chained)
 	if made {
 		body = madeByCtx + "\n" + body
 	}
 	if chained {
-		body += fmt.Sprintf("ctx_next=$(dirname \"$0\")/../%s\nif [ -x \"$ctx_next\" ]; then \"$ctx_next\" \"$@\" || exit; fi\n",
+		// The path has no "..", since a hook may count the folders above it.
+		body += fmt.Sprintf("ctx_next=$(CDPATH='' cd -P -- \"$(dirname -- \"$0\")/..\" && pwd)/%s\nif [ -x \"$ctx_next\" ]; then \"$ctx_next\" \"$@\" || exit; fi\n",
 			quote(filepath.Base(filepath.Dir(f.aside()))+"/"+f.name))
 	}
 	return body
@@ -96,21 +117,24 @@ func cutShebang(text string) (first, rest string) {
 func (f hookFile) aside() string { return filepath.Join(filepath.Dir(f.path)+asideSuffix, f.name) }
 
 func (f hookFile) moveAside() error {
-	hooksDir, asideDir := filepath.Dir(f.path), filepath.Dir(f.aside())
 	if disk.Exists(f.aside()) {
 		return fmt.Errorf("cannot move %s aside: %s exists, so remove the one that you no longer use", f.path, f.aside())
 	}
-	if err := os.MkdirAll(asideDir, 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(f.aside()), 0o755); err != nil {
 		return err
 	}
-	// The hook may use, or be a link to, a file beside it.
+	return os.Rename(f.path, f.aside())
+}
+
+// linkSiblings serves a hook that uses, or is a link to, a file beside it.
+func (f hookFile) linkSiblings() {
+	hooksDir, asideDir := filepath.Dir(f.path), filepath.Dir(f.aside())
 	entries, _ := os.ReadDir(hooksDir)
 	for _, entry := range entries {
 		if name := entry.Name(); !strings.HasSuffix(name, ".sample") && !isOurs(name) {
 			_ = os.Symlink(siblingLink(hooksDir, name), filepath.Join(asideDir, name)) // Windows may refuse
 		}
 	}
-	return os.Rename(f.path, f.aside())
 }
 
 func isOurs(name string) bool {

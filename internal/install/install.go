@@ -3,6 +3,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,14 @@ func Install(ctx context.Context, repo *git.Repo, current git.Config, options Op
 		}
 		if f.isPrivate() { // files from an older git would run ctx a second time
 			err = f.uninstall()
+		}
+		if f.hasMessageHooks() { // git runs the hooks of its config first, and these must come last
+			for _, h := range hooks {
+				if h.editsMessage {
+					err = cmp.Or(err, f.fileFor(h, options.Program).install())
+					err = cmp.Or(err, local.removeHook(ctx, h))
+				}
+			}
 		}
 		return Result{}, errors.Join(err, local.install(ctx, options.Program))
 	}

@@ -3,8 +3,10 @@ package install
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/capture/message"
 	"github.com/git-ctx/ctx/internal/capture/rewrite"
 	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/wording"
@@ -17,6 +19,10 @@ type hook struct {
 	// process. $ctx_dir is the git directory.
 	skip       []string
 	readsInput bool
+	// editsMessage means that the user's own hook must run first, to see the message as typed.
+	editsMessage bool
+	// trailerLater leaves the trailer until the user's commit-msg hook has run.
+	trailerLater bool
 }
 
 // A rebase's own picks get their notes from post-rewrite. While it is stopped,
@@ -36,13 +42,20 @@ const (
 )
 
 var hooks = []hook{
-	{name: "prepare-commit-msg", skip: []string{skipWithEditor, skipPick}},
-	{name: "commit-msg", skip: []string{skipWithoutEditor, skipPick}},
+	{name: "prepare-commit-msg", skip: []string{skipWithEditor, skipPick}, editsMessage: true},
+	{name: "commit-msg", skip: []string{skipWithoutEditor, skipPick}, editsMessage: true},
 	{name: "post-commit", skip: []string{skipPick}},
 	{name: "post-rewrite", readsInput: true},
 	{name: "post-merge"},
 	{name: "post-applypatch", skip: []string{skipPatch}},
 	{name: "pre-push", readsInput: true},
+}
+
+// afterUsersCommitMsg returns the hook for a folder that has the user's own commit-msg hook.
+func (h hook) afterUsersCommitMsg() hook {
+	h.trailerLater = h.editsMessage
+	h.skip = slices.DeleteFunc(slices.Clone(h.skip), func(skip string) bool { return skip == skipWithoutEditor })
+	return h
 }
 
 // function returns the statements of a shell function that runs ctx, and fails only to
@@ -61,13 +74,16 @@ func (h hook) function(program string) []string {
 	} else {
 		statements = append(statements, `ctx_program=`+quote(program))
 	}
-	onFailure := ":"
+	run, onFailure := `"$ctx_program" `+h.name+` "$@"`, ":"
+	if h.trailerLater {
+		run = message.LaterVariable + "=1 " + run
+	}
 	if h.name == "pre-push" {
 		onFailure = fmt.Sprintf(`[ $? != %d ] || return %[1]d`, privacy.StopStatus)
 	}
 	return append(statements,
 		`[ -x "$ctx_program" ] || ctx_program=$(command -v ctx-hook) || return 0`,
-		`"$ctx_program" `+h.name+` "$@" || `+onFailure)
+		run+" || "+onFailure)
 }
 
 // command returns the hook as one line, to which git appends the arguments.
@@ -76,16 +92,29 @@ func (h hook) command(program string) string {
 }
 
 // script returns the hook as lines that can go at the top of another script.
-// rerun is how that script starts itself again, and alone says that ctx made it.
-func (h hook) script(program, rerun string, alone bool) string {
+// rerun is how that script starts itself again, made says that ctx made it, and
+// alone that nothing of the user's is in it yet.
+func (h hook) script(program, rerun string, made, alone bool) string {
 	script := "ctx_hook() {\n\t" + strings.Join(h.function(program), "\n\t") + "\n}\n"
-	if !h.readsInput {
+	switch {
+	case h.editsMessage && alone: // a trap saves a second shell, and still follows lines that are added later
+		return script + "ctx_message=${1-}\ntrap '[ $? != 0 ] || ctx_hook \"$ctx_message\"' EXIT\n"
+	case h.editsMessage:
+		return script + fmt.Sprintf(`# The rest of this file runs first, and sees the message as it was typed.
+if [ "${CTX_INNER_HOOK-}" != "$0" ]; then
+	CTX_INNER_HOOK=$0 %s "$@" || exit
+	ctx_hook "$@"
+	exit 0
+fi
+unset CTX_INNER_HOOK
+`, rerun)
+	case !h.readsInput:
 		return script + "ctx_hook \"$@\"\n"
 	}
 	call := `printf %s "${ctx_input%.}" | ctx_hook "$@"`
 	if h.name == "pre-push" {
 		call = fmt.Sprintf(`[ "$ctx_status" != 0 ] || %s || [ $? != %d ] || ctx_status=1`, call, privacy.StopStatus)
-		if alone {
+		if made {
 			call = lfsPush + "\n\t" + call
 		}
 	}

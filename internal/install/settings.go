@@ -51,10 +51,14 @@ func (s settings) removeHooks(ctx context.Context, current git.Config) error {
 	var errs []error
 	for _, h := range hooks {
 		if current.Get(h.key("command")) != "" {
-			errs = append(errs, s.Unset(ctx, h.key("event")), s.Unset(ctx, h.key("command")))
+			errs = append(errs, s.removeHook(ctx, h))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (s settings) removeHook(ctx context.Context, h hook) error {
+	return errors.Join(s.Unset(ctx, h.key("event")), s.Unset(ctx, h.key("command")))
 }
 
 // hasConfigHooks reports whether this git runs hooks that its config names. The

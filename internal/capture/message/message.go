@@ -15,10 +15,11 @@ const scissors = " ------------------------ >8 ------------------------"
 
 // Options are the settings that decide what git will drop from a message.
 type Options struct {
-	Edited   bool   // an editor was opened on it
-	Cleanup  string // commit.cleanup
-	Comment  string // core.commentChar
-	Template string // the content of commit.template
+	Edited   bool       // an editor was opened on it
+	Cleanup  string     // commit.cleanup
+	Comment  string     // core.commentChar
+	Template string     // the content of commit.template
+	Settings git.Config // for trailer.*
 }
 
 // A Message is the content of a message file.
@@ -26,6 +27,8 @@ type Message struct {
 	lines    []string // with their line endings
 	kept     []int    // the lines that git will keep, less blank ones at the end
 	template string
+	comment  string
+	settings git.Config
 }
 
 // Parse works out which lines of a message file will be committed.
@@ -35,9 +38,10 @@ func Parse(content string, options Options) Message {
 	if comment == "auto" {
 		comment = guessComment(m.lines)
 	}
+	m.comment, m.settings = comment, options.Settings
 	strips := options.Cleanup == "strip" || options.Edited && cmp.Or(options.Cleanup, "default") == "default"
 	for i, line := range m.lines {
-		if options.Edited && strings.TrimSpace(line) == comment+scissors {
+		if strings.TrimSpace(line) == comment+scissors {
 			break
 		}
 		if !strips || !strings.HasPrefix(line, comment) {
@@ -79,9 +83,10 @@ func (m Message) WithSessions(sessions []string) (content string, changed bool) 
 			named = append(named, session)
 		}
 	}
-	end := m.kept[len(m.kept)-1] + 1
+	before := m.body()
+	end := before[len(before)-1] + 1
 	body := strings.TrimSuffix(strings.Join(m.lines[:end], ""), "\n") + "\n"
-	if !m.endsInTrailers() {
+	if !m.endsInTrailers(before) {
 		body += "\n"
 	}
 	return body + trailers.String() + strings.Join(m.lines[end:], ""), trailers.Len() > 0
@@ -104,27 +109,6 @@ func (m Message) substance() string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// endsInTrailers reports whether the last paragraph is trailers, and is not the subject.
-func (m Message) endsInTrailers() bool {
-	for n, i := range slices.Backward(m.kept) {
-		switch line := m.lines[i]; {
-		case isBlank(line):
-			hasSubject := slices.ContainsFunc(m.kept[:n], func(i int) bool { return !isBlank(m.lines[i]) })
-			return hasSubject && isTrailer(m.lines[m.kept[n+1]])
-		case !isTrailer(line) && line[0] != ' ' && line[0] != '\t':
-			return false
-		}
-	}
-	return false
-}
-
-func isTrailer(line string) bool {
-	key, _, found := strings.Cut(line, ":")
-	return strings.HasPrefix(line, "(cherry picked from commit ") || found && key != "" && !strings.ContainsFunc(key, func(r rune) bool {
-		return r != '-' && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r))
-	})
 }
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }

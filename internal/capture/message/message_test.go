@@ -17,6 +17,8 @@ func TestWithSessions(t *testing.T) {
 		{"no final newline", "Fix", Options{}, "Fix\n\nT"},
 		{"subject like a trailer", "\nfix: cart\n", Options{}, "\nfix: cart\n\nT"},
 		{"joins trailers", "Fix\n\nSigned-off-by: A\nNote: long\n  folded\n\n", Options{}, "Fix\n\nSigned-off-by: A\nNote: long\n  folded\nT\n"},
+		{"joins trailers among prose", "Fix\n\nFixes #12\nSigned-off-by: A\n", Options{}, "Fix\n\nFixes #12\nSigned-off-by: A\nT"},
+		{"subject of two lines", "Fix\n#12\n", Options{}, "Fix\n#12\n\nT"},
 		{"prose with a colon", "Fix\n\nSee this: it broke\n", Options{}, "Fix\n\nSee this: it broke\n\nT"},
 		{"indented code", "Fix\n\n    x = 1\n", Options{}, "Fix\n\n    x = 1\n\nT"},
 		{"named already", "Fix\n\nagent-session: s1\n", Options{}, ""},
@@ -42,5 +44,21 @@ func TestWithSessions(t *testing.T) {
 				t.Errorf("got %q (changed %v), want %q", got, changed, want)
 			}
 		})
+	}
+}
+
+func TestParseCommand(t *testing.T) {
+	for line, want := range map[string]Command{
+		"-am --amend":                   {},
+		"-mnote -uno -- --amend -n":     {},
+		"-anm Fix --amen":               {Amend: true, NoVerify: true},
+		"--message -n --no-edit":        {},
+		"--no-verify --cleanup=strip":   {NoVerify: true, Cleanup: "strip"},
+		"--cleanup verbatim -at why.md": {Cleanup: "verbatim", Template: "why.md"},
+		"--template=why.md -":           {Template: "why.md"},
+	} {
+		if got := ParseCommand(strings.Fields(line)); got != want {
+			t.Errorf("%s: got %+v, want %+v", line, got, want)
+		}
 	}
 }

@@ -40,7 +40,7 @@ func (r *Reader) buildSingle(ctx context.Context, update Update) (string, error)
 	if err != nil {
 		return "", err
 	}
-	parent, who := "", signature()
+	parent, who := "", r.signature(ctx, update)
 	if update.Base.Commit != "" {
 		parent = "parent " + update.Base.Commit + "\n"
 	}

@@ -2,6 +2,7 @@ package notetree
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ const (
 	folderSize = 256
 	// scratchRef names a commit while fast-import builds it. It is never stored.
 	scratchRef = "refs/ctx/scratch"
+	// anonymous stands for a user who has no identity.
+	anonymous = "ctx <ctx@localhost>"
 )
 
 // An Update describes a new commit of notes.
@@ -25,6 +28,7 @@ type Update struct {
 	Notes   map[string][]byte // by commit; an empty note is removed
 	Message string
 	// Ref, if set, moves to the new commit, unless it has moved on from Base.
+	// Without one the commit may be for a server, and follows commit.gpgSign.
 	Ref string
 	// Root leaves out Base's history: the commit has no parent.
 	Root bool
@@ -37,26 +41,47 @@ func (r *Reader) Write(ctx context.Context, update Update, stream *os.File) (str
 		return commit, r.repo.MoveRef(ctx, update.Ref, update.Base.Commit, commit)
 	}
 	buffer := bufio.NewWriterSize(stream, 64<<10)
-	if err := errors.Join(r.encode(buffer, update), buffer.Flush()); err != nil {
+	if err := errors.Join(r.encode(buffer, update, r.signature(ctx, update)), buffer.Flush()); err != nil {
 		return "", err
 	}
 	if _, err := stream.Seek(0, io.SeekStart); err != nil {
 		return "", err
 	}
-	return r.repo.FastImport(ctx, stream)
+	commit, err := r.repo.FastImport(ctx, stream)
+	if err != nil || update.Ref != "" {
+		return commit, err
+	}
+	return r.signed(ctx, commit, update), nil
 }
 
-// signature has a fixed identity: a user may have none, and theirs need not travel with the notes.
-func signature() string { return fmt.Sprintf("ctx <ctx@localhost> %d +0000", time.Now().Unix()) }
+// signed returns a signed copy of a commit, if the user signs theirs and the key is
+// at hand. Otherwise the commit goes as it is: a server that minds will say so.
+func (r *Reader) signed(ctx context.Context, commit string, update Update) string {
+	parent := update.Base.Commit
+	if update.Root {
+		parent = ""
+	}
+	signed, _ := r.repo.SignedCommit(ctx, commit+"^{tree}", parent, update.Message)
+	return cmp.Or(signed, commit)
+}
+
+// signature is the user's, since servers check who made each commit.
+func (r *Reader) signature(ctx context.Context, update Update) string {
+	identity := r.repo.RecentIdentity
+	if update.Ref == "" {
+		identity = r.repo.Identity
+	}
+	return fmt.Sprintf("%s %d +0000", cmp.Or(identity(context.WithoutCancel(ctx)), anonymous), time.Now().Unix())
+}
 
 // encode leaves write errors to the flush. It names paths itself, because
 // fast-import's own command for notes reads the whole tree.
-func (r *Reader) encode(w *bufio.Writer, update Update) error {
+func (r *Reader) encode(w *bufio.Writer, update Update, signature string) error {
 	ref := update.Ref
 	if ref == "" {
 		ref = scratchRef
 	}
-	fmt.Fprintf(w, "commit %s\nmark :1\ncommitter %s\n", ref, signature())
+	fmt.Fprintf(w, "commit %s\nmark :1\ncommitter %s\n", ref, signature)
 	fmt.Fprintf(w, "data %d\n%s\n", len(update.Message)+1, update.Message)
 	if base := update.Base; base.Commit != "" && update.Root {
 		fmt.Fprintf(w, "M 040000 %s \"\"\n", base.Tree)

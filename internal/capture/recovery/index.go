@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
@@ -46,9 +45,9 @@ func identityOf(commit git.Commit) key {
 	return provenance.FingerprintOf(strconv.FormatInt(commit.Author.When.Unix(), 10) + commit.Subject())
 }
 
-// readIndex returns an entry for every note, or at least for those written since
-// a time. Unless notes have changed since the last whole index, it costs one process.
-func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store, since time.Time) ([]entry, error) {
+// readIndex returns an entry for every note, or at least for those that are
+// chosen. Unless notes have changed since the last whole index, it costs one process.
+func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store, choose choice) ([]entry, error) {
 	tips, err := repo.Line(ctx, "for-each-ref", "--format=%(objectname)", "refs/notes/")
 	if err != nil || tips == "" {
 		return nil, err
@@ -59,56 +58,40 @@ func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store, since ti
 	if cachedStamp == stamp {
 		return entries, nil
 	}
-	if entries, err = updateIndex(ctx, repo, store, entries, since); err != nil || !since.IsZero() {
+	entries, whole, err := updateIndex(ctx, repo, store, entries, choose)
+	if !whole {
 		stamp = 0 // the next run goes on from here
 	}
 	_ = disk.Replace(path, encodeIndex(stamp, entries), disk.Private) // the repository may be read-only
 	return entries, err
 }
 
-func updateIndex(ctx context.Context, repo *git.Repo, store *notes.Store, entries []entry, since time.Time) ([]entry, error) {
+func updateIndex(ctx context.Context, repo *git.Repo, store *notes.Store, entries []entry, choose choice) (_ []entry, whole bool, _ error) {
 	listed, err := store.List(ctx)
 	if err != nil {
-		return entries, err
+		return entries, false, err
 	}
 	versionOf := func(commit string) key { return provenance.FingerprintOf(strings.Join(listed[commit], "")) }
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.version != versionOf(e.commit) })
 	for _, e := range entries {
 		delete(listed, e.commit)
 	}
-	if !since.IsZero() {
-		recent, err := notedSince(ctx, repo, since)
-		if err != nil {
-			return entries, err
-		}
-		maps.DeleteFunc(listed, func(commit string, _ []string) bool { return !recent[commit] })
+	chosen, err := choose(slices.Collect(maps.Keys(listed)))
+	if err != nil {
+		return entries, false, err
 	}
-	for ids := range slices.Chunk(slices.Sorted(maps.Keys(listed)), indexChunk) {
+	slices.Sort(chosen)
+	for ids := range slices.Chunk(chosen, indexChunk) {
 		found, readErr := store.Read(ctx, ids...)
 		headers, err := presentHeaders(ctx, repo, ids)
 		if err := errors.Join(readErr, err); err != nil {
-			return entries, err
+			return entries, false, err
 		}
 		for _, id := range ids {
 			entries = append(entries, newEntry(id, versionOf(id), headers[id], found[id]))
 		}
 	}
-	return entries, nil
-}
-
-// notedSince returns the commits whose notes were written after a time. It reads no note.
-func notedSince(ctx context.Context, repo *git.Repo, since time.Time) (map[string]bool, error) {
-	writes, err := repo.Line(ctx, "rev-list", "--max-age="+strconv.FormatInt(max(0, since.Unix()), 10), "--glob=refs/notes/")
-	if err != nil {
-		return nil, err
-	}
-	paths, err := repo.Command(ctx, "diff-tree", "--stdin", "-r", "-m", "--root", "--no-commit-id", "--no-renames", "--name-only").
-		InputLines(strings.Fields(writes)).Output()
-	noted := map[string]bool{}
-	for path := range strings.FieldsSeq(string(paths)) {
-		noted[strings.ReplaceAll(path, "/", "")] = true
-	}
-	return noted, err
+	return entries, len(chosen) == len(listed), nil
 }
 
 // presentHeaders does not make a partial clone ask for the commits that it lacks.

@@ -9,7 +9,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/lineage"
 	"github.com/git-ctx/ctx/internal/capture/state"
@@ -48,32 +47,15 @@ func (f Finder) Before(later map[string]bool) Finder {
 
 // Find returns, by commit, the notes that it can recover for a search.
 func (f Finder) Find(ctx context.Context, search *Search) (map[string]Found, error) {
-	since, worth, err := f.horizon(ctx, slices.Collect(maps.Keys(search.commits)))
-	if err != nil || !worth {
+	choose, err := f.choiceFor(ctx, slices.Collect(maps.Keys(search.commits)))
+	if choose == nil {
 		return nil, err
 	}
-	index, err := readIndex(ctx, f.repo, f.store, since)
+	index, err := readIndex(ctx, f.repo, f.store, choose)
 	if err != nil {
 		return nil, err
 	}
 	return f.follow(ctx, search.leads(index))
-}
-
-// horizon spares a partial clone the download of every note. It searches only if
-// a commit's message shows that it had a note, and only among the notes written
-// since shortly before such a commit. In a whole clone the time is zero.
-func (f Finder) horizon(ctx context.Context, ids []string) (since time.Time, worth bool, err error) {
-	const margin = 30 * 24 * time.Hour // a squash is younger than the notes of its commits
-	if len(ids) == 0 || !f.repo.IsPartial() {
-		return since, len(ids) > 0, nil
-	}
-	commits, err := f.repo.CommitsByID(ctx, ids)
-	for _, commit := range commits {
-		if start := commit.Author.When.Add(-margin); namesOrigin(commit) && (!worth || start.Before(since)) {
-			since, worth = start, true
-		}
-	}
-	return since, worth, err
 }
 
 func namesOrigin(commit git.Commit) bool {
@@ -111,7 +93,7 @@ func (f Finder) leadsFor(ctx context.Context, commits []git.Commit) (map[string]
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	index, err := readIndex(ctx, f.repo, f.store, time.Time{})
+	index, err := readIndex(ctx, f.repo, f.store, everyNote)
 	if err != nil || len(index) == 0 {
 		return nil, err
 	}
@@ -122,15 +104,18 @@ func (f Finder) leadsFor(ctx context.Context, commits []git.Commit) (map[string]
 			recent[commit.ID] = commit
 		}
 	}
+	read := func(ids []string, yield func(string, []git.Change) error) error {
+		return f.repo.Changes(ctx, ids, nil, yield)
+	}
 	leads := map[string][]lead{}
 	for ids := range slices.Chunk(slices.Sorted(maps.Keys(recent)), 10*heirChunk) {
 		var search Search
-		err := f.repo.Changes(ctx, ids, nil, func(id string, changes []git.Change) error {
+		err := git.PastUnreadable(ids, read, func(id string, changes []git.Change) error {
 			for _, change := range changes {
 				search.Add(recent[id], change.Blob, addedLines(change))
 			}
 			return nil
-		})
+		}, func(string, error) {}) // nothing can be compared with it
 		if err != nil {
 			return nil, err
 		}

@@ -63,7 +63,7 @@ func (ref reference) load() provenance.Session {
 	if cached {
 		return session
 	}
-	_, err := agent.Scan(l.Log, l.at(ref.position).Start, func(segment agent.Segment) bool {
+	_, err := l.read(l.Log, l.at(ref.position).Start, func(segment agent.Segment) bool {
 		session = segment.Session
 		return false
 	})

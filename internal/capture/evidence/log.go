@@ -37,6 +37,7 @@ type head struct {
 	Secrets []int             `json:"secrets"` // the segments that show secret files
 	Damaged int               `json:"damaged"` // records in closed segments
 	Unknown bool              `json:"unknown"` // no record was understood
+	Ahead   time.Duration     `json:"ahead"`   // how far the log's clock is; the summaries have this machine's times
 }
 
 // A logIndex is one log and the summaries of its segments.
@@ -45,10 +46,11 @@ type logIndex struct {
 	key   uint64
 	index *Index
 
-	head    *head // nil until the first update
-	pages   map[int][]summary
-	current bool  // read in this run, well or badly
-	err     error // why not all of it could be
+	head     *head // nil until the first update
+	pages    map[int][]summary
+	current  bool      // read in this run, well or badly
+	err      error     // why not all of it could be
+	lastStep time.Time // of those that were summarised in this run
 }
 
 // update reads what is new in the log. It fails only when ctx ends.
@@ -65,6 +67,11 @@ func (l *logIndex) update(ctx context.Context) error {
 	if l.head.Stamp != stampOf(l.Log) {
 		if l.err = l.scan(ctx); errors.Is(l.err, agent.ErrReplaced) {
 			l.reset()
+			l.err = l.scan(ctx)
+		}
+		if ahead := l.measureClock(); ahead != l.head.Ahead && l.err == nil && ctx.Err() == nil {
+			l.reset()
+			l.head.Ahead = ahead
 			l.err = l.scan(ctx)
 		}
 		_ = state.SaveCache(l.path("head"), l.head) // it is only a cache
@@ -97,7 +104,7 @@ func (l *logIndex) scan(ctx context.Context) error {
 
 // readAndCache summarises what is new, and keeps it for the commit to use.
 func (l *logIndex) readAndCache(ctx context.Context) error {
-	_, err := agent.Scan(l.Log, l.head.Cursor, func(segment agent.Segment) bool {
+	_, err := l.read(l.Log, l.head.Cursor, func(segment agent.Segment) bool {
 		l.index.loaded.put(reference{l, l.closed()}, segment.Session)
 		l.add(segment)
 		return ctx.Err() == nil
@@ -116,7 +123,7 @@ func (l *logIndex) skim(ctx context.Context) (err error) {
 	go func() {
 		defer close(segments)
 		defer func() { crash = recover() }()
-		_, err = agent.Scan(log, from, func(segment agent.Segment) bool {
+		_, err = l.read(log, from, func(segment agent.Segment) bool {
 			segments <- segment
 			return ctx.Err() == nil
 		})
@@ -133,6 +140,9 @@ func (l *logIndex) skim(ctx context.Context) (err error) {
 // add summarises a segment. The head keeps the latest, which the next commit will want.
 func (l *logIndex) add(segment agent.Segment) {
 	l.summarise(segment)
+	if steps := segment.Session.Steps; len(steps) > 0 {
+		l.lastStep = steps[len(steps)-1].Time
+	}
 	if h := l.head; len(h.Tail) >= pageSize+pageSize/4 && state.Save(l.pagePath(len(h.Pages)), h.Tail[:pageSize]) == nil {
 		h.Pages, h.Tail = append(h.Pages, h.Tail[pageSize-1].Last), h.Tail[pageSize:]
 	}
@@ -195,7 +205,7 @@ func (l *logIndex) rebuildPage(page int) []summary {
 	again := &logIndex{Log: l.Log, key: l.key, index: l.index}
 	again.reset()
 	end := (page + 1) * pageSize
-	_, _ = agent.Scan(l.Log, agent.Cursor{}, func(segment agent.Segment) bool { // the count below tells
+	_, _ = l.read(l.Log, agent.Cursor{}, func(segment agent.Segment) bool { // the count below tells
 		again.summarise(segment)
 		return again.closed() < end
 	})

@@ -21,7 +21,7 @@ func (w writer) flush(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tip, err := w.Tip(Ref)
+	tip, err := w.localTip(ctx)
 	if err != nil {
 		return err
 	}

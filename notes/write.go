@@ -16,7 +16,7 @@ import (
 const (
 	// lockPatience bounds the wait for another writer, if ctx sets no earlier end.
 	lockPatience = time.Minute
-	// orphanedLock takes the place of notetree.StaleLock when the last writer is known to have been killed.
+	// orphanedLock takes the place of notetree.StaleLock when the last writer was killed, or git is about to need the ref.
 	orphanedLock = time.Second
 	// writeAttempts bounds the tries against writers that ignore the store's lock.
 	writeAttempts = 12
@@ -82,12 +82,15 @@ func (s *Store) locked(ctx context.Context, work func(writer) error) error {
 		return err
 	}
 	defer unlock()
-	for interrupted && notetree.BreakLock(s.repo, Ref, orphanedLock) {
-		if err := pause(waiting, 4); err != nil {
+	if interrupted {
+		if err := s.breakLocks(waiting, Ref); err != nil {
 			return err
 		}
 	}
 	w := writer{v, s.journal}
+	if err := w.restoreRefs(ctx, notetree.Inspect(s.repo).Broken...); err != nil {
+		return err
+	}
 	if err := retry(ctx, writeAttempts, func() error { return w.flush(ctx) }); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ const StaleLock = 10 * time.Second
 // whether the ref is still locked. Git holds such a lock for a moment only, but
 // one that a killed process left behind makes every amend fail.
 func BreakLock(repo *git.Repo, ref string, age time.Duration) (locked bool) {
-	path := filepath.Join(repo.CommonDir, filepath.FromSlash(ref)+".lock")
+	path := refPath(repo, ref+".lock")
 	info, err := os.Stat(path)
 	if err != nil {
 		return false

@@ -67,6 +67,9 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 	}
 	logs, problems := r.findAllLogs()
 	report := BackfillReport{Logs: len(logs), Warnings: describeProblems(problems)}
+	if err := r.mend(ctx); err != nil {
+		report.Warnings = append(report.Warnings, err.Error())
+	}
 	b := r.newBatch(ctx, logs)
 	if b.settings.unsafe != nil {
 		return report, b.settings.unsafe
@@ -122,12 +125,15 @@ func (b *batch) backfill(ctx context.Context, commits []git.Commit, options Back
 		}
 		return b.storeRevised(ctx, fresh)
 	}
-	err := b.eachSubject(ctx, commits, func(commit git.Commit, s subject) error {
+	warn := func(commit git.Commit, err error) {
+		report.Warnings = append(report.Warnings, "cannot record "+git.Short(commit.ID)+": "+err.Error())
+	}
+	err := b.eachReadable(ctx, commits, func(commit git.Commit, s subject) error {
 		f, err := guarded(func() (finding, error) { return b.examine(ctx, s) })
 		if ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
-			report.Warnings = append(report.Warnings, "cannot record "+git.Short(s.id)+": "+err.Error())
+			warn(commit, err)
 		}
 		report.Examined++
 		options.Progress(MatchingSessions, report.Examined, len(commits))
@@ -138,7 +144,7 @@ func (b *batch) backfill(ctx context.Context, commits []git.Commit, options Back
 			return nil
 		}
 		return flush(ctx)
-	})
+	}, warn)
 	if err = errors.Join(err, flush(context.WithoutCancel(ctx))); err != nil || options.DryRun {
 		return err
 	}

@@ -44,6 +44,14 @@ func (b *batch) closeObjects() {
 	}
 }
 
+// eachReadable is eachSubject, except that a commit which git cannot read goes to skip.
+func (r *Recorder) eachReadable(ctx context.Context, commits []git.Commit, visit func(git.Commit, subject) error, skip func(git.Commit, error)) error {
+	read := func(part []git.Commit, yield func(git.Commit, subject) error) error {
+		return r.eachSubject(ctx, part, yield)
+	}
+	return git.PastUnreadable(commits, read, visit, skip)
+}
+
 // A finding is what the logs say about a commit.
 type finding struct {
 	note     *notes.Note

@@ -30,8 +30,9 @@ func (r *Recorder) Applied(ctx context.Context) error {
 // Rewritten carries notes through an amend or a rebase. It is the post-rewrite
 // hook, whose argument and input it takes.
 func (r *Recorder) Rewritten(ctx context.Context, command, input string) error {
+	mendErr := r.mend(ctx) // a rebase has run no other hook
 	pairs, carrier := rewrite.ParsePairs(input), rewrite.New(r.repo)
-	return r.carry(ctx, func(ctx context.Context) (rewrite.Outcome, error) {
+	err := r.carry(ctx, func(ctx context.Context) (rewrite.Outcome, error) {
 		if command == "amend" && len(pairs) == 1 {
 			return carrier.Amended(ctx, pairs[0])
 		}
@@ -41,6 +42,7 @@ func (r *Recorder) Rewritten(ctx context.Context, command, input string) error {
 		}
 		return outcome, r.rememberRebased(pairs)
 	})
+	return errors.Join(err, mendErr)
 }
 
 // rememberRebased enters in the history the picks that ran no commit hook.

@@ -1,6 +1,10 @@
 package capture
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/git-ctx/ctx/internal/capture/state"
+)
 
 // A Cause is why a commit has no note, or only part of one.
 type Cause string
@@ -13,7 +17,7 @@ const (
 	CauseNoText     Cause = "no_text"
 	CauseMerge      Cause = "merge"
 	CauseReplayed   Cause = "replayed"
-	CauseDisabled   Cause = "disabled"
+	CauseDisabled   Cause = state.Disabled
 	CauseLateLog    Cause = "late_log"
 	CauseMissingLog Cause = "missing_log"
 	CauseBadLog     Cause = "bad_log"

@@ -29,6 +29,12 @@ type Result struct {
 
 // Commit records the commit that was just made. It is the post-commit hook.
 func (r *Recorder) Commit(ctx context.Context) (Result, error) {
+	mendErr := r.mend(ctx) // after an amend, git writes to the notes next
+	result, err := r.record(ctx)
+	return result, errors.Join(err, mendErr)
+}
+
+func (r *Recorder) record(ctx context.Context) (Result, error) {
 	m, err := r.lastMove(ctx)
 	if err != nil || m.Commit == "" {
 		return Result{}, err
@@ -36,7 +42,8 @@ func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 	result := Result{Commit: m.Commit, Replayed: isReplay(m.Action) || rewrite.New(r.repo).Reverting()}
 	switch {
 	case Disabled(r.repo.Env):
-		return Result{}, r.history.Add(finding{Cause: CauseDisabled}.event(m.Commit, time.Now()))
+		event := finding{Cause: CauseDisabled}.event(m.Commit, time.Now())
+		return Result{}, errors.Join(r.optOuts.Add(event), r.history.Add(event))
 	case result.Replayed:
 		return result, errors.Join(r.history.Add(finding{Cause: CauseReplayed, Detail: m.Action}.event(m.Commit, m.When)), r.carryTo(ctx, m))
 	}

@@ -28,7 +28,7 @@ func (r *Recorder) Diagnose(ctx context.Context, commits []git.Commit) Diagnosis
 	d := Diagnosis{Misses: map[string]Miss{}, Logs: map[string]int{}}
 	var w watch
 	state.Load(r.watchPath(), &w)
-	events := r.history.Latest()
+	events := r.outcomes()
 	for _, commit := range commits {
 		d.Misses[commit.ID] = missOf(commit, events[commit.ID], w.Started)
 	}

@@ -43,10 +43,7 @@ func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s sub
 // lastDisabled returns the last commit that was made with recording off, if any. A
 // note for that commit itself, which only the user can ask for, tells its whole story.
 func (b *batch) lastDisabled(s subject) state.Event {
-	event, _ := b.history.Last(func(event state.Event) bool {
-		return Cause(event.Cause) == CauseDisabled && event.Commit != s.id && event.Made.Before(s.until)
-	}, string(CauseDisabled))
-	return event
+	return b.optOuts.Last(func(event state.Event) bool { return event.Commit != s.id && event.Made.Before(s.until) })
 }
 
 // hookDelay allows for a hook that reads the clock a moment after git did.

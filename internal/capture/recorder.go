@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
@@ -34,9 +35,12 @@ type Recorder struct {
 	store   *notes.Store
 	queue   state.Queue
 	history state.History
+	optOuts state.OptOuts
 	user    agent.Env
 
 	loaded *settings
+	// removedTree is a work tree that git no longer lists, but in which queued commits were made.
+	removedTree string
 }
 
 // New returns a recorder. It does no I/O, and reads the settings only when there
@@ -45,8 +49,9 @@ func New(repo *git.Repo) *Recorder {
 	return &Recorder{
 		repo:    repo,
 		store:   notes.Open(notes.Location(repo.Location)),
-		queue:   state.Queue(repo.StatePath("queue")),
+		queue:   state.QueueOf(repo),
 		history: state.HistoryOf(repo),
+		optOuts: state.OptOutsOf(repo),
 		user:    agent.EnvOf(repo.Env),
 	}
 }
@@ -80,7 +85,17 @@ func (r *Recorder) settings(ctx context.Context) settings {
 	return *r.loaded
 }
 
-func (r *Recorder) workTrees() []string { return r.repo.WorkTreeRoots() }
+// mend puts right what an earlier version or a crash left behind.
+func (r *Recorder) mend(ctx context.Context) error {
+	return errors.Join(state.Migrate(r.repo), r.store.Mend(ctx))
+}
+
+func (r *Recorder) workTrees() []string {
+	if r.removedTree != "" {
+		return append(r.repo.WorkTreeRoots(), r.removedTree)
+	}
+	return r.repo.WorkTreeRoots()
+}
 
 func (r *Recorder) findLogs(since time.Time, hints []agent.Hint) []agent.Log {
 	logs, _ := r.findLogsAndProblems(since, hints) // Diagnose reports them
@@ -113,7 +128,16 @@ func (r *Recorder) scope(since time.Time, hints []agent.Hint) agent.Scope {
 }
 
 func (r *Recorder) openIndex(logs []agent.Log) *evidence.Index {
-	return evidence.Open(r.repo.StatePath("cache", "logs"), r.workTrees(), logs)
+	return evidence.Open(r.indexPath(), r.workTrees(), logs)
+}
+
+// indexPath is apart for a removed work tree, since the usual summaries leave out
+// what is done in it.
+func (r *Recorder) indexPath() string {
+	if r.removedTree != "" {
+		return r.repo.StatePath("cache", "logs", fmt.Sprintf("tree-%08x", crc32.ChecksumIEEE([]byte(r.removedTree))))
+	}
+	return r.repo.StatePath("cache", "logs")
 }
 
 // guarded turns a panic, which an odd log could cause, into an error.

@@ -3,6 +3,8 @@ package capture
 import (
 	"context"
 	"errors"
+	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -19,18 +21,18 @@ const patience = 24 * time.Hour
 // With nothing to do it reads a few small files and starts no process, so any
 // command can call it first. What fails stays queued, and shows in [Recorder.Diagnose].
 func (r *Recorder) Settle(ctx context.Context) error {
+	err := r.mend(ctx)
 	if Disabled(r.repo.Env) {
-		return nil
+		return err
 	}
-	err := r.queueUnhooked(ctx)
-	return errors.Join(err, r.settle(ctx, r.queue.Entries()))
+	return errors.Join(err, r.queueUnhooked(ctx), r.settle(ctx, r.queue.Entries()))
 }
 
 // SettleInHook is [Recorder.Settle] for a hook that nobody is timing, such as
 // pre-push. It stops at the deadline, or after a few seconds if that is longer.
 func (r *Recorder) SettleInHook(ctx context.Context) error {
 	const leastTime = 5 * time.Second
-	err := r.queueUnhooked(ctx)
+	err := errors.Join(r.mend(ctx), r.queueUnhooked(ctx))
 	if entries := r.queue.Entries(); len(entries) > 0 {
 		return errors.Join(err, r.settleBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), entries))
 	}
@@ -46,10 +48,31 @@ func (r *Recorder) settleBy(ctx context.Context, deadline time.Time, entries []s
 	return nil
 }
 
-func (r *Recorder) settle(ctx context.Context, entries []state.Entry) error {
+// settle takes the commits of each work tree that has been removed apart from the rest.
+func (r *Recorder) settle(ctx context.Context, entries []state.Entry) (err error) {
 	if len(entries) == 0 {
 		return nil
 	}
+	trees, byRemovedTree := r.workTrees(), map[string][]state.Entry{}
+	for _, entry := range entries {
+		tree := entry.WorkTree
+		if slices.Contains(trees, tree) {
+			tree = ""
+		}
+		byRemovedTree[tree] = append(byRemovedTree[tree], entry)
+	}
+	for _, tree := range slices.Sorted(maps.Keys(byRemovedTree)) {
+		there, entries := *r, byRemovedTree[tree]
+		there.removedTree = tree
+		err = errors.Join(err, there.settleTogether(ctx, entries))
+		if tree != "" && !slices.ContainsFunc(entries, func(entry state.Entry) bool { return r.queue.Has(entry.Commit) }) {
+			_ = os.RemoveAll(there.indexPath()) // it is only a cache
+		}
+	}
+	return err
+}
+
+func (r *Recorder) settleTogether(ctx context.Context, entries []state.Entry) error {
 	logs := r.logsFor(entries)
 	due, err := r.due(entries, evidence.Stamp(logs))
 	if len(due) == 0 {
@@ -62,7 +85,7 @@ func (r *Recorder) settle(ctx context.Context, entries []state.Entry) error {
 	b := r.newBatch(ctx, logs)
 	defer b.close()
 	findings := map[string]finding{}
-	err = r.eachSubject(ctx, commits, func(_ git.Commit, s subject) error {
+	err = r.eachReadable(ctx, commits, func(_ git.Commit, s subject) error {
 		entry := due[s.id]
 		if s.workTree, s.hints = entry.WorkTree, entry.Hints; !entry.Made.IsZero() {
 			s.madeAt(entry.Made)
@@ -75,7 +98,7 @@ func (r *Recorder) settle(ctx context.Context, entries []state.Entry) error {
 		}
 		findings[s.id] = f
 		return nil
-	})
+	}, func(commit git.Commit, err error) { findings[commit.ID] = failure(err) })
 	storing, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
 	return errors.Join(b.conclude(storing, commits, due, findings), err)

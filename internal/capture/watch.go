@@ -56,7 +56,7 @@ func (r *Recorder) Start(ctx context.Context) error {
 // Stop undoes [Recorder.Start].
 func (r *Recorder) Stop() error { return disk.Remove(r.watchPath()) }
 
-// queueUnhooked queues the commits that were made here without a hook noticing.
+// queueUnhooked queues the commits that were made here and that no hook has dealt with.
 func (r *Recorder) queueUnhooked(ctx context.Context) error {
 	var w watch
 	if !state.Load(r.watchPath(), &w) {
@@ -82,15 +82,25 @@ func (r *Recorder) queueUnhooked(ctx context.Context) error {
 	if maps.Equal(seen, w.Seen) {
 		return nil
 	}
-	known := r.history.Latest()
+	known := r.outcomes()
 	for _, entry := range candidates {
-		if _, hooked := known[entry.Commit]; !hooked && !r.queue.Has(entry.Commit) {
+		// A hook that failed may have failed to queue its commit too.
+		event, hooked := known[entry.Commit]
+		if f := (finding{Cause: Cause(event.Cause)}); (!hooked || f.retry() || f.late()) && !r.queue.Has(entry.Commit) {
+			entry.Made = event.Made
 			if err := r.queue.Put(entry); err != nil {
 				return err
 			}
 		}
 	}
 	return state.Save(r.watchPath(), watch{w.Started, seen})
+}
+
+// outcomes returns the last that is known of each commit.
+func (r *Recorder) outcomes() map[string]state.Event {
+	events := r.optOuts.All()
+	maps.Copy(events, r.history.Latest())
+	return events
 }
 
 func (w watch) unseen(gitDir string, entries []git.ReflogEntry) []git.ReflogEntry {

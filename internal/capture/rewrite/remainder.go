@@ -3,7 +3,6 @@ package rewrite
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,9 +71,7 @@ func (c Carrier) leavesUncommitted(action string) bool {
 	return false
 }
 
-func (c Carrier) remainderPath() string {
-	return c.repo.StatePath("cache", "remainder-"+filepath.Base(c.repo.GitDir))
-}
+func (c Carrier) remainderPath() string { return state.RemainderPath(c.repo) }
 
 // remainderFor returns the remainder, if a commit changes one of its files.
 func (c Carrier) remainderFor(ctx context.Context, commit string) (remainder, error) {

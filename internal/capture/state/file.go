@@ -1,6 +1,7 @@
-// Package state keeps what recording must remember between runs: the queue of
-// commits to look at again, and the history of what became of each commit. None
-// of it is a session's text. Any number of processes may use it at once.
+// Package state keeps what recording must remember between runs. The [Queue] and
+// the [OptOuts] cannot be rebuilt, so each has a place of its own. The [History]
+// may be lost at any time. None of it is a session's text. Any number of processes
+// may use it at once.
 package state
 
 import (

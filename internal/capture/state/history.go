@@ -37,19 +37,24 @@ type Event struct {
 
 // Add appends events.
 func (h History) Add(events ...Event) error {
-	var lines bytes.Buffer
-	for _, event := range events {
-		if err := json.NewEncoder(&lines).Encode(event); err != nil {
-			return err
-		}
-	}
 	if info, err := os.Stat(string(h)); err == nil && info.Size() > historySize {
 		_ = os.Rename(string(h), h.old()) // another process may have done so
 	}
-	if err := os.MkdirAll(filepath.Dir(string(h)), 0o777); err != nil {
+	return appendEvents(string(h), 0, events...)
+}
+
+// appendEvents starts on a new line, since a full disk may have cut the last one short.
+func appendEvents(path string, flags int, events ...Event) error {
+	lines := bytes.NewBufferString("\n")
+	for _, event := range events {
+		if err := json.NewEncoder(lines).Encode(event); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(string(h), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|flags, 0o666)
 	if err != nil {
 		return err
 	}
@@ -58,11 +63,13 @@ func (h History) Add(events ...Event) error {
 }
 
 // Latest returns the last event of each commit.
-func (h History) Latest() map[string]Event {
+func (h History) Latest() map[string]Event { return latest(h.read()) }
+
+func latest(lines []byte) map[string]Event {
 	events := map[string]Event{}
-	for line := range bytes.Lines(h.read()) {
+	for line := range bytes.Lines(lines) {
 		var event Event
-		if json.Unmarshal(line, &event) == nil {
+		if len(line) > 1 && json.Unmarshal(line, &event) == nil {
 			events[event.Commit] = event
 		}
 	}
@@ -82,10 +89,14 @@ func (h History) Discards() map[string]map[string]provenance.Discard {
 // Last returns the latest event that mentions one of the words and that accept
 // takes. It decodes no others, because it runs on every recorded commit.
 func (h History) Last(accept func(Event) bool, words ...string) (Event, bool) {
+	return last(h.read(), accept, words...)
+}
+
+func last(lines []byte, accept func(Event) bool, words ...string) (Event, bool) {
 	mentions := func(line []byte) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(line, []byte(word)) })
 	}
-	for rest := h.read(); len(rest) > 0; {
+	for rest := lines; len(rest) > 0; {
 		start := bytes.LastIndexByte(rest[:len(rest)-1], '\n') + 1
 		var event Event
 		if line := rest[start:]; mentions(line) && json.Unmarshal(line, &event) == nil && accept(event) {

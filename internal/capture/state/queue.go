@@ -17,6 +17,17 @@ import (
 // need no lock.
 type Queue string
 
+// QueueOf returns a repository's queue.
+func QueueOf(repo *git.Repo) Queue { return Queue(repo.StatePath("queue")) }
+
+// RemainderPath returns the file for the lines that were taken out of a work
+// tree's commit, and wait for another.
+func RemainderPath(repo *git.Repo) string {
+	return filepath.Join(string(QueueOf(repo)), remainderPrefix+filepath.Base(repo.GitDir))
+}
+
+const remainderPrefix = "remainder-"
+
 // An Entry is a commit that waits, with what only its hook could know.
 type Entry struct {
 	Commit   string       `json:"-"`

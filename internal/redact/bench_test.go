@@ -41,7 +41,7 @@ func BenchmarkJSON(b *testing.B) {
 func BenchmarkRepeatedKeyword(b *testing.B) {
 	for _, unit := range []string{
 		"token=", `token="a `, "password ", "a@", "a://", "sk-1x", "curl -u ", "a.com", "cookie:a=", "10.", "okta9z-",
-		"a,password\n", "password) VALUES (", "login(", "aB1!", "%22key%3A", "<password ", "clé ",
+		"a,password\n", "password) VALUES (", "login(", "aB1!", "%22key%3A", "<password ", "clé ", "密码a1 ", "user a1 ", "connect(", " -p ", "kv put a=", "password for a1b2c3x9 ",
 		"-----END " + "PRIVATE KEY-----",
 	} {
 		for _, size := range []int{16 << 10, 256 << 10} {

@@ -23,7 +23,7 @@ func (r *Redactor) JSON(record []byte) []byte {
 	}
 	// A record may repeat a text with line numbers, or a line to a string, where
 	// nothing marks its secrets.
-	var recurring Redactor
+	recurring := Redactor{isInPaths: r.isInPaths}
 	w := jsonRewriter{text: text, clean: func(value string) string { return r.text(value, &recurring) }}
 	if record = w.result(record); len(recurring.known) > 0 {
 		w = jsonRewriter{text: string(record), clean: recurring.withoutLiterals}

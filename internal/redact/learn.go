@@ -15,11 +15,14 @@ import (
 
 // Learn remembers a session's secrets, so as to hide them wherever they recur:
 // the values that it printed from, or wrote to, secret files and the
-// environment, and those that its prompts, messages and commands give away.
+// environment, those that its words and commands give away, and those given in
+// reply to a request. The parts of one session must be learnt in order.
 func (r *Redactor) Learn(s provenance.Session) {
 	for _, step := range s.Steps {
-		if step.Kind == provenance.Prompt || step.Kind == provenance.Message || step.Kind == provenance.Closing {
-			r.learnText(step.Text)
+		r.learnText(step.Text)
+		r.learnReply(step)
+		for _, item := range step.Items {
+			r.learnText(item.Text)
 		}
 		if step.Call != nil {
 			r.learnCall(step.Call)
@@ -28,17 +31,36 @@ func (r *Redactor) Learn(s provenance.Session) {
 }
 
 // Teaches reports whether a step has secrets that must be learnt even if the step
-// itself is not stored: it shows or writes a secret file, or is a prompt that gives one.
+// itself is not stored: it shows or writes a secret file, gives a secret, or asks for one.
 func Teaches(step provenance.Step) bool {
 	if call := step.Call; call != nil {
-		return call.Output != "" && RevealsSecrets(call) || call.Action == provenance.ActionCommand && writesEnvFile(call.Target) ||
+		return call.Output != "" && RevealsSecrets(call) ||
+			call.Action == provenance.ActionCommand && (writesEnvFile(call.Target) || labelsSecret(call.Target) || len(printedPasswords(call)) > 0) ||
 			slices.ContainsFunc(call.Edits, func(edit provenance.Edit) bool { return IsSecretFile(edit.Path) })
 	}
-	var r Redactor
-	if step.Kind == provenance.Prompt {
+	if isPersons(step) {
+		var r Redactor
 		r.learnText(step.Text)
+		return len(r.known) > 0 || mayBeInExchange(step)
 	}
-	return len(r.known) > 0
+	return labelsSecret(step.Text) || mayBeInExchange(step) ||
+		slices.ContainsFunc(step.Items, func(item provenance.Item) bool { return labelsSecret(item.Text) })
+}
+
+// labelsSecret reports whether a text has a secret that would not be known without its label.
+func labelsSecret(text string) bool {
+	return slices.ContainsFunc(detect.LabelledSecrets(text), func(value string) bool {
+		return isDistinct(value) && !detect.HasKnownSecret(value)
+	})
+}
+
+// printedPasswords returns the passwords that a command's output labels. Much output
+// is code, whose other secrets are mostly fixtures with ordinary words in them.
+func printedPasswords(call *provenance.Call) []string {
+	if !lex.ContainsPart(call.Output, "assword ASSWORD 密码 パスワード") {
+		return nil
+	}
+	return slices.DeleteFunc(detect.LabelledSecrets(call.Output), func(value string) bool { return !judge.IsChosen(value) })
 }
 
 // learnEnvFile remembers the values of an environment file.
@@ -53,6 +75,7 @@ func (r *Redactor) learnCall(call *provenance.Call) {
 	r.learnPrinted(call.Output, exposureOf(call))
 	if call.Action == provenance.ActionCommand {
 		r.learnText(call.Target)
+		r.learnFound(printedPasswords(call))
 		if writesEnvFile(call.Target) {
 			r.learnPrinted(call.Target, exposesSecrets)
 			r.learnPrinted(echoedLines(call.Target), exposesSecrets)
@@ -141,11 +164,15 @@ func (r *Redactor) learnText(text string) {
 // learnFound remembers those secrets that cannot be taken for words.
 func (r *Redactor) learnFound(secrets []string) {
 	for _, value := range secrets {
-		if len(value) <= maxLiteral && !isOrdinary(value) && !strings.Contains(value, "[REDACTED") &&
-			(judge.LooksLikePassword(value) || len(value) >= 8 && !judge.IsCommonWord(value)) {
+		if isDistinct(value) {
 			r.learnValue(value)
 		}
 	}
+}
+
+func isDistinct(value string) bool {
+	return len(value) <= maxLiteral && !isOrdinary(value) && !strings.Contains(value, "[REDACTED") &&
+		(judge.LooksLikePassword(value) || len(value) >= 8 && !judge.IsCommonWord(value))
 }
 
 const (
@@ -163,7 +190,7 @@ func (r *Redactor) learnValue(value string) {
 		r.addLiteral(value[:maxLiteral/2], literal{part: true})
 		value = value[maxLiteral/2:]
 	}
-	l := literal{part: len(value) >= 8 && !lex.ConsistsOf(value, lex.IsLetter) && !lex.ConsistsOf(value, lex.IsDigit)}
+	l := literal{part: len(value) >= 8 && !lex.ConsistsOf(value, lex.IsLetter) && !lex.ConsistsOf(value, lex.IsDigit), name: mayBeName(value)}
 	r.addLiteral(value, l)
 	r.addLiteral(url.QueryEscape(value), l)
 	if decoded, err := url.PathUnescape(value); err == nil && len(decoded) >= 6 {

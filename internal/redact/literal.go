@@ -16,6 +16,7 @@ type literal struct {
 	keep int  // how many leading bytes only give context
 	part bool // it may occur inside a longer word
 	grow bool // it is one end of a token, and the rest goes with it
+	name bool // it stays if the repository's paths use it
 }
 
 func (r *Redactor) withoutLiterals(text string) string {
@@ -25,7 +26,11 @@ func (r *Redactor) withoutLiterals(text string) string {
 }
 
 func (r *Redactor) hideLiterals(s *detect.Scan, text string) {
-	r.literals.Find(text, func(start, end int, l literal) { l.hideAt(s, text, start, end) })
+	r.literals.Find(text, func(start, end int, l literal) {
+		if !l.name || r.isInPaths == nil || !r.isInPaths(text[start:end]) {
+			l.hideAt(s, text, start, end)
+		}
+	})
 }
 
 func (l literal) hideAt(s *detect.Scan, text string, start, end int) {

@@ -30,12 +30,14 @@ type Options struct {
 	Home string
 }
 
-// A Redactor hides secrets. Its methods may run concurrently, except for Learn
-// and LearnFolder, which must run alone.
+// A Redactor hides secrets. Its methods may run concurrently, except for Learn,
+// LearnFolder and SparePaths, which must run alone.
 type Redactor struct {
-	patterns []*regexp.Regexp
-	literals lex.Dictionary[literal]
-	known    map[string]bool // the texts in literals
+	patterns  []*regexp.Regexp
+	literals  lex.Dictionary[literal]
+	known     map[string]bool // the texts in literals
+	asked     request
+	isInPaths func(word string) bool // nil if no paths are known
 }
 
 // New returns a Redactor, or an error that names the pattern that is invalid.
@@ -82,7 +84,7 @@ func (r *Redactor) pass(text string, learner *Redactor) string {
 	s := detect.New(text)
 	s.Run()
 	if found := s.Secrets(); len(found) > 0 {
-		var recurring Redactor
+		recurring := Redactor{isInPaths: r.isInPaths}
 		recurring.learnFound(found)
 		recurring.hideLiterals(s, text)
 		if learner != nil {

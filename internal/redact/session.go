@@ -17,6 +17,10 @@ func (r *Redactor) Session(s provenance.Session) provenance.Session {
 	for i := range s.Steps {
 		step := &s.Steps[i]
 		step.Text = r.Text(step.Text)
+		step.Items = slices.Clone(step.Items)
+		for j, item := range step.Items {
+			step.Items[j].Text = r.Text(item.Text)
+		}
 		if step.Call != nil {
 			step.Call = r.call(*step.Call)
 		}

@@ -28,12 +28,32 @@ func (s *Scan) named(start, _ int) {
 		s.column(n)
 	}
 	switch {
-	case strings.HasSuffix(strings.ToLower(n.text), "cookie") && s.cookies(n), s.assignment(n), s.insertedValue(n), s.markup(n), s.argument(n):
+	case strings.HasSuffix(strings.ToLower(n.text), "cookie") && s.cookies(n):
+	case s.assignment(n):
+		if lex.At(text, end) == ':' && lex.At(text, start-1) == ' ' && !lex.StartsLine(text, start) && spokenClass(n) == judge.Password {
+			s.nearby(end, judge.Password) // the colon is a sentence's
+		}
+	case s.insertedValue(n), s.markup(n), s.argument(n):
 	case lex.At(text, end) == ' ' && (text[start] == '-' || judge.IsEnvName(n.text) && lex.HasWord("ENV setenv setx -x -gx", lex.WordBefore(text, start))):
 		s.flagValue(end, n.class)
+	case n.text == "AUTH" && s.redisAuth(end):
 	default:
 		s.sentence(n)
+		if c := spokenClass(n); c > judge.Ambiguous {
+			s.nearby(end, c)
+		}
 	}
+}
+
+// spokenClass is what a word of prose promises at a distance. Other names promise nothing there.
+func spokenClass(n secretName) judge.Class {
+	switch word := strings.TrimRight(n.text, "."); {
+	case lex.HasFoldedWord("password passwords passphrase passcode pw pwd creds credentials", word):
+		return judge.Password
+	case lex.HasFoldedWord("key token secret", word):
+		return min(n.class, judge.Credential)
+	}
+	return judge.Harmless
 }
 
 // classInContext judges the name at text[start:end], which its place may make

@@ -16,6 +16,7 @@ type program struct {
 	pair     string // flags whose next word is user:password
 	divider  string // what parts such a pair, if not a colon
 	host     string // flags whose next word is a database's host
+	given    string // what the command must hold for any of this to be so
 }
 
 var programs = [...]program{
@@ -39,7 +40,9 @@ var programs = [...]program{
 	{names: "snmpwalk snmpget snmpset snmpbulkwalk", separate: "-c -A -X"},
 	{names: "ssh-keygen", separate: "-N -P"},
 	{names: "openssl", separate: "-k -K"},
-	{names: "secret", separate: "--body -b --value"}, // gh, az
+	{names: "secret", separate: "--body -b --value", pair: "--from-literal", divider: "="}, // gh, az, kubectl
+	{names: "put-parameter", separate: "--value", given: "SecureString"},
+	{names: "etcdctl", pair: "--user"},
 }
 
 // maxCommand bounds how much of a command is searched for flags.
@@ -52,6 +55,9 @@ func (p program) detect(s *Scan, start, end int) {
 		return
 	}
 	text = text[:min(len(text), end+maxCommand)]
+	if !strings.Contains(text[end:], p.given) {
+		return
+	}
 	quoteEnd := 0 // up to which a separator is only text
 	for i := end; i < len(text); i++ {
 		switch {
@@ -116,11 +122,18 @@ func (s *Scan) shellValue(i int, divider string) {
 		if !found {
 			return
 		}
-		start += len(user) + 1
+		if start += len(user) + 1; lex.IsQuote(lex.At(s.text, start)) && start < end {
+			start, end = lex.ShellWord(s.text, start)
+		}
 	}
-	if value := s.text[start:end]; value != "" && value[0] != '-' && !lex.HasWord(judge.ProseWords, value) && (!judge.IsPlaceholder(value) || value == "password") {
+	if value := s.text[start:end]; value != "" && value[0] != '-' && !namesInput(value) && !lex.HasWord(judge.ProseWords, value) && (!judge.IsPlaceholder(value) || value == "password") {
 		s.Hide(start, end, Secret)
 	}
+}
+
+// namesInput recognises the ways to have a program read a value from a file.
+func namesInput(value string) bool {
+	return lex.HasAnyPrefix(value, "file:// fileb://") || value[0] == '@' && judge.NamesFile(value[1:])
 }
 
 // flagValue hides the word after a flag such as --password, which ends at i.
@@ -147,6 +160,7 @@ var positionalCommands = [...]positionalCommand{
 	{"mosquitto_passwd -b ", 3}, //nolint:misspell // the MQTT broker
 	{"htpasswd -", 4}, {"net user ", 2}, {"net use ", 5}, {"mc alias set ", 4}, {"wpa_passphrase ", 2},
 	{"rabbitmqctl add_user ", 2}, {"rabbitmqctl change_password ", 2}, {"set-initial-password ", 1}, {"vault login ", 1}, {"wandb login ", 1},
+	{"openssl passwd ", 2}, {"encrypt_string ", 1}, {"user-secrets set ", 2}, {"config set --secret ", 2},
 }
 
 // detect hides the password in "htpasswd -b file bob hunter2".
@@ -168,11 +182,13 @@ func (s *Scan) windowsSwitch(start, end int) {
 	}
 }
 
-const passwordReaders = "--password-stdin --with-token chpasswd sudo"
+// passwordReaders, between commas, read a secret from their input.
+const passwordReaders = "--password-stdin,--with-token,--passphrase-fd,chpasswd,passwd --stdin,sudo -S,kinit ,cryptsetup ," +
+	"secret create ,secrets create ,secret set ,secret put ,secrets versions add "
 
 // pipedPassword hides what is echoed to a command that reads a password.
 func (s *Scan) pipedPassword(start, end int) {
-	if s.text[start:end] == "sudo" && !strings.HasPrefix(s.text[end:], " -S") {
+	if strings.HasSuffix(s.text[start:end], " -s") { // keywords match in any case
 		return
 	}
 	divider := ""
@@ -185,7 +201,7 @@ func (s *Scan) pipedPassword(start, end int) {
 	}
 	from := lex.SkipBack(s.text, start, 256, lex.IsInLine)
 	before := s.text[from:start]
-	if printer := max(strings.LastIndex(before, "echo "), strings.LastIndex(before, "printf ")); printer >= 0 && strings.Contains(before[printer:], "|") {
+	if printer := max(strings.LastIndex(before, "echo "), strings.LastIndex(before, "printf ")); printer >= 0 && isPiped(before[printer:]) {
 		i := lex.Skip(s.text, from+printer, lex.IsLetter) + 1
 		if option := lex.PrefixIn(s.text[i:], `-n -e %s '%s' "%s" '%s\n' "%s\n"`); option != "" {
 			i += len(option) + 1
@@ -193,6 +209,9 @@ func (s *Scan) pipedPassword(start, end int) {
 		s.shellValue(i, divider)
 	}
 }
+
+// isPiped reports whether the first command of a line feeds the last.
+func isPiped(line string) bool { return strings.Contains(line, "|") && !strings.Contains(line, " && ") }
 
 // login hides the password in "log in with admin / Hunter22".
 func (s *Scan) login(start, end int) {
@@ -207,7 +226,7 @@ func (s *Scan) login(start, end int) {
 		}
 		user := strings.IndexAny(word.text, "/:") + 1
 		value := word.text[user:]
-		if judge.LooksLikePassword(value) && !judge.IsCommitID(value) && !strings.ContainsAny(value, "/:=.") && !judge.IsEnvName(value) &&
+		if judge.LooksLikePassword(value) && !judge.IsCommitID(value) && !judge.IsNumberedName(value) && !strings.ContainsAny(value, "/:=.") && !judge.IsEnvName(value) &&
 			(previous == "/" || user > 1 && lex.HasWord("with as using is are :", previous) ||
 				lex.HasWord("with and", previous) && (named || !lex.ConsistsOf(value, lex.IsToken))) {
 			s.Hide(word.start+user, word.end, Secret)

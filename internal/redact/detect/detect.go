@@ -29,24 +29,26 @@ func newKeywords() *lex.Dictionary[detector] {
 			d.Add(word, detect)
 		}
 	}
+	addPhrases := func(phrases string, detect detector) {
+		for phrase := range strings.SplitSeq(phrases, ",") {
+			d.Add(phrase, detect)
+		}
+	}
 	d.Add("PRIVATE KEY", (*Scan).privateKey)
 	d.Add("Private-Lines:", (*Scan).keyBody)
 	d.Add("identified ", (*Scan).sqlPassword)
 	add("://", (*Scan).url)
 	add(judge.NameKeywords, (*Scan).named)
 	add(judge.ForeignKeywords, (*Scan).foreign)
-	for word := range strings.SplitSeq(latinPasswordWords, ",") {
-		d.Add(word, (*Scan).foreignName)
-	}
+	addPhrases(latinPasswordWords, (*Scan).foreignName)
 	add(foreignKeyWords, (*Scan).foreignKey)
 	add(encodingSigns, func(s *Scan, _, _ int) { s.isEncoded = true })
+	add(accountWords, (*Scan).account)
 	add("admin root", (*Scan).usualUser)
 	add(loginCalls, func(s *Scan, _, end int) { s.lastLiteral(end - 1) })
 	add("bcrypt.hash( bcrypt.hashSync( hashpw( password_hash(", func(s *Scan, _, end int) { s.quoted(end, judge.Password) })
 	d.Add(":5432:", (*Scan).pgpassLine)
-	for _, word := range []string{"login", "log in", "signin", "sign in", "authenticate", "creds", "credentials"} {
-		d.Add(word, (*Scan).login)
-	}
+	addPhrases("login,log in,signin,sign in,authenticate,creds,credentials", (*Scan).login)
 	d.Add("ConvertTo-SecureString ", func(s *Scan, _, end int) { s.quoted(end, judge.Password) })
 	for _, command := range positionalCommands {
 		d.Add(command.start, command.detect)
@@ -59,7 +61,11 @@ func newKeywords() *lex.Dictionary[detector] {
 	add(internalZones+" "+publicZones, (*Scan).hostname)
 	add("host server endpoint", (*Scan).hostSetting)
 	add("%40", (*Scan).emailAddress)
-	add(passwordReaders, (*Scan).pipedPassword)
+	addPhrases(passwordReaders, (*Scan).pipedPassword)
+	addPhrases(secretStores, (*Scan).storedPairs)
+	addPhrases(passwordPlaces, (*Scan).passwordPlace)
+	d.Add(" -p ", (*Scan).passwordFlag)
+	d.Add("stringData:", (*Scan).stringData)
 	for _, program := range programs {
 		add(program.names, program.detect)
 	}
@@ -75,6 +81,21 @@ func newKeywords() *lex.Dictionary[detector] {
 	}
 	return d
 }
+
+// labels finds the words that may name a secret. Those of no class have yet to be judged.
+var labels = sync.OnceValue(func() *lex.Dictionary[judge.Class] {
+	d := lex.NewDictionary[judge.Class](80)
+	for word := range strings.SplitSeq("pass pw pin secret token key cred", " ") {
+		d.Add(word, judge.Harmless)
+	}
+	for word := range strings.SplitSeq("login キー トークン", " ") {
+		d.Add(word, judge.Credential)
+	}
+	for word := range strings.SplitSeq(latinPasswordWords+","+strings.ReplaceAll(judge.ForeignKeywords, " ", ","), ",") {
+		d.Add(word, judge.Password)
+	}
+	return d
+})
 
 // Run runs the built-in rules.
 func (s *Scan) Run() {
@@ -92,10 +113,15 @@ func (s *Scan) detectAsWritten() {
 
 // HasKnownSecret reports whether a text holds a secret that a prefix or a name
 // gives away, and that does not merely look random.
-func HasKnownSecret(text string) bool {
+func HasKnownSecret(text string) bool { return len(labelled(text).spans) > 0 }
+
+// LabelledSecrets returns the secrets that a prefix or a name gives away.
+func LabelledSecrets(text string) []string { return labelled(text).Secrets() }
+
+func labelled(text string) *Scan {
 	s := New(text)
 	keywords().Find(text, s.keyword)
-	return len(s.spans) > 0
+	return s
 }
 
 func (s *Scan) keyword(start, end int, detect detector) {

@@ -55,7 +55,7 @@ func (s *Scan) sentence(n secretName) {
 	text := s.text
 	if strings.EqualFold(n.text, "pass") || strings.EqualFold(n.text, "pin") || lex.HasAnySuffix(n.text, "ds ns ts ys") && n.class != judge.Credential {
 		// These are verbs and plurals too, which only "is" tells apart.
-		if !strings.HasPrefix(text[n.end:], " is ") && !strings.HasPrefix(text[n.end:], " are ") {
+		if !strings.HasPrefix(text[n.end:], " is ") && !strings.HasPrefix(text[n.end:], " are ") && n.text != "PIN" {
 			return
 		}
 	}
@@ -67,7 +67,7 @@ func (s *Scan) sentence(n secretName) {
 		i++
 	}
 	if lex.At(text, lex.SkipUpTo(text, i, 1, lex.IsBlank)) >= 0xe3 { // Chinese or Japanese follows
-		s.foreign(n.start, i)
+		s.foreignValue(i)
 		return
 	}
 	if !lex.IsBlank(lex.At(text, i)) && lex.At(text, i-1) != '\'' {
@@ -88,7 +88,7 @@ func (s *Scan) sentence(n secretName) {
 		if linked && distance == 1 && n.class == judge.Password && s.passphrase(word.start) {
 			return
 		}
-		if s.isSpokenSecret(n, word, linked, distance) {
+		if s.isSpokenSecret(n, word, linked, distance) && (judge.IsUnmistakable(word.text) || judge.IsRandomish(word.text) || !changesSubject(text[n.end:word.start])) {
 			s.Hide(word.start, word.end, Secret)
 			return
 		}
@@ -170,7 +170,7 @@ func (s *Scan) isPlainPassword(n secretName, word phraseWord, linked bool, dista
 		return false
 	}
 	aside := strings.TrimLeft(s.text[n.end:word.start], " ")
-	return linked && (word.endsClause || word.quote != 0) && (distance <= 2 || distance < 7 && lex.HasAnyPrefix(aside, "for of on to de do da du für ("))
+	return linked && (word.endsClause || word.quote != 0) && (distance < 2 || distance == 2 && isWholeName(s.text, n.end) || distance < 7 && lex.HasAnyPrefix(aside, "for of on to de do da du für ("))
 }
 
 // passphrase hides three or more uncommon words that make up the rest of a

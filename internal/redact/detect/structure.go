@@ -120,11 +120,12 @@ func (s *Scan) argument(n secretName) bool {
 	if typing := lex.PrefixIn(text[n.end+1:], ").fill( ).type( ).send_keys( ).sendKeys("); typing != "" {
 		return s.quoted(n.end+1+len(typing), n.class)
 	}
-	open := lex.SkipBack(text, n.start, len(`"#`), func(c byte) bool { return lex.IsQuote(c) || c == '#' }) - 1
+	open := lex.SkipBack(text, n.start, len(`"#`), func(c byte) bool { return lex.IsQuote(c) || c == '#' })
+	open = lex.SkipBack(text, open, 24, func(c byte) bool { return c <= ' ' }) - 1
 	if lex.At(text, n.end+1) != ',' || lex.At(text, open) != '(' && !strings.HasPrefix(n.text, "--") {
 		return false
 	}
-	i := lex.SkipUpTo(text, n.end+2, 2, lex.IsBlank)
+	i := lex.SkipUpTo(text, n.end+2, 24, lex.IsBlank)
 	sets := judge.IsEnvName(n.text) || n.text[0] == '-' || lex.HasAnyPrefix(lex.WordBefore(text, open), "put set Set fill")
 	if start, end, ok := lex.QuotedValue(text, i); ok && (sets || judge.LooksLikePassword(text[start:end]) || judge.IsOpaque(text[start:end])) {
 		s.quoted(i, n.class)

@@ -25,7 +25,8 @@ const (
 		"_sk sk: sk= appid= mnemonic sessionid sessid contrasena kennwort senha"
 
 	// ForeignKeywords mean "password" or "secret key" in other scripts.
-	ForeignKeywords = "密码 密碼 口令 密钥 密鑰 秘钥 令牌 金鑰 私钥 凭证 パスワード 비밀번호 비번 пароль Пароль รหัสผ่าน المرور पासवर्ड"
+	ForeignKeywords = "密码 密碼 口令 密钥 密鑰 秘钥 令牌 金鑰 私钥 凭证 憑證 凭据 授权码 授權碼 提取码 账密 帳密 " +
+		"パスワード パスフレーズ パスコード 暗証番号 合言葉 シークレット 秘密鍵 認証情報 비밀번호 비번 пароль Пароль รหัสผ่าน المرور पासवर्ड"
 
 	passwordEndings   = "password passwd passphrase passcode secret passwort kennwort contrasena senha"
 	credentialEndings = "token apikey secretkey accesskey privatekey credential credentials authorization"

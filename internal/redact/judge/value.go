@@ -116,6 +116,42 @@ func LooksLikePassword(word string) bool {
 	return lex.ContainsAny(word, lex.IsDigit) || strings.ContainsAny(strings.Trim(word, "*!?@#"), "!@#$%^&*+")
 }
 
+// IsChosen reports whether a word is a password or a key even with little to
+// mark it: it has more digits or symbols than the names in a conversation do.
+func IsChosen(word string) bool {
+	if len(word) < 8 || strings.ContainsAny(word, "/:=<>[]|") || !LooksLikePassword(word) || IsCommitID(word) || IsUUID(word) || IsEnvName(word) || IsNumberedName(word) {
+		return false
+	}
+	digits := lex.Count(word, lex.IsDigit)
+	if strings.ContainsAny(word, "!#$%^&*") || strings.Contains(word, "@") && !strings.Contains(word, ".") {
+		return digits > 0
+	}
+	if strings.ContainsAny(word, "-_.") { // as in the names of branches, models and hosts
+		return IsOpaque(word) && len(word) >= 20 || digits >= 2 && !strings.Contains(word, ".") && lex.ContainsAny(word, lex.IsUpper) && lex.Count(word, lex.IsLower) >= 4
+	}
+	return lex.Count(word, lex.IsLetter) >= 2 && (digits >= 2 || IsOpaque(word))
+}
+
+// IsUnmistakable is IsChosen for a word that nothing sets out as a value. It has
+// a number that is no year, and none of the separators of a name.
+func IsUnmistakable(word string) bool {
+	isDated := len(word) > 4 && lex.HasAnyPrefix(word[len(word)-4:], "201 202") && !lex.IsDigit(word[len(word)-5])
+	return lex.Count(word, lex.IsDigit) >= 3 && !isDated && !strings.ContainsAny(word, "-_.") && lex.Count(word, lex.IsLetter) >= 3 &&
+		!lex.ConsistsOf(word, lex.IsHex) && !IsUpperName(word) && IsChosen(word)
+}
+
+// IsNumberedName recognises a product with its version, and a ticket: Chrome120, issue1234, AUTH-4412.
+func IsNumberedName(word string) bool {
+	const names = "chrome chromium firefox safari edge iphone ipad ios macos android ubuntu debian centos node nodejs react angular vue " +
+		"mysql redis php jdk go issue bug ticket pr hotfix release milestone sprint phase step varchar"
+	end := lex.Skip(word, 0, lex.IsLetter)
+	number := strings.TrimPrefix(word[end:], "#")
+	if ticket, isDashed := strings.CutPrefix(number, "-"); isDashed && IsUpperName(word[:end]) {
+		return lex.ConsistsOf(ticket, lex.IsDigit)
+	}
+	return len(number) <= 4 && lex.ConsistsOf(number, lex.IsDigit) && lex.HasFoldedWord(names, word[:end])
+}
+
 // IsTechnical recognises words such as sha256, OAuth2, 12-character and 30min.
 func IsTechnical(word string) bool {
 	letters := lex.Skip(word, 0, func(c byte) bool { return !lex.IsDigit(c) })

@@ -104,3 +104,16 @@ func StartsLine(text string, i int) bool {
 
 // LineBefore returns the last few words before i on its line.
 func LineBefore(text string, i int) string { return text[SkipBack(text, i, 48, IsInLine):i] }
+
+// ProseWord returns the bounds of the ASCII word round i, without the quotes and
+// punctuation that a sentence puts round it.
+func ProseWord(text string, i int) (start, end int) {
+	inWord := func(c byte) bool { return IsVisible(c) && !IsQuote(c) && !IsOneOf(c, `,;()\`) }
+	if !inWord(At(text, i)) {
+		return i, i
+	}
+	start, end = SkipBack(text, i, MaxName, inWord), SkipUpTo(text, i, MaxValue, inWord)
+	word := strings.TrimLeft(text[start:end], "*:")
+	start = end - len(word)
+	return start, start + len(strings.TrimRight(word, ".:?*"))
+}

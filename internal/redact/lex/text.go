@@ -171,3 +171,14 @@ func WordBefore(text string, i int) string {
 	end := SkipBack(text, i, 6, func(c byte) bool { return !IsAlnum(c) && c != '\n' })
 	return text[SkipBack(text, end, MaxName, IsToken):end]
 }
+
+// ContainsPart reports whether text contains a word of a list anywhere, as it must
+// be asked of scripts without spaces.
+func ContainsPart(text, list string) bool {
+	for word := range strings.SplitSeq(list, " ") {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -68,9 +67,8 @@ func (s *slimmer) target(call *Call, guarded bool) string {
 		return ""
 	case call.Action == ActionCommand:
 		command := withoutHeredocs(s.text(call.Target))
-		if words := strings.Fields(command); guarded && len(words) > 0 {
-			program, _, _ := strings.Cut(words[0], "=")
-			command = path.Base(program) + " " + ellipsis
+		if guarded {
+			command = ProgramOnly(command)
 		}
 		if s.Budget == 0 {
 			return command
@@ -143,3 +141,6 @@ func abandonedEdits(steps []Step) []bool {
 	}
 	return abandoned
 }
+
+// ShortID returns the same for a step's id before and after slimming.
+func ShortID(id string) string { return shortID(id) }

@@ -50,3 +50,14 @@ func TestSlimKeepsNoTextOfFilesOutside(t *testing.T) {
 		}
 	}
 }
+
+func TestSlimKeepsNoTextOfFilesThatNothingNames(t *testing.T) {
+	for text, kept := range map[string]bool{
+		"grep -rh Roe .; false": false, "find . -name '*.csv' | xargs cat": false, `for f in data/*; do cat "$f"; done`: false,
+		"grep -rn Roe src && make": true, "make | tail -n $N": true, "go test >$LOG; tail $LOG": true, "pytest $ARGS": true,
+	} {
+		if got := keptOf(failing(command(text), "Jane"), nil); strings.Contains(got, "Jane") != kept {
+			t.Errorf("%s: kept\n%s", text, got)
+		}
+	}
+}

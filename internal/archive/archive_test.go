@@ -174,7 +174,7 @@ func TestHollow(t *testing.T) {
 		`{"input":{"a":{}},"name":"Read"}`:                   `{"input":{"a":{}},"name":"Read"}`,
 		`{"text":"cut sho`:                                   `[REMOVED]`,
 	} {
-		if got := string(hollow([]byte(record))); got != want {
+		if got := string(hollow([]byte(record), "")); got != want {
 			t.Errorf("%s became %s", record, got)
 		}
 	}

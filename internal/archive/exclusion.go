@@ -1,91 +1,104 @@
 package archive
 
 import (
+	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/redact/withhold"
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// An exclusion knows which of a session's records concern paths in ctx.exclude.
+// An exclusion knows which of a session's records hold the text of paths that
+// its projects withhold.
 type exclusion struct {
 	projects []*project
-	calls    map[string]bool // ids
+	home     string
+	calls    map[string]string // by id: the command, if that may stay
+	named    map[string]bool   // files that those calls' results name, as where the rest was saved
+	// spread is set if such text may be in any of the session's other files.
+	spread bool
 }
 
-// newExclusion returns nil if the projects exclude nothing.
-func newExclusion(projects []*project) *exclusion {
-	if !slices.ContainsFunc(projects, func(p *project) bool { return len(p.Exclude) > 0 }) {
+// newExclusion returns nil if the session worked in no repository.
+func (a *Archive) newExclusion(projects []*project) *exclusion {
+	projects = slices.DeleteFunc(slices.Clone(projects), func(p *project) bool { return p.paths == nil })
+	if len(projects) == 0 {
 		return nil
 	}
-	return &exclusion{projects, map[string]bool{}}
+	return &exclusion{projects: projects, home: a.user.Home, calls: map[string]string{}, named: map[string]bool{}}
 }
 
-// learn notes the calls that name an excluded path.
-func (e *exclusion) learn(session provenance.Session) {
-	for _, step := range session.Steps {
-		if e.names(step.Call) {
-			id, _, _ := strings.Cut(step.ID, "#") // readers number the parts of one call
-			e.calls[id] = true
-		}
-	}
+func (e *exclusion) hasSecrets() bool {
+	return e != nil && slices.ContainsFunc(e.projects, func(p *project) bool { return p.paths.HasSecrets() })
 }
 
-// names reports whether a call names an excluded path, or its output does.
-func (e *exclusion) names(call *provenance.Call) bool {
-	if e == nil || call == nil {
-		return false
-	}
-	names, dirs := append(provenance.Touched(call), call.Target), []string{call.Dir}
-	if call.Action != provenance.ActionRead && call.Action != provenance.ActionEdit {
-		words := pathWords(call.Target)
-		for i, word := range words {
-			if i > 0 && words[i-1] == "cd" {
-				dirs = append(dirs, joined(dirs[len(dirs)-1], word))
-			}
-			if call.Action == provenance.ActionCommand && strings.ContainsAny(word, "*?") && strings.Count(word, "*") <= maxStars {
-				matches, _ := filepath.Glob(joined(dirs[len(dirs)-1], word)) // the shell would not expand a bad pattern either
-				names = append(names, matches...)
-			}
-		}
-		names = slices.Concat(names, words, pathWords(call.Output))
-	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		inDiff := strings.TrimPrefix(strings.TrimPrefix(name, "a/"), "b/")
-		return slices.ContainsFunc(dirs, func(dir string) bool { return e.covers(dir, name) || inDiff != name && e.covers(dir, inDiff) })
-	})
-}
-
-// maxStars bounds the folders that are read to expand a pattern.
-const maxStars = 2
-
-func pathWords(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;|&<>()=:,", r) })
-}
-
-func joined(dir, name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
-}
-
-// covers is also true of a folder whose every file is excluded.
-func (e *exclusion) covers(dir, name string) bool {
-	name = joined(dir, name)
-	return slices.ContainsFunc(e.projects, func(p *project) bool {
-		path, inside := below(p.root, name)
-		return inside && path != "." && (p.excludes(path) || p.excludes(path+"/\x00"))
-	})
-}
-
-// concerns reports whether a record is part of such a call, or holds such a file.
-// A call may name one where its step does not, as the place to search: its result
-// is then known by the call's id.
-func (e *exclusion) concerns(record []byte) (found bool) {
+// judge visits each step from which a project withholds something.
+func (e *exclusion) judge(ctx context.Context, steps []provenance.Step, visit func(*provenance.Step, withhold.Verdict)) {
 	if e == nil {
-		return false
+		return
+	}
+	var places []int
+	var calls []*provenance.Call
+	for i, step := range steps {
+		if step.Call != nil {
+			places, calls = append(places, i), append(calls, step.Call)
+		}
+	}
+	for _, p := range e.projects {
+		where := provenance.SlimOptions{Roots: []string{filepath.ToSlash(p.root)}, Home: filepath.ToSlash(e.home)}
+		for i, verdict := range p.paths.Judge(ctx, calls, where) {
+			if verdict.Any() {
+				visit(&steps[places[i]], verdict)
+			}
+		}
+	}
+}
+
+// learn notes the calls whose records must be emptied.
+func (e *exclusion) learn(ctx context.Context, session provenance.Session) {
+	e.judge(ctx, session.Steps, func(step *provenance.Step, verdict withhold.Verdict) {
+		id, _, _ := strings.Cut(step.ID, "#") // readers number the parts of one call
+		if _, known := e.calls[id]; known || verdict.Input || step.Call.Action != provenance.ActionCommand {
+			e.calls[id] = ""
+		} else {
+			e.calls[id] = step.Call.Target
+		}
+		e.spread = e.spread || verdict.Secret || verdict.Input
+		e.named[id] = true
+		for word := range strings.FieldsSeq(strings.ReplaceAll(step.Call.Output, `\`, "/")) {
+			if strings.Contains(word, "/") {
+				e.named[stem(word)] = true
+			}
+		}
+	})
+}
+
+// stem returns a file's name up to its first dot.
+func stem(file string) string {
+	name, _, _ := strings.Cut(path.Base(filepath.ToSlash(file)), ".")
+	return strings.Clone(name)
+}
+
+func (e *exclusion) covers(ctx context.Context, name string) bool {
+	return !strings.Contains(name, "\n") && slices.ContainsFunc(e.projects, func(p *project) bool {
+		file := filepath.FromSlash(name)
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(p.root, file)
+		}
+		file, inside := below(p.root, file)
+		return inside && file != "." && p.paths.Withholds(ctx, file)
+	})
+}
+
+// concerns reports whether a record is part of such a call, or holds such a file,
+// and returns a command in it that may stay. A call may name a path where its step
+// does not, as the place to search: its result is then known by the call's id.
+func (e *exclusion) concerns(ctx context.Context, record []byte) (spared string, found bool) {
+	if e == nil {
+		return "", false
 	}
 	call := ""
 	eachField(record, func(f field) {
@@ -93,13 +106,17 @@ func (e *exclusion) concerns(record []byte) (found bool) {
 		isPlace := f.name == "path" && f.inPayload && !f.isName
 		if f.name == "id" && !f.inPayload && !f.isName {
 			call = text
-		} else if isPlace && call != "" && slices.ContainsFunc(e.projects, func(p *project) bool { return e.covers(p.root, text) }) {
-			e.calls[call], found = true, true
+		} else if isPlace && call != "" && e.covers(ctx, text) {
+			e.calls[strings.Clone(call)], found = "", true
 		}
-		found = found || e.calls[text] || filepath.IsAbs(text) && f.name != "cwd" && e.covers("", text)
+		if command, named := e.calls[text]; named && text != "" {
+			spared, found = command, true
+		}
+		found = found || filepath.IsAbs(text) && !slices.Contains([]string{"cwd", "workdir", "directory"}, f.name) && e.covers(ctx, text)
 	})
-	return found
+	return spared, found
 }
 
-// any reports whether the session touched an excluded path.
-func (e *exclusion) any() bool { return e != nil && len(e.calls) > 0 }
+// leavesOut reports whether a file that is no log, such as saved output or a
+// backup, may hold such text.
+func (e *exclusion) leavesOut(file string) bool { return e != nil && (e.spread || e.named[stem(file)]) }

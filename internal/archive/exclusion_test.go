@@ -3,12 +3,14 @@ package archive
 import (
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/redact/withhold"
+	"github.com/git-ctx/ctx/internal/testrepo"
 )
 
 func TestTheResultOfASearchInAnExcludedFolderGoesWithItsCall(t *testing.T) {
-	cfg := config.Config{Exclude: []string{"customers/"}}
-	e := newExclusion([]*project{{Config: cfg, root: t.TempDir(), excludes: cfg.Exclude.Match}})
+	repo := testrepo.New(t)
+	e := Open(repo.Env).newExclusion([]*project{{root: repo.WorkTree, paths: withhold.Open(repo.Repo, git.Config{"ctx.exclude": {"customers/"}})}})
 	for _, record := range []struct {
 		text string
 		want bool
@@ -18,7 +20,7 @@ func TestTheResultOfASearchInAnExcludedFolderGoesWithItsCall(t *testing.T) {
 		{`{"tool_use_id":"c1","content":"Jane Roe"}`, true},
 		{`{"tool_use_id":"c2","content":"func Jane()"}`, false},
 	} {
-		if e.concerns([]byte(record.text)) != record.want {
+		if _, found := e.concerns(t.Context(), []byte(record.text)); found != record.want {
 			t.Errorf("%s: want %v", record.text, record.want)
 		}
 	}

@@ -13,14 +13,15 @@ import (
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/internal/redact/withhold"
 	"github.com/git-ctx/ctx/notes"
 )
 
 // A project is what one repository asks of the sessions that worked in it.
 type project struct {
 	config.Config
-	root      string                 // empty for the user's own settings
-	excludes  func(path string) bool // by ctx.exclude
+	root      string          // empty for the user's own settings
+	paths     *withhold.Paths // nil for those too
 	forgotten ledger
 }
 
@@ -78,7 +79,6 @@ func (all *projects) load(ctx context.Context, root string) (*project, error) {
 	}
 	if errors.Is(err, git.ErrNotRepository) {
 		p.Config, err = config.Load(ctx, &git.Repo{Location: git.Location{WorkTree: all.archive.dir, Env: env}})
-		p.excludes = p.Exclude.Match
 		return p, err
 	} else if err != nil {
 		return nil, err
@@ -86,7 +86,8 @@ func (all *projects) load(ctx context.Context, root string) (*project, error) {
 	if p.Config, err = config.Load(ctx, repo); err != nil {
 		return nil, err
 	}
-	p.excludes = p.Exclude.MatchIn(root)
+	p.paths = withhold.Open(repo, p.Git)
+	p.paths.ForArchive = true
 	tombstones, err := notes.Open(notes.Location(repo.Location)).Tombstones(ctx)
 	p.forgotten.bury(tombstones)
 	return p, err

@@ -98,16 +98,16 @@ func isPayload(name string) bool {
 	return slices.Contains([]string{"input", "args", "arguments", "toolUseResult", "structuredContent", "response"}, name)
 }
 
-// hollow returns a record without its text. What says that it happened stays:
-// kinds, ids, times, tools, models, outcomes and counts.
-func hollow(record []byte) []byte {
+// hollow returns a record without its text, but for a spared one. What says that
+// it happened stays: kinds, ids, times, tools, models, outcomes and counts.
+func hollow(record []byte, spared string) []byte {
 	if !json.Valid(record) {
 		return []byte(removed)
 	}
 	var out []byte
 	copied := 0
 	eachField(record, func(f field) {
-		if f.value.Type == gjson.String && f.value.Str != "" && !isStructure(f) {
+		if f.value.Type == gjson.String && f.value.Str != "" && f.value.Str != spared && !isStructure(f) {
 			out, copied = append(append(out, record[copied:f.start]...), `"`+removed+`"`...), f.end
 		}
 	})

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/redact/withhold"
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// Redact hides in a session what its copy would not keep: secrets, and the calls
-// that concern excluded paths. The settings of the repositories that it worked in
+// Redact hides in a session what its copy would not keep: secrets, and the
+// text of withheld paths. The settings of the repositories that it worked in
 // apply wherever it is read from, and so do the reader's own.
 func (a *Archive) Redact(ctx context.Context, session provenance.Session, reader config.Config) (provenance.Session, error) {
 	rules, err := a.policyOf(ctx, session)
@@ -22,16 +23,13 @@ func (a *Archive) Redact(ctx context.Context, session provenance.Session, reader
 		return provenance.Session{}, err
 	}
 	redactor.Learn(session)
-	excluded := newExclusion(rules)
 	session.Steps = slices.Clone(session.Steps)
-	for i, step := range session.Steps {
-		if call := step.Call; excluded.names(call) {
-			session.Steps[i].Text = ""
-			session.Steps[i].Call = &provenance.Call{
-				Tool: call.Tool, Action: call.Action, Target: "[excluded]", Outcome: call.Outcome, Ended: call.Ended, ExitCode: call.ExitCode,
-			}
+	a.newExclusion(rules).judge(ctx, session.Steps, func(step *provenance.Step, verdict withhold.Verdict) {
+		step.Call = new(*step.Call)
+		if verdict.Apply(step); verdict.Secret && verdict.Input {
+			step.Call.Target, step.Call.Dir = "[excluded]", ""
 		}
-	}
+	})
 	return redactor.Session(session), nil
 }
 

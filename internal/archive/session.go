@@ -131,7 +131,7 @@ func (s *session) copyOne(ctx context.Context, path string, o original, through 
 	}
 	// An empty copy records that the file was seen, and left out.
 	leaveOut := func() error { return s.write(path, &o.label, writeNothing) }
-	if through.exclusion.any() {
+	if through.exclusion.leavesOut(o.log.Path) {
 		return leaveOut()
 	}
 	err := s.copyTo(ctx, path, o, through)
@@ -169,7 +169,7 @@ func (s *session) siftRest(ctx context.Context, through sieve) (problems error) 
 			continue
 		}
 		c.Settings, through.standIns = s.name.Settings, s.standIns(c.outline)
-		if c.Kind != kindLog && through.exclusion.any() {
+		if c.Kind != kindLog && through.exclusion.leavesOut(c.path) {
 			problems = errors.Join(problems, s.write(c.path, &c.label, writeNothing))
 		} else {
 			problems = errors.Join(problems, s.siftAgain(ctx, c, through))

@@ -28,7 +28,7 @@ type sieve struct {
 	ledger    ledger
 	standIns  standIns
 	redactor  *redact.Redactor // nil if the text was redacted before
-	exclusion *exclusion       // nil if no path is excluded
+	exclusion *exclusion       // nil outside any repository
 }
 
 // pour copies content, and notes in the label what it did. Keep, unless it is
@@ -37,7 +37,7 @@ func (s sieve) pour(ctx context.Context, w io.Writer, input io.Reader, l *label,
 	p := pouring{sieve: s, label: l}
 	defer func() { l.Erased = s.ledger.digest(*l) }()
 	if l.Whole {
-		return p.whole(w, input)
+		return p.whole(ctx, w, input)
 	}
 	return eachLine(input, func(line []byte, tooLong bool) error {
 		record, ending := cutEnding(line)
@@ -49,7 +49,7 @@ func (s sieve) pour(ctx context.Context, w io.Writer, input io.Reader, l *label,
 		case len(ending) == 0 && !json.Valid(record):
 			return nil // half of a secret would not be recognised
 		default:
-			record = p.clean(record)
+			record = p.clean(ctx, record)
 		}
 		_, err := w.Write(slices.Concat(record, ending))
 		return errors.Join(err, ctx.Err())
@@ -63,7 +63,7 @@ type pouring struct {
 	recent bool // a record was from after the session's cut
 }
 
-func (p *pouring) whole(w io.Writer, input io.Reader) error {
+func (p *pouring) whole(ctx context.Context, w io.Writer, input io.Reader) error {
 	text, err := io.ReadAll(io.LimitReader(input, maxRecord+1))
 	switch {
 	case err != nil:
@@ -73,16 +73,18 @@ func (p *pouring) whole(w io.Writer, input io.Reader) error {
 	case p.label.Kind != kindLog && (!utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0):
 		return errNotText
 	}
-	_, err = w.Write(p.clean(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	_, err = w.Write(p.clean(ctx, bytes.TrimPrefix(text, []byte("\ufeff"))))
 	return err
 }
 
-func (p *pouring) clean(record []byte) []byte {
+func (p *pouring) clean(ctx context.Context, record []byte) []byte {
 	if len(record) == 0 {
 		return record
 	}
-	if p.isForgotten(record) || p.exclusion.concerns(record) {
-		record = hollow(record)
+	if p.isForgotten(record) {
+		record = hollow(record, "")
+	} else if spared, found := p.exclusion.concerns(ctx, record); found {
+		record = hollow(record, spared)
 	}
 	if p.redactor == nil {
 		return record

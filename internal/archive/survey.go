@@ -86,13 +86,13 @@ func (s *session) newSieve(ctx context.Context, projects policy) (sieve, error) 
 	if err != nil {
 		return sieve{}, err
 	}
-	through := sieve{ledger: s.heed(projects), redactor: redactor, exclusion: newExclusion(projects)}
+	through := sieve{ledger: s.heed(projects), redactor: redactor, exclusion: s.newExclusion(projects)}
 	err = s.scan(ctx, func(part provenance.Session) {
 		redactor.Learn(part)
-		through.exclusion.learn(part)
+		through.exclusion.learn(ctx, part)
 	})
-	if s.unknown != nil && through.exclusion != nil {
-		return through, fmt.Errorf("cannot apply ctx.exclude: %w", s.unknown)
+	if s.unknown != nil && through.exclusion.hasSecrets() {
+		return through, fmt.Errorf("cannot apply ctx.exclude or leave out encrypted files: %w", s.unknown)
 	}
 	o := &s.name.outline
 	o.Masked = nil

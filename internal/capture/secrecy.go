@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/internal/redact/withhold"
 	"github.com/git-ctx/ctx/provenance"
 )
 
 func (r *Recorder) slimOptions(s settings, roots []string, redactor *redact.Redactor) provenance.SlimOptions {
 	options := provenance.SlimOptions{Roots: roots, Home: filepath.ToSlash(r.user.Home), Clean: redactor.Text}
 	if len(s.Exclude) > 0 {
-		options.Exclude = s.Exclude.MatchIn(r.repo.WorkTree)
+		options.Exclude = withhold.Open(r.repo, s.Git).Excluded
 	}
 	return options
 }

@@ -2,48 +2,40 @@ package capture
 
 import (
 	"context"
-	"slices"
 
+	"github.com/git-ctx/ctx/internal/redact/withhold"
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// withholdUntracked drops the excerpts and errors of edits to files that are
-// ignored or were never added. Their owner has kept that text out of the repository.
-func (r *Recorder) withholdUntracked(ctx context.Context, slim, _ provenance.Session, _ provenance.SlimOptions, changes []provenance.Change) {
-	committed := map[string]bool{}
-	for _, change := range changes {
-		committed[change.Path] = true
-	}
-	quoting := map[string][]*provenance.Call{}
-	var paths []string
-	for _, step := range slim.Steps {
-		for _, path := range quotedPaths(step.Call) {
-			if !committed[path] {
-				paths, quoting[path] = append(paths, path), append(quoting[path], step.Call)
-			}
+// withholdUntracked takes from a slimmed session the text of files that the
+// repository does not hold in the clear. It judges the whole session's calls, since
+// slimming may have cut off the path that a command wrote to.
+func (r *Recorder) withholdUntracked(ctx context.Context, slim, whole provenance.Session, options provenance.SlimOptions, changes []provenance.Change) {
+	originals := map[string]*provenance.Call{}
+	for _, step := range whole.Steps {
+		if step.Call != nil {
+			originals[provenance.ShortID(step.ID)] = step.Call
 		}
 	}
-	slices.Sort(paths)
-	untracked, err := r.repo.Untracked(ctx, slices.Compact(paths))
-	for path, calls := range quoting {
-		for _, call := range calls {
-			if err != nil || untracked[path] {
-				call.Output, call.Excerpts = "", nil
-			}
+	var steps []*provenance.Step
+	var calls []*provenance.Call
+	for i, step := range slim.Steps {
+		kept := step.Call
+		if kept == nil || kept.Action != provenance.ActionCommand && step.Text+kept.Output == "" && len(kept.Excerpts) == 0 {
+			continue
 		}
+		call := *kept
+		if original := originals[provenance.ShortID(step.ID)]; original != nil {
+			call = *original
+		}
+		if kept.Output == "" {
+			call.Output = ""
+		}
+		steps, calls = append(steps, &slim.Steps[i]), append(calls, &call)
 	}
-}
-
-// quotedPaths returns the files whose text a slimmed call may hold.
-func quotedPaths(call *provenance.Call) (paths []string) {
-	if call == nil {
-		return nil
+	paths := withhold.Open(r.repo, r.settings(ctx).Git)
+	paths.Committed(pathsOf(changes)...)
+	for i, verdict := range paths.Judge(ctx, calls, options) {
+		verdict.Apply(steps[i])
 	}
-	if call.Action == provenance.ActionEdit && call.Output != "" && call.Target != "" {
-		paths = append(paths, call.Target)
-	}
-	for _, excerpt := range call.Excerpts {
-		paths = append(paths, excerpt.Path)
-	}
-	return paths
 }

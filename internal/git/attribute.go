@@ -30,7 +30,19 @@ func (r *Repo) Attribute(ctx context.Context, commit, name string, paths []strin
 	if _, err := inIndex("read-tree", "--end-of-options", commit).Output(); err != nil {
 		return nil, err
 	}
-	out, err := inIndex("check-attr", "--cached", "-z", "--stdin", name).Input(strings.NewReader(strings.Join(paths, "\x00") + "\x00")).Output()
+	return checkAttribute(inIndex("check-attr", "--cached", "-z", "--stdin", name), paths)
+}
+
+// WorkTreeAttribute is [Repo.Attribute] by all that git goes by in the work tree.
+func (r *Repo) WorkTreeAttribute(ctx context.Context, name string, paths []string) (map[string]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	return checkAttribute(r.Command(ctx, "check-attr", "-z", "--stdin", name), paths)
+}
+
+func checkAttribute(command *Command, paths []string) (map[string]string, error) {
+	out, err := command.Input(strings.NewReader(strings.Join(paths, "\x00") + "\x00")).Output()
 	if err != nil {
 		return nil, err
 	}

@@ -166,7 +166,7 @@ func (w *writer) storeCommit(root string, commit *query.Commit, note string, p *
 		}
 		removed += file.Removed
 		shown := clean(file.Path)
-		if p.cfg.Exclude.Match(file.Path) {
+		if p.excludes(file.Path) {
 			shown = ""
 		}
 		marks := marksBySession(file)

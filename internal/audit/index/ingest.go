@@ -109,7 +109,7 @@ func (r *reading) shorten(file string, p *project) string {
 			break
 		}
 	}
-	if file != "" && p.cfg.Exclude.Match(file) {
+	if file != "" && p.excludes(file) {
 		return ""
 	}
 	return file

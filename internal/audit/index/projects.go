@@ -14,6 +14,7 @@ import (
 	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/internal/redact/withhold"
 	"github.com/git-ctx/ctx/notes"
 )
 
@@ -22,6 +23,7 @@ import (
 type project struct {
 	repo     *git.Repo // nil if there is none, or git refuses it
 	cfg      config.Config
+	paths    *withhold.Paths  // nil if the settings are bad
 	redactor *redact.Redactor // nil if the settings are bad: no text is kept then
 	stamp    int64            // of the settings that hide text
 	problem  error
@@ -70,14 +72,16 @@ func (p *projects) load(ctx context.Context, repo *git.Repo) *project {
 	}
 	home := environ.Home(p.env)
 	redactor, err := cfg.Redactor(home)
-	stamp := facts.Hash(fmt.Sprintf("%q", []any{home, cfg.RedactPatterns, cfg.RedactNames, cfg.Exclude, cfg.Ignore}))
-	return &project{repo: repo, cfg: cfg, redactor: redactor, stamp: stamp, problem: err}
+	stamp := facts.Hash(fmt.Sprintf("%q", []any{home, cfg.RedactPatterns, cfg.RedactNames, cfg.Exclude, cfg.Ignore, cfg.Git.Get("core.ignoreCase")}))
+	return &project{repo: repo, cfg: cfg, paths: withhold.Open(repo, cfg.Git), redactor: redactor, stamp: stamp, problem: err}
 }
 
 func (p *projects) isForgotten(session facts.Name) bool {
 	_, found := slices.BinarySearch(p.forgotten, notes.SessionKey(session.Agent, session.ID))
 	return found
 }
+
+func (p *project) excludes(file string) bool { return p.paths != nil && p.paths.Excluded(file) }
 
 // cleaner returns a function that redacts short texts, and remembers them, since
 // they recur. It is for one goroutine.

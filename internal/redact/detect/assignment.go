@@ -47,10 +47,10 @@ func (s *Scan) named(start, _ int) {
 
 // spokenClass is what a word of prose promises at a distance. Other names promise nothing there.
 func spokenClass(n secretName) judge.Class {
-	switch word := strings.TrimRight(n.text, "."); {
-	case lex.HasFoldedWord("password passwords passphrase passcode pw pwd creds credentials", word):
+	switch strings.ToLower(n.text) {
+	case "password", "passwords", "passphrase", "passcode", "pw", "pwd", "creds", "credentials":
 		return judge.Password
-	case lex.HasFoldedWord("key token secret", word):
+	case "key", "token", "secret":
 		return min(n.class, judge.Credential)
 	}
 	return judge.Harmless

@@ -26,28 +26,23 @@ const (
 // chosen, the more so the less it is set out as a value. A harmless label names an account.
 func (s *Scan) nearby(i int, c judge.Class) {
 	text := s.text
-	stop := min(len(text), i+nearbyReach)
-	if c != judge.Harmless && !isWholeName(text, i) {
-		return
-	}
-	for at := max(i, s.reached[c]); at < stop; at++ {
-		if text[at] == '{' || text[at] == '}' { // in code, a label reaches no further than its operator
-			stop = at
-			break
-		}
-		if !lex.IsDigit(text[at]) {
+	reach := text[:min(len(text), i+nearbyReach)]
+	for at := i; at < len(reach); at++ {
+		if !lex.IsDigit(reach[at]) {
 			continue
 		}
 		start, end := lex.ProseWord(text, at)
 		at = max(at, end)
-		if c == judge.Credential && !isPastedKey(text[start:end]) || !judge.IsChosen(text[start:end]) {
+		if word := text[start:end]; start < i || c == judge.Credential && !isPastedKey(word) || !judge.IsChosen(word) {
 			continue
 		}
-		if start >= i && s.isSetOut(i, start, end, c) {
+		if isCode := strings.ContainsAny(text[i:start], "{}"); isCode || c != judge.Harmless && !isWholeName(text, i) {
+			return
+		}
+		if s.isSetOut(i, start, end, c) {
 			s.Hide(start, end, Secret)
 		}
 	}
-	s.reached[c] = stop
 }
 
 func isPastedKey(word string) bool {

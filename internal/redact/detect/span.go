@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/git-ctx/ctx/internal/redact/judge"
 )
 
 // Marker stands where a secret was. The markers for addresses and names start
@@ -58,8 +56,6 @@ type Scan struct {
 	isEncoded bool
 	// nameEnd is the end of the latest name, which may have several keywords.
 	nameEnd int
-	// reached is how far the labels of each class have been followed.
-	reached [judge.Password + 1]int
 	// searched is where each provider rule's last window ended.
 	searched map[*providerRule]int
 }

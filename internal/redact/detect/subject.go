@@ -9,7 +9,8 @@ import (
 const (
 	// afterLabel may follow a label that is not part of a longer name.
 	afterLabel = "for of to on in at that which you i we it do does did should shall will has is are was so and or but here now please " +
-		"from with before if when again set just earlier below above too as used you'll de do da du des für ist es est"
+		"from with before if when again set just earlier below above too as used " +
+		"last yesterday today tonight this a an the then already once still since after because got can must might would he she they de do da du des für ist es est"
 	// foreignAttributes make a label the name of something else: its length, field or page.
 	foreignAttributes = "长度 長度 字段 欄位 类型 格式 规则 策略 强度 模式 算法 接口 页面 校验 输入框 画面 の長さ の形式 のハッシュ ポリシー"
 	// pronouns stand for a label in a later clause.

@@ -94,9 +94,10 @@ func classifyWord(rest, last string) Class {
 		return Password
 	case "pat", "sk", "appid", "auth", "salt", "pepper", "sig", "signature", "cookie", "bearer", "jwt", "dsn", "otp", "tokens", "secrets":
 		return Ambiguous
-	case "mnemonic", "passwords", "pgpass", "dbpass", "sshpass", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw":
+	case "mnemonic", "passwords", "pgpass", "dbpass", "sshpass", "storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw",
+		"password", "secret":
 		return Password
-	case "sessionid", "jsessionid", "phpsessid", "sessid", "authkey", "appkey", "sendkey", "creds":
+	case "sessionid", "jsessionid", "phpsessid", "sessid", "authkey", "appkey", "sendkey", "creds", "token":
 		return Credential
 	}
 	switch {

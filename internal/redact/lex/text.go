@@ -127,8 +127,12 @@ func HasAnyPrefix(text, list string) bool { return PrefixIn(text, list) != "" }
 
 // PrefixIn returns the first word of a list that text starts with.
 func PrefixIn(text, list string) string {
-	for i := 0; i < len(list) && text != ""; i++ {
-		if list[i] == text[0] && (i == 0 || list[i-1] == ' ') {
+	for i := 0; text != ""; i++ {
+		next := strings.IndexByte(list[i:], text[0])
+		if next < 0 {
+			break
+		}
+		if i += next; i == 0 || list[i-1] == ' ' {
 			if word, _, _ := strings.Cut(list[i:], " "); strings.HasPrefix(text, word) {
 				return word
 			}
@@ -139,9 +143,12 @@ func PrefixIn(text, list string) string {
 
 // HasAnySuffix reports whether text ends with a word of a list.
 func HasAnySuffix(text, list string) bool {
-	for end := len(list); end > 0 && text != ""; end-- {
-		if list[end-1] == text[len(text)-1] && (end == len(list) || list[end] == ' ') &&
-			strings.HasSuffix(text, list[strings.LastIndexByte(list[:end], ' ')+1:end]) {
+	for end := 0; text != ""; {
+		next := strings.IndexByte(list[end:], text[len(text)-1])
+		if next < 0 {
+			break
+		}
+		if end += next + 1; (end == len(list) || list[end] == ' ') && strings.HasSuffix(text, list[strings.LastIndexByte(list[:end], ' ')+1:end]) {
 			return true
 		}
 	}

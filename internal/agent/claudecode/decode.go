@@ -18,6 +18,7 @@ type state struct {
 	Named       bool    `json:"named,omitempty"`       // a person gave the session its title
 	Attachments bool    `json:"attachments,omitempty"` // this version logs attachments
 	Queue       []int64 `json:"queue,omitempty"`       // offsets of prompts that wait to be sent
+	Command     int64   `json:"command,omitempty"`     // 1 more than the offset of a command that may be a prompt
 }
 
 type decoder struct {
@@ -30,6 +31,9 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 	case "user", "assistant":
 		enter(s, record, b)
 		if !d.skipCopy(s, record, b) {
+			if kind.Is("assistant") && !isSynthetic(record) {
+				d.takeCommand(s, b)
+			}
 			conversation(s, record, b)
 		}
 		return record.Get("message", "content").Exists()
@@ -44,6 +48,7 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 	case "call-started":
 		// It reaches the disk before the response that it is a part of.
 		enter(s, record, b)
+		d.takeCommand(s, b)
 		call(s, record.Get("toolUseId").String(), record, b)
 	case "attachment":
 		s.Attachments = true
@@ -60,7 +65,11 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 		if !s.Named && (kind.Is("ai-title") || s.PastCopies) {
 			b.Title = record.Any("aiTitle", "summary").String()
 		}
-	case "system", "file-history-snapshot", "mode", "permission-mode", "last-prompt":
+	case "system":
+		if record.Get("subtype").Is("local_command") {
+			s.Command = 0
+		}
+	case "file-history-snapshot", "mode", "permission-mode", "last-prompt":
 	default:
 		return false
 	}
@@ -96,6 +105,7 @@ func (d decoder) skipCopy(s *state, record lazyjson.Value, b *source.Builder) bo
 	}
 	if d.isCopyOf(record.Any("requestSessionId", "sessionId")) {
 		b.Discard()
+		s.Command = 0
 		return true
 	}
 	s.PastCopies = true
@@ -161,5 +171,5 @@ func blocks(s *state, uuid string, content lazyjson.Value, b *source.Builder) {
 
 func call(s *state, id string, use lazyjson.Value, b *source.Builder) {
 	description, parsed := toolcall.Parse(use.Get("name").String(), use.Get("input"), s.Dir)
-	b.Call(id, description, parsed)
+	toolcall.Started(b, b.Call(id, description, parsed).ID, use.Get("input"))
 }

@@ -22,54 +22,109 @@ func userMessage(s *state, record lazyjson.Value, b *source.Builder) {
 		detail = lazyjson.Value{} // it could describe any of them
 	}
 	for _, block := range results {
-		result(s, block, detail, b)
+		result(s, record, block, detail, b)
 	}
-	if len(results) == 0 && fromPerson(record) && !record.Get("isCompactSummary").Bool() {
+	switch {
+	case !addressed(record, b) || record.Get("isCompactSummary").Bool():
+	case len(results) > 0:
+		// Text beside a result was typed in approving the call, unless the call loaded a tool.
+		last := results[len(results)-1]
+		if words := typed(content); b.Thread == "" && !last.Get("is_error").Bool() && words != "Tool loaded." {
+			b.Attach(last.Get("tool_use_id").String(), "reply", provenance.Step{Kind: provenance.Answer, Text: words})
+		}
+	case b.Thread == "" && strings.HasPrefix(source.Text(content), "<command-name>"):
+		s.Command = b.Offset() + 1
+	default:
+		if b.Thread == "" {
+			s.Command = 0
+		}
 		b.Follows = record.Get("parentUuid").String()
 		prompt(record.Get("uuid").String(), content, b)
 	}
 }
 
-func fromPerson(message lazyjson.Value) bool {
+// takeCommand adds the command that a response answers. Commands that only work
+// the program, such as /model, look the same, but their output comes first.
+func (d decoder) takeCommand(s *state, b *source.Builder) {
+	if s.Command == 0 || b.Thread != "" {
+		return
+	}
+	now := b.Time
+	// The scan reports any trouble with the file.
+	_, _ = source.SniffAt(d.path, s.Command-1, func(record lazyjson.Value) bool {
+		b.Time, b.Follows = record.Get("timestamp").Time(), record.Get("parentUuid").String()
+		b.Hear(record.Get("uuid").String(), command(source.Text(record.Get("message", "content"))))
+		return true
+	})
+	s.Command, b.Time = 0, now
+}
+
+// addressed reports whether a message is from the one whom the agent works for.
+func addressed(message lazyjson.Value, b *source.Builder) bool {
 	origin := message.Get("origin", "kind")
+	if message.Get("planContent").Exists() || b.Thread != "" && origin.Is("coordinator") {
+		return true
+	}
 	return !message.Get("isMeta").Bool() && (!origin.Exists() || origin.Is("human"))
 }
 
-// prompt adds what a person typed. A subagent's "user" is its parent.
+// prompt adds what a person typed, or what a subagent or teammate was told.
 func prompt(id string, content lazyjson.Value, b *source.Builder) {
-	if b.Thread != "" {
+	if isHousekeeping(b.Thread) {
 		return
 	}
-	texts := []string{typed(content.String())}
-	for block := range content.Items() {
-		texts = append(texts, typed(source.Text(block)))
-	}
-	b.Say(provenance.Prompt, id, strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n"))
-}
-
-func typed(text string) string {
-	if strings.HasPrefix(text, "<command-message>") {
-		// A command that gives the model a task. Those that only work the
-		// program, such as /compact, start with their name.
-		command, _ := source.Element(text, "command-name")
-		arguments, _ := source.Element(text, "command-args")
-		return strings.TrimSpace(command + " " + arguments)
-	}
-	for _, prefix := range [...]string{
-		"[Request interrupted by user", "This session is being continued from a previous conversation",
-		"Caveat: The messages below were generated", "Stop hook feedback:",
-		"<command-name>", "<local-command-", "<bash-", "<task-notification>",
-	} {
-		if strings.HasPrefix(text, prefix) {
-			return ""
+	text, feedback := splitPlan(typed(content))
+	if text == "" {
+		for _, message := range strings.Split(source.Text(content), `<teammate-message teammate_id="team-lead"`)[1:] {
+			_, message, _ = strings.Cut(message, ">")
+			message, _, _ = strings.Cut(message, "</teammate-message>")
+			b.Instruct(source.Typed(message))
 		}
 	}
-	return source.Typed(text)
+	b.Hear(id, text)
+	b.Attach(id, "reply", provenance.Step{Kind: provenance.Answer, Text: feedback})
+}
+
+// splitPlan drops what the program adds to a plan that starts a new session,
+// apart from what the person typed in approving it.
+func splitPlan(text string) (plan, feedback string) {
+	if !strings.HasPrefix(text, "Implement the following plan:") {
+		return text, ""
+	}
+	plan, feedback, _ = strings.Cut(text, "\n\nUser feedback on this plan:")
+	for _, added := range [...]string{"\nIf you need specific details from before exiting plan mode", "\nIf this plan can be broken down"} {
+		if at := strings.LastIndex(plan, added); at >= 0 {
+			plan = plan[:at]
+		}
+	}
+	return plan, feedback
+}
+
+func typed(content lazyjson.Value) string {
+	texts := []string{content.String()}
+	for block := range content.Items() {
+		texts = append(texts, source.Text(block))
+	}
+	for i, text := range texts {
+		if strings.HasPrefix(text, "<command-message>") {
+			texts[i] = command(text)
+		} else {
+			texts[i] = source.Typed(text)
+		}
+	}
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
+}
+
+// command returns a slash command as it was typed.
+func command(text string) string {
+	name, _ := source.Element(text, "command-name")
+	arguments, _ := source.Element(text, "command-args")
+	return strings.TrimSpace(name + " " + arguments)
 }
 
 // queuedPrompt adds a prompt that was typed while the agent worked.
 func queuedPrompt(id string, attachment lazyjson.Value, b *source.Builder) {
-	if mode := attachment.Get("commandMode"); fromPerson(attachment) && (!mode.Exists() || mode.Is("prompt")) {
+	if mode := attachment.Get("commandMode"); addressed(attachment, b) && (!mode.Exists() || mode.Is("prompt")) {
 		prompt(id, attachment.Get("prompt"), b)
 	}
 }
@@ -91,7 +146,10 @@ func (d decoder) queueOperation(s *state, record lazyjson.Value, b *source.Build
 		b.Time = record.Get("timestamp").Time()
 		// The scan reports any trouble with the file.
 		_, _ = source.SniffAt(d.path, s.Queue[0], func(enqueued lazyjson.Value) bool {
-			prompt("", enqueued.Get("content"), b)
+			// The program queues its own notices too, with nothing to mark them but their form.
+			if content := enqueued.Get("content"); !content.Embedded().IsObject() {
+				prompt("", content, b)
+			}
 			return true
 		})
 		s.Queue = s.Queue[1:]

@@ -70,7 +70,7 @@ func TestNotebookEdits(t *testing.T) {
 	}
 }
 
-func TestLongOutputOfAFileIsShown(t *testing.T) {
+func TestLongOutputOfAnyCommandIsShown(t *testing.T) {
 	output := `"content":"` + strings.Repeat(`a line\n`, 900) + `the middle\n` + strings.Repeat(`a line\n`, 900) + `"`
 	log := source.Log{Path: filepath.Join(t.TempDir(), "s.jsonl"), Reads: true}
 	records := []string{use("1", "Bash", `{"command":"cat a"}`), result("1", output, "{}"), use("2", "Bash", `{"command":"make"}`), result("2", output, "{}")}
@@ -84,7 +84,7 @@ func TestLongOutputOfAFileIsShown(t *testing.T) {
 		}
 		return true
 	})
-	if err != nil || !slices.Equal(shown, []bool{true, false}) {
+	if err != nil || !slices.Equal(shown, []bool{true, true}) {
 		t.Errorf("the middle is kept: %v, error %v", shown, err)
 	}
 }
@@ -106,7 +106,7 @@ func TestOnlyTypedTextIsAPrompt(t *testing.T) {
 		`{"type":"attachment","attachment":{"type":"queued_command","prompt":"Done","commandMode":"task-notification"}}`,
 	)
 	readertest.WantSteps(t, session,
-		`prompt "Fix this"`, `prompt "/review the cart"`, `prompt "<my-button>Buy</my-button> is too small"`, `prompt "And test it"`)
+		`subagent: brief "A subagent's task"`, `prompt "Fix this"`, `prompt "/review the cart"`, `prompt "<my-button>Buy</my-button> is too small"`, `prompt "And test it"`)
 }
 
 func TestQueuedPromptsCountOnce(t *testing.T) {
@@ -157,7 +157,7 @@ func TestEchoedSubagentAndGrowingUsage(t *testing.T) {
 		echo(user(``, `"The task"`)), echo(use("1", "Write", `{"file_path":"a","content":"x"}`)), echo(result("1", `"content":"ok"`, `null`)),
 		fmt.Sprintf(response, "opus", 1), fmt.Sprintf(response, "opus", 90), fmt.Sprintf(response, "<synthetic>", 99),
 	)
-	readertest.WantSteps(t, session, `a1: Write ok "/w/a" [write +"x"]`)
+	readertest.WantSteps(t, session, `a1: brief "The task"`, `a1: Write ok "/w/a" [write +"x"]`)
 	if len(session.Usage) != 1 || session.Usage[0].Tokens != (provenance.Tokens{Input: 7, Output: 90}) {
 		t.Errorf("usage = %+v", session.Usage)
 	}

@@ -7,12 +7,13 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/provenance"
 )
 
 // result finishes a call. Detail is an object only after a success, and some
 // subagents' records have none.
-func result(s *state, block, detail lazyjson.Value, b *source.Builder) {
+func result(s *state, record, block, detail lazyjson.Value, b *source.Builder) {
 	content := block.Get("content")
 	outcome := source.Result{
 		Failed: block.Get("is_error").Bool() || detail.Get("interrupted").Bool() ||
@@ -23,7 +24,13 @@ func result(s *state, block, detail lazyjson.Value, b *source.Builder) {
 		firstLine, _, _ := strings.Cut(outcome.Output(), "\n")
 		outcome.ExitCode = source.ExitCodeAfter("Exit code ", firstLine)
 	}
-	call := b.Finish(block.Get("tool_use_id").String(), outcome)
+	id := block.Get("tool_use_id").String()
+	call := b.Finish(id, outcome)
+	// A program that drives Claude Code passes on the person's words bare.
+	if outcome.Failed && record.Get("holdsPersonsWords").Bool() && !strings.HasPrefix(outcome.Output(), "The user ") {
+		toolcall.Refused(b, id, outcome.Output())
+	}
+	toolcall.Ended(b, id, outcome.Output, detail)
 	if call == nil || b.Brief() || !detail.IsObject() {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -34,10 +35,12 @@ func (d decoder) responseItem(item lazyjson.Value) {
 		if d.scriptOutput(id, parts) {
 			return
 		}
-		if call := d.pending(id); call != nil {
+		if call := d.b.Answered(id); call != nil && call.Outcome == provenance.Pending {
 			out := parseOutput(strings.Join(parts, "\n"))
 			d.finish(id, out, out.failed(call))
 		}
+	case "agent_message":
+		d.brief(item)
 	case "web_search_call":
 		query := item.Get("action").Any("query", "url").String()
 		step := d.b.Call(id, "", provenance.Call{Tool: "web_search", Action: provenance.ActionOther, Target: query})
@@ -46,7 +49,10 @@ func (d decoder) responseItem(item lazyjson.Value) {
 }
 
 func (d decoder) startCall(id string, use invocation) {
-	d.b.Call(id, use.fields["justification"], use.call(d.Cwd))
+	step := d.b.Call(id, use.fields["justification"], use.call(d.Cwd))
+	if use.input != "" {
+		toolcall.Started(d.b, step.ID, lazyjson.Parse([]byte(use.input)))
+	}
 	if i := slices.IndexFunc(d.Processes, func(p process) bool { return p.ID == use.fields["session_id"] }); i >= 0 {
 		d.Processes = slices.Clone(d.Processes)
 		d.Processes[i].Poll = id
@@ -86,7 +92,9 @@ func (d decoder) finish(id string, out output, failed bool) {
 // end records how a call ended. A patch among other commands has an outcome of
 // its own, and becomes a call of its own where that differs.
 func (d decoder) end(id string, out output, failed bool) {
-	call := d.b.Finish(id, out.result(failed))
+	result := out.result(failed)
+	call := d.b.Finish(id, result)
+	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
 	if call == nil || call.Action != provenance.ActionCommand || call.Edits == nil {
 		return
 	}
@@ -110,7 +118,7 @@ func (d decoder) fileChange(id string, event lazyjson.Value, applied bool) {
 	if call == nil {
 		return
 	}
-	if call.Edits = edits; call.Action == provenance.ActionEdit {
+	if call.Edits = withEverySection(edits, call.Edits); call.Action == provenance.ActionEdit {
 		call.Target = cmp.Or(call.Target, patch.Target(edits))
 	}
 	d.b.Finish(id, output{text: event.Get("stderr").String() + event.Get("stdout").String()}.result(!applied))

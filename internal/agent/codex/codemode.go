@@ -176,6 +176,7 @@ func (d decoder) failScript(ran script, unanswered []string, out output) {
 	d.completeScript(unanswered[:culprit], output{})
 	d.end(unanswered[culprit], out, true)
 	for _, id := range unanswered[culprit+1:] {
+		d.b.Detach(id, "tasks")
 		d.b.Withdraw(id)
 	}
 }

@@ -27,6 +27,8 @@ type state struct {
 	PerResponse bool  `json:"perResponse,omitempty"` // usage has records of its own
 	TotalTokens int64 `json:"totalTokens,omitempty"`
 
+	Turns source.Rollbacks `json:"turns,omitzero"`
+
 	Scripts   []script  `json:"scripts,omitempty"`
 	Processes []process `json:"processes,omitempty"`
 }
@@ -123,6 +125,8 @@ func (d decoder) event(event lazyjson.Value, ordinal int64) {
 		d.runningTotal(event.Get("info"))
 	case "thread_name_updated":
 		d.b.Title = event.Get("thread_name").String()
+	case "thread_rolled_back":
+		d.Turns.Back(event.Get("num_turns").Int())
 	case "task_complete", "turn_aborted":
 		d.abandonScripts()
 	}
@@ -137,6 +141,8 @@ func (d decoder) item(item lazyjson.Value, ordinal int64) {
 		d.prompt(textID, strings.Join(texts(item.Get("content")), "\n"))
 	case "AgentMessage":
 		d.b.Say(provenance.Message, textID, strings.Join(texts(item.Get("content")), ""))
+	case "Plan":
+		d.b.Say(provenance.Plan, textID, item.Get("text").String())
 	case "Reasoning":
 		thoughts := slices.Concat(texts(item.Get("summary_text")), texts(item.Get("raw_content")))
 		d.b.Say(provenance.Reasoning, textID, strings.Join(thoughts, "\n\n"))
@@ -155,13 +161,15 @@ func (d decoder) item(item lazyjson.Value, ordinal int64) {
 
 func (d decoder) prompt(id, text string) {
 	if d.b.Thread != "" {
-		return // a subagent's task
+		d.b.Instruct(source.Typed(text))
+		return
 	}
 	// Editors put open files and selections before what the person typed.
 	if _, typed, wrapped := strings.Cut(text, "## My request for Codex:"); wrapped {
 		text = typed
 	}
-	d.b.Say(provenance.Prompt, id, text)
+	d.b.Follows = d.Turns.Next()
+	d.b.Hear(id, source.Typed(text))
 	if !d.Prompted {
 		d.Prompted, d.b.Title = true, source.OwnTitle(d.title(d.Thread), text)
 	}

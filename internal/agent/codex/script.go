@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 )
 
 // An invocation is a use of tools.NAME(...) in a script. In code mode the model
@@ -15,6 +17,7 @@ type invocation struct {
 	tool   string
 	text   string            // the argument, if it is a string
 	fields map[string]string // its string fields, if it is an object
+	input  string            // all of it in JSON, if it holds questions or tasks
 }
 
 type tokenKind int
@@ -48,7 +51,11 @@ func invocations(script string) []invocation {
 		case t.text == "const" && s.at(i+2).is("="):
 			s.constants[s.at(i+1).text] = s.stringAt(i + 3)
 		case t.text == "tools" && s.at(i+1).is(".") && s.at(i+3).is("("):
-			found = append(found, invocation{tool: s.at(i + 2).text, text: s.stringAt(i + 4), fields: s.fieldsAt(i + 4)})
+			use := invocation{tool: s.at(i + 2).text, text: s.stringAt(i + 4), fields: s.fieldsAt(i + 4)}
+			if toolcall.Converses(use.tool) {
+				use.input = s.literalAt(i + 4)
+			}
+			found = append(found, use)
 		}
 	}
 	return found

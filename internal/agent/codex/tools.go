@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -26,6 +27,9 @@ func directInvocation(item lazyjson.Value) invocation {
 	use := invocation{tool: item.Get("name").String(), text: item.Get("input").String(), fields: map[string]string{}}
 	if item.Get("type").Is("local_shell_call") {
 		use.tool = "local_shell"
+	}
+	if toolcall.Converses(use.tool) {
+		use.input = string(item.Get("arguments").Embedded().Raw())
 	}
 	for key, value := range item.Any("arguments", "action").Embedded().Fields() {
 		switch {
@@ -94,6 +98,25 @@ func localPath(location string) string {
 		location = parsed.Path
 	}
 	return source.AbsPath("", location)
+}
+
+// withEverySection puts back what a patch asked of a file that it names more
+// than once. Codex logs only the last section's diff.
+func withEverySection(applied, asked []provenance.Edit) (edits []provenance.Edit) {
+	sections := map[string][]provenance.Edit{}
+	for _, edit := range asked {
+		if edit.Op != provenance.OpMove {
+			sections[edit.Path] = append(sections[edit.Path], edit)
+		}
+	}
+	for _, edit := range applied {
+		if all := sections[edit.Path]; len(all) > 1 && edit.Op == provenance.OpPatch {
+			edits = append(edits, all...)
+		} else {
+			edits = append(edits, edit)
+		}
+	}
+	return edits
 }
 
 // appliedEdits converts the changes that Codex logged for a patch, which are in

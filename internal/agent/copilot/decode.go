@@ -6,15 +6,17 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/provenance"
 )
 
 // state is what the decoder remembers about a log's earlier events.
 type state struct {
-	Model       string `json:"model,omitempty"`
-	Cwd         string `json:"cwd,omitempty"`
-	Prompted    bool   `json:"prompted,omitempty"`
-	PerResponse bool   `json:"perResponse,omitempty"` // usage has events of its own
+	Model       string         `json:"model,omitempty"`
+	Cwd         string         `json:"cwd,omitempty"`
+	Prompted    bool           `json:"prompted,omitempty"`
+	PerResponse bool           `json:"perResponse,omitempty"` // usage has events of its own
+	Rewinds     source.Rewinds `json:"rewinds,omitzero"`
 }
 
 // A decoder reads one event.
@@ -42,6 +44,8 @@ func (d decoder) decode(event lazyjson.Value) (known bool) {
 		d.Cwd = cmp.Or(source.AbsPath("", data.Get("cwd").String()), d.Cwd)
 	case "session.title_changed":
 		d.b.Title = data.Get("title").String()
+	case "session.snapshot_rewind":
+		d.Rewinds.Back(data.Get("upToEventId").String())
 	case "user.message":
 		d.prompt(id, data)
 	case "assistant.reasoning":
@@ -51,7 +55,8 @@ func (d decoder) decode(event lazyjson.Value) (known bool) {
 		d.b.Say(provenance.Message, id, data.Get("content").String())
 	case "tool.execution_start":
 		args := data.Get("arguments")
-		d.b.Call(data.Get("toolCallId").String(), args.Get("description").String(), newCall(data.Get("toolName").String(), args, d.Cwd))
+		step := d.b.Call(data.Get("toolCallId").String(), args.Get("description").String(), newCall(data.Get("toolName").String(), args, d.Cwd))
+		toolcall.Started(d.b, step.ID, args)
 	case "tool.execution_complete":
 		d.finish(data)
 	case "session.usage_record":
@@ -71,12 +76,15 @@ func (d decoder) follow(data lazyjson.Value) {
 }
 
 func (d decoder) prompt(id string, message lazyjson.Value) {
-	from := message.Get("source").String()
+	from, text := message.Get("source").String(), source.Typed(message.Get("content").String())
+	if d.b.Thread != "" && (from == "" || strings.HasPrefix(from, "agent")) {
+		d.b.Instruct(text)
+	}
 	if d.b.Thread != "" || from != "" && from != "user" || message.Get("isAutopilotContinuation").Bool() {
 		return
 	}
-	text := message.Get("content").String()
-	d.b.Say(provenance.Prompt, id, text)
+	d.b.Follows = d.Rewinds.Next(id)
+	d.b.Hear(id, text)
 	if !d.Prompted {
 		d.Prompted, d.b.Title = true, source.OwnTitle(d.title(), text)
 	}

@@ -35,7 +35,7 @@ func newCall(tool string, args lazyjson.Value, dir string) provenance.Call {
 
 func (d decoder) finish(data lazyjson.Value) {
 	id := data.Get("toolCallId").String()
-	call := d.b.Lookup(id)
+	call := d.b.Answered(id)
 	if call == nil {
 		return
 	}
@@ -48,6 +48,7 @@ func (d decoder) finish(data lazyjson.Value) {
 		result.ExitCode = trailingExitCode(result.Output())
 	}
 	d.b.Finish(id, result)
+	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
 	markNewFiles(call, data.Get("fileEdits"))
 }
 

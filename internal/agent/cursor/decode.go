@@ -31,9 +31,8 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 		if sent := sentAt(text); sent.After(s.Time) {
 			s.Time = sent
 		}
-		if b.Time = s.Time; b.Thread == "" {
-			b.Say(provenance.Prompt, "", typed(text))
-		}
+		b.Time = s.Time
+		b.Hear("", typed(text))
 		return true
 	}
 	b.Time = s.Time
@@ -41,7 +40,9 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 	for block := range content.Items() {
 		if block.Get("type").Is("tool_use") {
 			description, call := toolcall.Parse(block.Get("name").String(), block.Get("input"), d.dir)
-			b.Release(b.Call("", description, call).ID)
+			id := b.Call("", description, call).ID
+			toolcall.Started(b, id, block.Get("input"))
+			b.Release(id)
 		}
 	}
 	return true

@@ -16,8 +16,9 @@ type state struct {
 	Started bool `json:"started,omitempty"` // a message has been read
 	// Copying is set while compaction repeats, under new ids, the messages that
 	// it keeps.
-	Copying    bool   `json:"copying,omitempty"`
-	LastPrompt string `json:"lastPrompt,omitempty"` // its id, until it is answered
+	Copying    bool           `json:"copying,omitempty"`
+	LastPrompt string         `json:"lastPrompt,omitempty"` // its id, until it is answered
+	Rewinds    source.Rewinds `json:"rewinds,omitzero"`
 }
 
 // A decoder reads one record of the journal. Records that take messages out of
@@ -40,6 +41,9 @@ func (d decoder) decode(record lazyjson.Value) (known bool) {
 		d.metadata(record.Get("$set"))
 	case record.Any("$patch", "$rewindTo").Exists():
 		d.Copying = false
+		if to := record.Get("$rewindTo"); to.IsString() {
+			d.Rewinds.Back(to.String())
+		}
 	default:
 		return false
 	}
@@ -79,12 +83,14 @@ func (d decoder) message(message lazyjson.Value) (known bool) {
 }
 
 func (d decoder) user(id string, message lazyjson.Value) {
-	text := typedText(message.Any("displayContent", "content"))
-	if strings.Contains(text, "<state_snapshot>") && strings.HasSuffix(strings.TrimSpace(text), "</state_snapshot>") {
+	content := message.Any("displayContent", "content")
+	text, whole := typedText(content), strings.TrimSpace(strings.Join(texts(content), "\n"))
+	if strings.Contains(whole, "<state_snapshot>") && strings.HasSuffix(whole, "</state_snapshot>") {
 		d.Copying = true
 	}
-	if !d.Copying && d.b.Thread == "" && text != "" {
-		d.b.Say(provenance.Prompt, id, text)
+	if !d.Copying && text != "" {
+		d.b.Follows = d.Rewinds.Next(id)
+		d.b.Hear(id, text)
 		d.Started, d.LastPrompt = true, id
 	}
 }
@@ -95,7 +101,7 @@ func typedText(content lazyjson.Value) string {
 	for _, text := range texts(content) {
 		text, _, attached := strings.Cut(text, "--- Content from referenced files ---")
 		text, _, _ = strings.Cut(text, "<hook_context>")
-		if text = strings.TrimSpace(text); text != "" && !isInjected(text) {
+		if text = source.Typed(text); text != "" && !isInjected(text) {
 			typed = append(typed, text)
 		}
 		if attached {

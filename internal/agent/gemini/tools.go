@@ -16,6 +16,7 @@ func (d decoder) toolCall(logged lazyjson.Value) {
 	args, status := logged.Get("args"), logged.Get("status")
 	description := args.Any("description", "instruction").String()
 	id := d.b.Call(logged.Get("id").String(), description, newCall(logged.Get("name").String(), args, d.dir)).ID
+	toolcall.Started(d.b, id, args)
 	if !status.Is("success") && !status.Is("error") && !status.Is("cancelled") {
 		return
 	}
@@ -33,6 +34,7 @@ func (d decoder) toolCall(logged lazyjson.Value) {
 		call.Target = call.Edits[0].Path
 	}
 	d.b.Finish(id, result)
+	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
 }
 
 func newCall(tool string, args lazyjson.Value, dir string) provenance.Call {

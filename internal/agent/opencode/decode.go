@@ -72,17 +72,18 @@ type parsedPart struct {
 }
 
 func (d *decoder) prompt(id string, parts []parsedPart) {
-	if d.session.Parent != "" {
-		return // a subagent's task
-	}
 	var typed []string
 	for _, p := range parts {
 		d.personActs = d.personActs || p.Get("synthetic").Bool() && p.Get("text").Is(ranByPerson)
 		if p.Get("type").Is("text") && !p.Get("synthetic").Bool() && !p.Get("ignored").Bool() {
-			typed = append(typed, unquoted(p.Get("text").String()))
+			typed = append(typed, source.Typed(unquoted(p.Get("text").String())))
 		}
 	}
-	d.b.Say(provenance.Prompt, id, strings.Join(typed, "\n"))
+	if text := strings.Join(typed, "\n"); d.session.Parent != "" {
+		d.b.Instruct(text)
+	} else {
+		d.b.Hear(id, text)
+	}
 }
 
 // unquoted undoes the quoting that "opencode run" gives to an argument with a

@@ -75,6 +75,7 @@ func TestFiles(t *testing.T) {
 	}
 	thread := logs[0].Thread + ": "
 	readertest.WantSteps(t, subagent,
+		thread+`brief "README-TASK: add a Discounts section to README.md."`,
 		thread+`read ok "/home/dev/shop/README.md"`,
 		thread+`edit ok "/home/dev/shop/README.md" [replace -"A tiny cart.\n" +"A tiny cart.\n\n## Discounts\nCall discounted_total(items, perc"(66 bytes)`+
 			` before "# Shop\n\nA tiny cart.\n" @1,1 " # Shop\n \n A tiny cart.\n+\n+## Discounts\n+Call discounted_tot"(79 bytes)]`,

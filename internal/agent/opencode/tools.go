@@ -27,6 +27,7 @@ func (d *decoder) tool(p parsedPart, dir string) *provenance.Call {
 		d.b.Time = started
 	}
 	call := d.b.Call(id, input.Get("description").String(), newCall(p.Get("tool").String(), input, dir)).Call
+	toolcall.Started(d.b, id, input)
 	if call == nil || !status.Is("completed") && !status.Is("error") {
 		return call
 	}
@@ -38,6 +39,7 @@ func (d *decoder) tool(p parsedPart, dir string) *provenance.Call {
 		Ended:    state.Get("time", "end").Time(),
 		Output:   state.Any("error", "output").String,
 	})
+	toolcall.Ended(d.b, id, state.Any("error", "output").String, metadata)
 	if call.Outcome == provenance.Succeeded && len(call.Edits) == 1 {
 		addEffect(&call.Edits[0], metadata)
 	}

@@ -38,9 +38,9 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 	}
 	switch string(kind.Word()) {
 	case "user":
-		if b.Thread == "" && fromPerson(record) {
+		if fromPerson(record) {
 			b.Follows = record.Get("parentUuid").String()
-			b.Say(provenance.Prompt, record.Get("uuid").String(), source.Typed(source.Text(parts)))
+			b.Hear(record.Get("uuid").String(), source.Typed(source.Text(parts)))
 		}
 	case "assistant":
 		b.Model = cmp.Or(record.Get("model").String(), d.model)
@@ -78,7 +78,7 @@ func response(s *state, record lazyjson.Value, b *source.Builder) {
 	for part := range parts.Items() {
 		if use := part.Get("functionCall"); use.IsObject() {
 			description, call := toolcall.Parse(use.Get("name").String(), use.Get("args"), s.Dir)
-			b.Call(use.Get("id").String(), description, call)
+			toolcall.Started(b, b.Call(use.Get("id").String(), description, call).ID, use.Get("args"))
 		}
 	}
 	b.Use(provenance.Usage{ID: uuid, Tokens: tokens(record.Get("usageMetadata"))})
@@ -97,7 +97,7 @@ func tokens(usage lazyjson.Value) provenance.Tokens {
 // result finishes a call. A subagent's have no status and no display.
 func result(response, detail lazyjson.Value, b *source.Builder) {
 	id := cmp.Or(response.Get("id").String(), detail.Get("callId").String())
-	call := b.Lookup(id)
+	call := b.Answered(id)
 	if call == nil || !response.IsObject() {
 		return
 	}
@@ -116,6 +116,7 @@ func result(response, detail lazyjson.Value, b *source.Builder) {
 		}
 	}
 	b.Finish(id, outcome)
+	toolcall.Ended(b, id, outcome.Output, display)
 	if call.Action == provenance.ActionEdit && call.Outcome == provenance.Succeeded {
 		addEffect(&call.Edits[0], display)
 	}

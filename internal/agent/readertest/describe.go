@@ -30,6 +30,9 @@ func outline(step provenance.Step) string {
 		words = append(words, step.Thread+":")
 	}
 	call := step.Call
+	if step.Kind == provenance.Tasks {
+		return strings.Join(append(words, fmt.Sprint("tasks ", step.Items)), " ")
+	}
 	if call == nil {
 		return strings.Join(append(words, string(step.Kind), quote(step.Text)), " ")
 	}

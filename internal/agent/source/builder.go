@@ -44,6 +44,8 @@ type Builder struct {
 	ids       callIDs
 	renamed   map[string]string // from a logged id to the latest call that had it
 	awaited   map[string]awaitedCall
+	inputs    map[string][]byte
+	early     earlyResults
 	size      int
 	prompts   int
 
@@ -61,6 +63,7 @@ func (b *Builder) Say(kind provenance.StepKind, id, text string) {
 		return
 	}
 	if _, seen := b.stepIndex[id]; kind == provenance.Prompt && !seen {
+		b.early.until = 0
 		if b.prompts++; !b.midLine && len(b.touched) == 0 && len(b.steps) > 0 && b.canEnd() {
 			b.beforePrompt()
 		}
@@ -90,6 +93,7 @@ func (b *Builder) Call(id, description string, call provenance.Call) *provenance
 		call.Outcome = provenance.Pending
 		step.Text, step.Call = description, &call
 		b.awaited[step.ID] = awaitedCall{}
+		b.early.called(id)
 	}
 	return step
 }
@@ -107,10 +111,10 @@ func (b *Builder) Lookup(id string) *provenance.Call {
 	return b.steps[i].Call
 }
 
-// Finish gives a call its result, and returns it as [Builder.Lookup] does. The
+// Finish gives a call its result, and returns it as [Builder.Answered] does. The
 // call ends at the builder's Time unless the result says otherwise.
 func (b *Builder) Finish(id string, result Result) *provenance.Call {
-	call := b.Lookup(id)
+	call := b.Answered(id)
 	if call != nil {
 		result.Ended = cmp.Or(result.Ended, b.Time)
 		if b.log.Brief && !result.Failed && result.ExitCode == 0 {
@@ -123,9 +127,9 @@ func (b *Builder) Finish(id string, result Result) *provenance.Call {
 	return call
 }
 
-// KeepShown gives a finished call the text of the files that it showed, if that was asked for.
+// KeepShown gives a finished call the text that it showed, if that was asked for.
 func (b *Builder) KeepShown(call *provenance.Call, result Result) {
-	if b.log.Reads && result.Output != nil && showsFiles(call) {
+	if b.log.Reads && result.Output != nil && showedMore(call) {
 		call.Shown = clip(result.Output(), shownOutput)
 	}
 }
@@ -166,6 +170,8 @@ func (b *Builder) Discard() {
 	clear(b.useIndex)
 	clear(b.awaited)
 	clear(b.renamed)
+	clear(b.inputs)
+	clear(b.early.held)
 }
 
 // Brief reports whether the caller can do without details: see [Log].
@@ -192,7 +198,7 @@ func (b *Builder) ReadHeader(record lazyjson.Value, dir *string) {
 func (b *Builder) prepare() {
 	if b.stepIndex == nil {
 		b.stepIndex, b.useIndex, b.awaited = map[string]int{}, map[string]int{}, map[string]awaitedCall{}
-		b.renamed = map[string]string{}
+		b.renamed, b.inputs, b.early.held = map[string]string{}, map[string][]byte{}, map[string][]byte{}
 	}
 }
 

@@ -50,18 +50,9 @@ func (r Result) Apply(call *provenance.Call) {
 	call.Output = clip(output, limit)
 }
 
-// showsFiles reports whether a call printed files, of which its Output lacks some.
-func showsFiles(call *provenance.Call) bool {
-	if call.Action != provenance.ActionCommand || !strings.Contains(call.Output, clipMark) {
-		return call.Action == provenance.ActionRead && call.Outcome == provenance.Succeeded
-	}
-	for word := range strings.FieldsSeq(call.Target) {
-		switch word {
-		case "cat", "sed", "nl", "head", "tail", "bat", "diff", "Get-Content":
-			return true
-		}
-	}
-	return false
+// showedMore reports whether a call showed text of which its Output lacks some.
+func showedMore(call *provenance.Call) bool {
+	return call.Action == provenance.ActionRead && call.Outcome == provenance.Succeeded || strings.Contains(call.Output, clipMark)
 }
 
 // ExitCodeAfter returns the number that follows the last label in output, or 0.

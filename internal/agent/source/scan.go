@@ -91,7 +91,7 @@ func (s *scanner[State]) resume() error {
 }
 
 func (s *scanner[State]) readLines() error {
-	records := splitter{emit: s.record}
+	records := splitter{emit: func(record lazyjson.Value) { s.builder.early.each(record, s.record) }}
 	for !s.stopped {
 		s.before = checkpoint[State]{s.builder.Header, s.builder.ids, s.builder.line, s.state}
 		next, size, err := s.lines.peek()

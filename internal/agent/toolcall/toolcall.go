@@ -1,5 +1,5 @@
-// Package toolcall understands the file and shell tools that many agents have
-// in common under slightly different names.
+// Package toolcall understands the tools that many agents have in common under
+// slightly different names: for files and the shell, and for plans, questions and tasks.
 package toolcall
 
 import (
@@ -18,7 +18,7 @@ import (
 func Parse(tool string, input lazyjson.Value, dir string) (description string, call provenance.Call) {
 	call = provenance.Call{Tool: wording.OneLine(tool), Action: provenance.ActionOther, Dir: dir}
 	path := source.AbsPath(dir, input.Any("file_path", "path", "absolute_path", "notebook_path", "target_file").String())
-	switch name := strings.ToLower(strings.ReplaceAll(call.Tool, "_", "")); name {
+	switch name := plainName(call.Tool); name {
 	case "bash", "shell", "powershell", "runshellcommand", "runterminalcmd", "executecommand":
 		call.Action, call.Target = provenance.ActionCommand, input.Any("command", "cmd").String()
 		call.Dir = cmp.Or(source.AbsPath(dir, input.Any("working_directory", "directory", "cwd").String()), dir)
@@ -39,6 +39,8 @@ func Parse(tool string, input lazyjson.Value, dir string) (description string, c
 	}
 	return input.Get("description").String(), call
 }
+
+func plainName(tool string) string { return strings.ToLower(strings.ReplaceAll(tool, "_", "")) }
 
 func edits(name string, input lazyjson.Value, path, dir string) []provenance.Edit {
 	if name == "applypatch" {

@@ -110,8 +110,8 @@ func message(record lazyjson.Value, b *source.Builder) {
 	switch role := record.Get("role"); {
 	case role.Is("assistant"):
 		b.Say(provenance.Message, stepID(record), source.Text(record.Get("content")))
-	case role.Is("user") && b.Thread == "":
-		b.Say(provenance.Prompt, stepID(record), typed(record.Get("content")))
+	case role.Is("user"):
+		b.Hear(stepID(record), typed(record.Get("content")))
 	}
 }
 
@@ -127,11 +127,13 @@ func typed(content lazyjson.Value) string {
 
 func (d decoder) call(s *state, record lazyjson.Value, b *source.Builder) {
 	const maxWaiting = 32
-	description, call := toolcall.Parse(record.Get("name").String(), record.Get("arguments").Embedded(), s.Dir)
+	input := record.Get("arguments").Embedded()
+	description, call := toolcall.Parse(record.Get("name").String(), input, s.Dir)
 	d.useBackups(s, &call)
-	step := b.Call(record.Get("callId").String(), description, call)
+	id := b.Call(record.Get("callId").String(), description, call).ID
+	toolcall.Started(b, id, input)
 	recent := s.Waiting[max(0, len(s.Waiting)-maxWaiting):]
-	s.Waiting = append(recent[:len(recent):len(recent)], openCall{record.Get("id").String(), step.ID, b.Time.UnixMilli()})
+	s.Waiting = append(recent[:len(recent):len(recent)], openCall{record.Get("id").String(), id, b.Time.UnixMilli()})
 }
 
 // result finishes a call. Its status is "completed" even after a failure, and
@@ -146,7 +148,7 @@ func result(s *state, record lazyjson.Value, b *source.Builder) {
 		Output:   func() string { return cmp.Or(source.Text(record.Get("output")), detail.Get("error").String()) },
 	}
 	id := s.answered(record)
-	if call := b.Lookup(id); call != nil {
+	if call := b.Answered(id); call != nil {
 		if call.Action == provenance.ActionCommand {
 			// The output starts by repeating the command.
 			output := strings.TrimPrefix(outcome.Output(), "Command: "+call.Target+"\n")
@@ -161,6 +163,7 @@ func result(s *state, record lazyjson.Value, b *source.Builder) {
 		outcome.Apply(call)
 		b.KeepShown(call, outcome)
 		b.Release(id)
+		toolcall.Ended(b, id, outcome.Output, raw)
 	}
 }
 

@@ -30,7 +30,7 @@ import (
 var schema string
 
 // revision goes up when the same logs would give other rows.
-const revision = "1"
+const revision = "2"
 
 // A Source says whose sessions to index.
 type Source struct {

@@ -146,12 +146,18 @@ func (d decoder) queueOperation(s *state, record lazyjson.Value, b *source.Build
 		b.Time = record.Get("timestamp").Time()
 		// The scan reports any trouble with the file.
 		_, _ = source.SniffAt(d.path, s.Queue[0], func(enqueued lazyjson.Value) bool {
-			// The program queues its own notices too, with nothing to mark them but their form.
-			if content := enqueued.Get("content"); !content.Embedded().IsObject() {
+			if content := enqueued.Get("content"); !forProgram(content) {
 				prompt("", content, b)
 			}
 			return true
 		})
 		s.Queue = s.Queue[1:]
 	}
+}
+
+// forProgram reports whether an entry of the queue is a notice or a slash command.
+// Only their form marks them, and a command for the model is logged when it runs.
+func forProgram(entry lazyjson.Value) bool {
+	word, _, _ := strings.Cut(entry.String(), " ")
+	return strings.LastIndexByte(word, '/') == 0 || entry.Embedded().IsObject()
 }

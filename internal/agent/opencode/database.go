@@ -3,6 +3,7 @@ package opencode
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -92,9 +93,13 @@ func (d *database) query(text string, argument any, visit func(), columns ...any
 
 func (d *database) sessions(condition string, argument any) (found []session, err error) {
 	var s session
+	var revert []byte
 	err = d.query(
-		`SELECT id, coalesce(parent_id, ''), directory, title, version, time_created FROM session WHERE `+condition, argument,
-		func() { found = append(found, s) }, &s.ID, &s.Parent, &s.Directory, &s.Title, &s.Version, &s.Time.Created)
+		`SELECT id, coalesce(parent_id, ''), directory, title, version, time_created, revert FROM session WHERE `+condition, argument,
+		func() {
+			found = append(found, s)
+			_ = json.Unmarshal(revert, &found[len(found)-1].Revert) // most sessions have none
+		}, &s.ID, &s.Parent, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &revert)
 	return found, err
 }
 

@@ -168,3 +168,11 @@ func TestUnknownOrBrokenDatabaseIsNamed(t *testing.T) {
 		t.Errorf("with junk: error %v", err)
 	}
 }
+
+func TestTurnsThatWereUndoneAreLeftOut(t *testing.T) {
+	r := start(t)
+	r.put(1, user, text("Add tax"))
+	r.put(2, user, text("Wrong window"))
+	r.exec(`UPDATE session SET revert = '{"messageID":"2"}'`)
+	readertest.WantSteps(t, r.read(), `prompt "Add tax"`)
+}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +35,11 @@ type session struct {
 	Time      struct {
 		Created int64 `json:"created"`
 	} `json:"time"`
+	// Revert names the first message that was undone. The next prompt deletes them.
+	Revert struct {
+		Message string `json:"messageID"`
+		Part    string `json:"partID"` // set if the message's start stands
+	} `json:"revert,omitzero"`
 }
 
 // A messageRef names a message. Messages are changed in place, and its stamp
@@ -84,6 +90,9 @@ func withSession(log source.Log, use func(store, session, []messageRef) error) (
 	refs, err := from.messages(s.ID)
 	if err != nil {
 		return err
+	}
+	if undone := slices.IndexFunc(refs, func(ref messageRef) bool { return ref.id == s.Revert.Message }); undone >= 0 && s.Revert.Part == "" {
+		refs = refs[:undone]
 	}
 	return use(from, s, refs)
 }

@@ -87,6 +87,7 @@ func TestServer(t *testing.T) {
 	unnoted := agentsim.New(s.Home, s.Home, "only-in-a-log")
 	unnoted.Prompt("private")
 	root := strings.TrimSuffix(s.serve(), "/")
+	host := root[:strings.LastIndex(root, "/")]
 
 	t.Run("pages", func(t *testing.T) {
 		pages := crawl(t, root+"/", root+"/search?q="+url.QueryEscape("lib/x.py:90: KeyError: 'tax'"), root+"/earlier/cart.py?line=2")
@@ -148,8 +149,22 @@ func TestServer(t *testing.T) {
 		}
 	})
 
+	t.Run("other users", func(t *testing.T) {
+		other, err := url.Parse(s.serve())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, start := range []string{host, host + strings.TrimSuffix(other.Path, "/"), root[:len(root)-1]} {
+			for _, page := range []string{"/", "/files", "/blame/cart.py", "/commit/HEAD~", "/pane/HEAD~", "/session?id=session-1", "/search?q=total"} {
+				if response, body := fetch(t, http.MethodGet, start+page, nil); response.StatusCode != http.StatusForbidden || !strings.Contains(body, "address that it printed") {
+					t.Errorf("%s: %s: %.200s", start+page, response.Status, body)
+				}
+			}
+		}
+	})
+
 	t.Run("port in use", func(t *testing.T) {
-		out, err := s.command("web", "--port", root[strings.LastIndex(root, ":")+1:]).CombinedOutput()
+		out, err := s.command("web", "--port", host[strings.LastIndex(host, ":")+1:]).CombinedOutput()
 		if err == nil || !strings.Contains(string(out), "hint: ctx web --port 0") {
 			t.Errorf("got %q, %v", out, err)
 		}

@@ -88,17 +88,17 @@ func (a *App) servePages(ctx context.Context, l lookup, args []string, options w
 		return err
 	}
 	defer listener.Close()
-	address := "http://" + listener.Addr().String() + start
-	if err := a.printAddress(address, options.asJSON); err != nil {
+	host, server := "http://"+listener.Addr().String(), web.NewServer(l.repo, l.cfg, start)
+	if err := a.printAddress(host+server.First, options.asJSON); err != nil {
 		return err
 	}
-	a.say("serving on loopback; Ctrl-C stops")
+	a.say("serving on loopback, to whoever has this address; Ctrl-C stops")
 	if !options.noOpen && terminal.Is(a.Stdout) {
-		if err := web.OpenBrowser(a.Env, address); err != nil {
+		if err := web.OpenBrowser(a.Env, host+server.Ticket); err != nil {
 			a.report(hint.Wrap(fmt.Errorf("cannot open a browser: %w", err), "open the address yourself, or set BROWSER"))
 		}
 	}
-	return web.Serve(ctx, listener, web.Handler(l.repo, l.cfg))
+	return web.Serve(ctx, listener, server)
 }
 
 func (a *App) printAddress(address string, asJSON bool) error {

@@ -18,15 +18,19 @@ import (
 )
 
 // served is the addresses of the server.
-type served struct{}
+type served struct{ key accessKey }
 
-func (served) Section(name string) string { return "/" + strings.TrimPrefix(name, "history") }
-func (served) Asset(name string) string   { return "/assets/" + name }
-func (served) Commit(id string) string    { return CommitAddress(id) }
-func (served) Pane(commit string) string  { return "/pane/" + commit }
-func (served) Session(id string) string   { return SessionAddress(id) }
+func (s served) Section(name string) string {
+	return s.key.to("/" + strings.TrimPrefix(name, "history"))
+}
+func (s served) Asset(name string) string  { return s.key.to("/assets/" + name) }
+func (s served) Commit(id string) string   { return s.key.to(CommitAddress(id)) }
+func (s served) Pane(commit string) string { return s.key.to("/pane/" + commit) }
+func (s served) Session(id string) string  { return s.key.to(SessionAddress(id)) }
 
-func (served) Blame(commit, path string, line int) string { return BlameAddress(commit, path, line) }
+func (s served) Blame(commit, path string, line int) string {
+	return s.key.to(BlameAddress(commit, path, line))
+}
 
 // CommitAddress returns the server's address for a commit.
 func CommitAddress(id string) string { return "/commit/" + id }
@@ -62,8 +66,8 @@ func address(path string, parameters ...string) string {
 	return (&url.URL{Path: path, RawQuery: values.Encode()}).String()
 }
 
-func notFound(r *http.Request) (page, error) {
-	return page{}, hint.Wrap(fmt.Errorf("there is no page %s", r.URL.Path), "start from the history or the files")
+func (s *server) notFound(r *http.Request) (page, error) {
+	return page{}, hint.Wrap(fmt.Errorf("there is no page %s", strings.TrimPrefix(r.URL.Path, string(s.key))), "start from the history or the files")
 }
 
 // limitOf returns how many items a list is asked to have.
@@ -93,7 +97,7 @@ func (s *server) history(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	older := address("/", "rev", revisions, "path", path, "n", strconv.Itoa(2*options.Limit)) + "#row-" + strconv.Itoa(options.Limit)
+	older := address(s.key.to("/"), "rev", revisions, "path", path, "n", strconv.Itoa(2*options.Limit)) + "#row-" + strconv.Itoa(options.Limit)
 	return historyPage(log, strings.TrimSpace(revisions+" "+path), older), nil
 }
 
@@ -142,9 +146,9 @@ func (s *server) search(r *http.Request) (page, error) {
 	if err != nil {
 		return p, err
 	}
-	view := searchView{Result: result, Kind: search.Kind(name), Longer: address("/search", "q", text, "kind", name, "n", strconv.Itoa(4*options.Limit))}
+	view := searchView{Result: result, Kind: search.Kind(name), Longer: address(s.key.to("/search"), "q", text, "kind", name, "n", strconv.Itoa(4*options.Limit))}
 	for _, kind := range append([]search.Kind{""}, search.Kinds...) {
-		view.Filters = append(view.Filters, searchFilter{kind, address("/search", "q", text, "kind", string(kind))})
+		view.Filters = append(view.Filters, searchFilter{kind, address(s.key.to("/search"), "q", text, "kind", string(kind))})
 	}
 	p.Caveats, p.View = result.Caveats, view
 	return p, nil
@@ -174,7 +178,7 @@ func (s *server) blame(r *http.Request) (page, error) {
 	}
 	p, view, err := s.blamePage(r.Context(), at.Revision, at.Path)
 	if err == nil {
-		view.History, view.Earlier = HistoryAddress([]string{at.Revision}, at.Path), address("/earlier/"+at.Path, "rev", at.Revision)
+		view.History, view.Earlier = s.key.to(HistoryAddress([]string{at.Revision}, at.Path)), address(s.key.to("/earlier/"+at.Path), "rev", at.Revision)
 	}
 	return p, err
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/git-ctx/ctx/internal/search"
 )
 
-// DefaultPort is tried first, so that links keep working from one run to the next.
+// DefaultPort is tried first, so that a tunnel keeps working from one run to the next.
 const DefaultPort = 7428
 
 // Listen opens a port on loopback. Port 0 is any that is free.
@@ -40,14 +40,24 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	return nil
 }
 
+// A Server answers for the pages of a repository. Each request reads it afresh.
+type Server struct {
+	http.Handler
+	First  string // the path of the first page, with the key
+	Ticket string // a path that leads there once
+}
+
 type server struct {
 	*site
 	index *search.Index
+	key   accessKey
 }
 
-// Handler returns the pages of a repository. Each request reads it afresh.
-func Handler(repo *git.Repo, cfg config.Config) http.Handler {
-	s := &server{newSite(repo, cfg, served{}), search.New(repo, cfg)}
+// NewServer returns a server with a new key. The first page's address is one that a
+// function such as [CommitAddress] returns.
+func NewServer(repo *git.Repo, cfg config.Config, first string) Server {
+	key := newKey()
+	s := &server{newSite(repo, cfg, served{key}), search.New(repo, cfg), key}
 	mux := http.NewServeMux()
 	for pattern, route := range map[string]route{
 		"/{$}":               s.history,
@@ -58,17 +68,18 @@ func Handler(repo *git.Repo, cfg config.Config) http.Handler {
 		"/commit/{rev...}":   s.commit,
 		"/pane/{rev}":        s.pane,
 		"/session":           s.session,
-		"/":                  notFound,
+		"/":                  s.notFound,
 	} {
-		mux.Handle("GET "+pattern, s.handle(route))
+		mux.Handle("GET "+key.to(pattern), s.handle(route))
 	}
-	mux.Handle("GET /assets/{name}", http.FileServerFS(embedded))
-	return guard(mux, trustedUsers(repo.CommonDir))
+	mux.Handle("GET "+key.to("/assets/{name}"), http.StripPrefix(string(key), http.FileServerFS(embedded)))
+	once := &ticket{key: newKey(), page: key.to(first)}
+	return Server{guard(mux, key, once), once.page, string(once.key)}
 }
 
 // guard keeps other users and other sites out. A site's name that resolves to loopback fails the
 // check of the host, and their pages may link to ours but load nothing from here.
-func guard(next http.Handler, trusted []int) http.Handler {
+func guard(next http.Handler, key accessKey, once *ticket) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy+"; frame-ancestors 'none'")
@@ -78,14 +89,14 @@ func guard(next http.Handler, trusted []int) http.Handler {
 		header.Set("Referrer-Policy", "no-referrer")
 		header.Set("Cache-Control", "no-store") // forgotten text must not live on in the browser
 		switch {
-		case isFromAnotherUser(r, trusted):
-			http.Error(w, "ctx web answers only the user who started it and the repository's owner; ctx web --out DIR writes pages for others", http.StatusForbidden)
 		case !isLoopback(r.Host):
 			http.Error(w, "ctx web answers only to localhost and 127.0.0.1", http.StatusForbidden)
 		case strings.HasSuffix(r.Header.Get("Sec-Fetch-Site"), "-site") && r.Header.Get("Sec-Fetch-Dest") != "document":
 			http.Error(w, "ctx web does not answer other sites", http.StatusForbidden)
-		default:
+		case key.opens(r.URL.Path):
 			next.ServeHTTP(w, r)
+		case !once.redeem(w, r):
+			http.Error(w, "ctx web answers only under the address that it printed, which is new at each start", http.StatusForbidden)
 		}
 	})
 }

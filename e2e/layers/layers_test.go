@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"notes", "agent", "redact"},
 	{"notetree", "journal"},
 	{"provenance", "git"},
-	{"hint", "environ", "disk", "wording", "testcommand", "shellsyntax"},
+	{"hint", "environ", "disk", "wording", "testcommand", "shellsyntax", "plaintext"},
 }
 
 var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench"}

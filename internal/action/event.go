@@ -1,10 +1,11 @@
 package action
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
+
+	"github.com/git-ctx/ctx/internal/plaintext"
 )
 
 // An event is the little that is taken from a payload. All else comes from the
@@ -30,7 +31,8 @@ func readEvent(path string) (event, error) {
 	var e event
 	data, err := os.ReadFile(path)
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
+		data, _ = plaintext.Decode(data) // a stray byte in a title is no reason to stop
+		err = json.Unmarshal(data, &e)
 	}
 	if err != nil {
 		return e, fmt.Errorf("cannot read the event at GITHUB_EVENT_PATH: %w", err)

@@ -11,9 +11,9 @@ import (
 // time that its head names.
 type Transcript = generic.Transcript
 
-// ParseMarkdown returns the transcripts in a file in the Markdown step form.
-// Any other text has none.
-func ParseMarkdown(data []byte) []Transcript { return generic.ParseMarkdown(data) }
+// ParseMarkdown returns the transcripts in a decoded file in the Markdown step
+// form. Any other text has none.
+func ParseMarkdown(text []byte) []Transcript { return generic.ParseMarkdown(text) }
 
 // WriteMarkdown writes a transcript in the Markdown step form.
 func WriteMarkdown(w io.Writer, transcript Transcript) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/plaintext"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/wording"
 )
@@ -80,6 +81,9 @@ func (a *App) runAttach(ctx context.Context, revision, source string, asJSON boo
 }
 
 func withKnownForms(err error) error {
+	if errors.Is(err, plaintext.ErrNotUTF8) {
+		return hint.Wrap(err, "save the file as UTF-8, and attach it again")
+	}
 	if !errors.Is(err, agent.ErrUnknownLayout) {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/plaintext"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -70,7 +71,8 @@ const unknownModel = "unknown"
 // Parse reads a note. Real ones often break the schema, so it skips what makes no
 // sense, and returns an empty log for anything that is no such note.
 func Parse(data []byte) Log {
-	text := "\n" + strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	data, _ = plaintext.Decode(data) // a path may be in any encoding
+	text := "\n" + strings.ReplaceAll(string(data), "\r\n", "\n")
 	attestations, rest, _ := strings.Cut(text, "\n"+divider+"\n")
 	var meta metadata
 	// After git has joined two notes, there is more than one object, and no telling whose lines are right.

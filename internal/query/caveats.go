@@ -25,6 +25,9 @@ func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
 	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Damaged() > 0 }); i >= 0 {
 		caveats = append(caveats, damagedNote(commits[i]))
 	}
+	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.refused != nil }); i >= 0 {
+		caveats = append(caveats, commits[i].refused)
+	}
 	if recovered := recoveredNotes(commits); recovered != nil {
 		caveats = append(caveats, recovered)
 	}
@@ -45,6 +48,9 @@ func (q *Query) NoNotes() error {
 
 // WhyNoTranscript returns the negative answer for a commit that has no sessions.
 func (q *Query) WhyNoTranscript(ctx context.Context, commit *Commit) error {
+	if commit.refused != nil {
+		return hint.Negative(commit.refused)
+	}
 	return hint.Negative(q.whyNoTranscript(ctx, commit))
 }
 

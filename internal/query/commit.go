@@ -19,7 +19,8 @@ type Commit struct {
 	// blamed lines.
 	Files []File
 
-	shallow  bool // a shallow clone's history ends here, so it seems to add every line
+	shallow  bool  // a shallow clone's history ends here, so it seems to add every line
+	refused  error // why a transcript of it was not read
 	claims   []provenance.Claim
 	sessions func() []provenance.Session
 }

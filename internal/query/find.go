@@ -65,7 +65,8 @@ func (q *Query) findTranscripts(ctx context.Context, commits []*Commit) error {
 	}
 	matches, err := transcripts.Find(ctx, q.repo, headers)
 	for _, commit := range commits {
-		if match := matches[commit.ID]; match.Guessed {
+		match := matches[commit.ID]
+		if commit.refused = match.Refused; match.Guessed {
 			commit.setNote(match.Note, LinkGuess)
 		} else if match.Note != nil {
 			commit.setNote(match.Note, LinkTranscript)

@@ -14,6 +14,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/plaintext"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -72,7 +73,8 @@ func CopyLog(out io.Writer, log agent.Log) error {
 	}
 	defer file.Close()
 	content := bufio.NewReader(file)
-	if start, _ := content.Peek(64); bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte("{")) {
+	start, _ := content.Peek(64)
+	if start, _ = plaintext.Decode(start); bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
 		_, err := content.WriteTo(out)
 		return err
 	}

@@ -3,7 +3,9 @@
 package transcripts
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +14,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/plaintext"
 	"github.com/git-ctx/ctx/notes"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -25,6 +29,7 @@ type mention struct {
 	time    time.Time
 	session provenance.Session
 	commit  git.Commit // zero if the prefix names no one commit
+	refused error      // why there is no session
 }
 
 // All returns, by commit, all that the transcripts say.
@@ -37,7 +42,9 @@ func All(ctx context.Context, repo *git.Repo) (map[string]*notes.Note, error) {
 	found := map[string]*notes.Note{}
 	for _, byCommit := range []map[string][]mention{guessed, named} {
 		for commit, mentions := range byCommit {
-			found[commit] = noteOf(mentions)
+			if note := matchOf(mentions, false).Note; note != nil {
+				found[commit] = note
+			}
 		}
 	}
 	return found, err
@@ -62,8 +69,9 @@ func findMentions(ctx context.Context, repo *git.Repo) (all []mention, named map
 
 // A Match is the transcripts of one commit.
 type Match struct {
-	Note    *notes.Note
-	Guessed bool // they name a commit that is lost, and its time fits this one
+	Note    *notes.Note // nil if all were refused
+	Refused error       // names a file that cannot be read as text
+	Guessed bool        // they name a commit that is lost, and its time fits this one
 }
 
 // Find returns, by commit, the transcripts that name these commits, or that named
@@ -79,20 +87,25 @@ func Find(ctx context.Context, repo *git.Repo, commits []git.Commit) (map[string
 	matches := map[string]Match{}
 	for _, commit := range commits {
 		if found := named[commit.ID]; found != nil {
-			matches[commit.ID] = Match{noteOf(found), false}
+			matches[commit.ID] = matchOf(found, false)
 		} else if found := guessed[commit.ID]; found != nil {
-			matches[commit.ID] = Match{noteOf(found), true}
+			matches[commit.ID] = matchOf(found, true)
 		}
 	}
 	return matches, err
 }
 
-func noteOf(mentions []mention) *notes.Note {
-	note := &notes.Note{}
+func matchOf(mentions []mention, guessed bool) Match {
+	var match Match
 	for _, m := range mentions {
-		note.AddSession(m.session)
+		if m.refused != nil {
+			match.Refused = m.refused
+			continue
+		}
+		match.Note, match.Guessed = cmp.Or(match.Note, &notes.Note{}), guessed
+		match.Note.AddSession(m.session)
 	}
-	return note
+	return match
 }
 
 // readMentions skips what it cannot read: the folder is optional, and may hold anything.
@@ -111,12 +124,17 @@ func readMentions(repo *git.Repo) []mention {
 				continue
 			}
 			data, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
-			for _, transcript := range agent.ParseMarkdown(data) {
+			// A file in another encoding still shows which commits it is for.
+			text, refused := plaintext.Decode(data)
+			if refused != nil {
+				refused = hint.Wrap(fmt.Errorf("%s/%s is left out: %w", transcriptDir, entry.Name(), refused), "save the file as UTF-8")
+			}
+			for _, transcript := range agent.ParseMarkdown(text) {
 				if len(transcript.Commits) == 0 && strings.Trim(stem, "0123456789abcdef") == "" {
 					transcript.Commits = []string{stem}
 				}
 				for _, prefix := range transcript.Commits {
-					mentions = append(mentions, mention{file: entry.Name(), prefix: prefix, time: transcript.Time, session: transcript.Session})
+					mentions = append(mentions, mention{file: entry.Name(), prefix: prefix, time: transcript.Time, session: transcript.Session, refused: refused})
 				}
 			}
 		}

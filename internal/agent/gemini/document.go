@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +10,12 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/provenance"
 )
 
-// maxDocument is the most that is read of a log that is one JSON document.
-const maxDocument = 256 << 20
+// maxHeld is the size of the steps that are sure to be kept of a log that is one JSON
+// document. The latest are kept, since commits are about them.
+const maxHeld = 24 << 20
 
 // A header is what both kinds of log start with.
 type header struct {
@@ -38,7 +39,7 @@ func readUpTo(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	data, err := io.ReadAll(io.LimitReader(file, limit))
-	return bytes.TrimPrefix(data, []byte("\ufeff")), errors.Join(err, file.Close())
+	return data, errors.Join(err, file.Close())
 }
 
 func isDocument(path string) bool {
@@ -51,23 +52,35 @@ func scanDocument(log source.Log, dir string, from source.Cursor, yield func(sou
 	if from != (source.Cursor{}) {
 		return from, fmt.Errorf("reading %s: %w", log.Path, source.ErrReplaced)
 	}
-	data, err := readUpTo(log.Path, maxDocument)
+	d := decoder{state: &state{}, b: source.NewBuilder(log), dir: dir}
+	d.b.Dir = dir
+	segment := source.Segment{Open: true}
+	var earlier provenance.Session
+	var parser lazyjson.Parser
+	var index int64
+	splitter := documentSplitter{emit: func(text []byte) {
+		message, _ := parser.Next(text)
+		if d.b.StartRecord(index); !d.message(message) {
+			segment.Damaged++
+		}
+		if index++; d.b.EndRecord() > maxHeld {
+			segment.Damaged += len(earlier.Steps)
+			usage := earlier.Usage
+			earlier = d.b.Session()
+			earlier.Usage = append(usage, earlier.Usage...)
+		}
+	}}
+	size, err := splitter.split(log.Path)
 	if err != nil {
 		return from, err
 	}
-	messages := gjson.GetBytes(data, "messages")
-	if !messages.IsArray() {
+	if !gjson.GetBytes(splitter.outline, "messages").IsArray() {
 		return from, fmt.Errorf("reading %s: %w", log.Path, source.ErrUnknownLayout)
 	}
-	d := decoder{state: &state{}, b: source.NewBuilder(log), dir: dir}
-	d.b.Dir, d.b.Title = dir, gjson.GetBytes(data, "summary").Str
-	segment := source.Segment{End: source.Cursor{Offset: int64(len(data))}, Open: true}
-	for i, message := range messages.Array() {
-		if d.b.StartRecord(int64(i)); !d.message(lazyjson.Parse([]byte(message.Raw))) {
-			segment.Damaged++
-		}
+	d.b.Title = gjson.GetBytes(splitter.outline, "summary").Str
+	if segment.End.Offset, segment.Session = size, d.b.Session(); len(earlier.Steps) > 0 {
+		segment.Session = provenance.Merge(earlier, segment.Session)
 	}
-	segment.Session = d.b.Session()
 	yield(segment)
 	return from, nil
 }

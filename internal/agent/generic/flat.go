@@ -92,11 +92,10 @@ func flatResult(s *flatState, record lazyjson.Value, b *source.Builder) {
 	if id == s.LastCall {
 		s.LastCall = ""
 	}
-	problem, status := record.Get("error"), record.Get("status")
+	problem := record.Get("error")
+	failed, exitCode := failure(record)
 	b.Finish(id, source.Result{
-		Failed: record.Get("is_error").Bool() || problem.Bool() || problem.IsObject() || len(problem.Word()) > 0 ||
-			status.Is("error") || status.Is("failed"),
-		ExitCode: int(record.Get("exit_code").Int()),
-		Output:   func() string { return cmp.Or(flatText(record), problem.String(), problem.Get("message").String()) },
+		Failed: failed, ExitCode: exitCode,
+		Output: func() string { return cmp.Or(flatText(record), problem.String(), problem.Get("message").String()) },
 	})
 }

@@ -63,7 +63,7 @@ func TestFlatLogsWithOneNameAreDifferentSessions(t *testing.T) {
 }
 
 func TestSeveralCommitsShareAFile(t *testing.T) {
-	got := generic.ParseMarkdown([]byte(strings.ReplaceAll("\ufeff"+`commit: ABC123, def456
+	got := generic.ParseMarkdown([]byte(strings.ReplaceAll(`commit: ABC123, def456
 - **Commit:** 0123abc (amended)
 timestamp: 2026-05-04 17:00:01 +0800
 task: First

@@ -26,12 +26,11 @@ type Transcript struct {
 	Task string
 }
 
-// ParseMarkdown returns the transcripts in a file: one for each head, which is
+// ParseMarkdown returns the transcripts in a decoded file: one for each head, which is
 // a run of "commit:", "timestamp:" and "task:" lines. Other text has none.
-func ParseMarkdown(data []byte) []Transcript {
+func ParseMarkdown(text []byte) []Transcript {
 	var p markdownParser
-	text := strings.ToValidUTF8(strings.TrimPrefix(string(data), "\ufeff"), "\ufffd")
-	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
 		p.line(line)
 	}
 	p.endDraft()
@@ -42,8 +41,10 @@ func ParseMarkdown(data []byte) []Transcript {
 type draft struct {
 	commits []string
 	time    time.Time
-	task    string
+	task    []string // its lines
 	steps   []draftStep
+	// unnumbered is what follows the task, by heading. It stands in if there are no steps.
+	unnumbered []draftStep
 }
 
 type draftStep struct {
@@ -56,32 +57,49 @@ type markdownParser struct {
 	draft       draft
 	fence       string // that opened the code block which the parser is in
 	previous    string
+	inTask      bool // the previous line was of the task
 }
 
 func (p *markdownParser) line(line string) {
 	defer func() { p.previous = line }()
-	if p.inCode(line) {
-		p.addToStep(line)
+	afterTask := p.inTask
+	if p.inTask = false; p.inCode(line) {
+		p.draft.add(line)
 		return
 	}
 	if title, ok := stepTitle(line); ok {
 		p.draft.steps = append(p.draft.steps, draftStep{title: title})
 		return
 	}
-	key, value := headField(line)
-	newHead := key == "commit" && len(commitsIn(value)) > 0 && (strings.TrimSpace(p.previous) == "" || p.previous == "---")
-	if len(p.draft.steps) > 0 && (newHead || line == documentTitle) || newHead && p.draft.task != "" && p.draft.commits != nil {
+	d := &p.draft
+	key, value := field(line)
+	title, isHeading := heading(line)
+	isTitle := isHeading && strings.EqualFold("# "+title, documentTitle)
+	newHead := (key == "commit" || key == "commits") && len(commitsIn(value)) > 0 && isBreak(p.previous)
+	if len(d.steps) > 0 && (newHead || isTitle) || (newHead || isTitle) && d.task != nil && d.commits != nil {
 		p.endDraft()
 	}
 	switch {
-	case len(p.draft.steps) > 0:
-		p.addToStep(line)
+	case len(d.steps) > 0:
+		d.add(line)
 	case key == "commit" || key == "commits":
-		p.draft.commits = append(p.draft.commits, commitsIn(value)...)
+		d.commits = append(d.commits, commitsIn(value)...)
 	case key == "timestamp":
-		p.draft.time = lazyjson.ParseTime(value)
-	case key == "task":
-		p.draft.task = unescapeLine(value)
+		d.time = lazyjson.ParseTime(strings.Trim(value, quotes))
+	case key == "task" && d.task == nil:
+		if value == ">" || value == "|" { // as in YAML
+			value = ""
+		}
+		d.task, p.inTask = []string{value}, true
+	case isHeading && d.task != nil:
+		if !isTitle {
+			d.unnumbered = append(d.unnumbered, draftStep{title: unescapeLine(title)})
+		}
+	case d.unnumbered == nil && (isBreak(line) || isOtherField(line)):
+	case afterTask:
+		d.task, p.inTask = append(d.task, line), true
+	default:
+		d.add(line)
 	}
 }
 
@@ -102,63 +120,44 @@ func (p *markdownParser) inCode(line string) bool {
 	return p.fence != ""
 }
 
-func (p *markdownParser) addToStep(line string) {
-	if n := len(p.draft.steps); n > 0 {
-		p.draft.steps[n-1].body = append(p.draft.steps[n-1].body, line)
+// add adds a line to the latest step. Text before the task has none.
+func (d *draft) add(line string) {
+	steps := d.steps
+	if steps == nil && d.task != nil {
+		if d.unnumbered == nil {
+			d.unnumbered = []draftStep{{}}
+		}
+		steps = d.unnumbered
+	}
+	if n := len(steps); n > 0 {
+		steps[n-1].body = append(steps[n-1].body, line)
 	}
 }
 
 func (p *markdownParser) endDraft() {
-	if d := p.draft; len(d.steps) > 0 || len(d.commits) > 0 && d.task != "" {
-		p.transcripts = append(p.transcripts, Transcript{Commits: d.commits, Time: d.time, Session: d.session(len(p.transcripts))})
-	}
+	d := p.draft
 	p.draft = draft{}
-}
-
-// stepTitle reads a line such as "## Step 2: title".
-func stepTitle(line string) (string, bool) {
-	rest, isHeading := strings.CutPrefix(line, "##")
-	rest, isStep := strings.CutPrefix(strings.TrimSpace(rest), "Step")
-	rest = strings.TrimSpace(rest)
-	title := strings.TrimLeft(rest, "0123456789")
-	if !isHeading || !isStep || title == rest {
-		return "", false
-	}
-	return unescapeLine(strings.TrimSpace(strings.TrimLeft(title, ":：. "))), true
-}
-
-// headField reads "key: value", also as a list item or with a bold key.
-func headField(line string) (key, value string) {
-	key, value, _ = strings.Cut(line, ":")
-	if strings.Count(key, "**") == 1 {
-		value = strings.TrimPrefix(value, "**")
-	}
-	return strings.ToLower(strings.Trim(key, "-* \t")), strings.TrimSpace(value)
-}
-
-// commitsIn returns the commit ids that a value starts with.
-func commitsIn(value string) (commits []string) {
-	const minLength, maxLength = 4, 64
-	for id := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune(", \t`", r) }) {
-		if len(id) < minLength || len(id) > maxLength || strings.Trim(id, "0123456789abcdef") != "" {
-			break
+	if d.steps == nil {
+		if len(d.commits) == 0 || unwrap(d.task) == "" {
+			return
 		}
-		commits = append(commits, id)
+		d.steps = d.unnumbered
 	}
-	return commits
+	p.transcripts = append(p.transcripts, Transcript{Commits: d.commits, Time: d.time, Session: d.session(len(p.transcripts))})
 }
 
 // session converts the transcript that is at an index in its file.
 func (d draft) session(index int) provenance.Session {
 	var steps []provenance.Step
-	content := []byte(d.time.String() + d.task)
+	task := unescapeLine(unwrap(d.task))
+	content := []byte(d.time.String() + task)
 	for _, step := range d.steps {
 		steps = append(steps, step.step())
 		content = append(content, step.title+"\n"+step.text()...)
 	}
 	steps = slices.DeleteFunc(steps, func(step provenance.Step) bool { return step.Text == "" && step.Call == nil })
-	if d.task != "" && (len(steps) == 0 || steps[0].Kind != provenance.Prompt) {
-		steps = slices.Insert(steps, 0, provenance.Step{Kind: provenance.Prompt, Text: d.task})
+	if task != "" && (len(steps) == 0 || steps[0].Kind != provenance.Prompt) {
+		steps = slices.Insert(steps, 0, provenance.Step{Kind: provenance.Prompt, Text: task})
 	}
 	id := contentID(content)
 	for i := range steps {
@@ -174,12 +173,12 @@ func (s draftStep) text() string {
 // step makes a failed attempt a failed call, as it would be in any other log.
 func (s draftStep) step() provenance.Step {
 	text := s.text()
-	if reason, failed := strings.CutPrefix(text, failedLabel); failed {
+	if key, reason := field(text); strings.EqualFold(key+":", failedLabel) {
 		return provenance.Step{Kind: provenance.ToolCall, Call: &provenance.Call{
-			Tool: "step", Action: provenance.ActionOther, Target: s.title, Outcome: provenance.Failed, Output: unfence(strings.TrimSpace(reason)),
+			Tool: "step", Action: provenance.ActionOther, Target: s.title, Outcome: provenance.Failed, Output: unfence(reason),
 		}}
 	}
-	if text = unfence(text); s.title == promptTitle {
+	if text = unfence(text); strings.EqualFold(s.title, promptTitle) {
 		return provenance.Step{Kind: provenance.Prompt, Text: text}
 	}
 	if s.title != "" && text != "" && !strings.HasPrefix(text, strings.TrimSuffix(s.title, ellipsis)) {

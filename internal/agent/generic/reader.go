@@ -37,12 +37,18 @@ func (Reader) Open(path string) ([]source.Log, error) {
 			return nil, err
 		}
 		if flat {
+			if err := source.CheckUTF8(path); err != nil {
+				return nil, err
+			}
 			return []source.Log{log}, nil
 		}
 	}
 	session, err := readMarkdown(path)
-	if err != nil || session.ID == "" {
+	if err != nil {
 		return nil, err
+	}
+	if session.ID == "" {
+		return nil, source.CheckUTF8(path) // JSON Lines are read as bytes, so UTF-16 ends here
 	}
 	log.Session = session.ID
 	return []source.Log{log}, nil
@@ -72,12 +78,15 @@ func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment
 
 // readMarkdown returns all of a file's transcripts as one session.
 func readMarkdown(path string) (provenance.Session, error) {
-	data, err := source.ReadFile(path, source.MaxRecord)
+	text, err := source.ReadFile(path, source.MaxRecord)
+	if err != nil {
+		return provenance.Session{}, err
+	}
 	var parts []provenance.Session
-	for _, transcript := range ParseMarkdown(data) {
+	for _, transcript := range ParseMarkdown(text) {
 		parts = append(parts, transcript.Session)
 	}
-	return provenance.Merge(parts...), err
+	return provenance.Merge(parts...), nil
 }
 
 // contentID names a session that has no id, so that the same transcript is the

@@ -76,7 +76,7 @@ func describe(step provenance.Step) (title, body string) {
 		return promptTitle, prose(step.Text)
 	}
 	if call == nil {
-		if title = summary(step.Text); title == promptTitle {
+		if title = summary(step.Text); strings.EqualFold(title, promptTitle) {
 			return "", prose(step.Text)
 		} else if title == step.Text {
 			return title, ""
@@ -111,7 +111,7 @@ func prose(text string) string {
 		}
 		return r
 	}, text)
-	if text == "" || !strings.ContainsAny(text, markup+"\n:") && unicode.IsLetter([]rune(text)[0]) {
+	if text == "" || !strings.ContainsAny(text, markup+colons+"\n") && unicode.IsLetter([]rune(text)[0]) {
 		return text
 	}
 	longest := 0

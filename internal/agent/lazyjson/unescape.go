@@ -2,6 +2,7 @@ package lazyjson
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/hex"
 	"strings"
 	"unicode/utf16"
@@ -31,37 +32,30 @@ func unescape(raw []byte) string {
 			raw = raw[i+2:]
 			continue
 		}
-		r, size := longEscape(raw[i:])
-		text.WriteRune(r)
-		raw = raw[i+size:]
+		raw = writeLongEscapes(&text, raw[i:])
 	}
 }
 
 var shortEscapes = [256]byte{'n': '\n', 't': '\t', 'r': '\r', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/'}
 
-// longEscape decodes the \u escape that starts raw. Anything else stands for itself.
-func longEscape(raw []byte) (r rune, size int) {
-	r, ok := codeUnit(raw)
-	if !ok {
-		return '\\', 1
+// writeLongEscapes decodes the run of \u escapes that starts raw, and returns what
+// follows. Any other backslash stands for itself.
+func writeLongEscapes(text *strings.Builder, raw []byte) []byte {
+	const size = len(`\u0000`)
+	units := make([]uint16, 0, 32)
+	for ; len(raw) >= size && raw[0] == '\\' && raw[1] == 'u'; raw = raw[size:] {
+		var unit [2]byte
+		if _, err := hex.Decode(unit[:], raw[2:size]); err != nil {
+			break
+		}
+		units = append(units, binary.BigEndian.Uint16(unit[:]))
 	}
-	if !utf16.IsSurrogate(r) {
-		return r, codeUnitSize
+	if len(units) == 0 {
+		text.WriteByte('\\')
+		return raw[1:]
 	}
-	low, ok := codeUnit(raw[codeUnitSize:])
-	if pair := utf16.DecodeRune(r, low); ok && pair != utf8.RuneError {
-		return pair, 2 * codeUnitSize
+	for _, r := range utf16.Decode(units) {
+		text.WriteRune(r)
 	}
-	return utf8.RuneError, codeUnitSize
-}
-
-const codeUnitSize = len(`\u0000`)
-
-func codeUnit(raw []byte) (rune, bool) {
-	if len(raw) < codeUnitSize || raw[0] != '\\' || raw[1] != 'u' {
-		return 0, false
-	}
-	var unit [2]byte
-	_, err := hex.Decode(unit[:], raw[2:codeUnitSize])
-	return rune(unit[0])<<8 | rune(unit[1]), err == nil
+	return raw
 }

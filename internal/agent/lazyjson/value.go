@@ -98,7 +98,7 @@ func (v Value) Time() time.Time {
 // ParseTime reads RFC 3339 and its common misspellings, or returns the zero
 // time. A time without a zone is taken to be in UTC.
 func ParseTime(text string) time.Time {
-	for _, local := range [...]string{"2006-01-02T15:04:05", time.DateTime} {
+	for _, local := range [...]string{"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", "2006/1/2 15:04:05", "2006/1/2 15:04"} {
 		for _, zone := range [...]string{"Z07:00", "Z0700", "Z07", " Z0700", " Z07:00", " UTC", ""} {
 			if t, err := time.Parse(local+zone, text); err == nil {
 				return t.UTC()

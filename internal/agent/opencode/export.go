@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/plaintext"
 )
 
 // An exportRecord is a line of an exported session. The first has the session,
@@ -23,7 +24,8 @@ type exportRecord struct {
 }
 
 func isExport(head []byte) bool {
-	return bytes.HasPrefix(bytes.TrimPrefix(head, []byte("\ufeff")), []byte(`{"opencodeSession":`))
+	text, _ := plaintext.Decode(head) // it may end inside a character
+	return bytes.HasPrefix(text, []byte(`{"opencodeSession":`))
 }
 
 // Export writes one log as JSON Lines that [Reader.Open] accepts. Nothing else

@@ -21,6 +21,12 @@ func (b *Builder) StartRecord(index int64) {
 	b.startLine(index * stepsInRecord)
 }
 
+// EndRecord returns about how much memory the steps take that [Builder.Session] would return.
+func (b *Builder) EndRecord() int {
+	b.endLine(false)
+	return b.size
+}
+
 // Session returns what was added since it was last called.
 func (b *Builder) Session() provenance.Session {
 	b.endLine(false)

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,18 +8,14 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/git-ctx/ctx/internal/plaintext"
 )
 
 // Compressed ends the name of a log that is compressed with zstd.
 const Compressed = ".zst"
 
 const maxZstdWindow = 32 << 20
-
-var errUTF16 = errors.New("the file is in UTF-16, and must be in UTF-8")
-
-func isUTF16(start []byte) bool {
-	return bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
-}
 
 // OpenFile opens a log for reading, and decompresses it if its name says so.
 func OpenFile(path string) (io.ReadCloser, error) {
@@ -42,8 +37,21 @@ func OpenFile(path string) (io.ReadCloser, error) {
 	return compressedFile{decoder, file}, nil
 }
 
-// ReadFile returns the content of a file that accompanies a log, or of its
-// compressed copy. It is for small files, and refuses one over limit bytes.
+// CheckUTF8 refuses a file that a person or a script saved in another encoding.
+func CheckUTF8(path string) error {
+	file, err := OpenFile(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	if err := plaintext.Check(file); err != nil {
+		return fmt.Errorf("reading %s: %w", path, err)
+	}
+	return nil
+}
+
+// ReadFile returns the text of a file that accompanies a log, or of its compressed
+// copy, as [plaintext.Decode] does. It is for small files, and refuses one over limit bytes.
 func ReadFile(path string, limit int64) ([]byte, error) {
 	file, err := OpenFile(path)
 	if errors.Is(err, os.ErrNotExist) {
@@ -59,10 +67,11 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if int64(len(data)) > limit {
 		return nil, fmt.Errorf("%s is larger than %d bytes", path, limit)
 	}
-	if isUTF16(data) {
-		return nil, fmt.Errorf("reading %s: %w", path, errUTF16)
+	text, textErr := plaintext.Decode(data)
+	if err = errors.Join(err, textErr); err != nil {
+		return text, fmt.Errorf("reading %s: %w", path, err)
 	}
-	return data, err
+	return text, nil
 }
 
 type compressedFile struct {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+
+	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 )
 
 const (
@@ -33,6 +35,7 @@ type lineReader struct {
 	unread int    // where those start in buffer
 	offset int64  // and in the log
 	atEnd  bool
+	parser lazyjson.Parser
 }
 
 // newLineReader returns a reader placed at from, or ErrReplaced.
@@ -43,9 +46,6 @@ func newLineReader(input io.Reader, from Cursor) (*lineReader, error) {
 	}
 	if err := r.fill(); err != nil {
 		return nil, err
-	}
-	if isUTF16(r.buffer) {
-		return nil, errUTF16
 	}
 	r.head = bytes.Clone(r.buffer[:min(len(r.buffer), digestSpan)])
 	if err := r.skipTo(from.Offset); err != nil {
@@ -103,9 +103,8 @@ func (r *lineReader) fill() error {
 	return err
 }
 
-// peek returns the next line and its size, which is 0 at the end of the log.
-// The caller takes the line once it no longer needs the digest before it.
-func (r *lineReader) peek() (next line, size int, err error) {
+// peekLine is like [lineReader.peek], and stops at the first line end.
+func (r *lineReader) peekLine() (next line, size int, err error) {
 	for searched := 0; ; {
 		unread := r.buffer[r.unread:]
 		if i := bytes.IndexByte(unread[searched:], '\n'); i >= 0 {

@@ -11,6 +11,9 @@ import (
 // padding may surround a record: white space and byte order marks.
 const padding = " \t\r\n\ufeff"
 
+// between may also come between whole records, as in a JSON array.
+const between = padding + ",[]"
+
 // A splitter finds the whole records in a line, however damaged the rest is.
 type splitter struct {
 	parser lazyjson.Parser
@@ -45,7 +48,7 @@ func (s *splitter) split(l line) (damaged bool) {
 func (s *splitter) leading(text []byte) []byte {
 	for len(text) > 0 {
 		if text[0] != '{' {
-			text = bytes.TrimLeft(text, padding)
+			text = bytes.TrimLeft(text, between)
 		}
 		record, rest := s.parser.Next(text)
 		if !record.IsObject() {

@@ -145,11 +145,10 @@ func TestARecordsTitleGoesWithItsPrompt(t *testing.T) {
 	}
 }
 
-func TestUTF16IsRefusedByName(t *testing.T) {
-	log := toyLog(t, "\xff\xfe{\x00}\x00")
-	_, scanErr := ScanLines(log, Cursor{}, decodeToy, nil)
-	if _, readErr := ReadFile(log.Path, 100); !errors.Is(scanErr, errUTF16) || !errors.Is(readErr, errUTF16) {
-		t.Errorf("errors = %v and %v", scanErr, readErr)
+func TestALogInUTF16IsRefusedByName(t *testing.T) {
+	log := toyLog(t, "\xff\xfe{\x00}\x00\n\x00")
+	if _, err := ScanLines(log, Cursor{}, decodeToy, nil); !errors.Is(err, ErrUnknownLayout) || !strings.Contains(err.Error(), log.Path) {
+		t.Errorf("error = %v", err)
 	}
 }
 

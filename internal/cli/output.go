@@ -83,14 +83,19 @@ func (a *App) pager(ctx context.Context, cfg config.Config) string {
 // printJSON prints one document. JSON allows some control characters that a
 // terminal would obey, so those are written as escapes too.
 func (a *App) printJSON(document any) error {
+	text, err := jsonLine(document)
+	if err == nil {
+		_, err = io.WriteString(a.Stdout, text)
+	}
+	return err
+}
+
+func jsonLine(value any) (string, error) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(document); err != nil {
-		return err
-	}
-	_, err := io.WriteString(a.Stdout, terminal.Escape(strings.ReplaceAll(text.String(), "\x7f", `\u007f`)))
-	return err
+	err := encoder.Encode(value)
+	return terminal.Escape(strings.ReplaceAll(text.String(), "\x7f", `\u007f`)), err
 }
 
 // say tells the user something that is not the command's result.

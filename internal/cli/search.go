@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/jsondoc"
+	"github.com/git-ctx/ctx/internal/plaintext"
 	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/search"
 	"github.com/git-ctx/ctx/internal/terminal"
@@ -58,6 +59,7 @@ func (a *App) searchText(args []string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("cannot read standard input: %w", err)
 		}
+		input, _ = plaintext.Decode(input) // a program's output may have stray bytes, which are no words
 		text = string(input)
 	}
 	if strings.TrimSpace(text) == "" {

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -51,10 +54,7 @@ func (a *App) runSQL(ctx context.Context, statement string, o sqlOptions) error 
 	}
 	switch {
 	case o.asJSON:
-		err = a.printJSON(struct {
-			Version int `json:"version"`
-			*audit.Table
-		}{jsonVersion, table})
+		err = a.printTableJSON(table)
 	case o.asCSV:
 		err = present.CSV(a.Stdout, table)
 	default:
@@ -64,4 +64,33 @@ func (a *App) runSQL(ctx context.Context, statement string, o sqlOptions) error 
 		return hint.Wrap(fmt.Errorf("the result is too large, and was cut after %d rows", len(table.Rows)), "ctx export parquet writes whole tables")
 	}
 	return err
+}
+
+// printTableJSON prints a value at a time, since escapes can make the document several
+// times the size of the table.
+func (a *App) printTableJSON(table *audit.Table) error {
+	out := bufio.NewWriter(a.Stdout) // it keeps its first error
+	var failure error
+	put := func(before string, value any) {
+		text, err := jsonLine(value)
+		failure = cmp.Or(failure, err)
+		_, _ = out.WriteString(before + strings.TrimSuffix(text, "\n"))
+	}
+	put(`{"version":`, jsonVersion)
+	put(`,"columns":`, table.Columns)
+	_, _ = out.WriteString(`,"rows":[`)
+	for i, row := range table.Rows {
+		before := ",["
+		if i == 0 {
+			before = "["
+		}
+		for _, value := range row {
+			put(before, value)
+			before = ","
+		}
+		_ = out.WriteByte(']')
+	}
+	put(`],"more":`, table.Truncated)
+	_, _ = out.WriteString("}\n")
+	return errors.Join(failure, out.Flush())
 }

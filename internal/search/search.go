@@ -18,11 +18,15 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/notes"
 )
 
 // DefaultLimit is the number of hits that a search returns unless it is told otherwise.
 const DefaultLimit = 20
+
+// maxEcho is how much of its text a result repeats.
+const maxEcho = 1 << 20
 
 // An Index searches one repository, and brings itself up to date at each search.
 // Any number of goroutines and processes may use it at once.
@@ -102,7 +106,7 @@ func (x *Index) Search(ctx context.Context, options Options) (*Result, error) {
 	}
 	hits := found.hits
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
-	return &Result{options.Text, hits[:min(limit, len(hits))], len(hits) > limit, x.caveats(segments, found.absent)}, nil
+	return &Result{wording.Clip(options.Text, maxEcho, "…"), hits[:min(limit, len(hits))], len(hits) > limit, x.caveats(segments, found.absent)}, nil
 }
 
 func (x *Index) caveats(segments []*segment, absent int) []error {

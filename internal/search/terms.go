@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -47,10 +48,9 @@ func (t term) matches(stem string) bool {
 // parseTerms returns the distinct words of a query. Of a very long one it takes
 // the start and the end, where errors say most.
 func parseTerms(text string) []term {
-	fields := strings.Fields(text)
-	terms := collectTerms(fields, func(field int, w word) role { return roleOf(fields, field, w) })
+	terms := collectTerms(text, roleOf)
 	if countTelling(terms) == 0 {
-		terms = collectTerms(fields, func(int, word) role { return ordinary })
+		terms = collectTerms(text, func(field, word) role { return ordinary })
 	}
 	typed := countTelling(terms) <= enough
 	for i, t := range terms {
@@ -59,30 +59,60 @@ func parseTerms(text string) []term {
 	return terms
 }
 
-func collectTerms(fields []string, roleOf func(field int, w word) role) []term {
+// A field is a part of a text between spaces.
+type field struct {
+	text    string
+	isValue bool // it ends the text, after a label
+}
+
+// collectTerms forgets the middle words as it goes, so that it needs little memory.
+func collectTerms(text string, roleOf func(field, word) role) []term {
 	var terms []term
 	position := map[string]int{}
-	for i, field := range fields {
-		for w := range words(field) {
+	for f := range fieldsOf(text) {
+		for w := range words(f.text) {
+			if len(terms) == 16*maxTerms {
+				terms = withoutMiddle(terms)
+				clear(position)
+				for i, t := range terms {
+					position[t.stem] = i
+				}
+			}
 			if _, seen := position[w.stem]; !seen {
 				position[w.stem], terms = len(terms), append(terms, term{stem: w.stem})
 			}
-			if t := &terms[position[w.stem]]; !w.part {
-				t.role = max(t.role, roleOf(i, w))
+			if t := &terms[position[w.stem]]; !w.part && t.role < ordinary {
+				t.role = max(t.role, roleOf(f, w))
 			}
 		}
 	}
+	return withoutMiddle(terms)
+}
+
+func withoutMiddle(terms []term) []term {
 	if len(terms) > maxTerms {
 		return slices.Delete(terms, maxTerms/2, len(terms)-maxTerms/2)
 	}
 	return terms
 }
 
-// roleOf judges a word by the field, between spaces, that it is in.
-func roleOf(fields []string, i int, w word) role {
+func fieldsOf(text string) iter.Seq[field] {
+	return func(yield func(field) bool) {
+		var previous, current string
+		for next := range strings.FieldsSeq(text) {
+			if !yield(field{text: current}) {
+				return
+			}
+			previous, current = current, next
+		}
+		yield(field{current, takesValue(previous)})
+	}
+}
+
+// roleOf judges a word by the field that it is in.
+func roleOf(f field, w word) role {
 	const reach = 200 // bytes; keeps a text without spaces linear
-	field := fields[i]
-	before, after := field[max(w.start-reach, 0):w.start], field[w.end:min(w.end+reach, len(field))]
+	before, after := f.text[max(w.start-reach, 0):w.start], f.text[w.end:min(w.end+reach, len(f.text))]
 	_, line, _ := strings.Cut(after, ":")
 	switch {
 	case isUnspaced(w.stem):
@@ -91,7 +121,7 @@ func roleOf(fields []string, i int, w word) role {
 		return incidental
 	case isErrorName(w.stem):
 		return errorName
-	case strings.ContainsAny(before, "'\"`") && strings.ContainsAny(after, "'\"`"), i > 0 && i == len(fields)-1 && takesValue(fields[i-1]):
+	case strings.ContainsAny(before, "'\"`") && strings.ContainsAny(after, "'\"`"), f.isValue:
 		return value
 	}
 	return ordinary

@@ -52,7 +52,7 @@ func words(text string) iter.Seq[word] {
 			case spaced:
 				found = appendName(found, text, start, end)
 			case unspaced:
-				found = appendPairs(found, text, start, end)
+				return yieldPairs(text, start, end, yield)
 			}
 			for _, w := range found {
 				if !yield(w) {
@@ -93,16 +93,16 @@ func appendName(found []word, text string, start, end int) []word {
 	return found
 }
 
-func appendPairs(found []word, text string, start, end int) []word {
+// yieldPairs holds nothing, since a run without spaces may be as long as the text.
+func yieldPairs(text string, start, end int, yield func(word) bool) bool {
 	for previous, i := start, start; i < end; {
 		_, size := utf8.DecodeRuneInString(text[i:])
-		if i > start {
-			found = append(found, word{text[previous : i+size], previous, i + size, false})
+		if i > start && !yield(word{text[previous : i+size], previous, i + size, false}) || !yield(word{text[i : i+size], i, i + size, size < end-start}) {
+			return false
 		}
-		found = append(found, word{text[i : i+size], i, i + size, size < end-start})
 		previous, i = i, i+size
 	}
-	return found
+	return true
 }
 
 // stem folds case and the commonest English endings, so that cache, caches, cached

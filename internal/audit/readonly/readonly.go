@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -124,19 +125,17 @@ func collect(ctx context.Context, conn *sql.Conn, statement string, limits Limit
 	if result.Columns, err = rows.Columns(); err != nil {
 		return nil, err
 	}
-	for size := 0; rows.Next(); {
-		row, targets := make([]any, len(result.Columns)), make([]any, len(result.Columns))
-		for i := range row {
-			targets[i] = &row[i]
-		}
+	collector := rowCollector{room: limits.Bytes}
+	targets := slices.Repeat([]any{&collector}, len(result.Columns))
+	for rows.Next() {
+		collector.row = make([]any, 0, len(targets))
 		if err := rows.Scan(targets...); err != nil {
 			return nil, err
 		}
-		size += simplify(row)
-		if result.Truncated = len(result.Rows) == limits.Rows || size > limits.Bytes; result.Truncated {
+		if result.Truncated = len(result.Rows) == limits.Rows || collector.room < 0; result.Truncated {
 			break
 		}
-		result.Rows = append(result.Rows, row)
+		result.Rows = append(result.Rows, collector.row)
 	}
 	return result, rows.Err()
 }

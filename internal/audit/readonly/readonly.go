@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +24,9 @@ const privatePrefix = "raw_"
 
 // maxValue is the size of the longest statement, text or blob.
 const maxValue = 1 << 20
+
+// maxRow is shared among the values of a very wide row, which is in memory three times over.
+const maxRow = 32 << 20
 
 // ErrDamaged means that the fault is the file's, not the statement's.
 var ErrDamaged = errors.New("the database is damaged")
@@ -90,6 +92,21 @@ func confine(conn *sql.Conn) error {
 	return conn.Raw(func(driver any) error { return driver.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(authorize) })
 }
 
+func limitRow(conn *sql.Conn, statement string) error {
+	type describer interface {
+		ColumnInfo(statement string) ([]sqlite.ColumnInfo, error)
+	}
+	var columns []sqlite.ColumnInfo
+	err := conn.Raw(func(driver any) (err error) {
+		columns, err = driver.(describer).ColumnInfo(statement)
+		return err
+	})
+	if err == nil && len(columns)*maxValue > maxRow {
+		_, err = sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_LENGTH, maxRow/len(columns))
+	}
+	return err
+}
+
 func authorize(action sqlite.AuthorizerActionCode, first, second, _, _ string) sqlite.AuthorizerReturnCode {
 	allowed := false
 	switch action {
@@ -116,6 +133,9 @@ func collect(ctx context.Context, conn *sql.Conn, statement string, limits Limit
 		return nil, err
 	}
 	defer release()
+	if err := limitRow(conn, statement); err != nil {
+		return nil, err
+	}
 	rows, err := conn.QueryContext(ctx, statement)
 	if err != nil {
 		return nil, err
@@ -125,17 +145,19 @@ func collect(ctx context.Context, conn *sql.Conn, statement string, limits Limit
 	if result.Columns, err = rows.Columns(); err != nil {
 		return nil, err
 	}
-	collector := rowCollector{room: limits.Bytes}
-	targets := slices.Repeat([]any{&collector}, len(result.Columns))
-	for rows.Next() {
-		collector.row = make([]any, 0, len(targets))
+	for size := 0; rows.Next(); {
+		row, targets := make([]any, len(result.Columns)), make([]any, len(result.Columns))
+		for i := range row {
+			targets[i] = &row[i]
+		}
 		if err := rows.Scan(targets...); err != nil {
 			return nil, err
 		}
-		if result.Truncated = len(result.Rows) == limits.Rows || collector.room < 0; result.Truncated {
+		size += simplify(row)
+		if result.Truncated = len(result.Rows) == limits.Rows || size > limits.Bytes; result.Truncated {
 			break
 		}
-		result.Rows = append(result.Rows, collector.row)
+		result.Rows = append(result.Rows, row)
 	}
 	return result, rows.Err()
 }

@@ -2,8 +2,6 @@ package redact
 
 import (
 	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -37,38 +35,42 @@ func spelled(s provenance.Session) string {
 	return strings.Join(texts, " ¶ ")
 }
 
+// A score counts the lines of some sets.
+type score struct{ secrets, hidden, lookAlikes, changed int }
+
+func (sc *score) add(t *testing.T, line string) {
+	r := newRedactor(t, Options{})
+	r.Learn(conversation(line))
+	got := spelled(r.Session(conversation(line)))
+	_, secret, isSecret := strings.Cut(line, "⟦")
+	secret, _, _ = strings.Cut(secret, "⟧")
+	if !isSecret {
+		if sc.lookAlikes++; got != spelled(conversation(line)) {
+			sc.changed++
+			t.Logf("false alarm: %q", got)
+		}
+	} else if sc.secrets++; strings.Contains(got, secret[:4]) || strings.Contains(got, secret[len(secret)-4:]) {
+		t.Errorf("missed: %q", got)
+	} else {
+		sc.hidden++
+	}
+}
+
 func TestConversations(t *testing.T) {
-	marked := regexp.MustCompile(`⟦(.*?)⟧`)
-	names, _ := filepath.Glob("testdata/conversations*.txt")
-	for _, name := range names {
-		t.Run(filepath.Base(name), func(t *testing.T) {
-			data, err := os.ReadFile(name)
-			if err != nil {
-				t.Fatal(err)
+	var total score
+	for _, name := range []string{"conversations1.txt", "conversations2.txt", "conversations3.txt"} {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				total.add(t, line)
 			}
-			var secrets, lookAlikes, missed, alarms int
-			for line := range strings.Lines(string(data)) {
-				if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-					continue
-				}
-				r := newRedactor(t, Options{})
-				r.Learn(conversation(line))
-				got := spelled(r.Session(conversation(line)))
-				if secret := marked.FindStringSubmatch(line); secret == nil {
-					lookAlikes++
-					if got != spelled(conversation(line)) {
-						alarms++
-						t.Logf("false alarm: %q", got)
-					}
-				} else if secrets++; strings.Contains(got, secret[1][:4]) || strings.Contains(got, secret[1][len(secret[1])-4:]) {
-					missed++
-					t.Logf("missed: %q", got)
-				}
-			}
-			t.Logf("%d of %d secrets hidden, %d of %d look-alikes changed", secrets-missed, secrets, alarms, lookAlikes)
-			if secrets == 0 || missed*20 > secrets || alarms*20 > lookAlikes {
-				t.Error("want at least 95% of secrets hidden, and at most 5% of look-alikes changed")
-			}
-		})
+		}
+	}
+	t.Logf("%d of %d secrets hidden, %d of %d look-alikes changed", total.hidden, total.secrets, total.changed, total.lookAlikes)
+	if total.changed*20 > total.lookAlikes {
+		t.Error("more than 5% of the look-alikes changed")
 	}
 }

@@ -47,7 +47,8 @@ func (s *Scan) passwordPlace(_, end int) {
 		start, last := lex.ProseWord(s.text, i)
 		i = max(i, last)
 		start += strings.LastIndexAny(s.text[start:last], ":>") + 1
-		if judge.IsUnmistakable(s.text[start:last]) {
+		isHost := s.text[end-1] == '(' && !strings.Contains(s.text[end:start], ",") // a call's first argument
+		if !isHost && judge.IsUnmistakable(s.text[start:last]) {
 			s.Hide(start, last, Secret)
 		}
 	}

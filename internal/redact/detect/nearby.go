@@ -12,7 +12,7 @@ const (
 	// nearbyReach is how many bytes after a label its secret may start.
 	nearbyReach = 200
 	// accountWords announce a user, whom a slash and the password may follow.
-	accountWords = "account user 账号 帐号 帳號 账户 用户名 アカウント ユーザー ログイン 認証"
+	accountWords = "account user 账号 帐号 帳號 账户 用户名 アカウント ユーザー ログイン 認証 登录 登入"
 	// foreignLinks come between a label and its value in Chinese, Japanese and Korean.
 	foreignLinks = "是 为 為 成 ： は 는 은"
 	// ownerWords come before the name of what a password belongs to.
@@ -68,7 +68,7 @@ func (s *Scan) isSetOut(i, start, end int, c judge.Class) bool {
 	case judge.AnnouncesID(line), lex.HasFoldedWord(ownerWords, lex.WordBefore(line, len(line))):
 		return false
 	case s.covered.start >= i && s.covered.end <= start || strings.Contains(between, Marker): // the label has its value, or its user
-		return line == between && strings.HasSuffix(line, Marker)
+		return line == between && strings.HasSuffix(strings.TrimRight(line, ",，"), Marker)
 	case line == "":
 		lines := len(strings.FieldsFunc(between, func(r rune) bool { return r == '\n' || r == '\r' || r == '`' }))
 		return endsLine && (lines <= 1 || lines <= 4 && (isUnmistakable || c == judge.Credential))
@@ -83,7 +83,7 @@ func (s *Scan) isSetOut(i, start, end int, c judge.Class) bool {
 func (s *Scan) account(start, end int) {
 	if lex.StartsWord(s.text, start) || s.text[start] >= utf8.RuneSelf {
 		c := judge.Harmless
-		if strings.HasPrefix(s.text[end:], "情報") { // "login details"
+		if lex.HasAnyPrefix(s.text[end:], "情報 信息 資訊") { // "login details"
 			c = judge.Password
 		}
 		s.nearby(end, c)

@@ -29,7 +29,7 @@ const (
 
 	demandWords    = "what which provide paste give send enter type need needs tell share supply"
 	foreignDemands = "什么 什麼 多少 提供 告诉 告訴 输入 輸入 发给 发我 给我 教えて 入力 必要です 何 알려 입력 cuál Cuál quel Quel lautet"
-	askingWords    = "please need needs requires wants asks asking prompting waiting"
+	askingWords    = "please need needs requires wants asks asking prompting waiting without"
 	foreignAsking  = "? ？ 请 請 需要 ください 必要"
 	// replyWords answer a request without granting it.
 	replyWords = "continue skip cancel proceed stop wait retry abort ignore nope yeah sure thanks dunno nevermind other resume next"
@@ -64,7 +64,11 @@ func requestFor(text string, start, end int, c judge.Class) Request {
 	if verb, _ := nextWord(text, end); !isWholeName(text, end) && (!lex.HasFoldedWord("what which", lex.WordBefore(text, start)) || !strings.HasSuffix(verb.text, "s")) {
 		return NoRequest
 	}
-	demands := lex.ContainsWord(lead, demandWords) || lex.ContainsPart(sentence, foreignDemands) || len(lead) <= 1 && lex.At(text, end) == '?'
+	clause := lead[strings.LastIndexByte(lead, ',')+1:]
+	if _, task, isTold := strings.Cut(clause, "need to "); isTold { // what is needed is no secret, but a deed
+		clause = task
+	}
+	demands := lex.ContainsWord(clause, demandWords) || lex.ContainsPart(sentence, foreignDemands) || len(lead) <= 1 && lex.At(text, end) == '?'
 	if demands && c == judge.Password && !lex.ContainsWord(lead, "how where whether if should") && !lex.ContainsPart(sentence, foreignAttributes) {
 		return Demand
 	}

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/git-ctx/ctx/internal/redact/lex"
 )
@@ -22,7 +23,8 @@ const (
 // isWholeName tells "the password for it" from "the password policy". The label ends at i.
 func isWholeName(text string, i int) bool {
 	rest := strings.TrimLeft(text[i:min(len(text), i+32)], " *`\"'")
-	if next := rest[:lex.Skip(rest, 0, lex.IsLetter)]; next != "" {
+	if lex.IsLetter(lex.At(rest, 0)) {
+		next := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.Is(unicode.Latin, r) }))]
 		return lex.HasFoldedWord(afterLabel, next) || lex.HasAnySuffix(next, "ed ly")
 	}
 	return !lex.HasAnyPrefix(rest, foreignAttributes)

@@ -161,7 +161,7 @@ func IsTechnical(word string) bool {
 			"ms min mins minute minutes hour hours day days second seconds times fa") && !lex.ContainsAny(word[digits:], lex.IsDigit)
 	}
 	return digits > letters && (digits-letters <= 3 || strings.HasSuffix(word, "25519") || digits-letters == 4 && letters >= 3) &&
-		lex.HasFoldedWord(technicalWords, word[:letters]) && (digits == len(word) || Oddness(word[digits:]) < 35 && lex.ConsistsOf(word, lex.IsToken))
+		lex.HasFoldedWord(technicalWords, word[:letters]) && (digits == len(word) || lex.HasFoldedWord("gcm cbc ctr", word[digits:]) || Oddness(word[digits:]) < 35 && lex.ConsistsOf(word, lex.IsToken))
 }
 
 // NamesFile recognises auth2.go, src/v2/auth and auth.go:12.

@@ -19,6 +19,15 @@ func TestAResultMayPrecedeItsCall(t *testing.T) {
 	), `Write failed "/w/a" [write +"x"] -> "Not read yet"`, `Write ok "/w/a" [write +"x" before ""]`)
 }
 
+func TestAnEditMayBeDeclinedSeveralPromptsLater(t *testing.T) {
+	wait := user(``, `"Wait"`)
+	session := readertest.ReadLines(t, reader,
+		use("1", "Write", `{"file_path":"a","content":"x"}`), wait, reply, wait, reply, wait, reply, result("1", `"is_error":true,"content":"No"`, `"Error"`))
+	if outcome := session.Steps[0].Call.Outcome; outcome != "failed" {
+		t.Errorf("the edit is %s", outcome)
+	}
+}
+
 func TestWhatThePersonSaysOfAPlan(t *testing.T) {
 	readertest.WantSteps(t, readertest.ReadLines(t, reader,
 		use("1", "ExitPlanMode", `{"plan":"# A"}`),

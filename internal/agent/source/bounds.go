@@ -40,9 +40,6 @@ func (b *Builder) canEnd() bool {
 	if b.size > maxSegmentSize {
 		return true
 	}
-	if b.early.expected(b.line) {
-		return false
-	}
 	for id, call := range b.awaited {
 		if b.size-call.size < patienceSize && b.prompts-call.prompts <= patiencePrompts {
 			return false
@@ -71,9 +68,6 @@ const stepOverhead = 400
 // showed, so that segments end in the same places whether or not that was asked for.
 func SizeOf(step provenance.Step) int {
 	size := stepOverhead + len(step.ID) + len(step.Text)
-	for _, item := range step.Items {
-		size += len(item.Key) + len(item.Text)
-	}
 	if step.Call == nil {
 		return size
 	}

@@ -63,7 +63,7 @@ func (b *Builder) Say(kind provenance.StepKind, id, text string) {
 		return
 	}
 	if _, seen := b.stepIndex[id]; kind == provenance.Prompt && !seen {
-		b.early.until = 0
+		b.awaitEdits()
 		if b.prompts++; !b.midLine && len(b.touched) == 0 && len(b.steps) > 0 && b.canEnd() {
 			b.beforePrompt()
 		}

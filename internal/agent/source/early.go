@@ -41,7 +41,21 @@ func (e *earlyResults) called(id string) {
 	}
 }
 
-func (e *earlyResults) expected(line int64) bool { return len(e.held) > 0 && line < e.until }
+func (b *Builder) expectsCall() bool {
+	return len(b.early.held) > 0 && b.line < b.early.until && b.size <= maxSegmentSize
+}
+
+// awaitEdits keeps a new prompt from ending the wait for recent edits. One whose
+// refusal came later would stay pending, and could earn lines.
+func (b *Builder) awaitEdits() {
+	const recentSteps = 100
+	for _, step := range b.steps[max(0, len(b.steps)-recentSteps):] {
+		if call, awaited := b.awaited[step.ID]; awaited && step.Call != nil && len(step.Call.Edits) > 0 {
+			call.prompts++
+			b.awaited[step.ID] = call
+		}
+	}
+}
 
 // each calls decode with a record, and then with the results of its calls that came early.
 func (e *earlyResults) each(record lazyjson.Value, decode func(lazyjson.Value)) {

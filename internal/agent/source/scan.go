@@ -98,7 +98,7 @@ func (s *scanner[State]) readLines() error {
 		if size == 0 {
 			return err
 		}
-		if s.lines.offset-s.start.Offset >= segmentSize && s.builder.canEnd() {
+		if s.lines.offset-s.start.Offset >= segmentSize && !s.builder.expectsCall() && s.builder.canEnd() {
 			s.endSegment()
 		}
 		s.builder.startLine(s.lines.offset)

@@ -44,6 +44,18 @@ func (p Process) Runs(subcommand string) bool {
 	return found
 }
 
+// Stop ends the process, by a signal that lets git remove its locks.
+func (p Process) Stop() error {
+	if p.ID == 0 {
+		return os.ErrNotExist
+	}
+	process, err := os.FindProcess(p.ID)
+	if err != nil {
+		return err
+	}
+	return process.Signal(syscall.SIGTERM)
+}
+
 // ErrorPipe opens the process's standard error, if that is a pipe and the system lets it.
 func (p Process) ErrorPipe() *os.File {
 	path := "/proc/" + strconv.Itoa(p.ID) + "/fd/2"

@@ -79,6 +79,7 @@ func (h hook) function(program string) []string {
 		run = message.LaterVariable + "=1 " + run
 	}
 	if h.name == "pre-push" {
+		run = privacy.StopVariable + "=1 " + run
 		onFailure = fmt.Sprintf(`[ $? != %d ] || return %[1]d`, privacy.StopStatus)
 	}
 	return append(statements,

@@ -19,8 +19,12 @@ import (
 // ErrPushStopped is the one error for which a hook stops git.
 var ErrPushStopped = errors.New("push stopped")
 
-// StopStatus is how the hooks' program exits on [ErrPushStopped]. A crash gives another status.
-const StopStatus = 3
+const (
+	// StopStatus is how the hooks' program exits on [ErrPushStopped]. A crash gives another status.
+	StopStatus = 3
+	// StopVariable is set by a hook that hands StopStatus on to git.
+	StopVariable = "CTX_HOOK_STOPS"
+)
 
 // Check fails with [ErrPushStopped] if a pattern, such as that of --mirror, takes
 // a ref of notes along. Such a ref holds the notes of unpushed commits, at every
@@ -35,6 +39,10 @@ func (p Push) Check(ctx context.Context, repo *git.Repo) error {
 	})
 	if i < 0 {
 		return nil
+	}
+	// A hook that an earlier ctx installed ignores the exit status.
+	if repo.Getenv(StopVariable) == "" && p.Process.Stop() != nil {
+		return hint.Wrap(fmt.Errorf("this push sends %s, and the hook is too old to stop it", p.Updates[i].Source), "ctx init")
 	}
 	command := "git push"
 	if settings, _ := repo.Config(ctx); isMirror(settings, p.Remote) {

@@ -20,7 +20,7 @@ func TestTheTrailerLandsWhereGitPutsIt(t *testing.T) {
 	}), 0, 9)
 	comments, blanks := regexp.MustCompile(`(?m)^#.*\n`), regexp.MustCompile(`\n\n+`)
 	// Git respells the trailers that it finds, and drops the comments among them.
-	respell := strings.NewReplacer(" ", "", ":", "", "#", "")
+	respell := strings.NewReplacer(":\n ", "", ":\n\t", "", "\t", "", " ", "", ":", "", "#", "")
 	plain := func(text string) string {
 		return strings.TrimSpace(blanks.ReplaceAllString(respell.Replace(comments.ReplaceAllString(text, "")), "\n\n"))
 	}

@@ -11,7 +11,7 @@ func (t Tombstone) SessionKeys() []string {
 		keys = append(keys, SessionKey(t.Agent, t.Session))
 	}
 	for _, id := range t.Records {
-		if key := (Record{ID: id}).sessionKey(); key != "" {
+		if key := (Record{ID: id}).sessionKey(); key != "" && !IsStepMark(id) {
 			keys = append(keys, key)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 type Tombstone struct {
 	Agent, Session string
 	Before         time.Time // if set, the session's later records stay
-	Records        []string  // ids
+	Records        []string  // ids, or marks from [StepMark]
 }
 
 type tombstoneRecord struct {
@@ -56,9 +56,10 @@ func decodeTombstone(record Record) Tombstone {
 // the tombstones name. It applies one note's tombstones to the others.
 func SparedBy(tombstones []Tombstone) func(Record) bool {
 	records, sessions := map[string]bool{}, map[string]time.Time{}
+	hasMarks := false
 	for _, t := range tombstones {
 		for _, id := range t.Records {
-			records[id] = true
+			records[id], hasMarks = true, hasMarks || IsStepMark(id)
 		}
 		if t.Session == "" {
 			continue
@@ -71,6 +72,9 @@ func SparedBy(tombstones []Tombstone) func(Record) bool {
 	return func(record Record) bool {
 		if !record.IsProse() {
 			return true
+		}
+		if hasMarks && records[record.StepMark()] {
+			return false
 		}
 		before, named := sessions[record.sessionKey()]
 		return !records[record.ID] && (!named || !before.IsZero() && !record.Time().Before(before))

@@ -15,7 +15,8 @@ import (
 
 // A ledger says, by a session's key, before what time its text is forgotten. A
 // zero time stands for all of it. The archive has its own, since the repository
-// that asked may be gone when the session is next seen.
+// that asked may be gone when the session is next seen. It also has the marks of
+// forgotten steps.
 type ledger map[string]time.Time
 
 func (l ledger) add(key string, before time.Time) {
@@ -33,6 +34,11 @@ func (l ledger) bury(tombstones []notes.Tombstone) {
 		}
 		for _, key := range (notes.Tombstone{Records: t.Records}).SessionKeys() {
 			l.add(key, time.Time{})
+		}
+		for _, id := range t.Records {
+			if notes.IsStepMark(id) {
+				l.add(id, time.Time{})
+			}
 		}
 	}
 }

@@ -52,6 +52,7 @@ func (s *session) save(ctx context.Context) (result, error) {
 	if err != nil {
 		return saved, err
 	}
+	s.heedForks(ctx, projects)
 	originals, reason := s.wanted(projects)
 	if len(originals) == 0 && len(s.copies) == 0 {
 		return reason, nil

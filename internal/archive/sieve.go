@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -34,7 +35,7 @@ type sieve struct {
 // pour copies content, and notes in the label what it did. Keep, unless it is
 // nil, chooses among the lines.
 func (s sieve) pour(ctx context.Context, w io.Writer, input io.Reader, l *label, keep func([]byte) bool) error {
-	p := pouring{sieve: s, label: l}
+	p := pouring{sieve: s, label: l, gone: map[string]bool{}}
 	defer func() { l.Erased = s.ledger.digest(*l) }()
 	if l.Whole {
 		return p.whole(ctx, w, input)
@@ -60,7 +61,8 @@ func (s sieve) pour(ctx context.Context, w io.Writer, input io.Reader, l *label,
 type pouring struct {
 	sieve
 	label  *label
-	recent bool // a record was from after the session's cut
+	recent bool            // a record was from after the session's cut
+	gone   map[string]bool // how the forgotten texts start
 }
 
 func (p *pouring) whole(ctx context.Context, w io.Writer, input io.Reader) error {
@@ -82,6 +84,9 @@ func (p *pouring) clean(ctx context.Context, record []byte) []byte {
 		return record
 	}
 	if p.isForgotten(record) {
+		eachStart(record, func(start string) { p.gone[strings.Clone(start)] = true })
+		record = hollow(record, "")
+	} else if p.repeatsForgotten(record) {
 		record = hollow(record, "")
 	} else if spared, found := p.exclusion.concerns(ctx, record); found {
 		record = hollow(record, spared)
@@ -112,6 +117,25 @@ func (p *pouring) isForgotten(record []byte) bool {
 		p.recent = !when.Before(cut)
 	}
 	return !p.recent
+}
+
+// repeatsForgotten finds the records without a time in which an agent keeps a
+// title or an earlier prompt at hand.
+func (p *pouring) repeatsForgotten(record []byte) (found bool) {
+	if len(p.gone) > 0 && timeOf(record).IsZero() {
+		eachStart(record, func(start string) { found = found || p.gone[start] })
+	}
+	return found
+}
+
+// eachStart visits the start of each phrase that was said, since a repeat may be cut short.
+func eachStart(record []byte, visit func(string)) {
+	const shortest, longest = 12, 48
+	eachField(record, func(f field) {
+		if line, _, _ := strings.Cut(f.value.Str, "\n"); len(line) >= shortest && !f.isName && !f.inPayload && !isStructure(f) {
+			visit(line[:min(len(line), longest)])
+		}
+	})
 }
 
 // An original is a file to be copied, or a log to be exported.

@@ -24,8 +24,6 @@ import (
 type eraseOptions struct {
 	remote, yes, dryRun bool
 	from                string
-	// archiveOnly names text that no note has, so that no one else need hear of it.
-	archiveOnly []notes.Tombstone
 }
 
 func (o *eraseOptions) addFlags(cmd *cobra.Command) {
@@ -37,8 +35,11 @@ func (o *eraseOptions) addFlags(cmd *cobra.Command) {
 
 func (o eraseOptions) onRemote() bool { return o.remote || o.from != "" }
 
+// A choice names text to remove. No note has that of archiveOnly, so no one else need hear of it.
+type choice func() (tombstones, archiveOnly []notes.Tombstone, err error)
+
 // erase removes the text that choose names.
-func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o eraseOptions, choose func() ([]notes.Tombstone, error)) error {
+func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o eraseOptions, choose choice) error {
 	var d privacy.Destination
 	var remote *notes.Remote
 	var err error
@@ -56,7 +57,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 			a.say("%v", err)
 		}
 	}
-	tombstones, err := choose()
+	tombstones, archiveOnly, err := choose()
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	if err != nil {
 		return err
 	}
-	fromArchive := slices.Concat(tombstones, o.archiveOnly)
+	fromArchive := slices.Concat(tombstones, archiveOnly)
 	if o.dryRun {
 		return errors.Join(a.listAffected(cfg, affected), a.eraseArchived(ctx, fromArchive, true))
 	}
@@ -72,7 +73,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
 	}
 	archiveErr := a.eraseArchived(ctx, fromArchive, false)
-	if slices.ContainsFunc(tombstones, func(t notes.Tombstone) bool { return len(t.Records) > 0 }) {
+	if slices.ContainsFunc(tombstones, func(t notes.Tombstone) bool { return t.Session == "" && len(t.SessionKeys()) > 0 }) {
 		// No tombstone can name a closing message that is still to come.
 		if err := capture.New(repo).Close(slices.Collect(maps.Keys(affected))); err != nil {
 			return err

@@ -33,11 +33,11 @@ func (a *App) runForget(ctx context.Context, names []string, options eraseOption
 	if err != nil {
 		return err
 	}
-	return a.erase(ctx, l.repo, l.cfg, options, func() (all []notes.Tombstone, err error) {
+	return a.erase(ctx, l.repo, l.cfg, options, func() (all, _ []notes.Tombstone, err error) {
 		for _, name := range names {
 			tombstones, err := privacy.Target(ctx, l.repo, name)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			all = append(all, tombstones...)
 		}

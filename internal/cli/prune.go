@@ -63,9 +63,9 @@ func (a *App) runPrune(ctx context.Context, options pruneOptions) error {
 		return errNoRetention()
 	}
 	cutoff := time.Now().Add(-age)
-	options.archiveOnly = archive.Open(a.Env).Expired(l.repo.WorkTreeRoots(), cutoff)
-	return a.erase(ctx, l.repo, l.cfg, options.eraseOptions, func() ([]notes.Tombstone, error) {
-		return privacy.Expired(ctx, l.repo, cutoff, options.onRemote())
+	return a.erase(ctx, l.repo, l.cfg, options.eraseOptions, func() (expired, archived []notes.Tombstone, err error) {
+		expired, err = privacy.Expired(ctx, l.repo, cutoff, options.onRemote())
+		return expired, archive.Open(a.Env).Expired(l.repo.WorkTreeRoots(), cutoff), err
 	})
 }
 

@@ -2,55 +2,77 @@ package privacy
 
 import (
 	"context"
-	"strings"
+	"slices"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/notes"
 )
 
 // WithForks adds tombstones for the copies that other sessions have of what the
-// tombstones name. A fork repeats its parent's steps under an id of its own.
-func WithForks(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) ([]notes.Tombstone, error) {
-	spared, doomed := notes.SparedBy(tombstones), map[string]bool{} // by step: whether its whole session goes
-	wholeSessions := map[string]bool{}
+// tombstones name: a fork repeats its parent's steps under an id of its own. One
+// tombstone has the steps' marks, which also reach forks that are elsewhere or still
+// to come. The archive cuts a log only by time, and so may need more.
+func WithForks(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) (all, archiveOnly []notes.Tombstone, err error) {
+	scope, whole, agents := agent.Scope{Dirs: repo.WorkTreeRoots()}, map[string]bool{}, map[string]bool{}
 	for _, t := range tombstones {
-		wholeSessions[fullName(t)] = t.Session != ""
+		if t.Session != "" {
+			whole[fullName(t)], agents[t.Agent], scope.Sessions = true, true, append(scope.Sessions, t.Session)
+		}
 	}
-	err := eachDatedProse(ctx, repo, func(record notes.Record, session notes.Tombstone, step string) {
-		if !spared(record) {
-			doomed[step] = doomed[step] || wholeSessions[fullName(session)]
+	var ofSessions, ofRecords notes.Tombstone
+	spared := notes.SparedBy(tombstones)
+	err = eachDatedProse(ctx, repo, func(record notes.Record, session notes.Tombstone) {
+		if whole[fullName(session)] {
+			ofSessions.Records = append(ofSessions.Records, record.StepMark())
+		} else if !spared(record) {
+			agents[session.Agent], ofRecords.Records = true, append(ofRecords.Records, record.StepMark())
 		}
 	})
-	if err != nil || len(doomed) == 0 {
-		return tombstones, err
+	if err != nil {
+		return nil, nil, err
 	}
-	forks := map[string]notes.Tombstone{}
-	err = eachDatedProse(ctx, repo, func(record notes.Record, session notes.Tombstone, step string) {
-		whole, isDoomed := doomed[step]
-		if !isDoomed || !spared(record) {
-			return
-		}
-		fork := forks[fullName(session)]
-		if end := record.Time().Add(time.Millisecond); !whole {
-			fork.Records = append(fork.Records, record.ID)
-		} else if end.After(fork.Before) {
-			// All that came earlier is inherited too, and a later note may quote it.
-			fork.Agent, fork.Session, fork.Before = session.Agent, session.Session, end
-		}
-		forks[fullName(session)] = fork
-	})
-	return append(tombstones, inOrder(forks)...), err
+	logs, _ := archive.Find(repo.Env, scope) // a log that cannot be found gives nothing back either
+	logs = slices.DeleteFunc(logs, func(log agent.Log) bool { return !agents[log.Agent] })
+	ofSessions.Records = append(ofSessions.Records, archive.Marks(ctx, slices.DeleteFunc(slices.Clone(logs), func(log agent.Log) bool {
+		return !whole[fullName(notes.Tombstone{Agent: log.Agent, Session: log.Session})]
+	}))...)
+	all = slices.Clone(tombstones)
+	if marks := slices.Concat(ofSessions.Records, ofRecords.Records); len(marks) > 0 {
+		slices.Sort(marks)
+		all = append(all, notes.Tombstone{Records: slices.Compact(marks)})
+	}
+	if len(ofRecords.Records) > 0 {
+		archiveOnly = archive.Forks(ctx, logs, all)
+	}
+	if len(whole) == 0 {
+		return all, archiveOnly, ctx.Err()
+	}
+	sessions := slices.DeleteFunc(slices.Clone(tombstones), func(t notes.Tombstone) bool { return t.Session == "" })
+	noted, err := notedForks(ctx, repo, sessions, ofSessions)
+	return slices.Concat(all, noted, archive.Forks(ctx, logs, append(sessions, ofSessions))), archiveOnly, err
 }
 
-// eachDatedProse gives each record with its session, and a name for its step that
-// is the same in any session. Some agents only count steps, so the time is part of it.
-func eachDatedProse(ctx context.Context, repo *git.Repo, visit func(record notes.Record, session notes.Tombstone, step string)) error {
+// notedForks finds the forks of sessions in the notes, where their logs may be out of
+// reach. All that came before a copied step is inherited too, and so is the title.
+func notedForks(ctx context.Context, repo *git.Repo, sessions []notes.Tombstone, marks notes.Tombstone) ([]notes.Tombstone, error) {
+	forks, isOthers, isUnmarked := map[string]notes.Tombstone{}, notes.SparedBy(sessions), notes.SparedBy([]notes.Tombstone{marks})
+	err := eachDatedProse(ctx, repo, func(record notes.Record, fork notes.Tombstone) {
+		fork.Before = record.Time().Add(time.Millisecond)
+		if isOthers(record) && !isUnmarked(record) && fork.Before.After(forks[fullName(fork)].Before) {
+			forks[fullName(fork)] = fork
+		}
+	})
+	return inOrder(forks), err
+}
+
+func eachDatedProse(ctx context.Context, repo *git.Repo, visit func(record notes.Record, session notes.Tombstone)) error {
 	return eachNote(ctx, repo, func(_ string, note *notes.Note) {
 		for _, record := range note.Filter(notes.Record.IsProse).Records() {
-			if parts := strings.SplitN(record.ID, "/", 3); len(parts) == 3 && !record.Time().IsZero() {
-				program, id := record.Session()
-				visit(record, notes.Tombstone{Agent: program, Session: id}, program+" "+parts[2]+" "+record.Time().String())
+			if program, id := record.Session(); !record.Time().IsZero() {
+				visit(record, notes.Tombstone{Agent: program, Session: id})
 			}
 		}
 	})

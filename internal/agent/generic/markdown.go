@@ -74,9 +74,8 @@ func (p *markdownParser) line(line string) {
 	d := &p.draft
 	key, value := field(line)
 	title, isHeading := heading(line)
-	isTitle := isHeading && strings.EqualFold("# "+title, documentTitle)
-	newHead := (key == "commit" || key == "commits") && len(commitsIn(value)) > 0 && isBreak(p.previous)
-	if len(d.steps) > 0 && (newHead || isTitle) || (newHead || isTitle) && d.task != nil && d.commits != nil {
+	newHead := (key == "commit" || key == "commits") && len(commitsIn(value)) > 0 && (isBreak(p.previous) || isDocumentTitle(p.previous))
+	if len(d.steps) > 0 && (newHead || isDocumentTitle(line)) || newHead && d.task != nil && d.commits != nil {
 		p.endDraft()
 	}
 	switch {
@@ -92,10 +91,11 @@ func (p *markdownParser) line(line string) {
 		}
 		d.task, p.inTask = []string{value}, true
 	case isHeading && d.task != nil:
-		if !isTitle {
+		if !isDocumentTitle(line) {
 			d.unnumbered = append(d.unnumbered, draftStep{title: unescapeLine(title)})
 		}
 	case d.unnumbered == nil && (isBreak(line) || isOtherField(line)):
+		p.inTask = afterTask && len(d.task) == 1 && d.task[0] == "" && isBreak(line) // its text is still to come
 	case afterTask:
 		d.task, p.inTask = append(d.task, line), true
 	default:

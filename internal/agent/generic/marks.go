@@ -22,6 +22,11 @@ func heading(line string) (string, bool) {
 	return text, true
 }
 
+func isDocumentTitle(line string) bool {
+	text, _ := heading(line)
+	return strings.EqualFold("# "+text, documentTitle)
+}
+
 // stepTitle reads a line such as "## Step 2: title", of which any part may be bold.
 func stepTitle(line string) (string, bool) {
 	const word = "step"

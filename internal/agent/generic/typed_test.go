@@ -69,8 +69,8 @@ func TestMarkdownAsPeopleTypeIt(t *testing.T) {
 		"unnumbered":          {"Step 1: ", "", "Step 2: ", ""},
 		"full width":          {"commit: ", "commit：", "timestamp: ", "timestamp：", "task: ", "task：\u3000", "agent: ", "agent：", " 1: ", " １：", "Failed: ", "Failed："},
 		"wrapped task":        {"the KeyError", "the\nKeyError", "空购物车", "空\n  购物车"},
-		"task on a next line": {"task: ", "Task:\n"},
-		"front matter":        {"# Agent Session Transcript", "---", "3f2a7c92", `"3f2a7c92"`, "task: ", "task: >\n  ", "agent: codemod", "---"},
+		"task on a next line": {"task: ", "Task:\n\n"},
+		"front matter":        {"# Agent Session Transcript", "---", "3f2a7c92", `"3f2a7c92"`, "task: ", "task: >\n  ", "agent: codemod", "---\n# Agent Session Transcript"},
 		"capitals":            {"Failed:", "FAILED:"},
 		"bold failure":        {"Failed:", "- **failed:**"},
 		"time to the minute":  {"T09:00:00Z", " 09:00"},
@@ -85,6 +85,14 @@ func TestMarkdownAsPeopleTypeIt(t *testing.T) {
 	}
 	readertest.WantSteps(t, read(t, "marked.md", "\ufeff"+strings.TrimPrefix(steps, "# Agent Session Transcript\n")), want...)
 	readertest.WantSteps(t, read(t, "wide.md", inUTF16(t, steps)), want...)
+}
+
+func TestATranscriptWithNoStepsEndsAtTheNext(t *testing.T) {
+	got := generic.ParseMarkdown([]byte("commit: abcd\ntask: First\n" + steps))
+	if len(got) != 2 || len(got[1].Session.Steps) != 3 {
+		t.Fatalf("got %+v", got)
+	}
+	readertest.WantSteps(t, got[0].Session, `prompt "First"`)
 }
 
 func TestProseWithNoHeadingIsAStep(t *testing.T) {

@@ -52,6 +52,8 @@ func (s *slimmer) reach(call *Call) Reach {
 	default:
 		r.Named = append(r.Named, r.PathsIn(withoutHeredocs(call.Target))...)
 	}
+	// A reader keeps only the start and end of what a search found.
+	r.Walks = r.Walks || call.Action == ActionSearch
 	if call.Action != ActionCommand {
 		r.Named = slices.Concat(r.Named, r.Written, r.Printed)
 	}

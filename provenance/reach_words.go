@@ -20,7 +20,8 @@ const (
 type uses struct {
 	written, printed, given, told []string
 	captured                      []string // hold only what the command's own programs put out
-	walks, blind                  bool
+	shownFirst                    []string // by the first program of a pipeline
+	walks, blind, runsScript      bool
 }
 
 func usesOf(command string) uses {
@@ -33,11 +34,13 @@ func usesOf(command string) uses {
 			spelled = spelled || hasAny(words, spellers) || strings.Contains(stage, "<<<") ||
 				n == 0 && isQuoting(stage) && hasAny(words, printers+" -c -e")
 			u.addStage(stage, words, n == 0, spelled)
-			if plain != command && strings.Contains(stage, "<<") && !hasAny(words, "cat tee git") {
-				u.given = append(u.given, without(pathWords(command), pathWords(plain))...)
-			}
+			u.runsScript = u.runsScript || strings.Contains(stage, "<<") && !hasAny(words, "cat tee git")
 		}
 	}
+	if u.runsScript {
+		u.given = append(u.given, without(pathWords(command), pathWords(plain))...)
+	}
+	u.blind = u.blind || slices.ContainsFunc(without(u.shownFirst, u.captured), func(word string) bool { return strings.HasPrefix(word, "$") })
 	u.printed, u.given, u.told = without(u.printed, u.captured), without(u.given, u.captured), without(u.told, u.captured)
 	return u
 }
@@ -59,9 +62,11 @@ func (u *uses) addStage(stage string, words []string, first, spelled bool) {
 		recursive := hasAny(words, "grep egrep diff") && (hasFlag(words, "rR") || hasAny(words, "--recursive"))
 		fed := hasAny(words, "xargs -exec")
 		u.walks = u.walks || showsHistory || recursive || fed || first && hasAny(words, "rg ag ack")
-		byVariable := slices.ContainsFunc(without(operands, u.captured), func(word string) bool { return strings.HasPrefix(word, "$") })
-		u.blind = u.blind || recursive && (hasFlag(words, "h") || hasAny(words, "--no-filename")) ||
-			hasAny(words, "cat head tail") && (fed || first && byVariable)
+		copies := hasAny(words, "cat head tail")
+		u.blind = u.blind || recursive && (hasFlag(words, "h") || hasAny(words, "--no-filename")) || copies && fed
+		if copies && first {
+			u.shownFirst = append(u.shownFirst, operands...)
+		}
 	case !hasAny([]string{program}, quietPrograms):
 		u.given = append(u.given, operands...)
 		if isQuoting(stage) || hasAny(words, spellers) {

@@ -94,7 +94,7 @@ func newStake(call *provenance.Call, reach provenance.Reach, isData func(string)
 	s.output = append(data(reach.Given), reach.Printed...)
 	// Tools write a file's name, a colon, and then its text.
 	for line := range strings.Lines(call.Output) {
-		if before, after, _ := strings.Cut(line, ":"); reach.Walks || call.Action == provenance.ActionSearch {
+		if before, after, _ := strings.Cut(line, ":"); reach.Walks {
 			if after != "" && strings.ContainsAny(before, "./") {
 				s.quoted = append(s.quoted, reach.PathsIn(before)...)
 			}

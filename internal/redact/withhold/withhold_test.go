@@ -172,3 +172,15 @@ func TestGitIsAskedAtMostOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchMayHaveFoundAnExcludedFile(t *testing.T) {
+	repo := shop(t)
+	search := []*provenance.Call{{Action: provenance.ActionSearch, Target: "gold", Output: "src/cart.py:1:gold\n…"}}
+	if open(t, repo).Judge(t.Context(), search, provenance.SlimOptions{})[0].Any() {
+		t.Error("withheld, though nothing is excluded")
+	}
+	repo.Git("config", "ctx.exclude", "data/")
+	if !open(t, repo).Judge(t.Context(), search, provenance.SlimOptions{})[0].Output {
+		t.Error("kept, though the part that was cut may be from an excluded file")
+	}
+}

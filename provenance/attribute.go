@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"iter"
 	"time"
 
 	"github.com/git-ctx/ctx/provenance/internal/lines"
@@ -28,15 +27,19 @@ type Input struct {
 	// tree still has the committed content. They only corroborate a command
 	// that is known to write the path.
 	Modified map[string]time.Time
-	// Discards holds, by path, the signs that git threw work away.
-	Discards map[string]Discard
+	// Doubtful says that the sessions worked in another work tree, so that an edit
+	// counts only if all of it, or a great deal, is in the commit.
+	Doubtful bool
 	// Unchanged returns the lines of a file that the commit has but does not
 	// change, and nil for any other path. It may be nil. It is called only to
-	// follow a copy, a script or a file that was renamed before its first commit.
+	// follow a copy, or a file that was renamed before its first commit.
 	Unchanged func(path string) []string
 	// Uncommitted returns the lines of a file as the work tree has it at the commit,
 	// or nil. It may be nil. It tells code that was moved from code that was copied.
 	Uncommitted func(path string) []string
+	// Current returns the lines of a file as the work tree has it now, which may be long
+	// after the commit, or nil. It may be nil. It shows the rest of work that was staged in parts.
+	Current func(path string) []string
 	// Earlier returns the versions of a file in the parent's ancestors that were
 	// committed after a call began. It may be nil, and may return none for a file that
 	// nothing has written since the last call on it ended.
@@ -63,46 +66,31 @@ type Author struct {
 // settle stays unclaimed.
 func Attribute(in Input) Result {
 	a := attribution{
-		Input: in, roots: newRoots(in.Roots), calls: make([]map[string]bool, len(in.Sessions)),
-		spent: map[deed]bool{}, scratch: map[string]string{},
+		Input: in, roots: newRoots(in.Roots),
+		spent: map[deed]bool{}, leads: map[string][]lead{}, scratch: map[string]string{}, removed: map[string]bool{},
 	}
-	a.tree = replay.NewTree(replayChanges(in.Changes), a.unchanged)
+	a.tree = replay.NewTree(replayChanges(in.Changes), reader(in.Unchanged))
 	for _, e := range timeline(in) {
 		a.play(e)
 	}
-	findings := make([][]finding, len(in.Changes))
-	deleted := make([][]Deletion, len(in.Changes))
-	for i, verdict := range a.tree.Finish(a.uncommitted) {
-		if a.retyped(in.Changes[i], verdict) {
-			continue
-		}
-		findings[i], deleted[i] = a.findings(in.Changes[i], verdict), a.deletions(in.Changes[i], verdict)
+	accounts := make([]account, len(in.Changes))
+	for i, verdict := range a.tree.Finish(reader(in.Uncommitted), a.onDisk) {
+		accounts[i] = a.account(in.Changes[i], verdict)
 	}
-	// What is inferred may depend on whether a session wrote anything else.
-	var result Result
-	for i, change := range in.Changes {
-		claim := newClaim(change, a.sources(a.infer(change, findings[i])))
-		if claim.Deleted = deleted[i]; len(claim.Runs) > 0 || len(claim.Deleted) > 0 {
-			result.Claims = append(result.Claims, claim)
-		}
-	}
-	for s, session := range in.Sessions {
-		if a.calls[s] != nil {
-			result.Authors = append(result.Authors, Author{session.Agent, session.ID, a.calls[s]})
-		}
-	}
-	return result
+	a.disownCopies(accounts)
+	a.infer(accounts)
+	return a.result(accounts)
 }
 
 type attribution struct {
 	Input
 	roots   roots
 	tree    *replay.Tree
-	acts    []*act        // by ID
-	spent   map[deed]bool // what an earlier commit has had
-	leads   leads
+	acts    []*act            // by ID
+	spent   map[deed]bool     // what an earlier commit has had
+	leads   map[string][]lead // by the file that they write or the folder that they run in
 	scratch map[string]string // the text of files that a later command may use
-	calls   []map[string]bool // for each session, the calls that are credited
+	removed map[string]bool   // the files that a call deleted
 }
 
 func replayChanges(changes []Change) []replay.Change {
@@ -116,41 +104,22 @@ func replayChanges(changes []Change) []replay.Change {
 	return converted
 }
 
-func (a *attribution) unchanged(path string) []string {
-	if a.Unchanged == nil || isAbsolute(path) {
-		return nil
-	}
-	return a.Unchanged(path)
-}
-
-func (a *attribution) uncommitted(path string) []string {
-	if a.Uncommitted == nil || isAbsolute(path) {
-		return nil
-	}
-	return a.Uncommitted(path)
-}
-
-// credit makes an act's session an author of the commit.
-func (a *attribution) credit(act *act) {
-	if a.calls[act.session] == nil {
-		a.calls[act.session] = map[string]bool{}
-	}
-	a.calls[act.session][act.step.ID] = true
-}
-
-func (a *attribution) source(f finding) Source {
-	session := &a.Sessions[f.act.session]
-	return Source{f.origin, session.Agent, session.ID, f.act.step.ID, f.act.step.Model, f.evidence}
-}
-
-func (a *attribution) sources(findings []finding) iter.Seq2[int, Source] {
-	return func(yield func(int, Source) bool) {
-		for j, f := range findings {
-			if f.act != nil && !yield(j, a.source(f)) {
-				return
-			}
+// reader makes one of the input's optional functions safe to call with any path.
+func reader(read func(path string) []string) func(path string) []string {
+	return func(path string) []string {
+		if read == nil || isAbsolute(path) {
+			return nil
 		}
+		return read(path)
 	}
+}
+
+// onDisk returns a file as the work tree has it, at the commit or since.
+func (a *attribution) onDisk(path string) []string {
+	if a.Uncommitted != nil {
+		return reader(a.Uncommitted)(path)
+	}
+	return reader(a.Current)(path)
 }
 
 // A finding is an act's share in one line. The zero value is none.
@@ -158,6 +127,7 @@ type finding struct {
 	act      *act
 	origin   Origin
 	evidence Evidence
+	wrote    string // what the act wrote, if the line has been changed since
 }
 
 // findings returns a finding for each line of change.New, or nil if no call had
@@ -169,7 +139,7 @@ func (a *attribution) findings(change Change, verdict replay.Verdict) []finding 
 	findings := make([]finding, len(change.New))
 	for j, credit := range verdict.Lines {
 		if credit.Author != nil {
-			findings[j] = a.acts[credit.Author.ID].finding(change.New[j], credit.Fate)
+			findings[j] = a.acts[credit.Author.ID].finding(change.New[j], credit)
 		}
 	}
 	added := mask(change.Added, len(change.New))
@@ -180,37 +150,26 @@ func (a *attribution) findings(change Change, verdict replay.Verdict) []finding 
 	a.dropRetired(findings, change, verdict)
 	passInwards(findings, change.New, added, verdict.Lines)
 	followBlocks(findings, change.New, added, verdict.Lines)
-	for j, f := range findings {
+	for j := range findings {
 		if !added[j] {
 			findings[j] = finding{}
-		} else if f.act != nil {
-			a.credit(f.act)
 		}
 	}
 	return findings
 }
 
-func (a *attribution) deletions(change Change, verdict replay.Verdict) []Deletion {
+func (a *attribution) account(change Change, verdict replay.Verdict) account {
+	c := account{Change: change, findings: a.findings(change, verdict), removers: make([]*act, len(verdict.Removers))}
 	// A change without lines, such as a rename, still belongs to who made it.
 	if last := verdict.Last; last != nil && len(change.Added)+len(change.Removed) == 0 && a.acts[last.ID].explains(change, a.Since) {
-		a.credit(a.acts[last.ID])
+		c.lineless = a.acts[last.ID]
 	}
-	var deletions []Deletion
-	places := map[Source]int{}
-	for _, remover := range verdict.Removers {
-		act := a.acts[remover.ID]
-		if a.spent[deed{act, change.Path}] {
-			continue
+	for n, remover := range verdict.Removers {
+		if remover != nil && !a.spent[deed{a.acts[remover.ID], change.Path}] {
+			c.removers[n] = a.acts[remover.ID]
 		}
-		a.credit(act)
-		source := a.source(finding{act, act.origin, act.evidence})
-		if _, seen := places[source]; !seen {
-			places[source] = len(deletions)
-			deletions = append(deletions, Deletion{Source: source})
-		}
-		deletions[places[source]].Lines++
 	}
-	return deletions
+	return c
 }
 
 // An act is a call's work on files, done in one manner.
@@ -223,12 +182,15 @@ type act struct {
 	renames  bool
 }
 
-func (a *act) finding(line string, fate replay.Fate) finding {
-	f := finding{a, a.origin, a.evidence}
+// plain is the finding for a line that is just as the act left it.
+func (a *act) plain() finding { return finding{act: a, origin: a.origin, evidence: a.evidence} }
+
+func (a *act) finding(line string, credit replay.Credit) finding {
+	f := a.plain()
 	if a.spelled != nil && a.spelled[lines.KeyOf(line)] {
 		f.origin = Agent
 	}
-	switch fate {
+	switch credit.Fate {
 	case replay.Intact:
 	case replay.Formatted:
 		f.evidence = EvidenceFormatted
@@ -239,7 +201,7 @@ func (a *act) finding(line string, fate replay.Fate) finding {
 		if a.origin != Agent || a.step.Call.Outcome != Succeeded {
 			return finding{}
 		}
-		f.origin, f.evidence = Edited, EvidenceSimilar
+		f.origin, f.evidence, f.wrote = Edited, EvidenceSimilar, credit.Wrote
 	}
 	return f
 }

@@ -94,8 +94,9 @@ func TestEdits(t *testing.T) {
 		{name: "a failed edit", want: files{"a": "..."}, play: func(w *world) {
 			w.write("a", discount).Outcome = provenance.Failed
 		}},
-		{name: "an edit with no result yet", want: files{"a": "AA."}, play: func(w *world) {
+		{name: "an edit in a log without results", want: files{"a": "AA."}, play: func(w *world) {
 			w.write("a", discount).Outcome = provenance.Pending
+			w.input.Sessions[0].Steps = append(w.input.Sessions[0].Steps, provenance.Step{Kind: provenance.Message})
 			w.change("a", "amount - reduction", "round(amount - reduction)")
 		}},
 		{name: "an edit that a person amended", parent: files{"a": cart}, want: files{"a": ".....AAA."}, play: func(w *world) {

@@ -18,7 +18,7 @@ func (a *attribution) playEffect(e event, effect shell.Effect, observed map[stri
 	by := &act.Author
 	switch effect.Op {
 	case shell.Generate, shell.Lock, shell.Declare, shell.Run:
-		a.leads.add(a.name(effect.Path), lead{e, effect})
+		a.follow(lead{e, effect})
 		return
 	case shell.Use:
 		return
@@ -40,9 +40,9 @@ func (a *attribution) playEffect(e event, effect shell.Effect, observed map[stri
 		case observed[name]:
 		case effect.Op == shell.Remove && effect.Unsure && !a.tree.Deletes(name), effect.Op == shell.Restore && effect.Unsure:
 		case effect.Op == shell.Remove:
-			a.tree.Delete(by, name)
+			a.remove(e, by, name)
 		case effect.Op == shell.Restore:
-			a.tree.Edit(name, func(f *replay.File) { f.Restore(by, a.shown(e, name)) })
+			a.tree.Edit(name, func(f *replay.File) { f.Restore(by, a.shown(e, name).Lines) })
 		case effect.Op == shell.Write:
 			a.keepScratch(e, name, effect.Text)
 			a.tree.Edit(name, func(f *replay.File) { f.WriteOver(by, effect.Text, a.shown(e, name)) })

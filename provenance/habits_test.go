@@ -2,7 +2,6 @@ package provenance_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -100,41 +99,6 @@ func TestAgentPutsBackWhatItWipedOut(t *testing.T) {
 				w.run("git checkout -- a", parent)
 			}
 			w.replace("a", "limit = 5\n", "limit = 5\n"+mine)
-		}},
-	})
-}
-
-func TestDiscardedWork(t *testing.T) {
-	discard := func(w *world, certain bool) {
-		w.input.Discards = map[string]provenance.Discard{"a": {At: w.now.Add(2 * time.Second), Certain: certain}}
-	}
-	tell(t, []story{
-		{name: "most of it comes back", want: files{"a": "..."}, play: func(w *world) {
-			w.write("a", discount)
-			discard(w, false)
-			w.change("a", "amount - reduction", "None")
-		}},
-		{name: "all of it comes back", want: files{"a": "AAA."}, play: func(w *world) {
-			w.write("a", discount)
-			discard(w, false)
-			w.save("a", discount+"RATE = 3\n")
-		}},
-		{name: "all of it is typed again", want: files{"a": "..."}, play: func(w *world) {
-			w.write("a", discount)
-			discard(w, true)
-		}},
-		{name: "too much to type again", want: files{"a": "AAAAAAAAAAAAAA"}, play: func(w *world) {
-			w.write("a", load+store)
-			discard(w, true)
-		}},
-		{name: "a call with no end", want: files{"a": "AAA"}, play: func(w *world) {
-			w.write("a", discount).Outcome = provenance.Pending
-			discard(w, true)
-		}},
-		{name: "the agent goes on with it", want: files{"a": "AAA"}, play: func(w *world) {
-			w.write("a", discount)
-			discard(w, true)
-			w.replace("a", "100", "100.0")
 		}},
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/provenance/internal/lines"
-	"github.com/git-ctx/ctx/provenance/internal/script"
 	"github.com/git-ctx/ctx/provenance/internal/shell"
 )
 
@@ -17,62 +16,76 @@ type lead struct {
 	effect shell.Effect
 }
 
-// leads holds leads by the file that they write or the folder that they run in.
-type leads struct {
-	byPath  map[string][]lead
-	scripts map[string]string // the source of the programs that they run
-}
-
-func (l *leads) add(name string, found lead) {
-	if l.byPath == nil {
-		l.byPath, l.scripts = map[string][]lead{}, map[string]string{}
-	}
-	if !found.ended.IsZero() {
-		l.byPath[name] = append(l.byPath[name], found)
+func (a *attribution) follow(l lead) {
+	if name := a.name(l.effect.Path); !l.ended.IsZero() {
+		a.leads[name] = append(a.leads[name], l)
 	}
 }
 
-// infer credits a generator or a package manager with a file's added lines that
-// nothing else explains. It returns findings, which it makes if they are nil.
-func (a *attribution) infer(change Change, findings []finding) []finding {
-	if len(a.leads.byPath) == 0 || len(change.Added) == 0 {
-		return findings
+// infer credits generators and package managers with added lines that nothing else explains.
+func (a *attribution) infer(accounts []account) {
+	if len(a.leads) == 0 {
+		return
 	}
-	found, ok := a.leadFor(change)
-	if !ok {
-		return findings
-	}
-	if findings == nil {
-		findings = make([]finding, len(change.New))
-	}
-	respaced, act := Respaced(change), a.newAct(found.event, Command, EvidenceInferred)
-	judged := spelledIn(found.effect) // the replay has had its say on these
-	for _, j := range change.Added {
-		if _, same := respaced[j]; same || findings[j].act != nil || judged[lines.KeyOf(change.New[j])] && !lines.Stock(change.New[j]) {
+	for i := range accounts {
+		c := &accounts[i]
+		if len(c.Added) == 0 {
 			continue
 		}
-		if found.effect.Op != shell.Declare || mentions(change.New[j], found.effect.Names) {
-			findings[j] = finding{act, act.origin, act.evidence}
-			a.credit(act)
+		for _, l := range a.leadsFor(c.Change) {
+			a.inferFrom(l, c, accounts)
 		}
 	}
-	return findings
 }
 
-// leadFor returns the latest command that the evidence says wrote a file.
-func (a *attribution) leadFor(change Change) (lead, bool) {
+func (a *attribution) inferFrom(l lead, c *account, all []account) {
+	if c.findings == nil {
+		c.findings = make([]finding, len(c.New))
+	}
+	var wrote func(j int) bool
+	switch l.effect.Op {
+	case shell.Declare:
+		wrote = func(j int) bool { return mentions(c.New[j], l.effect.Names) }
+	case shell.Lock:
+		named, whole := namedEntries(c.New, l.effect.Names), c.OldPath == "" && l.spans(a.Modified[c.Path])
+		wrote = func(j int) bool { return named[j] || whole && len(l.effect.Names) == 0 }
+	default:
+		// A program may pass on what a person wrote elsewhere, and the replay has had its say on a script's own text.
+		judged := spelledIn(l.effect)
+		for _, other := range all {
+			for _, j := range other.Added {
+				if other.Path != c.Path && (other.findings == nil || other.findings[j].act == nil) && a.Modified[other.Path].Before(l.step.Time) {
+					judged[lines.KeyOf(other.New[j])] = true
+				}
+			}
+		}
+		wrote = func(j int) bool { return !judged[lines.KeyOf(c.New[j])] || lines.Stock(c.New[j]) }
+	}
+	respaced, act := Respaced(c.Change), a.newAct(l.event, Command, EvidenceInferred)
+	for _, j := range c.Added {
+		if _, same := respaced[j]; !same && c.findings[j].act == nil && wrote(j) {
+			c.findings[j] = act.plain()
+		}
+	}
+}
+
+// leadsFor returns the commands that the evidence says wrote a file, the latest first.
+// A modification time shows that a command saved the file, but not which of its lines are new.
+func (a *attribution) leadsFor(change Change) (found []lead) {
+	const maxLeads = 8
 	modified := a.Modified[change.Path]
 	if !a.Until.IsZero() && modified.After(a.Until) {
 		modified = time.Time{} // a later checkout's
 	}
 	for name := composed(change.Path); ; name = path.Dir(name) {
-		for _, l := range slices.Backward(a.leads.byPath[name]) {
-			if modified.IsZero() && a.presumes(l, change) || l.spans(modified) && a.writes(l, name, change) {
-				return l, true
+		for _, l := range slices.Backward(a.leads[name]) {
+			named := len(l.effect.Names) > 0 && !l.step.Time.Before(a.Since) && l.step.Call.Outcome == Succeeded
+			if len(found) < maxLeads && (named || l.spans(modified) && l.makes(change, name)) {
+				found = append(found, l)
 			}
 		}
 		if name == path.Dir(name) {
-			return lead{}, false
+			return found
 		}
 	}
 }
@@ -87,45 +100,40 @@ func (l lead) spans(t time.Time) bool {
 	return !t.IsZero() && t.After(l.step.Time.Add(-clockTick)) && t.Before(l.ended.Add(precision))
 }
 
-// writes reports whether a lead, which is kept under name, is known to write
-// the changed file.
-func (a *attribution) writes(l lead, name string, change Change) bool {
+// makes reports whether a lead, which is kept under name and saved the changed file,
+// can have kept no line that a person put there.
+func (l lead) makes(change Change, name string) bool {
+	isNew := change.OldPath == ""
 	switch {
-	case l.effect.Op != shell.Run && name == composed(change.Path):
+	case len(l.effect.Names) > 0:
 		return true
-	case looksGenerated(change.New):
-		return l.effect.Op == shell.Run || l.effect.Op == shell.Generate
+	case l.effect.Op == shell.Run || name != composed(change.Path):
+		return isNew && forbidsEdits(change.New)
 	}
-	return l.effect.Op == shell.Run && script.Produces(a.program(l.effect), path.Base(change.Path))
+	return isNew || l.effect.Op == shell.Generate && !l.effect.Merges
 }
 
-// program returns the source of the program that an effect runs, if it is known.
-func (a *attribution) program(effect shell.Effect) string {
-	if effect.From == "" {
-		return effect.Text
+// namedEntries marks the entries of a lock file that are about one of the names: a line that
+// has the name, with the deeper lines below it, or the paragraph that has `name = "NAME"`.
+func namedEntries(text, names []string) []bool {
+	named := make([]bool, len(text))
+	depth := func(j int) int { return len(text[j]) - len(strings.TrimLeft(text[j], " \t")) }
+	for j := 0; j < len(text); j++ {
+		if !mentions(text[j], names) {
+			continue
+		}
+		head, paragraph := j, strings.HasPrefix(text[j], "name = ")
+		if paragraph && j > 0 && strings.HasPrefix(text[j-1], "[") {
+			named[j-1] = true
+		}
+		for named[j] = true; j+1 < len(text) && !lines.Blank(text[j+1]) && (paragraph || depth(j+1) > depth(head)); named[j] = true {
+			j++
+		}
+		if j > head && j+1 < len(text) && lines.Trivial(text[j+1]) {
+			named[j+1] = true // what closes it
+		}
 	}
-	name := a.name(effect.From)
-	if _, known := a.leads.scripts[name]; !known {
-		a.leads.scripts[name] = strings.Join(a.tree.Lines(name), "\n")
-	}
-	return a.leads.scripts[name]
-}
-
-// presumes reports whether a command since the parent accounts for a file whose
-// modification time is unknown. Only files that nobody types qualify.
-func (a *attribution) presumes(l lead, change Change) bool {
-	if l.step.Time.Before(a.Since) || l.step.Call.Outcome != Succeeded {
-		return false
-	}
-	switch {
-	case l.effect.Op == shell.Generate:
-		return looksGenerated(change.New)
-	case l.effect.Op != shell.Lock:
-		return false
-	case len(l.effect.Names) == 0:
-		return a.calls[l.session] != nil
-	}
-	return slices.ContainsFunc(change.Added, func(j int) bool { return mentions(change.New[j], l.effect.Names) })
+	return named
 }
 
 // mentions reports whether a line has one of the names, not as part of another.
@@ -138,14 +146,16 @@ func mentions(line string, names []string) bool {
 	})
 }
 
-// looksGenerated reports whether a file's head says that a program made it.
-func looksGenerated(content []string) bool {
+// forbidsEdits reports whether a file's head says that a program made it, and that nobody is to edit it.
+func forbidsEdits(content []string) bool {
 	const head, width = 10, 300
-	return slices.ContainsFunc(content[:min(head, len(content))], func(line string) bool {
-		line = strings.ToLower(line[:min(width, len(line))])
-		opensSection := strings.Contains(line, "start ") || strings.Contains(line, "begin ")
-		return !opensSection && strings.Contains(line, "generated") && slices.ContainsFunc(
-			[]string{"do not", "don't", "@generated", "auto", "generated by", "generated from"},
-			func(sign string) bool { return strings.Contains(line, sign) })
-	})
+	var text strings.Builder
+	for _, line := range content[:min(head, len(content))] {
+		text.WriteString(strings.ToLower(line[:min(width, len(line))]))
+	}
+	has := func(signs ...string) bool {
+		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text.String(), sign) })
+	}
+	// A section that starts is only a part of the file.
+	return has("generated") && has("do not", "don't", "@generated") && !has("start ", "begin ")
 }

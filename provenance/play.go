@@ -13,7 +13,8 @@ import (
 func (a *attribution) newAct(e event, origin Origin, evidence Evidence) *act {
 	// A commit's time is cut to the second.
 	early := a.Since.IsZero() || e.step.Time.Before(a.Since.Add(time.Second))
-	act := &act{Author: replay.Author{ID: len(a.acts), Early: early, Pending: e.step.Call.Outcome == Pending}, event: e, origin: origin, evidence: evidence}
+	by := replay.Author{ID: len(a.acts), Early: early, Pending: e.step.Call.Outcome == Pending, Awaited: e.awaited, Doubtful: a.Doubtful}
+	act := &act{Author: by, event: e, origin: origin, evidence: evidence}
 	a.acts = append(a.acts, act)
 	return act
 }
@@ -78,7 +79,7 @@ func (a *attribution) playEdit(act *act, edit Edit) {
 		if edit.Before != nil {
 			a.tree.Edit(name, func(f *replay.File) { f.Observe(by, *edit.Before) })
 		}
-		a.tree.Delete(by, name)
+		a.remove(act.event, by, name)
 		return
 	case OpMove:
 		act.renames = true
@@ -90,6 +91,11 @@ func (a *attribution) playEdit(act *act, edit Edit) {
 	}
 	a.mention(act.event, name, edit.New, edit.Hunks)
 	a.tree.Edit(name, func(f *replay.File) { a.apply(f, act, edit) })
+}
+
+func (a *attribution) remove(e event, by *replay.Author, name string) {
+	a.removed[name] = true
+	a.tree.Delete(by, name, func() map[lines.Key]int { return a.shown(e, name).Lines })
 }
 
 // mention tells the replay of text that a person may yet move out of its file.

@@ -27,6 +27,8 @@ type workshop struct {
 	t     *rapid.T
 	known map[string][]knownLine
 	names int
+	// thrown has the calls of which a person threw some away.
+	thrown map[string]bool
 }
 
 func (s *workshop) name() string {
@@ -114,8 +116,65 @@ func (s *workshop) personActs(path string) {
 	default:
 		lines = slices.Replace(lines, from, to, s.block("")...)
 	}
+	s.personSaves(path, lines)
+}
+
+func (s *workshop) personSaves(path string, lines []knownLine) {
+	kept := map[string]int{}
+	for _, line := range lines {
+		kept[line.call]++
+	}
+	for _, line := range s.known[path] {
+		kept[line.call]--
+		s.thrown[line.call] = s.thrown[line.call] || kept[line.call] < 0
+	}
 	s.known[path] = lines
 	s.save(path, textOf(lines))
+}
+
+// plain returns statements of one line each.
+func (s *workshop) plain(call string, least, most int) (block []knownLine) {
+	for range rapid.IntRange(least, most).Draw(s.t, "lines") {
+		block = append(block, knownLine{text: fmt.Sprintf("%s = compute(%s)", s.name(), s.name()), call: call})
+	}
+	return block
+}
+
+// roundabout is one of the ways in which a person's lines come to look like a call's.
+func (s *workshop) roundabout(path string) {
+	s.as(rapid.IntRange(0, 1).Draw(s.t, "session"))
+	before, next := s.known[path], fmt.Sprint("c", s.calls+1)
+	add := func(block []knownLine) *provenance.Call {
+		s.known[path] = slices.Concat(before, block)
+		return s.run("cat >> "+path+" <<'EOF'\n"+textOf(block)+"EOF", files{path: textOf(s.known[path])})
+	}
+	retype := func(block []knownLine, most int) {
+		retyped := slices.Clone(block[:rapid.IntRange(0, most).Draw(s.t, "retyped")])
+		for i := range retyped {
+			retyped[i].call = ""
+		}
+		s.personSaves(path, slices.Concat(before, retyped, s.plain("", 1, 2)))
+	}
+	switch rapid.IntRange(0, 3).Draw(s.t, "way") {
+	case 0: // the file is restored, and the person starts as the agent did
+		block := s.plain(next, 3, 9)
+		add(block)
+		retype(block, (len(block)-1)/2)
+	case 1: // the edit waits for consent, or is declined
+		block := s.plain(next, 2, 9)
+		add(block).Outcome = rapid.SampledFrom([]provenance.Outcome{provenance.Pending, provenance.Failed}).Draw(s.t, "outcome")
+		retype(block, len(block)-1)
+	case 2: // the agent copies the person's draft
+		draft := s.plain("", 3, 5)
+		s.run(rapid.SampledFrom([]string{"cat draft.py", "./show"}).Draw(s.t, "look"), nil).Shown = textOf(draft)
+		add(append(draft, s.plain(fmt.Sprint("c", s.calls+1), 1, 2)...))
+	default: // a generator saves the file, with the person's lines in it
+		s.personSaves(path, slices.Concat(before, s.plain("", 1, 2)))
+		command := rapid.SampledFrom([]string{"make build", "go generate ./...", "merge extra -o " + path}).Draw(s.t, "generator")
+		if s.parent[path] != "" || !strings.Contains(command, "-o") {
+			s.run(command, files{path: s.tree[path]})
+		}
+	}
 }
 
 // inNewBlock reports whether the commit adds the statement that line j is part of.
@@ -143,7 +202,7 @@ func (s *workshop) check() (written, found int) {
 			case line.stock && (line.call != "" || !s.inNewBlock(change, j)):
 			case got.Origin.Credited() && got.Call != line.call, got.Origin == provenance.Agent && line.tweaked:
 				s.t.Fatalf("%s:%d is %+v, but got %v\n%s", change.Path, j+1, line, got, s.tree[change.Path])
-			case line.call != "" && !line.tweaked && !s.inParent(change.Path, line):
+			case line.call != "" && !line.tweaked && !s.thrown[line.call] && !s.inParent(change.Path, line):
 				if written++; got.Origin == provenance.Agent {
 					found++
 				}
@@ -157,14 +216,16 @@ func TestNoPersonsLineIsCredited(t *testing.T) {
 	var written, found [bare + 1]int
 	seeded.Check(t, 3000, func(t *rapid.T) {
 		d := detail(rapid.IntRange(0, int(bare)).Draw(t, "detail"))
-		s := workshop{world: newWorld(d, nil), t: t, known: map[string][]knownLine{}}
+		s := workshop{world: newWorld(d, nil), t: t, known: map[string][]knownLine{}, thrown: map[string]bool{}}
 		for range rapid.IntRange(1, 25).Draw(t, "acts") {
 			path := rapid.SampledFrom([]string{"a", "b"}).Draw(t, "path")
-			switch who := rapid.IntRange(0, 8).Draw(t, "who"); {
+			switch who := rapid.IntRange(0, 10).Draw(t, "who"); {
 			case who < 4:
 				s.agentActs(path)
 			case who < 8:
 				s.personActs(path)
+			case who < 10:
+				s.roundabout(path)
 			default:
 				s.commit()
 			}

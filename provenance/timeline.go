@@ -12,6 +12,16 @@ type event struct {
 	index   int // into the session's steps
 	step    *Step
 	ended   time.Time // zero if the call is not known to have ended
+	awaited bool      // it has no result, and may be waiting for a person's consent
+	blind   bool      // its log has no results at all
+}
+
+// precedes reports whether an event is no later than another. One log's order beats its clock.
+func (e event) precedes(other event) bool {
+	if e.session == other.session {
+		return e.index <= other.index
+	}
+	return !e.step.Time.After(other.step.Time)
 }
 
 // timeline returns the calls that can explain the commit, in time order.
@@ -22,6 +32,13 @@ func timeline(in Input) []event {
 		if at := slices.IndexFunc(steps, func(step Step) bool { return made(step, in.Commit) }); at >= 0 {
 			steps, until = steps[:at+1], time.Time{}
 		}
+		// In a log without results, only the agent's next words show that a call is over.
+		blind, spoke := !slices.ContainsFunc(session.Steps, hasResult), -1
+		for i, step := range session.Steps {
+			if blind && (step.Kind == Message || step.Kind == Closing) {
+				spoke = i
+			}
+		}
 		for i := range steps {
 			step := &steps[i]
 			if !mayWrite(step.Call) || !until.IsZero() && step.Time.After(until) {
@@ -30,12 +47,14 @@ func timeline(in Input) []event {
 			if last := len(events) - 1; last >= 0 && events[last].session == s && retries(step.Call, events[last].step.Call) {
 				events = events[:last]
 			}
-			events = append(events, event{s, i, step, endOf(session.Steps, i)})
+			events = append(events, event{s, i, step, endOf(session.Steps, i), step.Call.Outcome == Pending && i > spoke, blind})
 		}
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return a.step.Time.Compare(b.step.Time) })
 	return events
 }
+
+func hasResult(step Step) bool { return step.Call != nil && step.Call.Outcome != Pending }
 
 func made(step Step, commit string) bool {
 	return step.Call != nil && step.Call.Commit != "" && strings.HasPrefix(commit, step.Call.Commit)

@@ -58,7 +58,7 @@ func TestRewriteKeepsWhatWasShown(t *testing.T) {
 			w.logEdit(provenance.Edit{Op: provenance.OpDelete, Before: new(mine)}, "a.py", "")
 			w.write("a.py", mine+discount)
 		}},
-		{name: "another file of that name", want: files{"b/a.py": "AAA"}, play: func(w *world) {
+		{name: "another file of that name", parent: files{"c/a.py": discount}, want: files{"b/a.py": "AAA"}, play: func(w *world) {
 			w.run("cat c/a.py b/*.py", nil).Output = discount
 			w.heredoc("b/a.py", discount)
 		}},

@@ -9,24 +9,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/harness"
 	"github.com/git-ctx/ctx/notes"
 )
 
-// The condition [born] holds where the file system says when a file was made.
-func TestScripts(t *testing.T) {
-	params := harness.Params(t, "testdata", commands())
-	created, _ := disk.Times(t.TempDir())
-	others := params.Condition
-	params.Condition = func(name string) (bool, error) {
-		if name == "born" {
-			return !created.IsZero(), nil
-		}
-		return others(name)
-	}
-	testscript.Run(t, params)
-}
+func TestScripts(t *testing.T) { testscript.Run(t, harness.Params(t, "testdata", commands())) }
 
 func commands() map[string]harness.Command {
 	return map[string]harness.Command{"setup": setup, "work": work, "hand": hand, "stored": stored, "todo": todo, "exercise": exercise}

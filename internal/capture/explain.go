@@ -3,7 +3,6 @@ package capture
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -29,18 +28,62 @@ type coverage struct {
 	open                   []provenance.Change // with something unexplained
 }
 
-// explain attributes a commit to the work in the tree where it was made. Agents
+// explain attributes a commit. A rebase gives one a later time and no later work, and an
+// amend may give it both, so the time of its author counts unless the later one explains more.
+func (b *batch) explain(ctx context.Context, s subject) (e explanation, err error) {
+	rewritten := !s.authored.IsZero() && endOf(s.authored).Before(s.from)
+	if rewritten {
+		first := s
+		first.madeIn(s.authored)
+		e, err = b.explainAt(ctx, first)
+	}
+	if found, all := e.weight(s); err == nil && (!rewritten || found < all) {
+		var last explanation
+		last, err = b.explainAt(ctx, s)
+		if more, _ := last.weight(s); more > found || len(e.Authors) == 0 {
+			e = last
+		}
+	}
+	if err != nil || len(e.Authors) == 0 {
+		return e, err
+	}
+	ours, err := b.isOurs(ctx, s, e)
+	if !ours {
+		e.Result, e.coverage = provenance.Result{}, cover(s.changes, nil)
+	}
+	return e, err
+}
+
+// weight measures what is explained, and what there is to explain. A line that is
+// not as its call wrote it counts for less.
+func (e explanation) weight(s subject) (found, all int) {
+	for _, change := range s.changes {
+		all += 2*len(change.Added) + len(change.Removed)
+	}
+	for _, claim := range e.Claims {
+		for _, run := range claim.Runs {
+			if run.Origin == provenance.Edited || run.Evidence == provenance.EvidenceMoved {
+				found += len(run.Prints)
+			} else if run.Origin.Credited() {
+				found += 2 * len(run.Prints)
+			}
+		}
+		for _, deletion := range claim.Deleted {
+			found += deletion.Lines
+		}
+	}
+	return found, max(all, 1)
+}
+
+// explainAt attributes a commit to the work in the tree where it was made. Agents
 // in parallel work trees write much the same lines, so another tree counts only
 // when its work is plainly what was committed.
-func (b *batch) explain(ctx context.Context, s subject) (explanation, error) {
+func (b *batch) explainAt(ctx context.Context, s subject) (explanation, error) {
 	own := cmp.Or(s.workTree, b.repo.WorkTree)
 	best, err := b.explainFrom(ctx, s, own)
 	known := s.workTree != ""
 	if err != nil || len(best.Authors) > 0 && (known || best.unexplained == 0) {
 		return best, err
-	}
-	if known {
-		s.discards = inDoubt(s)
 	}
 	for _, tree := range b.trees {
 		if tree == own || !b.index.MayTouch(tree, pathsOf(s.changes)) {
@@ -56,15 +99,6 @@ func (b *batch) explain(ctx context.Context, s subject) (explanation, error) {
 		}
 	}
 	return best, nil
-}
-
-// inDoubt asks as much of another tree's work as of work that may have been thrown away.
-func inDoubt(s subject) map[string]provenance.Discard {
-	discards := make(map[string]provenance.Discard, len(s.changes))
-	for _, change := range s.changes {
-		discards[change.Path] = provenance.Discard{At: s.until}
-	}
-	return discards
 }
 
 // explainFrom tries the work since the parent commit, which is usually all there
@@ -99,8 +133,6 @@ func (b *batch) explainFrom(ctx context.Context, s subject, workTree string) (ex
 func (e *explanation) attribute(s subject, workTree string, in provenance.Input) {
 	if sessions := e.edits.Sessions(); len(sessions) > 0 {
 		in.Roots, in.Sessions = e.edits.Roots(), sessions
-		in.Discards = maps.Clone(s.discards)
-		maps.DeleteFunc(in.Discards, func(_ string, discard provenance.Discard) bool { return e.edits.Backdated(discard.At) })
 		if slices.ContainsFunc(sessions, ranCommands) {
 			in.Modified = s.modificationTimes(workTree)
 		}

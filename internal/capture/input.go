@@ -27,7 +27,7 @@ const (
 // inputFor describes a commit for attribution, which reads other files only if it must.
 func (b *batch) inputFor(ctx context.Context, s subject, workTree string) provenance.Input {
 	changed := sync.OnceValue(func() []string { return slices.Sorted(slices.Values(pathsOf(s.changes))) })
-	in := provenance.Input{Changes: s.changes, Commit: s.id, Since: s.parent, Until: s.until}
+	in := provenance.Input{Changes: s.changes, Commit: s.id, Since: s.parent, Until: s.until, Doubtful: s.workTree != "" && s.workTree != workTree}
 	in.Unchanged = func(path string) []string {
 		if _, found := slices.BinarySearch(changed(), path); found || !fs.ValidPath(path) || path == "." {
 			return nil
@@ -37,8 +37,9 @@ func (b *batch) inputFor(ctx context.Context, s subject, workTree string) proven
 	if s.live {
 		in.Uncommitted = func(path string) []string { return git.ReadWorkTree(workTree, path) }
 	}
+	in.Current = func(path string) []string { return git.ReadWorkTree(workTree, path) }
 	in.Earlier = func(path string, began, ended time.Time) [][]string {
-		if _, modified := disk.Times(filepath.Join(workTree, filepath.FromSlash(path))); !modified.IsZero() && modified.Before(ended.Add(clockTick)) {
+		if modified := disk.Modified(filepath.Join(workTree, filepath.FromSlash(path))); !modified.IsZero() && modified.Before(ended.Add(clockTick)) {
 			return nil
 		}
 		return b.versionsSince(ctx, cmp.Or(s.parentID, s.id+"^"), path, began)

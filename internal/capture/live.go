@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/capture/departure"
 	"github.com/git-ctx/ctx/internal/capture/evidence"
 	"github.com/git-ctx/ctx/internal/git"
 )
@@ -75,7 +74,6 @@ func (a *attempt) run(ctx context.Context) finding {
 			return finding{}, err
 		}
 		worker.setChanges(all)
-		worker.discards = departure.Discards(worker.repo, worker.moves, worker.changes)
 		return worker.examine(ctx, b)
 	})
 }

@@ -24,6 +24,9 @@ type subject struct {
 	until    time.Time    // and at or before until
 	hints    []agent.Hint // of the shell that made it
 
+	authored time.Time // the second in which it was first made; zero while git waits
+	origin   *origin   // nil while git waits
+
 	live     bool              // git waits, so the work tree is as the commit found it
 	moves    []git.ReflogEntry // the latest, while git waits
 	discards map[string]provenance.Discard
@@ -63,9 +66,10 @@ func (r *Recorder) eachSubject(ctx context.Context, commits []git.Commit, visit 
 	for _, parent := range parents {
 		byID[parent.ID] = parent
 	}
-	discards := r.history.Discards()
+	locals := r.newLocals(ctx)
 	return r.repo.Changes(ctx, ids, nil, func(id string, changes []git.Change) error {
-		commit, s := byID[id], subject{id: id, discards: discards[id]}
+		commit := byID[id]
+		s := subject{id: id, authored: commit.Author.When, origin: &origin{commit, locals}}
 		s.setChanges(changes)
 		s.madeIn(commit.Committer.When)
 		if len(commit.Parents) > 0 {

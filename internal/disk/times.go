@@ -5,12 +5,11 @@ import (
 	"time"
 )
 
-// Times returns when a file was created and when it was last written. Either is
-// zero if it is unknown.
-func Times(path string) (created, modified time.Time) {
+// Modified returns when a file was last written, or zero if that is unknown.
+func Modified(path string) time.Time {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return created, modified
+		return time.Time{}
 	}
-	return born(path, info), info.ModTime()
+	return info.ModTime()
 }

@@ -142,17 +142,6 @@ func (e *Edits) pick(ref reference) {
 	}
 }
 
-// Backdated reports whether one of the logs was written after a time, though none
-// of its steps says so. Its times then cannot tell what came before that moment.
-func (e *Edits) Backdated(t time.Time) bool {
-	for ref := range e.picked {
-		if l := ref.log; l.Modified.After(t) && l.at(l.len()-1).Last < t.UnixMilli() {
-			return true
-		}
-	}
-	return false
-}
-
 // Roots returns the names that the work tree has in the logs.
 func (e *Edits) Roots() []string {
 	return append([]string{e.tree}, slices.Sorted(maps.Keys(e.aliases))...)

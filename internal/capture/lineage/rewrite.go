@@ -17,8 +17,8 @@ type Rewrite struct {
 	// Doubtful means that the candidates may have been thrown away, so that a
 	// line or two in common prove nothing.
 	Doubtful bool
-	// Discard, if not nil, is a sign that they were. Half of their lines then prove nothing.
-	Discard *provenance.Discard
+	// Picked means that the candidates may be copies of each other, so that half of any one will do.
+	Picked bool
 	// Partial means that the old commits' other lines may be in commits that are
 	// not known, such as upstream's. An heir then gets no session whose lines it lacks.
 	Partial bool
@@ -113,16 +113,12 @@ func (d division) convincing() bool {
 				found.SameFile = found.SameFile || overlap.SameFile
 			}
 		}
-		if found.Ample() && (found.SameFile && d.enough(found.Lines, found.Lines) || d.enough(found.Lines, d.before[commit])) {
+		if (found.Ample() || d.Picked && found.Lines > 0) && (found.SameFile || 2*found.Lines >= d.before[commit]) {
 			return true
 		}
 		lines, total, sameFile = lines+found.Lines, total+d.before[commit], sameFile || found.SameFile
 	}
-	return d.enough(lines, total) && (total > 0 || sameFile)
-}
-
-func (d division) enough(found, written int) bool {
-	return 2*found >= written && (d.Discard == nil || d.Discard.Outlived(found, written))
+	return 2*lines >= total && (total > 0 || sameFile)
 }
 
 // mainHeir returns the index of the heir that keeps an old commit's sessions

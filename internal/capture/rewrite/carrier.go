@@ -12,13 +12,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/departure"
 	"github.com/git-ctx/ctx/internal/capture/lineage"
 	"github.com/git-ctx/ctx/internal/capture/recovery"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 const (
@@ -52,12 +50,9 @@ type Outcome struct {
 type group struct {
 	replaced, candidates, earlier, heirs []string
 
-	// departure, if not nil, is when the candidates may have been thrown away.
-	departure *departure.Departure
-
-	doubtful, partial, reexamined bool
-	inWorkTree                    bool // the work tree may have more of the old commits' lines
-	unexamined                    bool // no hook has looked for sessions behind the heirs
+	doubtful, picked, partial, reexamined bool
+	inWorkTree                            bool // the work tree may have more of the old commits' lines
+	unexamined                            bool // no hook has looked for sessions behind the heirs
 }
 
 func (g group) old() []string { return slices.Concat(g.replaced, g.candidates) }
@@ -149,7 +144,7 @@ func (c Carrier) recoverNotes(ctx context.Context, finder recovery.Finder, commi
 func (c Carrier) rewriteOf(g group, commits lineage.Set) lineage.Rewrite {
 	r := lineage.Rewrite{
 		Replaced: commits.Get(g.replaced), Candidates: commits.Get(g.candidates), Earlier: commits.Get(g.earlier),
-		Heirs: commits.Get(g.heirs), Doubtful: g.doubtful, Partial: g.partial, Reexamined: g.reexamined,
+		Heirs: commits.Get(g.heirs), Doubtful: g.doubtful, Picked: g.picked, Partial: g.partial, Reexamined: g.reexamined,
 	}
 	// Where git's copy is all that an heir has, it need not be read twice.
 	if last := len(r.Heirs) - 1; len(r.Replaced) == 1 && r.Heirs[last].Note.Equal(r.Replaced[0].Note) {
@@ -159,25 +154,5 @@ func (c Carrier) rewriteOf(g group, commits lineage.Set) lineage.Rewrite {
 	if g.inWorkTree {
 		r.WorkTree = func(path string) []string { return git.ReadWorkTree(c.repo.WorkTree, path) }
 	}
-	if g.departure != nil {
-		r.Discard = discardOf(*g.departure, r.Candidates, r.Heirs[0])
-		r.Doubtful = r.Doubtful || r.Discard != nil
-	}
 	return r
-}
-
-// discardOf returns the sign, if there is one, that the commits' files lost their work.
-func discardOf(d departure.Departure, commits []*lineage.Commit, heir *lineage.Commit) *provenance.Discard {
-	var paths []string
-	for _, commit := range commits {
-		for _, change := range commit.Changes {
-			paths = append(paths, change.Path)
-		}
-	}
-	// Agents save a file by making it anew.
-	byAgent := slices.ContainsFunc(heir.Note.Files(), func(claim provenance.Claim) bool { return slices.Contains(paths, claim.Path) })
-	if fate := d.FateOfAll(paths); fate == departure.Remade && !byAgent || fate == departure.Replaced {
-		return &provenance.Discard{Certain: fate == departure.Replaced}
-	}
-	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/departure"
 	"github.com/git-ctx/ctx/internal/capture/recovery"
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
@@ -69,12 +68,7 @@ func (c Carrier) carryOne(ctx context.Context, g group, moves []git.ReflogEntry)
 	if err := errors.Join(stagedErr, undoneErr, restErr); err != nil {
 		return Outcome{}, err
 	}
-	g.doubtful = g.candidates == nil && staged == nil
-	if g.candidates == nil && staged != nil {
-		g.departure = new(departure.After(c.repo, i.Staged))
-	} else if g.doubtful && len(undone) > 0 {
-		g.departure = c.lastReset(moves)
-	}
+	g.doubtful, g.picked = g.candidates == nil, i.Message != "" && staged != nil
 	g.candidates = slices.Concat(g.candidates, staged, undone, rest.Old)
 	// A piece that is being rewritten again gives its lines back.
 	g.earlier = slices.DeleteFunc(rest.Earlier, func(id string) bool { return slices.Contains(g.old(), id) })

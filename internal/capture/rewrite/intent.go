@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/disk"
@@ -23,8 +22,6 @@ type intent struct {
 	Revert   bool     `json:"revert,omitempty"`
 	// Message is all that is left of a cherry-pick with --no-commit.
 	Message string `json:"message,omitempty"`
-	// Staged is when git proposed the message, after it had written the files.
-	Staged time.Time `json:"staged,omitzero"`
 }
 
 // Prepare remembers where the commit that is about to be made comes from. It is
@@ -39,11 +36,6 @@ func (c Carrier) Prepare(ctx context.Context) error {
 			i.Message = c.repo.ReadFile("MERGE_MSG")
 		}
 	}
-	proposal := "MERGE_MSG"
-	if i.Squashed != nil {
-		proposal = "SQUASH_MSG"
-	}
-	_, i.Staged = disk.Times(filepath.Join(c.repo.GitDir, proposal))
 	return state.Save(c.intentPath(), i)
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/departure"
 	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
@@ -44,19 +43,6 @@ func (c Carrier) undone(ctx context.Context, commit string, moves []git.ReflogEn
 	out, err := c.repo.Run(ctx, slices.Concat(
 		[]string{"rev-list", "--ignore-missing", "--max-count=" + strconv.Itoa(maxUndone), "^" + commit}, tips, []string{"--"})...)
 	return strings.Fields(string(out)), since, err
-}
-
-// lastReset returns the last reset as a departure. It is nil if that stayed where it
-// was, as a stash does, whose files are remade with their work in them.
-func (c Carrier) lastReset(moves []git.ReflogEntry) *departure.Departure {
-	i := len(moves) - 1
-	for i > 0 && moves[i].Action != "reset" {
-		i--
-	}
-	if i == 0 || moves[i].Commit == moves[i-1].Commit {
-		return nil
-	}
-	return new(departure.At(c.repo, moves, i))
 }
 
 // leavesUncommitted reports whether a move of HEAD can come between a reset and

@@ -46,7 +46,7 @@ func InHunk(change provenance.Change, added int) (old int, layout bool) {
 	if slices.ContainsFunc(fresh, func(index int) bool { return similarity(change.Old[old], change.New[index]) > best }) {
 		return -1, false
 	}
-	return old, substance(change.Old[old]) == substance(change.New[added])
+	return old, alike(change.Old[old], change.New[added])
 }
 
 // reflowed returns the removed line in which an added line's text starts, if the
@@ -69,6 +69,9 @@ func reflowed(change provenance.Change, removed, fresh []int, added int) int {
 	if before.String() != after.String() || substance(change.New[added]) == "" {
 		return -1
 	}
+	if provenance.Regrouped(change.Old[removed[0]:][:len(removed)], change.New[fresh[0]:][:len(fresh)]) {
+		return -1
+	}
 	return old
 }
 
@@ -84,7 +87,7 @@ func MovedFrom(changes []git.Change, path string, added int) (oldPath string, ol
 	old, best := -1, minMoved-1
 	for _, from := range changes {
 		for _, removed := range from.Removed {
-			if substance(from.Old[removed]) != text {
+			if substance(from.Old[removed]) != text || !alike(from.Old[removed], changes[to].New[added]) {
 				continue
 			}
 			if size := len(text) + movedBeside(from, changes[to], removed, added); size > best {
@@ -115,6 +118,11 @@ func movedBeside(from, to git.Change, removed, added int) (size int) {
 func has(sorted []int, index int) bool {
 	_, found := slices.BinarySearch(sorted, index)
 	return found
+}
+
+// alike reports whether two lines differ at most in their layout.
+func alike(a, b string) bool {
+	return substance(a) == substance(b) && !provenance.Regrouped([]string{a}, []string{b})
 }
 
 // substance is a line without the characters that formatters add, drop or swap.

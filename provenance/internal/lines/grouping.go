@@ -11,6 +11,33 @@ func Regrouped(a, b string) bool {
 	return KeyOf(a) != KeyOf(b) && Essence(a) == Essence(b) && grouping(a) != grouping(b)
 }
 
+// RegroupedLines is [Regrouped] for text that may also be split or joined.
+func RegroupedLines(a, b []string) bool {
+	x, y := balanced(strings.Join(a, " ")), balanced(strings.Join(b, " "))
+	if max(len(a), len(b)) > 1 && (strings.Contains(x, ";") || strings.Contains(y, ";")) {
+		// A semicolon may stand for a line's end as well as for a comma.
+		separators := strings.NewReplacer(";", " ", ",", " ")
+		x, y = separators.Replace(x), separators.Replace(y)
+	}
+	return Regrouped(x, y)
+}
+
+// balanced adds the parentheses that the lines before and after a text must have.
+func balanced(text string) string {
+	unopened, unclosed := 0, 0
+	for i := range len(text) {
+		switch {
+		case text[i] == '(':
+			unclosed++
+		case text[i] == ')' && unclosed > 0:
+			unclosed--
+		case text[i] == ')':
+			unopened++
+		}
+	}
+	return strings.Repeat("(", unopened) + text + strings.Repeat(")", unclosed)
+}
+
 // A token is a word or a piece of punctuation.
 type token string
 
@@ -115,7 +142,7 @@ func (g *group) add(t token) {
 func (g group) matters(all []token, end int) bool {
 	before, after := at(all, g.start-1), at(all, end+1)
 	switch {
-	case g.commas == 1 && all[end-1] == ",": // a tuple of one
+	case g.commas == 1 && all[end-1] == "," && after != "=>" && before != "import": // a tuple of one
 		return true
 	case g.commas > 0 && after != "=>" && (before == "(" || before == ","):
 		return true

@@ -25,6 +25,17 @@ func KeyOf(line string) Key {
 	return hash
 }
 
+// WordsKey returns a key for a line's words alone, which a formatter leaves as they are.
+func WordsKey(line string) Key {
+	hash := Key(14695981039346656037)
+	for i := range len(line) {
+		if isWordByte(line[i]) {
+			hash = (hash ^ Key(line[i])) * 1099511628211
+		}
+	}
+	return hash
+}
+
 // A Text is lines and their keys.
 type Text struct {
 	Lines []string

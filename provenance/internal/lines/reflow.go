@@ -7,14 +7,14 @@ import (
 
 const (
 	maxStarts = 8   // how many old lines are tried as the start of a group
-	maxGroup  = 500 // the most lines that one statement or paragraph spreads over
+	maxGroup  = 500 // lines of a group that are always read; see reflow.spare
 )
 
 // Reflow links groups of lines that are equal once each is reduced by normal
 // and joined, however the text is broken into lines.
 func (p *Pairing) Reflow(normal func(string) string) {
 	for gap := range p.Gaps() {
-		r := reflow{Pairing: p, gap: gap}
+		r := reflow{Pairing: p, gap: gap, spare: 2 * (gap.Old1 - gap.Old0 + gap.New1 - gap.New0)}
 		r.before = mapLines(p.Old.Lines[gap.Old0:gap.Old1], normal)
 		r.after = mapLines(p.New.Lines[gap.New0:gap.New1], normal)
 		r.run()
@@ -34,6 +34,7 @@ type reflow struct {
 	*Pairing
 	gap           Gap
 	before, after []string // the gap's lines, reduced
+	spare         int      // lines past maxGroup that may still be read, which keeps failed tries cheap
 }
 
 func (r *reflow) run() {
@@ -89,14 +90,14 @@ func (r *reflow) group(i, j int) []Link {
 	}
 	var links []Link
 	rest, first := r.before[i], i
-	for ; j < len(r.after) && len(links) < maxGroup; j++ {
+	for ; j < len(r.after) && r.affords(len(links)); j++ {
 		from := i
 		if rest == "" && r.after[j] != "" {
 			from++
 		}
 		for line := r.after[j]; line != ""; {
 			if rest == "" {
-				if i++; i == len(r.before) || i-first > maxGroup {
+				if i++; i == len(r.before) || !r.affords(i-first) {
 					return nil
 				}
 				rest = r.before[i]
@@ -112,10 +113,22 @@ func (r *reflow) group(i, j int) []Link {
 			if len(links) == 1 && i == first {
 				return r.single(links[0], r.gap.New0+j)
 			}
+			at := r.gap.New0 + j + 1
+			if RegroupedLines(r.Old.Lines[r.gap.Old0+first:r.gap.Old0+i+1], r.New.Lines[at-len(links):at]) {
+				return nil
+			}
 			return links
 		}
 	}
 	return nil
+}
+
+// affords reports whether a group that has some lines on one side may have another.
+func (r *reflow) affords(lines int) bool {
+	if lines >= maxGroup {
+		r.spare--
+	}
+	return lines < maxGroup || r.spare >= 0
 }
 
 // single judges a group of one old line and new line j.

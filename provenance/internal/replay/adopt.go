@@ -59,7 +59,7 @@ func (f *File) relate(old []*line, content lines.Text) *lines.Pairing {
 
 // follow returns the pairing's new lines, each with what it has from old ones.
 func follow(p *lines.Pairing, old []*line, now int) []*line {
-	result := make([]*line, len(p.Links))
+	result, wholes := make([]*line, len(p.Links)), map[*line]*whole{}
 	for j, link := range p.Links {
 		text := strings.TrimSuffix(p.New.Lines[j], "\r")
 		if link.Relation == lines.Same && old[link.From].text == text {
@@ -71,7 +71,7 @@ func follow(p *lines.Pairing, old []*line, now int) []*line {
 		case lines.Same:
 			l = *old[link.From]
 		case lines.Reflowed:
-			l = reflowed(old[link.From:link.To], text, now)
+			l = reflowed(old[link.From:link.To], text, now, wholes)
 		case lines.Altered:
 			l = altered(old[link.From], text, now)
 		case lines.Fresh:
@@ -84,7 +84,7 @@ func follow(p *lines.Pairing, old []*line, now int) []*line {
 
 // reflowed returns the line that a formatter made from parts of others. It is
 // an author's only if it has something of the author's and nothing foreign.
-func reflowed(parts []*line, text string, now int) line {
+func reflowed(parts []*line, text string, now int, wholes map[*line]*whole) line {
 	result, essence := line{seen: now, inherited: elsewhere}, lines.Essence(text)
 	for _, part := range parts {
 		switch {
@@ -92,12 +92,46 @@ func reflowed(parts []*line, text string, now int) line {
 		case part.isForeign():
 			return line{seen: part.seen}
 		case part.author == nil || result.author != nil && result.author.ID > part.author.ID:
-		case essence == lines.Essence(part.text) || !strings.Contains(lines.Essence(part.predecessor()), essence):
+		case wholeOf(part, wholes).brought(essence):
 			result = *part
 			result.fate = max(part.fate, Formatted)
 		}
 	}
 	return result
+}
+
+// A whole is an author's line that a formatter may have cut into very many pieces.
+type whole struct {
+	essence, predecessor string
+	next                 int // in predecessor, after the last piece that was found there
+	searches             int
+}
+
+func wholeOf(l *line, known map[*line]*whole) *whole {
+	if known[l] == nil {
+		known[l] = &whole{essence: lines.Essence(l.text), predecessor: lines.Essence(l.predecessor())}
+	}
+	return known[l]
+}
+
+// brought reports whether the line's next piece is new, rather than its predecessor's.
+func (w *whole) brought(piece string) bool {
+	const maxSearches = 1000
+	switch {
+	case piece == w.essence || w.predecessor == "" && piece != "":
+		return true
+	case strings.HasPrefix(w.predecessor[w.next:], piece):
+		w.next += len(piece)
+		return false
+	case w.searches == maxSearches:
+		return false
+	}
+	w.searches++
+	at := strings.Index(w.predecessor, piece)
+	if at >= 0 {
+		w.next = at + len(piece)
+	}
+	return at < 0
 }
 
 // altered returns the line that a small change made of an author's. It stays

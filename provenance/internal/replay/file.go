@@ -25,8 +25,7 @@ type File struct {
 	pastParent bool
 
 	last     *Author
-	written  map[lines.Key]bool // the essence of each line that an author took out or lost
-	withdrew map[lines.Key]bool // authors' lines that an author took out
+	written  map[lines.Key]int // for the key and the essence of each author's line that left, its first grave, from 1
 	removals map[lines.Key][]removal
 }
 
@@ -54,8 +53,7 @@ func (f *File) load() *File {
 	if f.loaded {
 		return f
 	}
-	f.loaded, f.written, f.removals = true, map[lines.Key]bool{}, map[lines.Key][]removal{}
-	f.withdrew = map[lines.Key]bool{}
+	f.loaded, f.written, f.removals = true, map[lines.Key]int{}, map[lines.Key][]removal{}
 	if f.change != nil {
 		f.parent = lines.NewText(f.change.Old)
 	} else {

@@ -23,44 +23,50 @@ type Verdict struct {
 	// Lines has a credit for each committed line, added or not. It is nil if
 	// no author had to do with the file.
 	Lines    []Credit
-	Removers []*Author // one for each removed line that an author took out
+	Removers []*Author // for each removed line, the author that took it out, if any
 	Last     *Author   // the last to act on the file
-	Written  int       // how many lines with words the authors left in it
 }
 
 // Finish reads the replayed files against the committed ones, and returns a
-// verdict for each change. Uncommitted is as for [Tree.buryStrays].
-func (t *Tree) Finish(uncommitted func(name string) []string) []Verdict {
-	exact, written := make([]bool, len(t.changed)), make([]int, len(t.changed))
+// verdict for each change. Uncommitted is as for [Tree.buryStrays], and onDisk
+// returns a file as it is at the commit or later.
+func (t *Tree) Finish(uncommitted, onDisk func(name string) []string) []Verdict {
+	exact := make([]bool, len(t.changed))
 	for i, f := range t.changed {
 		if f.loaded {
 			f.spend()
-			written[i] = f.countWritten()
+			f.spendRemovals()
 			exact[i] = f.commit()
 		}
 	}
 	t.buryStrays(uncommitted)
+	var buried map[*line]cause
 	if len(t.graves) > 0 {
-		t.reviveAll()
+		buried = t.reviveAll()
 	}
+	abandoned := t.dropAbandoned(buried, onDisk)
 	verdicts := make([]Verdict, len(t.changed))
 	for i, f := range t.changed {
 		if f.loaded {
 			t.disownRetyped(f)
-			verdicts[i] = f.verdict(exact[i])
-			verdicts[i].Written = written[i]
+			verdicts[i] = f.verdict(exact[i], abandoned)
 		}
 	}
 	return verdicts
 }
 
-func (f *File) countWritten() (count int) {
-	for _, l := range f.lines {
-		if l.author != nil && l.fate != Altered && !lines.Trivial(l.text) {
-			count++
+// spendRemovals forgets the early removals that the parent has had: it has no more
+// of such lines than the replay is left with.
+func (f *File) spendRemovals() {
+	if len(f.removals) == 0 {
+		return
+	}
+	left := lines.Count(textOf(f.lines).Keys)
+	for key, removals := range f.removals {
+		if left[key] >= f.inParent(key) {
+			f.removals[key] = slices.DeleteFunc(removals, func(r removal) bool { return r.by.Early })
 		}
 	}
-	return count
 }
 
 // commit adopts the committed content, and reports whether the replay had it.
@@ -75,7 +81,8 @@ func (f *File) commit() bool {
 	return exact
 }
 
-func (t *Tree) reviveAll() {
+// reviveAll returns the lines that stay buried.
+func (t *Tree) reviveAll() map[*line]cause {
 	s := t.newSearch()
 	// Files that authors worked on have the first call on their own lines.
 	var others []*File
@@ -92,10 +99,11 @@ func (t *Tree) reviveAll() {
 		f.load().commit()
 		s.revive(f)
 	}
+	return s.causes
 }
 
-func (f *File) verdict(exact bool) Verdict {
-	verdict := Verdict{Lines: make([]Credit, len(f.lines)), Last: f.last}
+func (f *File) verdict(exact bool, abandoned map[*Author]bool) Verdict {
+	verdict := Verdict{Lines: make([]Credit, len(f.lines)), Removers: make([]*Author, len(f.change.Removed)), Last: f.last}
 	for j, l := range f.lines {
 		if l.author != nil {
 			verdict.Lines[j] = Credit{Author: l.author, Fate: l.fate, Wrote: l.wrote}
@@ -107,18 +115,17 @@ func (f *File) verdict(exact bool) Verdict {
 	for _, j := range f.change.Added {
 		proven[verdict.Lines[j].Author] = true
 	}
-	var found []removal
-	for _, i := range f.change.Removed {
+	for n, i := range f.change.Removed {
 		key := f.parent.Keys[i]
 		if last := len(f.removals[key]) - 1; last >= 0 {
 			r := f.removals[key][last]
-			found, f.removals[key] = append(found, r), f.removals[key][:last]
+			verdict.Removers[n], f.removals[key] = r.by, f.removals[key][:last]
 			proven[r.by] = proven[r.by] || !r.unsure || exact
 		}
 	}
-	for _, r := range found {
-		if proven[r.by] {
-			verdict.Removers = append(verdict.Removers, r.by)
+	for n, by := range verdict.Removers {
+		if !proven[by] || abandoned[by] {
+			verdict.Removers[n] = nil
 		}
 	}
 	return verdict

@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"cmp"
+
 	"github.com/git-ctx/ctx/provenance/internal/lines"
 )
 
@@ -44,11 +46,10 @@ func (f *File) bury(all []*line, at int, why cause) {
 	switch {
 	case l.author != nil:
 		t.graves = append(t.graves, grave{f, all, at, why})
-		f.written[essenceKey(l)] = true
-		if why == withdrawn {
-			f.withdrew[l.key] = true
+		for _, key := range []lines.Key{l.key, essenceKey(l)} {
+			f.written[key] = cmp.Or(f.written[key], len(t.graves))
 		}
-	case l.isForeign() && !lines.Stock(l.text) && f.inParent(l.key) == 0 && !f.written[essenceKey(l)]:
+	case l.isForeign() && !lines.Stock(l.text) && f.inParent(l.key) == 0 && f.written[essenceKey(l)] == 0:
 		t.foreign[l.key] = append(t.foreign[l.key], foreignLine{f, l.seen, why, !t.late})
 	}
 }
@@ -68,7 +69,7 @@ func (t *Tree) undo(first int) {
 func (t *Tree) disownRetyped(f *File) {
 	for j, l := range f.lines {
 		gone := t.foreign[l.key]
-		if l.author == nil || len(gone) == 0 || gone[0].isHearsay() && (lines.Stock(l.text) || gone[0].file.written[essenceKey(l)]) {
+		if l.author == nil || len(gone) == 0 || gone[0].isHearsay() && (lines.Stock(l.text) || gone[0].file.written[essenceKey(l)] > 0) {
 			continue
 		}
 		for len(gone) > 0 && gone[0].early && !l.author.Early {

@@ -102,7 +102,7 @@ func (f *File) Patch(by *Author, hunks []Hunk) {
 			hint = hunk.Line - 1 + shift
 		}
 		s, found := finder.place(hunk, hint)
-		if !found {
+		if !found || by.Early && f.verified != by && finder.applied(hunk, hint) {
 			f.Offer(by, hunk)
 			continue
 		}
@@ -159,6 +159,16 @@ func (fd *finder) place(hunk Hunk, hint int) (span, bool) {
 		}
 	}
 	return span{}, false
+}
+
+// applied reports whether the file has a hunk's result, and not what it started from.
+// With less context, the hunk would then fit only in some other place.
+func (fd *finder) applied(hunk Hunk, hint int) bool {
+	has := func(text []string) bool {
+		_, found := fd.find(lines.NewText(text).Keys, hint, hunk.Line > 0)
+		return found
+	}
+	return len(hunk.Old) > 0 && slices.ContainsFunc(hunk.New, func(text string) bool { return !lines.Stock(text) }) && !has(hunk.Old) && has(hunk.New)
 }
 
 // contextOf counts the lines that a hunk leaves alone at its start and end.

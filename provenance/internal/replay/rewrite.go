@@ -18,7 +18,7 @@ type span struct {
 type removal struct {
 	by *Author
 	// unsure is set if the line may have entered the file only afterwards, or the
-	// edit that replaced it may have been refused.
+	// edit that replaced it may have been refused or committed before.
 	unsure bool
 }
 
@@ -70,9 +70,11 @@ func (f *File) revise(by *Author, all []*line, s span) []*line {
 		}
 	}
 	buried := len(f.tree.graves)
-	unsure := doubtful && s.blind || by.Pending && slices.ContainsFunc(result, func(l *line) bool { return l.author == by })
+	// A replacement that is pending or early is proven only by its new lines.
+	unsure := doubtful && s.blind || (by.Pending || by.Early) && slices.ContainsFunc(result, func(l *line) bool { return l.author == by })
 	for i, kept := range p.Kept {
 		if !kept {
+			f.tree.takenOut[old[i].key] = by.ID
 			f.noteRemoved(by, old[i:i+1], unsure)
 			f.bury(all, s.from+i, withdrawn)
 		}

@@ -6,15 +6,23 @@ import (
 	"github.com/git-ctx/ctx/provenance/internal/lines"
 )
 
-// WriteOver is [File.Write] by an author who had been shown parts of the file,
-// as counts of lines. Lines that were there already do not become the author's.
-func (f *File) WriteOver(by *Author, content string, shown map[lines.Key]int) {
+// Shown is what an author saw of a file.
+type Shown struct {
+	Lines map[lines.Key]int
+	// Untold means that it also saw text that the log does not have, so that any
+	// line that it writes may have been there already.
+	Untold bool
+}
+
+// WriteOver is [File.Write] by an author who had been shown parts of the file.
+// Lines that were there already do not become the author's.
+func (f *File) WriteOver(by *Author, content string, shown Shown) {
 	f.touch(by)
-	before := f.lines
+	before, buried := f.lines, len(f.tree.graves)
 	f.Write(by, content)
-	found := f.foundAgain(by, before, shown)
-	if len(shown) > 0 {
-		f.loseShown(by, shown, lines.Count(textOf(slices.Concat(before, f.lines)).Keys))
+	found := f.foundAgain(by, before, shown, buried)
+	if len(shown.Lines) > 0 {
+		f.loseShown(by, shown.Lines, lines.Count(textOf(slices.Concat(before, f.lines)).Keys))
 	}
 	if !slices.Contains(found, true) {
 		return
@@ -30,10 +38,10 @@ func (f *File) WriteOver(by *Author, content string, shown map[lines.Key]int) {
 
 // OfferOver is [File.Offer] for text that may be the whole file, by an author who
 // had been shown parts of it.
-func (f *File) OfferOver(by *Author, content string, shown map[lines.Key]int) {
+func (f *File) OfferOver(by *Author, content string, shown Shown) {
 	hunk, known := Hunk{New: lines.Split(content)}, lines.Count(textOf(f.lines).Keys)
 	for _, text := range hunk.New {
-		if key := lines.KeyOf(text); known[key] < shown[key] && !lines.Stock(text) && !f.withdrew[key] {
+		if key := lines.KeyOf(text); (shown.Untold || known[key] < shown.Lines[key]) && !lines.Stock(text) && f.written[key] == 0 {
 			hunk.Old = append(hunk.Old, text)
 			known[key]++
 		}
@@ -45,19 +53,24 @@ func (f *File) OfferOver(by *Author, content string, shown map[lines.Key]int) {
 // that an act has wiped them out. The agent may notice, and type them back.
 func (f *File) loseShown(by *Author, shown, known map[lines.Key]int) {
 	for key := range shown {
-		if known[key] == 0 && f.inParent(key) == 0 && !f.withdrew[key] && len(f.tree.foreign[key]) == 0 {
+		if known[key] == 0 && f.inParent(key) == 0 && f.written[key] == 0 && len(f.tree.foreign[key]) == 0 {
 			f.tree.foreign[key] = []foreignLine{{file: f, seen: by.ID, early: by.Early}}
 		}
 	}
 }
 
 // foundAgain marks the lines just written that were shown, though the replay did
-// not have them before. Boilerplate counts only next to such a line.
-func (f *File) foundAgain(by *Author, before []*line, shown map[lines.Key]int) []bool {
+// not have them before. Boilerplate counts only next to such a line, and what is
+// in the graves before buried was an author's own.
+func (f *File) foundAgain(by *Author, before []*line, shown Shown, buried int) []bool {
 	found, known := make([]bool, len(f.lines)), lines.Count(textOf(before).Keys)
+	own := func(l *line) bool {
+		grave := f.written[essenceKey(l)]
+		return 0 < grave && grave <= buried && !lines.Stock(l.text)
+	}
 	take := func(j int) bool {
 		l := f.lines[j]
-		if found[j] || l.author != by || known[l.key] >= shown[l.key] {
+		if found[j] || l.author != by || !shown.Untold && known[l.key] >= shown.Lines[l.key] || own(l) {
 			return false
 		}
 		found[j] = true
@@ -65,7 +78,7 @@ func (f *File) foundAgain(by *Author, before []*line, shown map[lines.Key]int) [
 		return true
 	}
 	for j, l := range f.lines {
-		if j > 0 && found[j-1] || !lines.Stock(l.text) && !f.withdrew[l.key] {
+		if j > 0 && found[j-1] || !lines.Stock(l.text) {
 			for k := j; k >= 0 && take(k); {
 				k--
 			}

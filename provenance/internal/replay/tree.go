@@ -24,6 +24,10 @@ type Author struct {
 	Observed bool
 	// Pending marks an act that may have been refused.
 	Pending bool
+	// Awaited marks a pending act that a person may yet decline.
+	Awaited bool
+	// Doubtful marks an act on another copy of the files.
+	Doubtful bool
 	// Passive marks an act that writes nothing of its own, such as a checkout.
 	Passive bool
 }
@@ -44,19 +48,21 @@ type Tree struct {
 	content   func(path string) []string
 	graves    []grave
 	foreign   map[lines.Key][]foreignLine
-	growth    int  // bytes that replacements have added
-	stored    int  // git may have a copy of what acts with a lower ID wrote
-	late      bool // the latest act is known to be after the parent commit
+	takenOut  map[lines.Key]int // the ID of the last act that took out such a line
+	growth    int               // bytes that replacements have added
+	stored    int               // git may have a copy of what acts with a lower ID wrote
+	late      bool              // the latest act is known to be after the parent commit
 }
 
 // NewTree starts from the parent's version of each change. content returns a
 // file that the commit has but does not change, and nil for any other path.
 func NewTree(changes []Change, content func(path string) []string) *Tree {
 	t := &Tree{
-		byPath:  make(map[string]*File, len(changes)),
-		below:   map[string][]string{},
-		content: content,
-		foreign: map[lines.Key][]foreignLine{},
+		byPath:   make(map[string]*File, len(changes)),
+		below:    map[string][]string{},
+		content:  content,
+		takenOut: map[lines.Key]int{},
+		foreign:  map[lines.Key][]foreignLine{},
 	}
 	for i := range changes {
 		file := &File{tree: t, path: changes[i].Path, change: &changes[i]}
@@ -121,12 +127,15 @@ func (t *Tree) Files(name string) []string {
 	return t.below[name]
 }
 
-// Delete removes a file.
-func (t *Tree) Delete(by *Author, name string) {
+// Delete removes a file, of which the author may have been shown some lines.
+func (t *Tree) Delete(by *Author, name string, shown func() map[lines.Key]int) {
 	t.Edit(name, func(f *File) {
 		if f.path != name {
 			f.touch(by) // the old name of a renamed file, whose lines live on
 			return
+		}
+		if f.change != nil && len(f.change.New) > 0 { // it is made again
+			f.loseShown(by, shown(), lines.Count(textOf(f.lines).Keys))
 		}
 		f.Write(by, "")
 	})

@@ -29,21 +29,6 @@ func Writes(source string) bool {
 	return containsAny(source, ".write(", ".writelines(", "write_text(", "writeFile", "appendFile", ".dump(", "file=", "inplace=")
 }
 
-// Produces reports whether a program makes the whole of the file with a given
-// base name, rather than reading or changing it.
-func Produces(source, base string) bool {
-	before, after, named := strings.Cut(source, base)
-	if !named || before != "" && !strings.ContainsAny(before[len(before)-1:], "'\"`/ >") {
-		return false
-	}
-	rest, _, _ := strings.Cut(after, "\n")
-	line := before[strings.LastIndexByte(before, '\n')+1:] + base + rest
-	if containsAny(line, `'w'`, `"w"`, "write_text(", "writeFile", "WriteFile(", "os.Create(", " > ") {
-		return !strings.Contains(after, base)
-	}
-	return Writes(source) && !containsAny(source, "read", "load(", `'a'`, `"a"`, "appendFile", "inplace=")
-}
-
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

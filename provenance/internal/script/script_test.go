@@ -20,18 +20,3 @@ func TestEdits(t *testing.T) {
 		}
 	}
 }
-
-func TestProduces(t *testing.T) {
-	for source, want := range map[string]bool{
-		`json.dump(table(), open("out/a.json", "w"))`:                  true,
-		"OUT = 'a.json'\nPath(OUT).write_text(table())":                true,
-		`open("data.json", "w").write(table())`:                        false,
-		"d = json.load(open('a.json'))\nopen('a.json', 'w').write(d)":  false,
-		"p = 'a.json'\ns = open(p).read()\nopen(p, 'w').write(fix(s))": false,
-		`open("a.json", "a").write(row())`:                             false,
-	} {
-		if got := Produces(source, "a.json"); got != want {
-			t.Errorf("%s: got %v", source, got)
-		}
-	}
-}

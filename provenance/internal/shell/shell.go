@@ -52,6 +52,7 @@ type Effect struct {
 	Text, Old string
 	Once      bool
 	Likely    bool // of a Replace: Text went into this file even if Old is not found
+	Merges    bool // of a Generate: the program opens the file itself, and may keep what is in it
 	Filter    func([]string) []string
 	Names     []string
 	// Given returns what more is known of the effect from the text of the file From. It may be nil.

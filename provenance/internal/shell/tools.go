@@ -35,7 +35,9 @@ func (w *walker) other(program string, args []word, in stream) stream {
 	if name, ok := option(rest, "-o", "-O", "--out", "--output", "--outfile", "-out", "-output", "-destination"); ok && !name.isFlag() {
 		isOutput := func(input word) bool { return w.resolve(input.text) == w.resolve(name.text) }
 		if !slices.ContainsFunc(operands(rest, "-o", "-O", "--out", "--output", "--outfile"), isOutput) {
-			w.emit(w.target(Generate, name))
+			output := w.target(Generate, name)
+			output.Merges = true
+			w.emit(output)
 		}
 	}
 	if file := w.scriptFile(args); file != "" {
@@ -184,9 +186,6 @@ func (w *walker) packageManager(program string, args []word) bool {
 		for _, lock := range locks {
 			w.emit(Effect{Op: Lock, Path: path.Join(dir, lock), Names: names})
 		}
-	}
-	if program == "go" {
-		names = append(slices.Clip(names), "// indirect")
 	}
 	if names != nil {
 		w.emit(Effect{Op: Declare, Path: path.Join(w.dir, manifest), Names: names})

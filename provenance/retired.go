@@ -8,41 +8,8 @@ import (
 	"github.com/git-ctx/ctx/provenance/internal/replay"
 )
 
-// A Discard is a sign that git threw away the work on a file, so that lines like
-// the agent's may be a person's.
-type Discard struct {
-	// At bounds the work. A later call on the file ends the doubt.
-	At time.Time
-	// Certain means that the file is known to have lost the work. Otherwise it may
-	// only have been saved anew.
-	Certain bool
-}
-
-// Outlived reports whether work that may have been thrown away is still there,
-// given how many of its lines are. Whoever starts again repeats a few, but not
-// very many, and hardly all.
-func (d Discard) Outlived(found, written int) bool {
-	const tooManyToRetype = 10
-	return found >= tooManyToRetype || !d.Certain && found == written
-}
-
-// retyped reports whether the lines that a verdict credits may be a person's.
-func (a *attribution) retyped(change Change, verdict replay.Verdict) bool {
-	discard, doubted := a.Discards[change.Path]
-	if !doubted || verdict.Last == nil || a.lastEnded(verdict).After(discard.At) {
-		return false
-	}
-	if a.acts[verdict.Last.ID].Pending {
-		return false // it has no end, and may have only its prompt's time
-	}
-	found := 0
-	for j, credit := range verdict.Lines {
-		if credit.Author != nil && credit.Fate != replay.Altered && !lines.Trivial(change.New[j]) {
-			found++
-		}
-	}
-	return !discard.Outlived(found, verdict.Written)
-}
+// A Discard is a sign of thrown-away work that an earlier version kept in its history.
+type Discard struct{}
 
 // A deed is an act's work on one file.
 type deed struct {

@@ -160,6 +160,13 @@ func TestRewriteInALogWithoutResults(t *testing.T) {
 			t.Errorf("after a read %v: got %s, want %s", reads, got, want)
 		}
 	}
+	w := newWorld(bare, nil)
+	w.save("a", cart)
+	w.call(provenance.Call{Action: provenance.ActionRead, Target: root + "/a"}).Outcome = provenance.Pending
+	w.write("a", cart+discount).Outcome = provenance.Pending
+	if got := picture(w.sources()["a"]); got != "........" {
+		t.Errorf("a person's new file is %s", got)
+	}
 }
 
 func TestPunctuationAcrossLines(t *testing.T) {

@@ -33,7 +33,7 @@ type copySearch struct {
 // disownCopies takes the credit for lines that an earlier output showed, and that neither
 // a commit nor a call had brought in. They were there first, whichever file they were in.
 func (a *attribution) disownCopies(accounts []account) {
-	const maxPlaces, maxOutputBytes = 8, 2 << 20
+	const maxPlaces = 8
 	s := copySearch{
 		attribution: a, places: map[lines.Key][]addedLine{},
 		committed: map[string]map[lines.Key]int{}, spelled: map[*Step]map[lines.Key]bool{},

@@ -21,13 +21,14 @@ type account struct {
 type tie struct {
 	firm  bool
 	hints map[lines.Key]bool
-	lines int // that it added or removed
+	lines int  // that it added or removed
+	inked bool // one of them is not blank
 }
 
 // linked reports for each session whether its evidence means something. Any line with
 // a word does if it was written since the parent commit. Older work is mostly in earlier
 // commits, so it needs a line that is particular to it, several lesser ones, or all of
-// the commit. Blank lines and punctuation count only if they are all of the commit.
+// the commit. Punctuation counts only if it is all of the commit, and blank lines never do.
 func (a *attribution) linked(accounts []account) []bool {
 	ties, total := make([]tie, len(a.Sessions)), 0
 	for _, c := range accounts {
@@ -36,7 +37,7 @@ func (a *attribution) linked(accounts []account) []bool {
 	}
 	linked := make([]bool, len(ties))
 	for s, t := range ties {
-		linked[s] = t.firm || len(t.hints) >= enoughHints || t.lines > 0 && t.lines == total
+		linked[s] = t.firm || len(t.hints) >= enoughHints || t.inked && t.lines == total
 	}
 	return linked
 }
@@ -45,7 +46,8 @@ func (a *attribution) weigh(ties []tie, c account) {
 	var inParent map[lines.Key]int
 	count := func(by *act, line string, intact bool) {
 		t := &ties[by.session]
-		switch t.lines++; {
+		t.lines, t.inked = t.lines+1, t.inked || !lines.Blank(line)
+		switch {
 		case t.firm || lines.Trivial(line):
 		case !by.step.Time.Before(a.Since):
 			t.firm = true

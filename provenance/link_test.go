@@ -38,6 +38,7 @@ func TestWhatLinksASession(t *testing.T) {
 			w.replace("a", "import math\n", "import math\n\n---\n\n")
 			w.save("mine", store)
 		}, false},
+		"a blank line that is the whole commit": {cart, func(w *world) { w.replace("a", "import math\n", "import math\n\n") }, false},
 		"an old stock line": {cart, func(w *world) {
 			w.replace("a", "    return amount\n", "    return amount\n    pass\n")
 			later(w)

@@ -15,8 +15,9 @@ import (
 
 // How far back from a write its session is searched for looks at the file.
 const (
-	maxStepsBack  = 500
-	maxShownBytes = 256 << 10
+	maxStepsBack   = 500
+	maxShownBytes  = 256 << 10 // that are about the file
+	maxOutputBytes = 2 << 20   // of any kind
 )
 
 // shown returns what a session saw of a file before an event. That is all there is
@@ -24,7 +25,7 @@ const (
 func (a *attribution) shown(e event, name string) replay.Shown {
 	known := a.tree.Lines(name)
 	marks := landmarks(known)
-	shown, size := replay.Shown{Lines: map[lines.Key]int{}}, 0
+	shown, size, searched := replay.Shown{Lines: map[lines.Key]int{}}, 0, 0
 	untold := false // by a look in the turn that is being searched
 	for _, step := range slices.Backward(a.Sessions[e.session].Steps[max(0, e.index-maxStepsBack):e.index]) {
 		call := step.Call
@@ -38,10 +39,13 @@ func (a *attribution) shown(e event, name string) replay.Shown {
 		named := call.Action == ActionRead && a.name(call.Target) == name || call.Action == ActionCommand && a.prints(call, name, len(known) > 0)
 		text := outputOf(call)
 		if text == "" {
-			untold = untold || named && e.blind && len(known) > 0
+			untold = untold || named && e.blind && (len(known) > 0 || call.Action == ActionRead)
 			continue
 		}
 		if !named {
+			if searched += len(text); searched > maxOutputBytes {
+				continue
+			}
 			text = a.partAbout(call, text, name, marks)
 		}
 		for key, count := range countShown(text) {

@@ -100,7 +100,7 @@ func TestAnOutlineKeepsPromptsWholeAndLittleElse(t *testing.T) {
 		provenance.Step{ID: "say", Kind: provenance.Message, Time: second(51), Text: long})
 	var note notes.Note
 	note.AddSession(session)
-	session.Steps[len(session.Steps)-1].Text = long[:300] + "..."
+	session.Steps[len(session.Steps)-1].Text = long[:640] + "..."
 	for _, step := range session.Steps {
 		if step.Call != nil {
 			step.Call.Output = ""

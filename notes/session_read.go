@@ -17,7 +17,7 @@ import (
 func (n *Note) Sessions() []provenance.Session { return n.sessions(fields.step) }
 
 // Outline is [Note.Sessions] for a list with a line a step, and is faster on a long
-// transcript. Its calls have no output, and any long text but a prompt may be cut.
+// transcript. Its calls have no output, and what the agent said along the way may be cut.
 func (n *Note) Outline() []provenance.Session { return n.sessions(fields.outlinedStep) }
 
 func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []provenance.Session {
@@ -25,6 +25,7 @@ func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []prove
 	records := n.Records()
 	for i, record := range records {
 		if !record.is(KindSession, KindTitle, KindPrompt, KindMessage, KindClosing, KindReasoning,
+			KindPlan, KindQuestion, KindAnswer, KindRefusal, KindOffer, KindBrief, KindTasks,
 			KindStarted, KindCall, KindExcerpt, KindOmitted, KindUsage) {
 			continue
 		}
@@ -128,8 +129,8 @@ func (f fields) step(record Record) provenance.Step {
 }
 
 func (f fields) outlinedStep(record Record) provenance.Step {
-	const textLimit = 300
-	if record.Kind == KindPrompt { // the task may be anywhere in it
+	const textLimit = 640 // more than the task is looked for in
+	if !record.is(KindCall, KindStarted, KindMessage, KindReasoning) { // the task may be anywhere in it
 		return f.step(record)
 	}
 	return f.stepWith(record, f.start("text", textLimit), "")
@@ -140,7 +141,7 @@ func (f fields) stepWith(record Record, text, output string) provenance.Step {
 	seq, _ := strconv.ParseInt(ord[strings.LastIndex(ord, "/")+1:], 10, 64) // without one, ids break ties
 	step := provenance.Step{
 		ID: record.name(), Kind: provenance.StepKind(record.Kind), Time: parseTime(f.text("time")), Seq: seq,
-		Thread: f.text("thread"), Model: f.text("model"), Text: text,
+		Thread: f.text("thread"), Model: f.text("model"), Text: text, Whole: int(f.number("whole")),
 	}
 	if !record.is(KindCall, KindStarted) {
 		return step

@@ -21,7 +21,9 @@ type textRecord struct {
 	Time   string `json:"time,omitempty"`
 	Thread string `json:"thread,omitempty"`
 	Model  string `json:"model,omitempty"`
-	Text   string `json:"text,omitempty"`
+	// Coming before the text, this makes the line greater than a copy that was cut without it.
+	Whole int    `json:"whole,omitempty"`
+	Text  string `json:"text,omitempty"`
 }
 
 type callRecord struct {
@@ -111,7 +113,7 @@ func (w sessionWriter) addStep(step provenance.Step) {
 	if step.Seq != 0 {
 		place += fmt.Sprintf("/%012d", step.Seq)
 	}
-	text := textRecord{w.header(Kind(step.Kind), step.ID, sectionSteps, place), formatTime(step.Time), step.Thread, step.Model, step.Text}
+	text := textRecord{w.header(Kind(step.Kind), step.ID, sectionSteps, place), formatTime(step.Time), step.Thread, step.Model, step.Whole, step.Text}
 	call := step.Call
 	if call == nil {
 		w.note.add(text)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 	"time"
+
+	"github.com/git-ctx/ctx/internal/session/intent"
 )
 
 // SlimOptions says which part of a session to keep, and how much of it.
@@ -21,7 +23,8 @@ type SlimOptions struct {
 	// OffRecord is when work was last committed with recording off, or zero. No
 	// earlier turn is quoted for context, and none gives the title.
 	OffRecord time.Time
-	// Keep holds the ids of the calls that wrote the commit's lines.
+	// Keep holds the ids of the calls that wrote the commit's lines. If there are
+	// any, only their requests are kept, with what those leaned on.
 	Keep map[string]bool
 	// Exclude reports whether a relative path's text must be left out. It may be nil.
 	Exclude func(path string) bool
@@ -32,6 +35,7 @@ type SlimOptions struct {
 // Reasons for leaving steps out.
 const (
 	omittedOutside   = "outside the repository"
+	omittedUnrelated = "not about this commit"
 	omittedRewound   = "rewound"
 	omittedBudget    = "over budget"
 	omittedReasoning = "further reasoning"
@@ -43,35 +47,58 @@ const (
 // A step comes out the same whichever part of the session it is slimmed with.
 func Slim(session Session, opts SlimOptions) Session {
 	s := newSlimmer(opts)
-	steps := slices.Clone(session.Steps)
-	turns := splitTurns(steps)
-	branch, rewound := s.followBranch(steps, turns)
-	chosen := s.choose(steps, branch)
+	steps, rewound := s.followBranch(session.Steps)
+	c := intent.Read(steps)
+	for _, r := range c.Requests {
+		if r.Closing >= 0 {
+			steps[r.Closing].Kind = Closing
+		}
+	}
+	inWindow, abandoned := s.inWindow(c), abandonedEdits(steps)
+	sel := s.selectRequests(c, abandoned, inWindow)
+	chosen := sel.choose(inWindow)
 	slim := Session{Agent: session.Agent, ID: session.ID, Version: session.Version, Headless: session.Headless}
 	slim.Omitted = slices.Clone(session.Omitted)
 	if dir, inside := s.roots.relative(session.Dir); inside && session.Dir != "" {
 		slim.Dir = dir
 	}
 	// An agent makes its title from the first turn.
-	if len(turns) == 0 || !s.workedOutside(steps, turns[0]) && !s.offRecord(steps[0]) {
+	if len(steps) == 0 || steps[0].ID == session.Steps[0].ID && sel.held[c.Requests[0]] &&
+		!s.workedOutside(steps, turnOf(c.Requests[0])) && !s.offRecord(steps[0]) {
 		slim.Title = clip(s.text(session.Title), maxTarget)
 	}
-	outside, abandoned := 0, abandonedEdits(steps)
-	for _, t := range turns {
-		away := slices.Contains(chosen[t.start:t.end], true) && s.workedOutside(steps, t)
-		for i := t.start; i < t.end; i++ {
+	outside, unrelated := 0, 0
+	var tasks intent.TaskList
+	for _, r := range c.Requests {
+		away := slices.Contains(inWindow[r.Start:r.End], true) && s.workedOutside(steps, turnOf(r))
+		list := -1
+		for i := r.Start; i < r.End; i++ {
 			switch {
-			case !chosen[i]:
+			case len(steps[i].Items) > 0:
+				if steps[i].Thread == "" && (s.within(steps[i].Time) || steps[i].Time.Before(s.Since)) {
+					tasks.Apply(steps[i].Items, away || !sel.held[r] || s.offRecord(steps[i]))
+					list = i
+				}
+			case !chosen[i] && !inWindow[i]:
 			case away || s.placeOf(steps[i]) == outsideRepository:
-				outside, chosen[i] = outside+1, !away
-			default:
+				outside, inWindow[i] = outside+1, !away
+			case chosen[i]:
 				slim.Steps = append(slim.Steps, s.step(steps, i, abandoned[i]))
+			case !sel.held[c.At(i)]:
+				unrelated++
 			}
 		}
+		if list >= 0 && chosen[list] && !away {
+			slim.Steps = s.appendQuote(slim.Steps, steps, list, Tasks, tasks.Checklist())
+		}
+		if r.Prompt >= 0 && chosen[r.Prompt] && !away {
+			slim.Steps = s.appendQuote(slim.Steps, steps, r.Prompt, Offer, sel.offer(r))
+		}
 	}
-	slim.omit(outside, omittedOutside)
-	slim.omit(s.chooseWithin(steps, rewound, chosen), omittedRewound) // their tokens still count
-	slim.Usage = s.usage(session.Usage, steps, chosen)
+	omit(&slim, outside, omittedOutside)
+	omit(&slim, unrelated, omittedUnrelated)
+	omit(&slim, len(slices.DeleteFunc(rewound, func(step Step) bool { return !s.within(step.Time) })), omittedRewound)
+	slim.Usage = s.usage(session.Usage, steps, inWindow) // all tokens count, whatever they were spent on
 	slices.SortStableFunc(slim.Steps, CompareSteps)
 	if opts.Budget > 0 {
 		s.trimReasoning(&slim)
@@ -80,9 +107,9 @@ func Slim(session Session, opts SlimOptions) Session {
 	return slim
 }
 
-func (s *Session) omit(steps int, reason string) {
+func omit(session *Session, steps int, reason string) {
 	if steps > 0 {
-		s.Omitted = append(s.Omitted, Omission{steps, reason})
+		session.Omitted = append(session.Omitted, Omission{Steps: steps, Reason: reason})
 	}
 }
 

@@ -3,11 +3,13 @@ package provenance
 import (
 	"cmp"
 	"slices"
+
+	"github.com/git-ctx/ctx/internal/session/prose"
 )
 
 // trim leaves out the least telling steps, oldest first, until the rest fit.
 func (s *slimmer) trim(session *Session) {
-	session.fit(s.Budget-len(session.Title), omittedBudget, proseSize, func(i int) int { return s.worth(session.Steps[i]) })
+	fit(session, s.Budget-len(session.Title), omittedBudget, proseSize, func(i int) int { return s.worth(session.Steps[i]) })
 }
 
 // trimReasoning keeps the best of the reasoning, which would otherwise be most
@@ -21,12 +23,15 @@ func (s *slimmer) trimReasoning(session *Session) {
 		}
 		return len(step.Text)
 	}
-	session.fit(max(least, s.Budget/share)+perCall*len(s.Keep), omittedReasoning, size, func(i int) int {
+	fit(session, max(least, s.Budget/share)+perCall*len(s.Keep), omittedReasoning, size, func(i int) int {
 		worth := 0
 		if next := slices.IndexFunc(steps[i:min(len(steps), i+3)], func(step Step) bool { return step.Call != nil }); next >= 0 && s.Keep[steps[i+next].ID] {
 			worth += 2
 		}
 		if before := steps[max(0, i-1)]; before.Kind == Prompt || before.Call != nil && before.Call.Outcome == Failed {
+			worth++
+		}
+		if steps[i].Kind == Reasoning && prose.GivesReason(steps[i].Text) {
 			worth++
 		}
 		return worth
@@ -35,7 +40,7 @@ func (s *slimmer) trimReasoning(session *Session) {
 
 // fit keeps the steps of most worth, and of those the latest, that fit in room.
 // Taking the best first lets small steps in where a large one did not fit.
-func (s *Session) fit(room int, reason string, size func(Step) int, worth func(i int) int) {
+func fit(s *Session, room int, reason string, size func(Step) int, worth func(i int) int) {
 	order, worths := make([]int, len(s.Steps)), make([]int, len(s.Steps))
 	for i := range order {
 		order[i], worths[i] = i, worth(i)
@@ -53,16 +58,16 @@ func (s *Session) fit(room int, reason string, size func(Step) int, worth func(i
 			kept = append(kept, step)
 		}
 	}
-	s.omit(len(s.Steps)-len(kept), reason)
+	omit(s, len(s.Steps)-len(kept), reason)
 	s.Steps = kept
 }
 
 // worth ranks steps by how much a reader would miss them.
 func (s *slimmer) worth(step Step) int {
 	switch call := step.Call; {
-	case step.Kind == Prompt:
+	case step.Kind == Prompt || step.Kind == Offer || step.Kind == Answer || step.Kind == Refusal:
 		return 7
-	case s.Keep[step.ID]:
+	case s.Keep[step.ID] || step.Kind == Plan || step.Kind == Question || step.Kind == Brief || step.Kind == Tasks:
 		return 6
 	case call != nil && call.Outcome == Failed:
 		return 5

@@ -1,10 +1,16 @@
 package provenance
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/session/prose"
+)
 
 // The most that is kept of each kind of text, in bytes.
 const (
 	maxPrompt    = 16 << 10
+	maxPlan      = 8 << 10
+	maxBrief     = 2400
 	maxClosing   = 1600
 	maxMessage   = 600
 	maxReasoning = 320
@@ -34,7 +40,7 @@ func newSlimmer(opts SlimOptions) *slimmer {
 // step builds steps[i] anew, so that no field is kept by accident.
 func (s *slimmer) step(steps []Step, i int, abandoned bool) Step {
 	step := steps[i]
-	slim := Step{ID: step.ID, Kind: step.Kind, Time: step.Time, Thread: step.Thread, Model: step.Model}
+	slim := Step{ID: step.ID, Kind: step.Kind, Time: step.Time, Thread: step.Thread, Model: step.Model, Whole: step.Whole}
 	if sharesTime(steps, i) {
 		slim.Seq = step.Seq
 	}
@@ -49,18 +55,38 @@ func (s *slimmer) step(steps []Step, i int, abandoned bool) Step {
 		return slim
 	}
 	slim.ID, slim.Text = shortID(step.ID), s.text(step.Text)
-	switch scale := max(1, s.Budget/usualBudget); {
-	case s.Budget == 0:
-	case step.Kind == Prompt:
-		slim.Text = clip(slim.Text, scale*maxPrompt)
-	case step.Kind == Closing:
-		slim.Text = clipMiddle(slim.Text, scale*maxClosing) // its end may be the question that the next prompt answers
-	case step.Kind == Message:
-		slim.Text = clipMiddle(slim.Text, scale*maxMessage)
-	default:
-		slim.Text = clipMiddle(slim.Text, scale*maxReasoning)
+	if limit := max(1, s.Budget/usualBudget) * roomFor(step.Kind); s.Budget > 0 && len(slim.Text) > limit {
+		slim.Whole, slim.Text = len(slim.Text), prose.Digest(slim.Text, limit)
 	}
 	return slim
+}
+
+func roomFor(kind StepKind) int {
+	switch kind {
+	case Prompt:
+		return maxPrompt
+	case Plan:
+		return maxPlan
+	case Brief:
+		return maxBrief
+	case Message:
+		return maxMessage
+	case Reasoning:
+		return maxReasoning
+	}
+	return maxClosing
+}
+
+// appendQuote adds a step that slimming makes, right after steps[i], unless it has no text.
+func (s *slimmer) appendQuote(kept, steps []Step, i int, kind StepKind, text string) []Step {
+	if text == "" {
+		return kept
+	}
+	quote := s.step([]Step{{Kind: kind, Time: steps[i].Time, Text: text}}, 0, false)
+	if quote.ID = shortID(steps[i].ID) + "." + string(kind); sharesTime(steps, i) {
+		quote.Seq = steps[i].Seq
+	}
+	return append(kept, quote)
 }
 
 // sharesTime reports whether a step needs its Seq to stay in order.

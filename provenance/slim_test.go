@@ -81,7 +81,7 @@ func TestRewoundTurnsAreLeftOut(t *testing.T) {
 	)
 	wantTranscript(t, slim(session, provenance.SlimOptions{}), "prompt Plan", "closing Shall I?", "prompt Yes", "command make", "4 rewound")
 	wantTranscript(t, slim(session, provenance.SlimOptions{Keep: map[string]bool{"3": true}}),
-		"prompt Plan", "closing Shall I?", "prompt No", "edit a", "prompt Yes", "command make", "2 rewound")
+		"prompt No", "edit a", "4 not about this commit", "2 rewound")
 	wantTranscript(t, slim(session, provenance.SlimOptions{Until: minute(3)}), "prompt Plan", "closing Shall I?", "prompt No", "edit a")
 }
 

@@ -2,40 +2,15 @@ package provenance
 
 import (
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/git-ctx/ctx/internal/session/intent"
 )
 
-// A turn is a prompt and the steps that follow it, from start up to end.
-type turn struct {
-	start, end int
-	closing    int // the index of its closing message, or -1
-}
+// A turn is the steps of a request, from start up to end.
+type turn struct{ start, end int }
 
-// splitTurns also marks each turn's closing message in steps.
-func splitTurns(steps []Step) []turn {
-	var turns []turn
-	for i, step := range steps {
-		if i == 0 || step.Kind == Prompt && step.Thread == "" {
-			turns = append(turns, turn{start: i, closing: -1})
-		}
-		t := &turns[len(turns)-1]
-		switch t.end = i + 1; {
-		case step.Thread != "":
-		case step.Kind == ToolCall:
-			t.closing = -1
-		// A message that ends in a colon announces a call that is not logged yet.
-		case step.Kind == Closing || step.Kind == Message && !strings.HasSuffix(strings.TrimSpace(step.Text), ":"):
-			t.closing = i
-		}
-	}
-	for _, t := range turns {
-		if t.closing >= 0 {
-			steps[t.closing].Kind = Closing
-		}
-	}
-	return turns
-}
+func turnOf(r *intent.Request) turn { return turn{r.Start, r.End} }
 
 func (s *slimmer) within(t time.Time) bool {
 	return t.IsZero() || !t.Before(s.Since) && (s.Until.IsZero() || !t.After(s.Until))
@@ -45,84 +20,54 @@ func (s *slimmer) offRecord(step Step) bool {
 	return !s.OffRecord.IsZero() && step.Time.Before(s.OffRecord)
 }
 
-// followBranch sets aside the turns that a person rewound, unless they wrote lines.
-func (s *slimmer) followBranch(steps []Step, turns []turn) (branch, rewound []turn) {
+func (s *slimmer) keeps(step Step) bool { return s.Keep[step.ID] }
+
+// followBranch sets aside the turns that a person took back, unless they wrote lines.
+func (s *slimmer) followBranch(steps []Step) (branch, rewound []Step) {
+	requests := intent.Read(steps).Requests
 	earliest := map[string]int{}
-	for n, t := range slices.Backward(turns) {
-		earliest[steps[t.start].Follows] = n
+	for n, r := range slices.Backward(requests) {
+		earliest[steps[r.Start].Follows] = n
 	}
-	resumed := len(turns) // the earliest turn that a later prompt took back
-	for n, t := range slices.Backward(turns) {
-		if n >= resumed && !slices.ContainsFunc(steps[t.start:t.end], func(step Step) bool { return s.Keep[step.ID] }) {
-			rewound = append(rewound, t)
-		} else {
-			branch = append(branch, t)
-		}
+	takenBack, resumed := make([]bool, len(requests)), len(requests)
+	for n, r := range slices.Backward(requests) {
+		takenBack[n] = n >= resumed && !slices.ContainsFunc(r.Steps(), s.keeps)
 		// A rewind after the commit does not change its story.
-		if prompt := steps[t.start]; prompt.Follows != "" && (s.Until.IsZero() || !prompt.Time.After(s.Until)) {
+		if prompt := steps[r.Start]; prompt.Follows != "" && (s.Until.IsZero() || !prompt.Time.After(s.Until)) {
 			resumed = min(resumed, earliest[prompt.Follows])
 		}
 	}
-	slices.Reverse(branch)
+	for n, r := range requests {
+		if takenBack[n] {
+			rewound = append(rewound, r.Steps()...)
+		} else {
+			branch = append(branch, r.Steps()...)
+		}
+	}
 	return branch, rewound
 }
 
-// chooseWithin picks the steps of some turns that are in the window, and counts them.
-func (s *slimmer) chooseWithin(steps []Step, turns []turn, chosen []bool) (count int) {
-	for _, t := range turns {
-		for i := t.start; i < t.end; i++ {
-			if chosen[i] = s.within(steps[i].Time); chosen[i] {
-				count++
-			}
-		}
-	}
-	return count
-}
-
-// choose picks the steps that tell this commit's story.
-func (s *slimmer) choose(steps []Step, turns []turn) []bool {
-	chosen := make([]bool, len(steps))
-	for n, t := range turns {
+// inWindow marks the steps that were taken for this commit, going by time alone.
+func (s *slimmer) inWindow(c *intent.Conversation) []bool {
+	steps, chosen := c.Steps, make([]bool, len(c.Steps))
+	for _, r := range c.Requests {
 		// Lines written before Since bring what led to them, and the commands that tried them.
 		earlier, worked := -1, false
-		for i := t.start; i < t.end; i++ {
-			if s.Keep[steps[i].ID] && steps[i].Time.Before(s.Since) {
+		for i := r.Start; i < r.End; i++ {
+			if s.keeps(steps[i]) && steps[i].Time.Before(s.Since) {
 				earlier = i
 			}
 		}
-		for i := t.start; i < t.end; i++ {
+		for i := r.Start; i < r.End; i++ {
 			step := steps[i]
 			tried := earlier >= 0 && step.Call != nil && step.Call.Action == ActionCommand && step.Time.Before(s.Since)
-			chosen[i] = i <= earlier || tried || s.Keep[step.ID] || s.within(step.Time)
-			worked = worked || chosen[i] && i != t.closing
+			chosen[i] = i <= earlier || tried || s.keeps(step) || s.within(step.Time)
+			worked = worked || chosen[i] && i != r.Closing
 		}
 		// A closing message alone belongs to the commit before.
-		if t.closing >= 0 {
-			chosen[t.closing] = worked || t.closing == t.start && chosen[t.closing]
-		}
-		if worked {
-			chosen[t.start] = chosen[t.start] || steps[t.start].Kind == Prompt
-			s.chooseAntecedents(steps, turns[:n+1], chosen)
+		if r.Closing >= 0 {
+			chosen[r.Closing] = worked || r.Closing == r.Start && chosen[r.Closing]
 		}
 	}
 	return chosen
-}
-
-// chooseAntecedents picks what the last turn's prompt answers, if it is too
-// short to stand alone.
-func (s *slimmer) chooseAntecedents(steps []Step, turns []turn, chosen []bool) {
-	const terse, maxTurns = 60, 3
-	for n := len(turns) - 1; n > 0 && n >= len(turns)-maxTurns && len(steps[turns[n].start].Text) < terse; n-- {
-		before := turns[n-1]
-		if s.offRecord(steps[before.start]) {
-			return
-		}
-		chosen[before.start] = chosen[before.start] || steps[before.start].Kind == Prompt
-		if before.closing >= 0 && n == len(turns)-1 {
-			chosen[before.closing] = true
-		}
-		if len(strings.Fields(steps[before.start].Text)) >= 5 {
-			return
-		}
-	}
 }

@@ -67,7 +67,7 @@ func (s surface) addObject(name string, object types.Object) {
 		s.add("%s is comparable", name)
 	}
 	onValue := types.NewMethodSet(object.Type())
-	for method := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
+	for method := range types.NewMethodSet(types.NewPointer(types.Unalias(object.Type()))).Methods() {
 		if m := method.Obj(); m.Exported() {
 			if s.add("%s.%s %s", name, m.Name(), spell(m.Type())); onValue.Lookup(m.Pkg(), m.Name()) != nil {
 				s.add("%s.%s takes a value", name, m.Name())
@@ -78,7 +78,9 @@ func (s surface) addObject(name string, object types.Object) {
 
 // spell leaves out the names of parameters, which no caller depends on.
 func spell(t types.Type) string {
-	return types.TypeString(unnamed(t), func(pkg *types.Package) string { return strings.TrimPrefix(pkg.Path(), module) })
+	return types.TypeString(unnamed(t), func(pkg *types.Package) string {
+		return strings.Replace(strings.TrimPrefix(pkg.Path(), module), "internal/session", "provenance", 1) // which publishes its types
+	})
 }
 
 func unnamed(t types.Type) types.Type {

@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"notes", "agent", "redact"},
 	{"notetree", "journal"},
 	{"provenance", "git"},
+	{"session"},
 	{"hint", "environ", "disk", "wording", "testcommand", "shellsyntax", "plaintext"},
 }
 

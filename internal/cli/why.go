@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -15,12 +16,13 @@ import (
 func (a *App) whyCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "why [REV] FILE:LINE",
+		Use:   "why [REV] FILE[:LINE | :FROM-TO]",
 		Short: "Tell why an agent wrote a line",
-		Long: "Show the prompt behind a line, the attempts that failed, the reasoning, the\n" +
-			"edit, the test that followed, and how strong the evidence is. If a person or a\n" +
-			"formatter changed the line later, walk back to the agent's version.",
-		Example: "  ctx why cart.py:12\n  ctx why v1.2 cart.py:12",
+		Long: "Show what was asked of the agent that wrote a line, and its own reason. Then\n" +
+			"come the attempts that failed, the edit, and the test that followed. If a person\n" +
+			"or a formatter changed the line later, walk back to the agent's version.\n\n" +
+			"For a range or a whole file, list the requests that wrote its lines.",
+		Example: "  ctx why cart.py:12\n  ctx why v1.2 cart.py:12\n  ctx why cart.py:10-40\n  ctx why cart.py",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.runWhy(cmd.Context(), args, asJSON) },
 	}
@@ -32,6 +34,9 @@ func (a *App) runWhy(ctx context.Context, args []string, asJSON bool) error {
 	l, err := a.openLookup(ctx)
 	if err != nil {
 		return err
+	}
+	if _, oneLine := query.ParsePosition(args[len(args)-1]); !oneLine {
+		return a.runReasons(ctx, l, args, asJSON)
 	}
 	at, err := l.position(args)
 	if err != nil {
@@ -50,6 +55,25 @@ func (a *App) runWhy(ctx context.Context, args []string, asJSON bool) error {
 	}
 	a.warn(l.Caveats(ctx, why.Show.Commits))
 	return nil
+}
+
+func (a *App) runReasons(ctx context.Context, l lookup, args []string, asJSON bool) (err error) {
+	at, isRange := query.ParseRange(args[len(args)-1])
+	if !isRange {
+		at.Path = args[len(args)-1]
+	}
+	if len(args) > 1 {
+		at.Revision = args[0]
+	}
+	if at.Path, err = l.repo.FromRoot(at.Path); err != nil {
+		return err
+	}
+	reasons, err := l.Reasons(ctx, at)
+	if err != nil {
+		return err
+	}
+	err = a.answer(ctx, l.cfg, asJSON, func() any { return jsondoc.NewReasons(reasons) }, func(page render.Page) { page.Reasons(reasons) })
+	return cmp.Or(err, reasons.NothingExplained())
 }
 
 // position reads the operands [REV] FILE:LINE.

@@ -1,6 +1,9 @@
 package jsondoc
 
-import "github.com/git-ctx/ctx/internal/query"
+import (
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/session/intent"
+)
 
 // Why is the document of ctx why.
 type Why struct {
@@ -13,6 +16,8 @@ type Why struct {
 	WrittenIn Commit       `json:"written_in"`
 	Strength  string       `json:"strength,omitempty"`
 	Reason    string       `json:"reason,omitempty"`
+	Task      string       `json:"task,omitempty"`
+	Quotes    []Quote      `json:"quotes"`
 	Prompts   []Step       `json:"prompts"`
 	Reasoning *Step        `json:"reasoning,omitempty"`
 	Failures  []Step       `json:"failures"`
@@ -38,8 +43,12 @@ func NewWhy(why *query.Why) Why {
 		Version: Version, Path: why.Path, Line: newLine(why.Line),
 		Changes:   each(why.Changes, newLineChange),
 		Explained: newLine(why.Version), WrittenIn: newCommit(why.Version.Written.Commit),
-		Prompts: each(why.Prompts, newStep), Failures: each(why.Failures, newStep), Abandoned: each(why.Abandoned, newStep),
-		Reasoning: optional(why.Reasoning), Edit: optional(why.Edit), Test: optional(why.Test), Retest: optional(why.Retest),
+		Task: why.Task, Quotes: each(why.Reason, newQuote),
+		Prompts: each(why.Prompts(), newStep), Failures: each(why.Failures, newStep), Abandoned: each(why.Abandoned, newStep),
+		Edit: optional(why.Edit), Test: optional(why.Test), Retest: optional(why.Retest),
+	}
+	for _, step := range why.Quoted(intent.RoleBecause) {
+		document.Reasoning = optional(&step)
 	}
 	_, document.TestResult = why.LastTest()
 	if why.Version.Origin.Credited() {
@@ -57,4 +66,49 @@ func optional(step *query.Step) *Step {
 		return nil
 	}
 	return new(newStep(*step))
+}
+
+// A Quote is the part of a step's text that tells why.
+type Quote struct {
+	Role intent.Role `json:"role"`
+	Step int         `json:"step"`
+	Text string      `json:"text"`
+}
+
+func newQuote(q query.Quote) Quote { return Quote{q.Role, q.Step.Number, q.Text} }
+
+// Reasons is the document of ctx why for a range or a file.
+type Reasons struct {
+	Version     int       `json:"version"`
+	Path        string    `json:"path"`
+	Requests    []Request `json:"requests"`
+	Unexplained []Span    `json:"unexplained"`
+}
+
+// A Request is the lines that one request wrote. The quotes' steps are those of the commit WrittenIn.
+type Request struct {
+	Lines     []Span   `json:"lines"`
+	Agent     string   `json:"agent"`
+	Session   string   `json:"session"`
+	Task      string   `json:"task"`
+	Quotes    []Quote  `json:"quotes"`
+	WrittenIn string   `json:"written_in"`
+	Commits   []Commit `json:"commits"`
+}
+
+// A Span is the lines From to To.
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// NewReasons converts the explanation of many lines.
+func NewReasons(reasons *query.Reasons) Reasons {
+	newSpan := func(span query.Span) Span { return Span(span) }
+	return Reasons{Version, reasons.Path, each(reasons.Requests, func(r *query.RequestLines) Request {
+		return Request{
+			each(r.Spans, newSpan), r.Source.Agent, r.Source.Session, r.Task, each(r.Reason, newQuote),
+			r.Source.Written.Commit.ID, each(r.Commits, newCommit),
+		}
+	}), each(reasons.Unexplained, newSpan)}
 }

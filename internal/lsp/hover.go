@@ -7,6 +7,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
@@ -34,19 +35,11 @@ func describe(why *query.Why) hover {
 	if why.Reworded() {
 		h.add("The line was changed since. The agent wrote", strings.TrimSpace(version.Text), otherLines)
 	}
-	if len(why.Prompts) == 0 && why.Transcript != nil {
-		h.add("Task", why.Transcript.Task, promptLines)
+	if !render.Repeats(why.Reason, why.Task) {
+		h.add("Task", why.Task, otherLines)
 	}
-	for _, step := range why.Prompts[:min(len(why.Prompts), otherLines)] {
-		if step.Kind == provenance.Prompt {
-			h.add("Prompt", step.Text, promptLines)
-		} else {
-			paragraphs := strings.Split(strings.TrimSpace(step.Text), "\n\n")
-			h.add("The agent had said", paragraphs[len(paragraphs)-1], otherLines)
-		}
-	}
-	if why.Reasoning != nil {
-		h.add("Reasoning", why.Reasoning.Text, otherLines)
+	for _, quote := range why.Reason {
+		h.add(render.Label(quote.Role), render.Flowing(quote.Text), promptLines)
 	}
 	next := "ctx show " + git.Short(version.Written.Commit.ID)
 	if edit := why.Edit; edit != nil && edit.Call != nil {

@@ -30,12 +30,13 @@ func (s Server) open(ctx context.Context) (lookup, error) {
 	return lookup{query.New(repo, cfg), repo, cfg}, err
 }
 
-const whyDescription = "Tell why an agent wrote a line: the prompt, the attempts that failed, the reasoning, the edit, " +
-	"the test that followed, and how strong the evidence is."
+const whyDescription = "Tell why an agent wrote a line: what was asked, the agent's own reason, the attempts that failed, the edit, " +
+	"the test that followed, and how strong the evidence is. For a range or a whole file, list the requests that wrote it."
 
 type whyInput struct {
 	Path     string `json:"path" jsonschema:"the file: absolute, or relative to the folder in which the server was started"`
-	Line     int    `json:"line" jsonschema:"the line's number, from 1"`
+	Line     int    `json:"line,omitempty" jsonschema:"the line's number, from 1; leave it out for the whole file"`
+	End      int    `json:"end,omitempty" jsonschema:"the last line of a range that starts at line"`
 	Revision string `json:"revision,omitempty" jsonschema:"a git revision; by default, the file as it is saved now"`
 }
 
@@ -48,7 +49,16 @@ func (s Server) why(ctx context.Context, in whyInput, r *reply) error {
 	if err != nil {
 		return err
 	}
-	why, err := l.Why(ctx, query.Position{Path: path, Line: in.Line, Revision: in.Revision})
+	at := query.Position{Path: path, Line: in.Line, End: in.End, Revision: in.Revision}
+	if at.Line == 0 || at.End != 0 {
+		reasons, err := l.Reasons(ctx, at)
+		if err != nil {
+			return err
+		}
+		r.canvas().Reasons(reasons)
+		return reasons.NothingExplained()
+	}
+	why, err := l.Why(ctx, at)
 	if err != nil {
 		return err
 	}

@@ -38,15 +38,14 @@ type BlameLine struct {
 	Older         bool // the line may be from before such an edge, so its origin is not known
 }
 
-// Task says what was asked in the turn that wrote the line. For a transcript
+// Task says what was asked in the request that wrote the line. For a transcript
 // that claims no lines, it is the commit's task.
 func (l BlameLine) Task() string {
 	commit := l.Written.Commit
 	if !commit.ClaimsLines() {
 		return commit.Task()
 	}
-	session, _ := commit.Session(l.Source)
-	return taskAt(session, slices.IndexFunc(session.Steps, func(step provenance.Step) bool { return step.ID == l.Call }))
+	return commit.taskBehind(l.Source)
 }
 
 // Tally counts the lines.

@@ -23,6 +23,8 @@ type Commit struct {
 	refused  error // why a transcript of it was not read
 	claims   []provenance.Claim
 	sessions func() []provenance.Session
+	naming   sync.Mutex
+	tasks    map[callName]string
 }
 
 // Sessions returns the sessions behind the commit, earliest first. Git can copy

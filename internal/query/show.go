@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -88,6 +89,9 @@ func (t Transcript) Models() []string {
 	}
 	return models
 }
+
+// Open returns what the agent's task list still had to do at the end.
+func (t Transcript) Open() []string { return intent.Read(t.Session.Steps).Open() }
 
 // Tokens returns what the session's responses cost.
 func (t Transcript) Tokens() provenance.Tokens {
@@ -200,11 +204,9 @@ func (c *Commit) outline() *Show {
 
 func newShow(target string, commits []*Commit, sessions []provenance.Session) *Show {
 	show, wrote, number := &Show{Target: target, Commits: commits}, writtenBy(commits), 0
+	changes, subjects := changesOf(commits...)
 	for _, session := range sessions {
-		task := taskOf(session)
-		if len(commits) == 1 {
-			task = commits[0].TaskOf(session)
-		}
+		task := taskOf(session, changes, subjects)
 		session.Steps = agent.Numbered(session)
 		steps := make([]Step, len(session.Steps))
 		for i := range session.Steps {

@@ -2,82 +2,107 @@ package query
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
 
-// Task says in a line what the agents were asked, or is empty.
+// Changes is what each call of each session left in some files.
+type Changes map[string]map[string]intent.Change
+
+// AddFile counts a file's lines. Those of a generated file, and blank ones, weigh nothing.
+func (c Changes) AddFile(file File) {
+	add := func(source provenance.Source, added, removed int) {
+		if !source.Origin.Credited() {
+			return
+		}
+		if c[source.Session] == nil {
+			c[source.Session] = map[string]intent.Change{}
+		}
+		change := c[source.Session][source.Call]
+		if !file.Ignored {
+			change.Added, change.Removed = change.Added+added, change.Removed+removed
+		}
+		if len(change.Paths) == 0 || change.Paths[len(change.Paths)-1] != file.Path {
+			change.Paths = append(change.Paths, file.Path)
+		}
+		c[source.Session][source.Call] = change
+	}
+	for _, line := range file.Added {
+		add(line.Source, min(1, len(strings.TrimSpace(line.Text))), 0)
+	}
+	for _, deletion := range file.Deleted {
+		add(deletion.Source, 0, deletion.Lines)
+	}
+}
+
+func changesOf(commits ...*Commit) (changes Changes, subjects string) {
+	changes = Changes{}
+	for _, commit := range commits {
+		subjects += commit.Subject() + "\n"
+		for _, file := range commit.Files {
+			changes.AddFile(file)
+		}
+	}
+	return changes, subjects
+}
+
+// Task says in a line what the agents were asked, or is empty. It comes from the
+// session that did most of the work.
 func (c *Commit) Task() string {
+	changes, subject := changesOf(c)
+	task, most := "", -1
 	for _, session := range c.Sessions() {
-		if task := c.TaskOf(session); task != "" {
-			return task
+		var whole intent.Work
+		for _, change := range changes[session.ID] {
+			whole.Added, whole.Removed = whole.Added+change.Added, whole.Removed+change.Removed
+		}
+		if whole.Size() > most {
+			// A session that is silent must not lend its work to a smaller one.
+			task, most = taskOf(session, changes, subject), whole.Size()
 		}
 	}
-	return ""
+	return task
 }
 
-// TaskOf says in a line what one session was asked. A note also has prompts that
-// only lead up to the commit, so this is the turn that wrote most of its lines.
+// TaskOf says in a line what one of the commit's sessions was asked.
 func (c *Commit) TaskOf(session provenance.Session) string {
-	lines := map[string]int{} // by call
-	for _, file := range c.Files {
-		for _, line := range file.Added {
-			if line.Session == session.ID {
-				lines[line.Call]++
+	changes, subject := changesOf(c)
+	return taskOf(session, changes, subject)
+}
+
+// taskOf says in a line what a session was asked for its changes.
+func taskOf(session provenance.Session, changes Changes, subjects string) string {
+	conversation := intent.Read(session.Steps)
+	if main := intent.Main(conversation.Work(changes[session.ID])); main.Request != nil {
+		return cmp.Or(main.Task(subjects), wording.OneLine(session.Title))
+	}
+	return cmp.Or(wording.OneLine(session.Title), conversation.Opening().Task(subjects))
+}
+
+// taskBehind says in a line what was asked of the call that wrote a line.
+func (c *Commit) taskBehind(source provenance.Source) string {
+	session, _ := c.Session(source)
+	c.naming.Lock()
+	defer c.naming.Unlock()
+	if c.tasks == nil {
+		c.tasks = map[callName]string{}
+	}
+	name, whole := callName{source.Session, source.Call}, callName{session: source.Session}
+	if _, known := c.tasks[whole]; !known {
+		changes, subject := changesOf(c)
+		c.tasks[whole] = taskOf(session, changes, subject)
+		conversation, tasks := intent.Read(session.Steps), map[*intent.Request]string{}
+		for _, work := range conversation.Work(changes[session.ID]) {
+			tasks[work.Request] = work.Task(subject)
+		}
+		for i, step := range session.Steps {
+			if _, changed := changes[session.ID][step.ID]; changed {
+				c.tasks[callName{session.ID, step.ID}] = tasks[conversation.Behind(i)]
 			}
 		}
-		for _, deletion := range file.Deleted {
-			if deletion.Session == session.ID {
-				lines[deletion.Call] += deletion.Lines
-			}
-		}
 	}
-	best, most, inTurn := -1, 0, 0
-	for i, step := range session.Steps {
-		if isPrompt(step) {
-			inTurn = 0
-		}
-		if inTurn += lines[step.ID]; inTurn > most {
-			best, most = i, inTurn
-		}
-	}
-	return taskAt(session, best)
-}
-
-// taskOf says in a line what a session as a whole was asked: its title, or else the
-// first of its prompts that is more than a "yes".
-func taskOf(session provenance.Session) string {
-	task, first := session.Title, ""
-	for _, step := range session.Steps {
-		if task != "" {
-			break
-		}
-		if isPrompt(step) {
-			task, first = Substance(step.Text), cmp.Or(first, step.Text)
-		}
-	}
-	return wording.OneLine(cmp.Or(task, first))
-}
-
-// taskAt returns the last prompt before a step that is more than a "yes".
-func taskAt(session provenance.Session, step int) string {
-	for i := promptBefore(session.Steps, step); i >= 0; i = promptBefore(session.Steps, i) {
-		if task := Substance(session.Steps[i].Text); task != "" {
-			return wording.OneLine(task)
-		}
-	}
-	return taskOf(session)
-}
-
-func isPrompt(step provenance.Step) bool { return step.Kind == provenance.Prompt && step.Thread == "" }
-
-// promptBefore returns the index of the last prompt before a step, or -1.
-func promptBefore(steps []provenance.Step, index int) int {
-	for index--; index >= 0; index-- {
-		if isPrompt(steps[index]) {
-			return index
-		}
-	}
-	return -1
+	return cmp.Or(c.tasks[name], c.tasks[whole])
 }

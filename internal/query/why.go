@@ -17,6 +17,7 @@ import (
 type Position struct {
 	Path     string
 	Line     int
+	End      int // the last line of a range, or 0
 	Revision string
 	Contents []byte // as in [BlameOptions]
 }
@@ -77,7 +78,7 @@ func (q *Query) Why(ctx context.Context, at Position) (*Why, error) {
 		return why, err
 	}
 	why.Show, show.Focus = show, show.StepOf(version.Session, version.Call)
-	why.Story = tell(show, version.Source)
+	why.Story = tell(show, version)
 	return why, nil
 }
 

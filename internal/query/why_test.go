@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -37,20 +38,20 @@ func TestWhyTellsTheLinesOwnTurn(t *testing.T) {
 	f.commit("s1", "agent")
 
 	why := f.why(2)
-	equal(t, fmt.Sprint(numbers(why.Prompts...), numbers(why.Failures...)), "[1 3 4] [5]")
-	equal(t, fmt.Sprint(numbers(*why.Reasoning, *why.Edit, *why.Test, *why.Retest)), "[6 8 10 11]")
+	equal(t, fmt.Sprint(numbers(why.Prompts()...), numbers(why.Failures...)), "[1 3 4] [5]")
+	equal(t, fmt.Sprint(numbers(why.Quoted(intent.RoleBecause)[0], *why.Edit, *why.Test, *why.Retest)), "[6 8 10 11]")
 	equal(t, why.Edit.Wrote[0].Lines[1].Text+"\n", second)
 }
 
 func TestWhyHasWhatAShortReplyAnswers(t *testing.T) {
-	for said, want := range map[string]string{"Round up or down?": "[2 3]", "Findings:\n1. rounding": "[2 3]", "Committed.": "[3]"} {
+	for said, want := range map[string]string{"Round up or down?": "[1 2 3]", "Findings:\n1. rounding": "[1 2 3]", "Committed.": "[3]"} {
 		f := newFixture(t)
 		f.prompt("review the cart")
 		f.step(provenance.Closing, said, nil)
 		f.prompt("round it down")
 		f.agentWrites("a.py", first)
 		f.commit("s1", "agent")
-		equal(t, fmt.Sprint(numbers(f.why(1).Prompts...)), want)
+		equal(t, fmt.Sprint(numbers(f.why(1).Prompts()...)), want)
 	}
 }
 

@@ -110,6 +110,11 @@ func (p Page) sessionHead(transcript query.Transcript) {
 		p.field("Steps", "", "none here: they were not shared, or have been forgotten")
 		return
 	}
+	label := "Open"
+	for _, item := range transcript.Open() {
+		p.field(label, "", fit(item, p.width()-labelWidth))
+		label = ""
+	}
 	p.field("Steps", "", StepCounts(transcript))
 	p.line()
 }
@@ -217,7 +222,7 @@ func gist(step query.Step) string {
 
 func stepStyle(step query.Step) terminal.Style {
 	switch step.Kind {
-	case provenance.Prompt:
+	case provenance.Prompt, provenance.Answer, provenance.Refusal:
 		return terminal.Bold
 	case provenance.Reasoning:
 		return terminal.Dim

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/seeded"
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
@@ -34,8 +35,11 @@ func everywhere(page Page, text string) {
 	place := query.Place{Commit: commit, Path: text, Number: 1}
 	line := query.BlameLine{Number: 1, Text: text, Source: source, Last: place, Written: place}
 	page.Why(&query.Why{Path: "a.py", Line: line, Version: line, Changes: []query.LineChange{{Place: place}}, Show: show, Story: query.Story{
-		Transcript: &show.Transcripts[0], Prompts: []query.Step{step}, Failures: []query.Step{step}, Reasoning: &step, Edit: &step, Test: &step,
+		Transcript: &show.Transcripts[0], Task: text, Reason: []query.Quote{{Role: intent.RoleAsked, Step: step, Text: text}},
+		Failures: []query.Step{step}, Edit: &step, Test: &step,
 	}})
+	story := query.Story{Task: text, Reason: []query.Quote{{Role: intent.RolePlan, Step: step, Text: text}}}
+	page.Reasons(&query.Reasons{Path: "a.py", Requests: []*query.RequestLines{{Commits: []*query.Commit{commit}, Source: line, Story: story}}})
 	groups := []query.Group{{Name: text, Commits: 1}}
 	entry := query.LogEntry{Commit: commit.Commit, Task: text, Sessions: []query.SessionName{{Agent: text}}}
 	page.Log(&query.Log{Entries: []query.LogEntry{entry}, Agents: groups, Directories: groups})

@@ -15,40 +15,26 @@ import (
 
 // How much of each part a [Page.Why] shows. The step has the rest.
 const (
-	textLines    = 8
-	errorLines   = 3
-	maxAttempts  = 4
-	codeContext  = 3
-	maxQuestions = 3
+	errorLines  = 3
+	maxAttempts = 2
+	codeContext = 2
 )
 
-// Why writes the story of a line: the prompt, the failures, the reasoning, the
-// edit and the test.
+// Why writes the reason for a line, and then the failures, the edit and the test.
 func (p Page) Why(why *query.Why) {
 	p.line(p.paint(terminal.Bold, terminal.OneLine(fmt.Sprintf("%s:%d", why.Path, why.Line.Number))))
 	p.prose(indent, strings.TrimSpace(why.Line.Text), errorLines)
 	p.line()
 	p.changes(why)
+	if p.reason(why.Story, why.Reason) {
+		p.line()
+	}
 	p.verdict(why)
 	if why.Show == nil || why.Transcript == nil {
 		return
 	}
-	if len(why.Prompts) == 0 && why.Transcript.Task != "" {
-		p.heading("Task", "")
-		p.prose(indent, why.Transcript.Task, textLines)
-	}
-	for _, step := range why.Prompts[:min(len(why.Prompts), maxQuestions)] {
-		if step.IsMessage() {
-			p.question(step)
-		} else {
-			p.said(step, "Prompt")
-		}
-	}
 	p.attempts("Failed first", why.Failures)
 	p.attempts("Tried and dropped", why.Abandoned)
-	if why.Reasoning != nil {
-		p.said(*why.Reasoning, "Reasoning")
-	}
 	if why.Edit != nil {
 		p.edit(why)
 	}
@@ -120,27 +106,6 @@ func (p Page) verdict(why *query.Why) {
 	}
 	if version.Origin.Credited() && why.Edit == nil && commit.Link != query.LinkGitAI {
 		p.field("Steps", "", "the edit is not here: it was not shared, or has been forgotten")
-	}
-}
-
-func (p Page) said(step query.Step, title string) {
-	if step.IsMessage() {
-		title = "The agent said"
-	}
-	p.heading(title, fmt.Sprintf("step %d", step.Number))
-	p.prose(indent, step.Text, textLines)
-}
-
-// question writes the end of a message that a prompt answers, which is where it asks.
-func (p Page) question(step query.Step) {
-	p.heading("The agent had said", fmt.Sprintf("step %d", step.Number))
-	lines := p.Lines(func(p Page) { p.prose(indent, step.Text, 0) })
-	if len(lines) > textLines+1 {
-		p.more(indent, len(lines)-textLines, "line")
-		lines = lines[len(lines)-textLines:]
-	}
-	for _, line := range lines {
-		p.line(line)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -84,7 +85,7 @@ func documents(session provenance.Session) []document {
 
 func kindOf(step provenance.Step) Kind {
 	switch {
-	case step.Kind == provenance.Prompt:
+	case intent.IsPersons(step):
 		return Prompt
 	case step.Kind == provenance.Reasoning:
 		return Reasoning

@@ -31,13 +31,16 @@ func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Optio
 	report.countCommits(span.Commits)
 	work := gatherWork(span.Commits, options.Level)
 	var reviewed []query.File
+	changes := query.Changes{}
 	for _, file := range span.Files {
+		changes.AddFile(file)
 		report.addFile(file, work)
 		if !file.Ignored {
 			reviewed = append(reviewed, file)
 		}
 	}
 	for _, session := range work.sessions {
+		session.changes = changes[session.ID]
 		report.Sessions = append(report.Sessions, session.describe())
 	}
 	report.Share = report.Lines.tally().Percent()

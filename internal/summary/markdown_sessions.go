@@ -8,6 +8,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/render"
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -18,6 +20,7 @@ const openTasks = 3
 // conversations tells what was asked and reported where the most lines came of it.
 func (p page) conversations() string {
 	sessions := largest(p.Sessions, openTasks, func(s Session) int { return s.Lines.credited() })
+	slices.SortStableFunc(sessions, func(a, b Session) int { return b.Lines.credited() - a.Lines.credited() })
 	var text strings.Builder
 	spare, size := openTasks-len(sessions), briefQuote
 	if p.hasOneTask() {
@@ -27,9 +30,12 @@ func (p page) conversations() string {
 		tasks := largest(session.Tasks, 1+spare, func(t Task) int { return t.Lines })
 		spare -= max(len(tasks)-1, 0)
 		text.WriteString(paragraph(p.byline(session, len(session.Tasks)-len(tasks))))
+		// An earlier report may tell of faults that later work mended.
+		var lines []string
 		for _, task := range tasks {
-			text.WriteString(conversation(task, size))
+			lines = append(lines, asked(task, size)...)
 		}
+		text.WriteString(blockquote(append(lines, reported(session.Report, size)...)))
 	}
 	if more := len(p.Sessions) - len(sessions); more > 0 {
 		var agents []string
@@ -98,16 +104,42 @@ var (
 )
 
 func conversation(task Task, size quoteSize) string {
-	var lines []string
-	for _, part := range [][2]string{{"Asked", task.Asked}, {"Reported", undecorated(task.Reported)}} {
-		if size.height == 1 {
-			part[1] = flatten(part[1])
-		}
-		if spans := excerpt(part[1], size.height, size.width); len(spans) > 0 {
-			spans[0] = "**" + part[0] + ":** " + spans[0]
-			lines = append(lines, spans...)
+	return blockquote(append(asked(task, size), reported(task.Reported, size)...))
+}
+
+// asked quotes a request. A prompt that is short and plain is its own best summary.
+func asked(task Task, size quoteSize) []string {
+	text := task.Task
+	if size.height > 1 && len(task.Asked) <= size.width {
+		text = task.Asked
+	}
+	lines := labelled("Asked", text, size)
+	for _, quote := range task.Quotes {
+		decides := quote.Role == intent.RoleAnswered || quote.Role == intent.RoleRefused
+		adds := size.height > 1 && (quote.Role == intent.RolePlan || quote.Role == intent.RoleAsked && len(task.Asked) > size.width)
+		if label := render.Label(quote.Role); decides || adds {
+			lines = append(lines, labelled(strings.Replace(label, "Asked", "In detail", 1), render.Flowing(quote.Text), quoteSize{1, size.width * 2 / 3})...)
 		}
 	}
+	return lines
+}
+
+func reported(report string, size quoteSize) []string {
+	return labelled("Reported", undecorated(intent.Substance(report)), size)
+}
+
+func labelled(label, text string, size quoteSize) []string {
+	if size.height == 1 {
+		text = flatten(text)
+	}
+	spans := excerpt(text, size.height, size.width)
+	if len(spans) > 0 {
+		spans[0] = "**" + label + ":** " + spans[0]
+	}
+	return spans
+}
+
+func blockquote(lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}

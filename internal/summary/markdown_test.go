@@ -33,7 +33,8 @@ func filledWith(text string, sessions, files, steps int) *Report {
 	for i := range sessions {
 		session := Session{
 			Number: i + 1, Agent: text, ID: text, Title: text, Models: []string{text, text, text}, Commits: []string{commit, commit, commit, commit},
-			Tasks: []Task{{text, text, 1}, {text, text, 2}}, Tokens: Tokens{1, 2, 3, 4}, Omitted: 1, LastTest: &TestRun{text, query.TestFailed, text},
+			Tasks: []Task{{text, text, []Quote{{"answered", text}}, text, 1}, {text, text, nil, text, 2}}, Report: text,
+			Tokens: Tokens{1, 2, 3, 4}, Omitted: 1, LastTest: &TestRun{text, query.TestFailed, text},
 		}
 		for range steps {
 			session.Steps = append(session.Steps, Step{Kind: "call", Tool: text, Text: text, Failed: true, Error: text}, Step{Tool: text})

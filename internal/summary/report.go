@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/session/intent"
 )
 
 const reportVersion = 1
@@ -65,6 +66,8 @@ type Session struct {
 	Commits []string `json:"commits"`
 	Lines   Lines    `json:"lines"` // generated files aside
 	Tasks   []Task   `json:"tasks"`
+	Report  string   `json:"report"` // the closing message after the last change
+	Open    []string `json:"open_items"`
 	Steps   []Step   `json:"steps"`
 	Omitted int      `json:"omitted_steps"` // that the notes do not hold
 	Tokens  Tokens   `json:"tokens"`
@@ -74,9 +77,17 @@ type Session struct {
 
 // A Task is a request that led to changes, and the agent's answer. Either can be empty.
 type Task struct {
-	Asked    string `json:"asked"`
-	Reported string `json:"reported"`
-	Lines    int    `json:"lines"` // of the net diff
+	Task     string  `json:"task"` // in a line
+	Asked    string  `json:"asked"`
+	Quotes   []Quote `json:"quotes"`
+	Reported string  `json:"reported"`
+	Lines    int     `json:"lines"` // of the net diff
+}
+
+// A Quote is the telling part of a prompt, or of something that it leaned on.
+type Quote struct {
+	Role intent.Role `json:"role"`
+	Text string      `json:"text"`
 }
 
 // A Step is a prompt, a tool call or a closing message.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/notes"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -23,14 +24,16 @@ type sessionName struct{ agent, id string }
 // credited with in the net diff.
 type session struct {
 	provenance.Session
-	number  int
-	commits []string
-	steps   map[string]provenance.Step // by id
-	tests   []testRun
+	number   int
+	commits  []string
+	subjects string                     // of those commits, a line each
+	steps    map[string]provenance.Step // by id
+	tests    []testRun
 
 	lines   query.Tally
 	byCall  map[string]int // lines; a call that only removed some has 0
 	byModel map[string]int
+	changes map[string]intent.Change
 }
 
 func gatherWork(commits []*query.Commit, level notes.Level) *work {
@@ -45,6 +48,7 @@ func gatherWork(commits []*query.Commit, level notes.Level) *work {
 			}
 			s := w.byName[name]
 			parts[s], s.commits = append(parts[s], part), append(s.commits, commit.ID)
+			s.subjects += commit.Subject() + "\n"
 		}
 	}
 	for _, s := range w.sessions {
@@ -101,8 +105,9 @@ func (s *session) credit(source provenance.Source, lines int) {
 func (s *session) describe() Session {
 	described := Session{
 		Number: s.number, Agent: s.Agent, ID: s.ID, Models: s.models(), Title: s.Title, Commits: s.commits,
-		Lines: Lines(s.lines), Tasks: tasks(s.Steps, s.byCall), Steps: []Step{},
+		Lines: Lines(s.lines), Steps: []Step{}, Open: append([]string{}, intent.Read(s.Steps).Open()...),
 	}
+	described.Tasks, described.Report = s.tasks()
 	for _, step := range s.Steps {
 		if step.Call != nil || step.Thread == "" && (step.Kind == provenance.Prompt || step.Kind == provenance.Closing) {
 			described.Steps = append(described.Steps, describeStep(step))

@@ -1,63 +1,57 @@
 package summary
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/query"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/session/intent"
+	"github.com/git-ctx/ctx/internal/session/prose"
 )
 
-// A request is a prompt that says something, and all that follows it up to the
-// next such prompt. A "yes, do it" so belongs to the request that it answers.
-type request struct {
-	Task
-	changed  bool // it led to a change
-	shipped  bool // it committed or pushed, and so ended a piece of work
-	answered bool // Reported came after its last change
-}
-
-// selfContained is the length in bytes below which a prompt may lean on the one
-// before, as "use the second design" does.
-const selfContained = 40
-
-// tasks returns the requests that led to changes, or all if none did. Written
-// has the lines that each call left in the net diff.
-func tasks(steps []provenance.Step, written map[string]int) []Task {
-	requests := splitRequests(steps, written)
-	anyChanged := slices.ContainsFunc(requests, func(r request) bool { return r.changed })
-	found := []Task{}
-	for i, r := range requests {
-		if anyChanged && !r.changed || r.Asked == "" && r.Reported == "" {
-			continue
-		}
-		if r.changed && len(r.Asked) < selfContained && i > 0 && !requests[i-1].changed && !requests[i-1].shipped {
-			r.Asked = strings.TrimSpace(requests[i-1].Asked + "\n" + r.Asked)
-		}
-		found = append(found, r.Task)
-	}
-	return found
-}
-
-func splitRequests(steps []provenance.Step, written map[string]int) []request {
-	requests := []request{{}}
-	for _, step := range steps {
-		current := &requests[len(requests)-1]
-		lines, survives := written[step.ID]
-		switch {
-		case survives || step.Call != nil && step.Call.Action == provenance.ActionEdit && step.Call.Outcome == provenance.Succeeded:
-			current.Lines, current.changed, current.answered = current.Lines+lines, true, false
-		case step.Call != nil:
-			current.shipped = current.shipped || strings.Contains(step.Call.Target, "git commit") || strings.Contains(step.Call.Target, "git push")
-		case step.Thread != "": // a subagent's prompt and answer are not the person's conversation
-		case step.Kind == provenance.Prompt:
-			if asked := query.Substance(step.Text); asked != "" {
-				requests = append(requests, request{Task: Task{Asked: asked}})
+// tasks returns the requests that led to changes, or all if the notes name no call,
+// and the report that came after the last change.
+func (s *session) tasks() (found []Task, report string) {
+	c, found := intent.Read(s.Steps), []Task{}
+	all := c.Work(s.changes)
+	if len(all) == 0 {
+		for _, r := range c.Requests {
+			if r.Move() < intent.Nudge || r.Prompt < 0 {
+				all = append(all, intent.Work{Request: r, Last: r.Start})
 			}
-		case step.Kind == provenance.Closing && !current.answered:
-			// Later ones answer "commit it", and say little of the change.
-			current.Reported, current.answered = strings.TrimSpace(step.Text), current.changed
 		}
 	}
-	return requests
+	last := -1
+	for _, work := range all {
+		task := Task{Task: work.Task(s.subjects), Lines: s.linesOf(c, work.Request), Quotes: []Quote{}}
+		for _, quote := range c.Asks(work.Last, prose.Focus{}) {
+			task.Quotes = append(task.Quotes, Quote{quote.Role, quote.Text})
+		}
+		task.Asked = askedIn(task, work.Request)
+		if closing := c.Report(work.Last); closing >= 0 {
+			task.Reported = strings.TrimSpace(c.Steps[closing].Text)
+		}
+		if work.Last > last {
+			last, report = work.Last, task.Reported
+		}
+		if task.Asked != "" || task.Reported != "" {
+			found = append(found, task)
+		}
+	}
+	return found, report
+}
+
+// askedIn returns the prompt if it says what is wanted, and else the task.
+func askedIn(task Task, r *intent.Request) string {
+	if r.Move() == intent.Direct && r.Asked() != "" {
+		return strings.TrimSpace(r.Asked())
+	}
+	return task.Task
+}
+
+func (s *session) linesOf(c *intent.Conversation, r *intent.Request) (lines int) {
+	for i, step := range s.Steps {
+		if count := s.byCall[step.ID]; count > 0 && c.Behind(i) == r {
+			lines += count
+		}
+	}
+	return lines
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -26,7 +27,7 @@ var lanes = []struct {
 
 func laneOf(step query.Step) lane {
 	switch {
-	case step.Kind == provenance.Prompt:
+	case intent.IsPersons(*step.Step):
 		return promptLane
 	case step.Call == nil:
 		return proseLane

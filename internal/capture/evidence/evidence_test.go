@@ -120,7 +120,7 @@ func TestACommitReadsOnlyWhatItNeeds(t *testing.T) {
 			prompts = append(prompts, step.Text)
 		}
 	}
-	if !slices.Equal(prompts, []string{"Write old", "Write old", "Write old", "Write new"}) || unread != 0 {
+	if !slices.Equal(prompts, []string{"Write old", "Write new"}) || unread != 0 {
 		t.Errorf("prompts %q, %d unread", prompts, unread)
 	}
 	if segments, pages := len(index.loaded.sessions), len(index.logs[0].pages); segments > 4 || pages > 0 {

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/session/intent"
 	"github.com/git-ctx/ctx/provenance"
 )
 
@@ -13,20 +14,16 @@ import (
 // hundred times the usual budget.
 const turnsWeight = 8 << 20
 
-// earlierPrompts is as far back as slimming looks for what a terse prompt answers.
-const earlierPrompts = 3
-
 // Turns returns what a note may need of a session: its work since a time, the
-// turns in which the kept calls were made, the prompts before each, and the end of
-// the turn that was under way at the commit. Unread counts the steps that there
+// turns in which the kept calls were made, and the end of the turn that was under way
+// at the commit. Earlier turns are read only if a prompt leans on them. Unread counts the steps that there
 // was no room for.
 func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep map[string]bool) (session provenance.Session, unread int, err error) {
 	logs, err := e.index.logsOf(ctx, name)
 	if err != nil {
 		return provenance.Session{}, 0, err
 	}
-	plan := turnsPlan{since: since, planned: map[reference]bool{}, turns: map[reference]bool{}}
-	segments := map[reference]provenance.Session{}
+	plan := turnsPlan{since: since, planned: map[reference]bool{}, turns: map[reference]bool{}, starts: map[reference]bool{}}
 	for ref, part := range e.picked {
 		if ref.log.session() == name && slices.ContainsFunc(part.Steps, func(step provenance.Step) bool { return keep[step.ID] }) {
 			plan.addWork(ref, logs)
@@ -35,8 +32,17 @@ func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep m
 	for _, l := range logs {
 		plan.addWindow(l, e.query.Until)
 	}
-	weight := 0
+	if session, unread, err = e.read(ctx, name, plan); err != nil || !intent.Read(session.Steps).LooksBack(keep) {
+		return session, unread, err
+	}
+	plan.addEarlier(withFolders(e.tree, e.query.Paths))
+	return e.read(ctx, name, plan)
+}
+
+func (e *Edits) read(ctx context.Context, name Session, plan turnsPlan) (session provenance.Session, unread int, err error) {
+	segments, weight, fromStart := map[reference]provenance.Session{}, 0, false
 	for _, ref := range plan.inOrder() {
+		fromStart = fromStart || ref.log.Thread == "" && ref.position == 0
 		if ctx.Err() != nil {
 			return provenance.Session{}, 0, ctx.Err()
 		}
@@ -51,7 +57,10 @@ func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep m
 		}
 		segments[ref] = part
 	}
-	return merge(name, segments), unread, nil
+	if session = merge(name, segments); !fromStart {
+		session.Title = "" // it tells of the first turn
+	}
+	return session, unread, nil
 }
 
 // A turnsPlan lists the segments to read.
@@ -59,6 +68,7 @@ type turnsPlan struct {
 	since   time.Time
 	planned map[reference]bool // true for those that must be read whatever they weigh
 	turns   map[reference]bool // segments whose whole turn is planned
+	starts  map[reference]bool // of the turns that are planned in any part
 }
 
 func (p turnsPlan) add(l *logIndex, position int, essential bool) {
@@ -97,20 +107,36 @@ func (p turnsPlan) addTurn(l *logIndex, position int) {
 	}
 }
 
-// addEdges plans the start and end of a segment's turn, and what comes before it
-// to give a "yes, do it" its meaning.
+// addEdges plans the start and end of a segment's turn.
 func (p turnsPlan) addEdges(l *logIndex, position int) (start, end int) {
 	start = l.at(position).Turn
 	end = position + sort.Search(l.len()-position-1, func(i int) bool { return l.at(position+1+i).Turn != start })
-	// The next prompt shows that the turn has ended.
+	// The prompt may answer the message before it, and the next shows that the turn has ended.
 	for _, i := range []int{start - 1, start, end, end + 1} {
 		p.add(l, i, true)
 	}
-	for n, earlier := 0, start; n < earlierPrompts && earlier > 0; n++ {
-		earlier = l.at(earlier - 1).Turn
-		p.add(l, earlier, true)
-	}
+	p.starts[reference{l, start}] = true
 	return start, end
+}
+
+// addEarlier plans the turns that give a "yes, do it" its meaning. Of a long one,
+// it takes the two ends, its work on these paths, and a sign of any other work.
+func (p turnsPlan) addEarlier(paths pathSet) {
+	const ends = 8 // segments
+	for ref := range p.starts {
+		l, end := ref.log, ref.position-1
+		for n := 0; n < intent.Reach && end >= 0; n++ {
+			start, worked := l.at(end).Turn, false
+			for i := end; i >= start; i-- {
+				works := len(l.at(i).Paths) > 0
+				if i == start || i > end-ends || works && !worked || l.at(i).Paths.meets(paths) {
+					p.add(l, i, i == start || i == end || works && !worked)
+				}
+				worked = worked || works
+			}
+			end = start - 1
+		}
+	}
 }
 
 func (p turnsPlan) addWindow(l *logIndex, until time.Time) {
@@ -121,7 +147,9 @@ func (p turnsPlan) addWindow(l *logIndex, until time.Time) {
 	if l.Thread == "" && last >= 0 {
 		p.addEdges(l, min(first, last))
 		p.addEdges(l, last)
-		p.add(l, l.head.Title, true)
+		if p.starts[reference{l, 0}] {
+			p.add(l, l.head.Title, true)
+		}
 	}
 }
 

@@ -1,0 +1,85 @@
+package intent
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Change is what is left of one call's work.
+type Change struct {
+	Added, Removed int
+	Paths          []string
+}
+
+// Work is what came of one request, and of those that only went on with it.
+type Work struct {
+	Request *Request
+	Change
+	Last int // the last step that changed something
+}
+
+// Size weighs the work. To remove a line takes less than to write one.
+func (w Work) Size() int { return 4*w.Added + w.Removed }
+
+func (w *Work) add(change Change, step int) {
+	w.Added, w.Removed, w.Last = w.Added+change.Added, w.Removed+change.Removed, max(w.Last, step)
+	w.Paths = append(w.Paths, change.Paths...)
+}
+
+// Work divides the changes, which are by call, among the requests behind them.
+func (c *Conversation) Work(changes map[string]Change) []Work {
+	var all []Work
+	index := map[*Request]int{}
+	for i, step := range c.Steps {
+		change, changed := changes[step.ID]
+		if !changed || step.Call == nil {
+			continue
+		}
+		r := c.Behind(i)
+		if _, seen := index[r]; !seen {
+			index[r], all = len(all), append(all, Work{Request: r})
+		}
+		all[index[r]].add(change, i)
+	}
+	slices.SortFunc(all, func(a, b Work) int { return cmp.Compare(a.Request.Start, b.Request.Start) })
+	return all
+}
+
+// Main returns the work that the rest is a part of, or the largest. A follow-up
+// counts for the request that it follows, and a chore only if there is nothing else.
+func Main(all []Work) (main Work) {
+	totals := slices.Clone(all)
+	for i, w := range slices.Backward(totals) {
+		if w.Request.Move() != FollowUp {
+			continue
+		}
+		if first := slices.IndexFunc(totals, func(e Work) bool { return e.Request == w.Request.Follows() }); first >= 0 {
+			totals[first].Added, totals[first].Removed = totals[first].Added+totals[i].Added, totals[first].Removed+totals[i].Removed
+		}
+	}
+	rank := func(w Work) int {
+		if w.Request == nil {
+			return -2
+		} else if w.Request.Move() == Chore {
+			return -1
+		}
+		return w.Size()
+	}
+	for _, w := range totals {
+		if rank(w) >= rank(main) {
+			main = w
+		}
+	}
+	return main
+}
+
+// Opening stands for the work of a session that claims no lines: its first request
+// that says what is wanted.
+func (c *Conversation) Opening() Work {
+	if len(c.Requests) == 0 {
+		return Work{}
+	}
+	first := slices.IndexFunc(c.Requests, func(r *Request) bool { return r.Prompt >= 0 && r.Move() < Nudge })
+	r := c.Requests[max(first, 0)]
+	return Work{Request: r, Last: r.End - 1}
+}

@@ -24,6 +24,9 @@ func (r *Recorder) Prepare(ctx context.Context) error { return rewrite.New(r.rep
 
 // Applied carries a note to the commit that git am made. It is the post-applypatch hook.
 func (r *Recorder) Applied(ctx context.Context) error {
+	if r.repo.Has("rebase-apply/rebasing") { // the notes are carried at its end
+		return r.mend(ctx)
+	}
 	return r.carry(ctx, rewrite.New(r.repo).Applied)
 }
 

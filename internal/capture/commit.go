@@ -30,6 +30,9 @@ type Result struct {
 // Commit records the commit that was just made. It is the post-commit hook.
 func (r *Recorder) Commit(ctx context.Context) (Result, error) {
 	mendErr := r.mend(ctx) // after an amend, git writes to the notes next
+	if r.repo.Has("rebase-merge") && !r.repo.Has("rebase-merge/stopped-sha") {
+		return Result{}, mendErr // a rebase's own picks get their notes at its end
+	}
 	result, err := r.record(ctx)
 	return result, errors.Join(err, mendErr)
 }

@@ -32,6 +32,12 @@ const (
 	skipPatch = `if [ -f "$ctx_dir/rebase-apply/rebasing" ]; then return 0; fi`
 )
 
+// whileUnlocked has a hook skip only if the notes ref has no lock, on which the
+// rebase would fail. The second path is for a linked work tree.
+func whileUnlocked(skip string) string {
+	return `[ -e "$ctx_dir/refs/notes/ctx.lock" ] || [ -e "$ctx_dir/../../refs/notes/ctx.lock" ] || ` + skip
+}
+
 // Git sets GIT_EDITOR to ":" when no editor will open. The message is then final
 // in prepare-commit-msg, which --no-verify does not skip. Otherwise the trailer
 // waits for commit-msg, so that an empty message still aborts. A pick or a squash
@@ -44,10 +50,10 @@ const (
 var hooks = []hook{
 	{name: "prepare-commit-msg", skip: []string{skipWithEditor, skipPick}, editsMessage: true},
 	{name: "commit-msg", skip: []string{skipWithoutEditor, skipPick}, editsMessage: true},
-	{name: "post-commit", skip: []string{skipPick}},
+	{name: "post-commit", skip: []string{whileUnlocked(skipPick)}},
 	{name: "post-rewrite", readsInput: true},
 	{name: "post-merge"},
-	{name: "post-applypatch", skip: []string{skipPatch}},
+	{name: "post-applypatch", skip: []string{whileUnlocked(skipPatch)}},
 	{name: "pre-push", readsInput: true},
 }
 

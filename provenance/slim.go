@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/session/intent"
@@ -74,9 +75,9 @@ func Slim(session Session, opts SlimOptions) Session {
 		list := -1
 		for i := r.Start; i < r.End; i++ {
 			switch {
-			case len(steps[i].Items) > 0:
+			case steps[i].Kind == Tasks && steps[i].Text == "":
 				if steps[i].Thread == "" && (s.within(steps[i].Time) || steps[i].Time.Before(s.Since)) {
-					tasks.Apply(steps[i].Items, away || !sel.held[r] || s.offRecord(steps[i]))
+					tasks.Apply(steps[i].Items(), away || !sel.held[r] || s.offRecord(steps[i]))
 					list = i
 				}
 			case !chosen[i] && !inWindow[i]:
@@ -129,6 +130,10 @@ func (s *slimmer) usage(all []Usage, steps []Step, chosen []bool) []Usage {
 // shortID shortens a long id, whose random characters no compression helps.
 func shortID(id string) string {
 	const length = 12
+	// The parts of a call are ordered by their names.
+	if whole, part, found := strings.Cut(id, "."); found && part >= "a" {
+		return shortID(whole) + "." + part
+	}
 	if len(id) <= length {
 		return id
 	}

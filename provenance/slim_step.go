@@ -83,7 +83,10 @@ func (s *slimmer) appendQuote(kept, steps []Step, i int, kind StepKind, text str
 		return kept
 	}
 	quote := s.step([]Step{{Kind: kind, Time: steps[i].Time, Text: text}}, 0, false)
-	if quote.ID = shortID(steps[i].ID) + "." + string(kind); sharesTime(steps, i) {
+	if quote.ID = shortID(steps[i].ID); kind != steps[i].Kind {
+		quote.ID += "." + string(kind)
+	}
+	if sharesTime(steps, i) {
 		quote.Seq = steps[i].Seq
 	}
 	return append(kept, quote)

@@ -79,5 +79,5 @@ func midTurn(session provenance.Session, s subject) bool {
 		}
 	}
 	// A message after the commit may be the last of the turn, or only the latest.
-	return last.Kind != provenance.Closing && (last.Kind != provenance.Message || len(s.hints) > 0 || last.Time.After(s.until))
+	return last.Kind != provenance.Closing && last.Kind != provenance.Plan && (last.Kind != provenance.Message || len(s.hints) > 0 || last.Time.After(s.until))
 }

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +26,10 @@ func (r *Recorder) newRedactor(s settings, changes []provenance.Change) (*redact
 	if err != nil {
 		return nil, err
 	}
+	redactor.SparePaths(func() []string {
+		paths, _ := r.repo.FilesAt(context.Background(), "HEAD") // without them, more is hidden
+		return paths
+	})
 	for _, folder := range foldersAbove(changes) {
 		redactor.LearnFolder(filepath.Join(r.repo.WorkTree, folder))
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/plaintext"
 	"github.com/git-ctx/ctx/internal/redact/detect"
 	"github.com/git-ctx/ctx/internal/redact/judge"
 	"github.com/git-ctx/ctx/internal/redact/lex"
@@ -21,7 +22,7 @@ func (r *Redactor) Learn(s provenance.Session) {
 	for _, step := range s.Steps {
 		r.learnText(step.Text)
 		r.learnReply(step)
-		for _, item := range step.Items {
+		for _, item := range step.Items() {
 			r.learnText(item.Text)
 		}
 		if step.Call != nil {
@@ -44,7 +45,7 @@ func Teaches(step provenance.Step) bool {
 		return len(r.known) > 0 || mayBeInExchange(step)
 	}
 	return labelsSecret(step.Text) || mayBeInExchange(step) ||
-		slices.ContainsFunc(step.Items, func(item provenance.Item) bool { return labelsSecret(item.Text) })
+		slices.ContainsFunc(step.Items(), func(item provenance.Item) bool { return labelsSecret(item.Text) })
 }
 
 // labelsSecret reports whether a text has a secret that would not be known without its label.
@@ -65,8 +66,8 @@ func printedPasswords(call *provenance.Call) []string {
 
 // learnEnvFile remembers the values of an environment file.
 func (r *Redactor) learnEnvFile(content []byte) {
-	text := strings.ReplaceAll(string(content), "\x00", "") // PowerShell writes UTF-16
-	for v := range settings(text, exposesOnlySecrets) {
+	text, _ := plaintext.Decode(content) // what can be read of it is worth knowing
+	for v := range settings(string(text), exposesOnlySecrets) {
 		r.learnSetting(v)
 	}
 }

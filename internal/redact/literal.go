@@ -83,20 +83,6 @@ func (r *Redactor) addName(name string) {
 	}
 }
 
-// addHome shortens the home directory however its separators are written,
-// also as the dashes of a folder that is named after a path.
-func (r *Redactor) addHome(dir string) {
-	dir = strings.TrimRight(strings.ReplaceAll(dir, `\`, "/"), "/")
-	for _, separator := range []string{"/", `\`, `\\`, `\/`, "%2F"} {
-		if separator[0] != '\\' || separator == `\/` || !strings.HasPrefix(dir, "/") {
-			r.addLiteral(strings.ReplaceAll(dir, "/", separator), literal{kind: detect.Home})
-		}
-	}
-	if strings.Count(dir, "/") > 1 {
-		r.addLiteral(strings.NewReplacer("/", "-", ":", "-", ".", "-").Replace(dir), literal{kind: detect.PersonalName})
-	}
-}
-
 func (r *Redactor) addLiteral(text string, l literal) {
 	if len(text) < 2 || r.known[text] {
 		return

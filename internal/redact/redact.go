@@ -53,7 +53,7 @@ func New(opts Options) (*Redactor, error) {
 	for _, name := range opts.Names {
 		r.addName(strings.TrimSpace(name))
 	}
-	r.addHome(opts.Home)
+	r.addHomeSpellings(opts.Home)
 	return r, nil
 }
 

@@ -58,10 +58,10 @@ func TestOnlyTheNextWordsOfThePersonAreAReply(t *testing.T) {
 
 func TestTasksTeachAndAreCleaned(t *testing.T) {
 	const secret = "marmot" + "42"
-	step := provenance.Step{Kind: provenance.Tasks, Items: []provenance.Item{{Text: "Set the password to " + secret}, {Text: "Try " + secret}}}
+	step := provenance.Step{Kind: provenance.Tasks, List: &[]provenance.Item{{Text: "Set the password to " + secret}, {Text: "Try " + secret}}}
 	session, r := provenance.Session{Steps: []provenance.Step{step}}, newRedactor(t, Options{})
 	r.Learn(session)
-	if got := r.Session(session).Steps[0].Items[1].Text; got != "Try "+Marker || !Teaches(step) || step.Items[1].Text != "Try "+secret {
+	if got := r.Session(session).Steps[0].Items()[1].Text; got != "Try "+Marker || !Teaches(step) || step.Items()[1].Text != "Try "+secret {
 		t.Errorf("got %q from %+v", got, step)
 	}
 }

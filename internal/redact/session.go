@@ -17,9 +17,11 @@ func (r *Redactor) Session(s provenance.Session) provenance.Session {
 	for i := range s.Steps {
 		step := &s.Steps[i]
 		step.Text = r.Text(step.Text)
-		step.Items = slices.Clone(step.Items)
-		for j, item := range step.Items {
-			step.Items[j].Text = r.Text(item.Text)
+		if items := slices.Clone(step.Items()); items != nil {
+			for j := range items {
+				items[j].Text = r.Text(items[j].Text)
+			}
+			step.List = &items
 		}
 		if step.Call != nil {
 			step.Call = r.call(*step.Call)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func Flowing(quote string) string {
 			lines = append(lines, line)
 		}
 	}
-	return prose.Join(lines...)
+	return cmp.Or(prose.Join(lines...), wording.OneLine(quote))
 }
 
 // Repeats reports whether the quotes begin with the task's own words.

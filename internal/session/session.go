@@ -55,8 +55,16 @@ type Step struct {
 	// Follows names what a prompt came after, where the log says. A later prompt
 	// that follows the same has rewound the conversation. Slimming drops it.
 	Follows string
-	// Items is what a step of the kind Tasks changes. Slimming puts the list in Text.
-	Items []Item
+	// List is what a step of the kind Tasks changes. Slimming puts the list in Text.
+	List *[]Item
+}
+
+// Items returns the step's changes to the task list. None means that it was cleared.
+func (s Step) Items() []Item {
+	if s.List == nil {
+		return nil
+	}
+	return *s.List
 }
 
 // An Item is an entry of an agent's task list.

@@ -94,8 +94,10 @@ func (d *database) query(text string, argument any, visit func(), columns ...any
 func (d *database) sessions(condition string, argument any) (found []session, err error) {
 	var s session
 	var revert []byte
+	// Where the table has no such column, the name means the outer query's.
 	err = d.query(
-		`SELECT id, coalesce(parent_id, ''), directory, title, version, time_created, revert FROM session WHERE `+condition, argument,
+		`SELECT id, coalesce(parent_id, ''), directory, title, version, time_created,
+			(SELECT (SELECT revert FROM session AS own WHERE own.id = session.id) FROM (SELECT NULL AS revert)) FROM session WHERE `+condition, argument,
 		func() {
 			found = append(found, s)
 			_ = json.Unmarshal(revert, &found[len(found)-1].Revert) // most sessions have none

@@ -31,7 +31,7 @@ func outline(step provenance.Step) string {
 	}
 	call := step.Call
 	if step.Kind == provenance.Tasks {
-		return strings.Join(append(words, fmt.Sprint("tasks ", step.Items)), " ")
+		return strings.Join(append(words, fmt.Sprint("tasks ", step.Items())), " ")
 	}
 	if call == nil {
 		return strings.Join(append(words, string(step.Kind), quote(step.Text)), " ")

@@ -29,7 +29,7 @@ func said(uses ...use) (steps []provenance.Step) {
 	}
 	for _, step := range b.Session().Steps {
 		if step.Call == nil {
-			steps = append(steps, provenance.Step{Kind: step.Kind, Text: step.Text, Items: step.Items})
+			steps = append(steps, provenance.Step{Kind: step.Kind, Text: step.Text, List: step.List})
 		}
 	}
 	return steps
@@ -47,7 +47,7 @@ func text(kind provenance.StepKind, words string) provenance.Step {
 }
 
 func tasks(items ...provenance.Item) provenance.Step {
-	return provenance.Step{Kind: provenance.Tasks, Items: items}
+	return provenance.Step{Kind: provenance.Tasks, List: &items}
 }
 
 func TestEachQuestionIsFollowedByItsAnswer(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 )
 
 func attachTasks(b *source.Builder, id string, items ...provenance.Item) {
-	b.Attach(id, "tasks", provenance.Step{Kind: provenance.Tasks, Items: items})
+	b.Attach(id, "tasks", provenance.Step{Kind: provenance.Tasks, List: &items})
 }
 
 // taskList reads a list of entries, or a checklist in Markdown.

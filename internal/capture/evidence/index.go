@@ -25,7 +25,7 @@ import (
 )
 
 // layout changes whenever old summaries would mislead.
-const layout = "5"
+const layout = "6"
 
 // An Index answers questions about a set of logs, and summarises each when it is
 // first needed. It is not safe for concurrent use.

@@ -66,12 +66,19 @@ func (n *namer) gist(text string, lean leaning) string {
 	if best < 0 {
 		return ""
 	}
+	// A short opening sets the scene for the sentence after it.
+	if first := sentences[0]; best == 1 && !sentences[1].Opens && utf8.RuneCountInString(first.Text) < fullTask/2 &&
+		len(prose.TermsOf(first.Text)) > 1 && moveOf(first.Text) != Chore {
+		best = 0
+	}
 	line := spoken(sentences[best].Text)
 	for _, s := range sentences[best+1:] {
 		if utf8.RuneCountInString(line) >= fullTask || s.Form == prose.Heading && len(prose.TermsOf(line)) > 2 {
 			break
 		}
-		line = prose.Join(line, shortPaths(prose.Plain(s.Text)))
+		if len(prose.TermsOf(s.Text)) > 0 {
+			line = prose.Join(line, shortPaths(prose.Plain(s.Text)))
+		}
 	}
 	return line
 }

@@ -57,7 +57,9 @@ func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
 		}
 		add(RoleOffered, at, prose.About(offer, focus, longQuote))
 	}
-	if r.Prompt != plan {
+	if r.Prompt >= 0 && c.Steps[r.Prompt].Kind == session.Brief {
+		add(RoleBrief, r.Prompt, prose.About(r.Asked(), focus, longQuote))
+	} else if r.Prompt != plan {
 		add(RoleAsked, r.Prompt, prose.About(r.Asked(), focus, longQuote+shortQuote/2))
 	}
 	if plan >= 0 {
@@ -140,7 +142,7 @@ func (c *Conversation) because(step int, focus prose.Focus) int {
 			_, closeness := prose.Passage(s.Text, focus, shortQuote)
 			worth := min(closeness, 6) / 2
 			if edits == 0 {
-				worth += 2 / float64(1+read)
+				worth += float64(min(len(prose.TermsOf(prose.Shorten(s.Text, shortQuote))), 2)) / (1 + float64(read)/2)
 			}
 			if worth > 0 && prose.GivesReason(s.Text) {
 				worth += 2

@@ -58,8 +58,10 @@ func Read(steps []session.Step) *Conversation {
 	return c
 }
 
-// IsPrompt reports whether a step starts a request.
-func IsPrompt(step session.Step) bool { return step.Kind == session.Prompt && step.Thread == "" }
+// IsPrompt reports whether a step starts a request. A teammate agent has a brief for one.
+func IsPrompt(step session.Step) bool {
+	return (step.Kind == session.Prompt || step.Kind == session.Brief) && step.Thread == ""
+}
 
 // IsPersons reports whether a step is a person's own words.
 func IsPersons(step session.Step) bool {

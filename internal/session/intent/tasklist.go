@@ -21,7 +21,7 @@ func (l *TaskList) Apply(changes []session.Item, private bool) {
 	if l.private == nil {
 		l.private = map[string]bool{}
 	}
-	if len(changes) > 0 && changes[0].Key == "" {
+	if len(changes) == 0 || changes[0].Key == "" {
 		l.items = nil
 	}
 	for _, change := range changes {

@@ -41,7 +41,7 @@ func trimOpening(sentence string) string {
 
 // spoken returns a sentence as a line of its own.
 func spoken(sentence string) string {
-	plain := shortPaths(prose.Plain(sentence))
+	plain := shortPaths(prose.Plain(strings.TrimPrefix(sentence, prose.Ellipsis)))
 	rest := plain
 	if first, after, found := strings.Cut(plain, " then "); found && isChore(first) {
 		rest = after

@@ -96,7 +96,8 @@ func (s *splitter) lineEnd(at, end int) int {
 		}
 		line, rest := strings.TrimSpace(s.text[at:at+length]), strings.TrimLeft(s.text[at+length+1:end], " ")
 		at += length + 1
-		if s.fenced || len(line) < wrapped || len(line) > 2*wrapped+10 || rest == "" || !isLower(rest[0]) ||
+		unfinished := strings.Contains(" the a an to of and or in for with ", " "+line[strings.LastIndexByte(line, ' ')+1:]+" ") && strings.Contains(line, " ")
+		if s.fenced || len(line) < wrapped && !unfinished || len(line) > 2*wrapped+10 || rest == "" || !isLower(rest[0]) ||
 			!isLower(line[len(line)-1]) && line[len(line)-1] != ',' || line[0] == '#' || isOutput(line) {
 			return at
 		}

@@ -45,7 +45,7 @@ func documentsIn(file *ast.File) (documents []ast.Expr) {
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
 		case *ast.CallExpr:
-			if strings.HasSuffix(types.ExprString(node.Fun), ".printJSON") {
+			if name := types.ExprString(node.Fun); strings.Contains(name, ".print") && strings.HasSuffix(name, "JSON") {
 				documents = append(documents, node.Args[0])
 			}
 		case *ast.FuncLit:

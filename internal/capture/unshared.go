@@ -36,6 +36,10 @@ func (r *Recorder) withholdUntracked(ctx context.Context, slim, whole provenance
 	paths := withhold.Open(r.repo, r.settings(ctx).Git)
 	paths.Committed(pathsOf(changes)...)
 	for i, verdict := range paths.Judge(ctx, calls, options) {
-		verdict.Apply(steps[i])
+		before := *steps[i].Call
+		// Of a command that succeeded only a test runner's verdict is left, which is no file's text.
+		if verdict.Apply(steps[i]); before.Outcome == provenance.Succeeded && steps[i].Call.Target == before.Target {
+			steps[i].Call.Output = before.Output
+		}
 	}
 }

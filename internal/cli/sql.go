@@ -54,7 +54,7 @@ func (a *App) runSQL(ctx context.Context, statement string, o sqlOptions) error 
 	}
 	switch {
 	case o.asJSON:
-		err = a.printTableJSON(table)
+		err = a.printTableJSON(tableDocument{jsonVersion, table})
 	case o.asCSV:
 		err = present.CSV(a.Stdout, table)
 	default:
@@ -66,9 +66,14 @@ func (a *App) runSQL(ctx context.Context, statement string, o sqlOptions) error 
 	return err
 }
 
+type tableDocument struct {
+	Version int `json:"version"`
+	*audit.Table
+}
+
 // printTableJSON prints a value at a time, since escapes can make the document several
 // times the size of the table.
-func (a *App) printTableJSON(table *audit.Table) error {
+func (a *App) printTableJSON(table tableDocument) error {
 	out := bufio.NewWriter(a.Stdout) // it keeps its first error
 	var failure error
 	put := func(before string, value any) {
@@ -76,7 +81,7 @@ func (a *App) printTableJSON(table *audit.Table) error {
 		failure = cmp.Or(failure, err)
 		_, _ = out.WriteString(before + strings.TrimSuffix(text, "\n"))
 	}
-	put(`{"version":`, jsonVersion)
+	put(`{"version":`, table.Version)
 	put(`,"columns":`, table.Columns)
 	_, _ = out.WriteString(`,"rows":[`)
 	for i, row := range table.Rows {

@@ -47,8 +47,8 @@ func NewWhy(why *query.Why) Why {
 		Prompts: each(why.Prompts(), newStep), Failures: each(why.Failures, newStep), Abandoned: each(why.Abandoned, newStep),
 		Edit: optional(why.Edit), Test: optional(why.Test), Retest: optional(why.Retest),
 	}
-	for _, step := range why.Quoted(intent.RoleBecause) {
-		document.Reasoning = optional(&step)
+	if own := why.Quoted(intent.RoleBecause, intent.RoleSaid); len(own) > 0 {
+		document.Reasoning = optional(&own[0])
 	}
 	_, document.TestResult = why.LastTest()
 	if why.Version.Origin.Credited() {

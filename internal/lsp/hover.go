@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/render"
+	"github.com/git-ctx/ctx/internal/session/prose"
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
@@ -39,7 +40,7 @@ func describe(why *query.Why) hover {
 		h.add("Task", why.Task, otherLines)
 	}
 	for _, quote := range why.Reason {
-		h.add(render.Label(quote.Role), render.Flowing(quote.Text), promptLines)
+		h.add(quote.Role.Label(), prose.Flowing(quote.Text), promptLines)
 	}
 	next := "ctx show " + git.Short(version.Written.Commit.ID)
 	if edit := why.Edit; edit != nil && edit.Call != nil {

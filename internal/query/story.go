@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/session/intent"
@@ -98,7 +99,7 @@ func focusOn(line BlameLine, edit Step) prose.Focus {
 	const near, far = 3, 12 // lines
 	place := line.Written
 	name := path.Base(place.Path)
-	focus := prose.Focus{Names: []string{name}, Terms: prose.Terms{}.Add(strings.TrimSuffix(name, path.Ext(name)), 0.7).Add(line.Text, 1.5)}
+	focus := prose.Focus{Names: []string{name, "L" + strconv.Itoa(place.Number)}, Terms: prose.Terms{}.Add(strings.TrimSuffix(name, path.Ext(name)), 0.7).Add(line.Text, 1.5)}
 	for _, written := range edit.Wrote {
 		for _, other := range written.Lines {
 			if distance := max(other.Number-place.Number, place.Number-other.Number); written.Path == place.Path && distance <= near {

@@ -39,7 +39,7 @@ func TestWhyTellsTheLinesOwnTurn(t *testing.T) {
 
 	why := f.why(2)
 	equal(t, fmt.Sprint(numbers(why.Prompts()...), numbers(why.Failures...)), "[1 3 4] [5]")
-	equal(t, fmt.Sprint(numbers(why.Quoted(intent.RoleBecause)[0], *why.Edit, *why.Test, *why.Retest)), "[6 8 10 11]")
+	equal(t, fmt.Sprint(numbers(why.Quoted(intent.RoleSaid)[0], *why.Edit, *why.Test, *why.Retest)), "[6 8 10 11]")
 	equal(t, why.Edit.Wrote[0].Lines[1].Text+"\n", second)
 }
 

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,20 +12,6 @@ import (
 	"github.com/git-ctx/ctx/internal/terminal"
 	"github.com/git-ctx/ctx/internal/wording"
 )
-
-// Label returns the word that introduces a quote.
-func Label(role intent.Role) string { return strings.ToUpper(string(role[:1])) + string(role[1:]) }
-
-// Flowing returns a quote as one paragraph.
-func Flowing(quote string) string {
-	var lines []string
-	for line := range strings.Lines(quote) {
-		if line = prose.Plain(line); strings.Trim(line, "`-| ") != "" && !strings.HasPrefix(line, "```") {
-			lines = append(lines, line)
-		}
-	}
-	return cmp.Or(prose.Join(lines...), wording.OneLine(quote))
-}
 
 // Repeats reports whether the quotes begin with the task's own words.
 func Repeats(quotes []query.Quote, task string) bool {
@@ -45,7 +30,7 @@ func (p Page) reason(story query.Story, quotes []query.Quote) bool {
 		p.field("Task", terminal.Bold, story.Task)
 	}
 	for _, quote := range quotes {
-		p.field(Label(quote.Role), "", fmt.Sprintf("%s (step %d)", Flowing(quote.Text), quote.Step.Number))
+		p.field(quote.Role.Label(), "", fmt.Sprintf("%s (step %d)", prose.Flowing(quote.Text), quote.Step.Number))
 	}
 	return story.Task != "" || len(quotes) > 0
 }
@@ -58,7 +43,7 @@ func (p Page) Reasons(reasons *query.Reasons) {
 		p.line()
 		p.field("Lines", terminal.Cyan, spans(request.Spans)+", by "+agentAndModels(request.Source.Agent, request.Source.Model))
 		p.reason(request.Story, slices.DeleteFunc(slices.Clone(request.Reason), func(quote query.Quote) bool {
-			return quote.Role == intent.RoleReported || quote.Role == intent.RoleBecause && !prose.GivesReason(quote.Text)
+			return quote.Role == intent.RoleReported || quote.Role == intent.RoleSaid
 		}))
 		label := "Commit"
 		for _, commit := range request.Commits {

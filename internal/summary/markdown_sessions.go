@@ -8,8 +8,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/query"
-	"github.com/git-ctx/ctx/internal/render"
 	"github.com/git-ctx/ctx/internal/session/intent"
+	"github.com/git-ctx/ctx/internal/session/prose"
 	"github.com/git-ctx/ctx/internal/wording"
 	"github.com/git-ctx/ctx/provenance"
 )
@@ -117,8 +117,8 @@ func asked(task Task, size quoteSize) []string {
 	for _, quote := range task.Quotes {
 		decides := quote.Role == intent.RoleAnswered || quote.Role == intent.RoleRefused
 		adds := size.height > 1 && (quote.Role == intent.RolePlan || quote.Role == intent.RoleAsked && len(task.Asked) > size.width)
-		if label := render.Label(quote.Role); decides || adds {
-			lines = append(lines, labelled(strings.Replace(label, "Asked", "In detail", 1), render.Flowing(quote.Text), quoteSize{1, size.width * 2 / 3})...)
+		if label := quote.Role.Label(); decides || adds {
+			lines = append(lines, labelled(strings.Replace(label, "Asked", "In detail", 1), prose.Flowing(quote.Text), quoteSize{1, size.width * 2 / 3})...)
 		}
 	}
 	return lines

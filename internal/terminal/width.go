@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
@@ -69,7 +70,7 @@ func Wrap(line string, width int) []string {
 	used, state := 0, -1
 	flush := func() { lines, current, used = append(lines, indent+strings.TrimRight(current, " ")), "", 0 }
 	for rest != "" {
-		word, rest, state = nextWord(rest, state)
+		word, rest, state = nextClause(rest, state, width, used > 0 && runsOn(current))
 		if used > 0 && used+Width(strings.TrimRight(word, " ")) > width {
 			flush()
 		}
@@ -84,6 +85,28 @@ func Wrap(line string, width int) []string {
 	}
 	flush()
 	return lines
+}
+
+// nextClause is [nextWord], but keeps a clause of Chinese or Japanese whole if a line can hold it.
+func nextClause(text string, state, width int, broken bool) (clause, rest string, next int) {
+	word, afterWord, next := nextWord(text, state)
+	if broken {
+		return word, afterWord, next
+	}
+	for clause, rest, state = word, afterWord, next; rest != ""; clause = text[:len(text)-len(rest)] {
+		if !runsOn(clause) {
+			break
+		}
+		if _, rest, state = nextWord(rest, state); Width(text[:len(text)-len(rest)]) > width {
+			return word, afterWord, next
+		}
+	}
+	return clause, rest, state
+}
+
+func runsOn(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsLetter(last) || unicode.IsDigit(last)
 }
 
 // nextWord reads up to the next place where a line may break. Between ASCII

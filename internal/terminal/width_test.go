@@ -13,7 +13,7 @@ import (
 
 func TestWrap(t *testing.T) {
 	for line, want := range map[string][]string{
-		"fix 空购物车，然后测试":        {"fix 空购物", "车，然后测", "试"},
+		"fix 空购物车，然后测试":        {"fix", "空购物车，", "然后测试"},
 		"  run a/b-c.py now":   {"  run", "  a/b-c.py", "  now"},
 		"abcdefghijklmnop qrs": {"abcdefghij", "klmnop qrs"},
 		"修复空购物，好":              {"修复空购", "物，好"},

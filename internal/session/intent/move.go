@@ -202,7 +202,7 @@ func planHeading(text string, inPrompt bool) string {
 
 var (
 	planWords    = prose.NewLexicon(`plan 计划 方案 計画 プラン`)
-	sectionWords = prose.NewLexicon(`context summary overview background goal goals objective task description requirements notes
+	sectionWords = prose.NewLexicon(`background goal goals objective task description requirements notes
 		背景 概要 目的 目标 概述 計画 プラン`)
 )
 

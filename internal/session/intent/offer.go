@@ -193,14 +193,14 @@ func offers(message string) bool {
 
 // answers reports whether a short prompt takes up the question or the list that a message ends with.
 func answers(prompt, message string) bool {
-	if len(prompt) > maxReply/4 || message == "" {
+	if len(prompt) > maxReply/4 || message == "" || prose.IsQuestion(prompt) {
 		return false
 	}
-	terms := prose.TermsOf(prompt)
 	if items, _ := itemsIn(message); len(items) == 0 && !offers(message) {
 		return false
 	}
-	return 3*terms.Shared(prose.TermsOf(proposal(message))) >= float64(len(terms))
+	terms := prose.TermsOf(prompt)
+	return 2*terms.Shared(prose.TermsOf(proposal(message))) >= float64(len(terms))
 }
 
 func isOffer(s prose.Sentence) bool {

@@ -21,8 +21,12 @@ const (
 	RoleRefused  Role = "refused"  // why the person declined a call
 	RoleBrief    Role = "brief"    // what a subagent was told
 	RoleBecause  Role = "because"  // the agent's own reason
+	RoleSaid     Role = "said"     // its last words before the step
 	RoleReported Role = "reported" // what the agent then said of it
 )
+
+// Label returns the word that introduces a quote.
+func (r Role) Label() string { return strings.ToUpper(string(r[:1])) + string(r[1:]) }
 
 // A Quote is the part of a step's text that matters.
 type Quote struct {
@@ -47,7 +51,7 @@ func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
 	for n := 0; first != nil && first.Move() >= Choice && n < Reach; n++ {
 		first = first.Follows()
 	}
-	if first != nil && first.Prompt != plan {
+	if first != nil && plan < 0 {
 		add(RoleEarlier, first.Prompt, prose.About(first.Asked(), focus, shortQuote))
 	}
 	if offer := r.Offer(); offer != "" && plan < 0 || r.Move() == Choice {
@@ -116,46 +120,59 @@ func (c *Conversation) Reason(step int, focus prose.Focus) []Quote {
 		}
 		quotes = append(quotes, Quote{RoleBrief, brief, prose.About(text, focus, longQuote)})
 	}
-	if thought := c.because(step, focus); thought >= 0 {
-		quotes = append(quotes, Quote{RoleBecause, thought, deciding(c.Steps[thought].Text, focus)})
+	because, said := c.ownWords(step, focus)
+	if because >= 0 {
+		quotes = append(quotes, Quote{RoleBecause, because, deciding(c.Steps[because].Text, focus)})
+	}
+	if said >= 0 && said != because {
+		quotes = append(quotes, Quote{RoleSaid, said, prose.About(c.Steps[said].Text, focus, shortQuote)})
 	}
 	if report := c.Report(step); report >= 0 {
-		if text, _ := prose.Passage(c.Steps[report].Text, focus, shortQuote); text != "" {
+		if text, closeness := prose.Passage(c.Steps[report].Text, focus, longQuote*3/4); closeness >= 2 {
 			quotes = append(quotes, Quote{RoleReported, report, text})
 		}
 	}
 	return quotes
 }
 
-// because returns the thought or message that best explains a step, or -1. One that
-// is about other files counts only if no other edit came between.
-func (c *Conversation) because(step int, focus prose.Focus) int {
-	const mostRead = 40
-	best, most, edits, read := -1, 0.0, 0, 0
+// ownWords returns the thought or message that best gives the reason for a step, and
+// the last that announces it. The further back one is, the more it must concern the focus.
+func (c *Conversation) ownWords(step int, focus prose.Focus) (because, said int) {
+	const mostRead, about = 40, 3.0
+	because, said = -1, -1
+	most, edited, read := 0.0, false, 0
 	for i := step - 1; i >= c.At(step).Start && read < mostRead; i-- {
 		s := c.Steps[i]
 		switch {
 		case s.Thread != c.Steps[step].Thread:
 		case s.Call != nil && s.Call.Action == session.ActionEdit && s.Call.Outcome != session.Failed:
-			edits++
+			edited = edited || read > 0 // one message may announce several edits
 		case s.Kind == session.Reasoning || s.Kind == session.Message:
-			_, closeness := prose.Passage(s.Text, focus, shortQuote)
-			worth := min(closeness, 6) / 2
-			if edits == 0 {
-				worth += float64(min(len(prose.TermsOf(prose.Shorten(s.Text, shortQuote))), 2)) / (1 + float64(read)/2)
+			passage, closeness := prose.Passage(s.Text, focus, longQuote)
+			near := !edited && read < 3
+			if near && prose.GivesReason(s.Text) || closeness >= about && prose.GivesReason(passage) {
+				worth := min(closeness, 2*about)
+				if near {
+					worth += about / float64(1+read)
+				}
+				if worth > most {
+					because, most = i, worth
+				}
 			}
-			if worth > 0 && prose.GivesReason(s.Text) {
-				worth += 2
+			if said < 0 && (near && announces(s.Text) || closeness >= 2*about) {
+				said = i
 			}
-			if s.Kind == session.Message && routine().In(s.Text) && !prose.GivesReason(s.Text) {
-				worth /= 2
-			}
-			if read++; worth > most {
-				best, most = i, worth
-			}
+			read++
 		}
 	}
-	return best
+	return because, said
+}
+
+// announces reports whether a message says more than that the agent will read or check something.
+func announces(message string) bool {
+	return slices.ContainsFunc(prose.Split(prose.Shorten(message, maxReply)), func(s prose.Sentence) bool {
+		return len(prose.TermsOf(s.Text)) > 1 && (!routine().In(s.Text) || making().In(s.Text))
+	})
 }
 
 func deciding(text string, focus prose.Focus) string {

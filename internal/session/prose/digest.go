@@ -133,7 +133,7 @@ func (f Focus) weigh(sentences []Sentence) []float64 {
 		case GivesReason(s.Text):
 			worth[i] *= 1.4
 		}
-		if s.Section >= 0 && s.Form == Text {
+		if s.Section >= 0 && s.Form == Text && len(terms[s.Section]) > 0 {
 			worth[s.Section] = max(worth[s.Section], worth[i]*0.8)
 		}
 	}

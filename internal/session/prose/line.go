@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -64,4 +65,18 @@ func Shorten(text string, limit int) string {
 func IsQuestion(sentence string) bool {
 	sentence = strings.TrimRight(sentence, "*_) 。")
 	return strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？") || strings.HasSuffix(sentence, "ますか") || strings.HasSuffix(sentence, "吗")
+}
+
+// Flowing returns a quote as one paragraph.
+func Flowing(quote string) string {
+	var lines []string
+	for line := range strings.Lines(quote) {
+		if strings.HasPrefix(line, "#") && strings.HasSuffix(line, "\n") {
+			line = strings.TrimRight(line, ": \n") + ":"
+		}
+		if line = Plain(line); strings.Trim(line, "`-|: ") != "" && !strings.HasPrefix(line, "```") {
+			lines = append(lines, line)
+		}
+	}
+	return cmp.Or(Join(lines...), strings.Join(strings.Fields(quote), " "))
 }

@@ -75,6 +75,8 @@ func (s *splitter) read(at, end int) {
 			if s.add(at, next, Heading, true) {
 				s.section = len(s.found) - 1
 			}
+		case line[0] == '|': // a row of a table
+			s.add(at, next, Text, true)
 		default:
 			for start := at; start < next; {
 				stop := start + sentenceLength(s.text[start:next])

@@ -19,7 +19,7 @@ var common = NewLexicon(`
 	make makes making get got take use apply implement fix fixes fixed address handle change changes changed work works working
 	thing things stuff something anything everything way approach idea plan option options item items point points step steps part
 	issue issues problem problems suggestion suggestions suggested recommendation recommended proposal proposed following above below
-	implementation implemented remaining accordingly possible needed current since because while until instead etc
+	implementation implemented remaining accordingly possible needed current context summary overview since because while until instead etc
 	ja oui si sí sim da да hazlo dale weiter bitte mach vale 네 응 좋아 진행 진행해 진행해줘 계속`)
 
 // commonUnspaced blanks the same in Chinese and Japanese. Longer entries come first.
@@ -37,9 +37,9 @@ var commonUnspaced = sync.OnceValue(func() *strings.Replacer {
 // reasons mark a sentence that gives a cause or a decision.
 var reasons = NewLexicon(`
 	because since otherwise therefore instead avoid avoids prevent prevents ensures must cannot
-	so_that so_the so_it so_we so_i so_i'll so_they in_order rather_than root_cause the_cause caused_by due_to the_reason that's_why which_means
+	so_that so_the so_it so_we so_they in_order rather_than root_cause the_cause caused_by due_to the_reason that's_why which_means
 	the_problem the_issue the_bug the_fix turns_out no_longer
 	因为 由于 所以 因此 为了 原因 导致 否则 避免 ため ので から、 理由 なぜなら 必要があ`)
 
 // GivesReason reports whether a text says why.
-func GivesReason(text string) bool { return reasons().In(text) }
+func GivesReason(text string) bool { return strings.Contains(text, ", so ") || reasons().In(text) }

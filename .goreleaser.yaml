@@ -4,7 +4,7 @@ project_name: ctx
 
 before:
   hooks:
-    - go run -trimpath ./internal/packaging bin/release
+    - go run -trimpath ./tools/packaging bin/release
 
 env:
   - CGO_ENABLED=0
@@ -17,7 +17,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/git-ctx/ctx/internal/cli.release={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/git-ctx/ctx/internal/ui/cli.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *program
     id: ctx-hook

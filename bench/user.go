@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // A user has a scratch home. Git has only a name for them, and otherwise its

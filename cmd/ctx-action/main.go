@@ -8,7 +8,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/git-ctx/ctx/internal/action"
+	"github.com/git-ctx/ctx/internal/review/action"
 )
 
 func main() {

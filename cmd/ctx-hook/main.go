@@ -11,7 +11,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/git-ctx/ctx/internal/hook"
+	"github.com/git-ctx/ctx/internal/ui/hook"
 )
 
 func main() {

@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/signal"
 
-	"github.com/git-ctx/ctx/internal/cli"
-	"github.com/git-ctx/ctx/internal/hook"
+	"github.com/git-ctx/ctx/internal/ui/cli"
+	"github.com/git-ctx/ctx/internal/ui/hook"
 )
 
 func main() {

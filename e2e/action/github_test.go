@@ -7,8 +7,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-ctx/ctx/internal/action/fakehub"
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/review/action/fakehub"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 // githubCommand does what people do on GitHub:

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-ctx/ctx/internal/action/fakehub"
-	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/review/action/fakehub"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // actionCommand runs ctx-action on a fresh runner, and prints its log:

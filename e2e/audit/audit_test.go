@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/environ"
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/system/environ"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 func TestScripts(t *testing.T) { harness.RunScripts(t, "testdata", nil) }

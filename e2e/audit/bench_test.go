@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/audit/audittest"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 var (

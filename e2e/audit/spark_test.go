@@ -16,8 +16,8 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/audittest"
-	"github.com/git-ctx/ctx/internal/harness"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 // TestSparkAndDuckDBAgreeWithCtx needs a python on PATH that has pyspark and duckdb, and Java.

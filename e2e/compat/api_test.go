@@ -20,7 +20,7 @@ var public = []string{module + "provenance", module + "notes", module + "notes/g
 
 // load returns an importer of the packages as the compiler has built them.
 func load(t *testing.T) types.Importer {
-	args := []string{"list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module + "internal/cli"}
+	args := []string{"list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module + "internal/ui/cli"}
 	out, err := exec.CommandContext(t.Context(), "go", append(args, public...)...).Output()
 	must(t, err)
 	files := map[string]string{}
@@ -79,7 +79,7 @@ func (s surface) addObject(name string, object types.Object) {
 // spell leaves out the names of parameters, which no caller depends on.
 func spell(t types.Type) string {
 	return types.TypeString(unnamed(t), func(pkg *types.Package) string {
-		return strings.Replace(strings.TrimPrefix(pkg.Path(), module), "internal/session", "provenance", 1) // which publishes its types
+		return strings.NewReplacer(module+"internal/store/", "", module+"internal/", "", module, "").Replace(pkg.Path())
 	})
 }
 

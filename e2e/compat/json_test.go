@@ -13,13 +13,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 // addJSON takes the fields from the type of each document that a command prints,
 // so it finds those that a sample run would leave out. A file is a command's.
 func (s surface) addJSON(t *testing.T, from types.Importer) {
-	dir := filepath.Join(harness.Root(t), "internal", "cli")
+	dir := filepath.Join(harness.Root(t), "internal", "ui", "cli")
 	pkg, err := build.ImportDir(dir, 0)
 	must(t, err)
 	positions, info := token.NewFileSet(), &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
@@ -29,7 +29,7 @@ func (s surface) addJSON(t *testing.T, from types.Importer) {
 		must(t, err)
 		files = append(files, file)
 	}
-	_, err = (&types.Config{Importer: from}).Check(module+"internal/cli", positions, files, info)
+	_, err = (&types.Config{Importer: from}).Check(module+"internal/ui/cli", positions, files, info)
 	must(t, err)
 	for i, file := range files {
 		command, _, _ := strings.Cut(strings.TrimSuffix(pkg.GoFiles[i], ".go"), "_")

@@ -17,8 +17,8 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/git-ctx/ctx/internal/cli"
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/ui/cli"
 )
 
 const baselineFile = "testdata/baseline.txt"

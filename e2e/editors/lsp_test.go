@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 func TestProtocol(t *testing.T) {

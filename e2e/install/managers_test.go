@@ -5,7 +5,7 @@ package install_test
 import (
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 // TestHookManagers needs husky, lefthook, pre-commit and git-lfs.

@@ -14,27 +14,29 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 const module = "github.com/git-ctx/ctx/"
 
-// A package may import those of its own layer and of later ones.
+// A package may import those of its own layer and of later ones. It is in the
+// layer that names it, or the nearest folder above it.
 var layers = [][]string{
-	{"cmd", "packaging"},
-	{"cli", "hook", "action", "tui", "web", "lsp", "mcp"},
-	{"demo", "health", "jsondoc", "summary", "search", "export", "render"},
+	{"cmd", "tools"},
+	{"ui", "review/action"},
+	{"ui/demo", "ui/jsondoc", "ui/render", "review", "query/health", "query/search", "query/export"},
 	{"capture", "query", "audit", "install", "privacy"},
-	{"archive", "gitai", "transcripts"},
-	{"config", "terminal"},
-	{"notes", "agent", "redact"},
-	{"notetree", "journal"},
+	{"evidence", "rewrite", "store/archive", "store/gitai", "store/transcripts", "store/state", "/notes", "/provenance"},
+	{"config", "ui/terminal"},
+	{"store/notes", "agent", "redact"},
+	{"store", "slim"},
+	{"intent"},
 	{"provenance", "git"},
-	{"session"},
-	{"hint", "environ", "disk", "wording", "testcommand", "shellsyntax", "plaintext"},
+	{"shell"},
+	{"system"},
 }
 
-var testSupport = []string{"harness", "testrepo", "seeded", "e2e", "bench"}
+var testSupport = []string{"testkit", "e2e", "bench"}
 
 type source struct {
 	path, text string
@@ -47,7 +49,16 @@ func topPackage(file string) string {
 }
 
 func layerOf(file string) int {
-	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, topPackage(file)) })
+	name, internal := strings.CutPrefix(file, "internal/")
+	if top := topPackage(file); !internal && (top == "notes" || top == "provenance") {
+		name = "/" + top
+	}
+	for ; name != "." && name != "/"; name = path.Dir(name) {
+		if layer := slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) }); layer >= 0 {
+			return layer
+		}
+	}
+	return -1
 }
 
 func productSources(t *testing.T) []source {
@@ -106,10 +117,10 @@ func TestEachConcernStaysInItsPackages(t *testing.T) {
 		allowed []string
 	}{
 		{"starts git", `exec\.Command(Context)?\((ctx, )?"git"`, []string{"internal/git/"}},
-		{"parses a shell command", `syntax\.NewParser\(`, []string{"internal/shellsyntax/"}},
+		{"parses a shell command", `syntax\.NewParser\(`, []string{"internal/shell/shellsyntax/"}},
 		{"names an agent", `(?i)claude|codex|gemini|opencode|copilot|qwen|workbuddy|codebuddy`, []string{"internal/agent/", "internal/install/"}},
-		{"reads the process's environment", `os\.(Getenv|LookupEnv|Environ|UserHomeDir)\(`, []string{"cmd/", "notes/"}},
-		{"uses the standard streams", `os\.Std(in|out|err)\b|fmt\.Print`, []string{"cmd/", "internal/packaging/", "internal/redact/gen"}},
+		{"reads the process's environment", `os\.(Getenv|LookupEnv|Environ|UserHomeDir)\(`, []string{"cmd/", "internal/store/notes/"}},
+		{"uses the standard streams", `os\.Std(in|out|err)\b|fmt\.Print`, []string{"cmd/", "tools/packaging/", "internal/redact/gen"}},
 	} {
 		pattern := regexp.MustCompile(rule.pattern)
 		for _, s := range productSources(t) {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func timed(b *testing.B, cmd *exec.Cmd) time.Duration {

@@ -14,10 +14,10 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/git-ctx/ctx/internal/harness"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 // A console is ctx running on a terminal of 80 by 24.

@@ -14,9 +14,9 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
-	"github.com/git-ctx/ctx/internal/harness"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func command(repo *testrepo.Repo, program string, args ...string) *exec.Cmd {

@@ -4,7 +4,7 @@ package release_test
 import (
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 func TestVersionAndCompletion(t *testing.T) { harness.RunScripts(t, "testdata/cli", nil) }

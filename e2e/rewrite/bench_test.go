@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
-	"github.com/git-ctx/ctx/internal/harness"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 // BenchmarkRebase rebases 50 commits of an agent, with ctx and without, in turns.

@@ -5,7 +5,7 @@ package rewrite_test
 import (
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 // TestFilterRepo needs git-filter-repo.

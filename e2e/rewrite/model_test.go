@@ -13,10 +13,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
-	"github.com/git-ctx/ctx/internal/environ"
-	"github.com/git-ctx/ctx/internal/harness"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/environ"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 // The model: files have numbered slots, and each slot is filled once, with a block

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/git-ctx/ctx/internal/seeded"
+	"github.com/git-ctx/ctx/internal/testkit/seeded"
 )
 
 func TestAttributionFollowsAnySequenceOfRewrites(t *testing.T) {

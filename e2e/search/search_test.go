@@ -4,7 +4,7 @@ package search_test
 import (
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/harness"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
 func TestScripts(t *testing.T) { harness.RunScripts(t, "testdata", nil) }

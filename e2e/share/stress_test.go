@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
-	"github.com/git-ctx/ctx/internal/harness"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 var full = flag.Bool("full", false, "run the stress tests at full size")

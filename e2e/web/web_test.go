@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
-	"github.com/git-ctx/ctx/internal/harness"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/harness"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestScripts(t *testing.T) { harness.RunScripts(t, "testdata", nil) }

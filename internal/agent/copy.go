@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // OpenFile opens a log or a companion, and decompresses it if its name says so.

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/git-ctx/ctx/internal/agent/generic"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A Transcript is a session in the Markdown step form, with the commits and the

@@ -14,7 +14,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/audittest"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/failure"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // maxRows is the length of each ranked list.

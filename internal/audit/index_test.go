@@ -16,9 +16,9 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/audittest"
-	"github.com/git-ctx/ctx/internal/environ"
-	"github.com/git-ctx/ctx/internal/seeded"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/system/environ"
+	"github.com/git-ctx/ctx/internal/testkit/seeded"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func (u user) index() string {

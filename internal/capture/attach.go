@@ -11,11 +11,12 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
+	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // minPrefix is the length of the shortest abbreviation of a session's id.
@@ -82,9 +83,9 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	for _, claim := range result.Claims {
 		note.AddFile(claim)
 	}
-	slim := provenance.Slim(session, options)
-	r.withholdUntracked(ctx, slim, session, options, s.changes)
-	note.AddSession(slim)
+	slimmed := slim.Session(session, options)
+	r.withholdUntracked(ctx, slimmed, session, options, s.changes)
+	note.AddSession(slimmed)
 	steps, err := r.countUnforgotten(ctx, note)
 	if err != nil {
 		return Attached{}, err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 // backfillChunk notes at a time are stored, which bounds both the memory and

@@ -9,7 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
 	"github.com/git-ctx/ctx/internal/capture"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 // longSession logs turns of about 40 KB, all an hour ago and all on one file.

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/recovery"
-	"github.com/git-ctx/ctx/internal/capture/rewrite"
-	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/rewrite"
+	"github.com/git-ctx/ctx/internal/rewrite/recovery"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // carryTime bounds the carrying of notes. Past it, git's own copy stands, and

@@ -3,7 +3,7 @@ package capture
 import (
 	"fmt"
 
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // A Cause is why a commit has no note, or only part of one.

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 type claimedLine struct {

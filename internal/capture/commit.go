@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/evidence"
-	"github.com/git-ctx/ctx/internal/capture/rewrite"
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/rewrite"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // minStoreTime is given to storing a note, however late it is. Past it, the note

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // diagnosisTime bounds the reading of logs that no commit has needed yet.

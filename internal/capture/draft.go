@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/state"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // A draft hands what the message hook found to the post-commit hook, which then

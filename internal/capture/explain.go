@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/evidence"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/evidence"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // convincingLines is the least that work in another work tree must explain.

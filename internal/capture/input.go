@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/state"
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 const (

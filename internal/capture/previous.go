@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/evidence"
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/evidence"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // previousCommit returns when a session's work last went into a commit, or zero.

@@ -4,9 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/evidence"
-	"github.com/git-ctx/ctx/internal/capture/state"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/evidence"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // addAuthors adds to a note the commit's part of each session that wrote it.
@@ -39,12 +40,12 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 		options := b.slimOptions(b.settings, e.edits.Roots(), redactor)
 		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
 		options.OffRecord = offRecord.Made
-		slim := provenance.Slim(p.session, options)
-		b.withholdUntracked(ctx, slim, p.session, options, s.changes)
+		slimmed := slim.Session(p.session, options)
+		b.withholdUntracked(ctx, slimmed, p.session, options, s.changes)
 		if p.unread > 0 {
-			slim.Omitted = append(slim.Omitted, provenance.Omission{Steps: p.unread, Reason: "earlier in a very long session"})
+			slimmed.Omitted = append(slimmed.Omitted, provenance.Omission{Steps: p.unread, Reason: "earlier in a very long session"})
 		}
-		f.note.AddSession(slim)
+		f.note.AddSession(slimmed)
 		f.Unfinished = f.Unfinished || midTurn(p.session, s)
 	}
 	return nil

@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/archive"
-	"github.com/git-ctx/ctx/internal/capture/evidence"
-	"github.com/git-ctx/ctx/internal/capture/state"
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // horizon is how long before a commit its logs may last have been written.

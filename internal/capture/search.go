@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/capture/state"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // dormancy is how long after its last record a session drops off the shortlist.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
-	"github.com/git-ctx/ctx/internal/disk"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestTheShortlistHidesNoAuthor(t *testing.T) {

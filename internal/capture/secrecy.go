@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/internal/redact/withhold"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
 )
 
-func (r *Recorder) slimOptions(s settings, roots []string, redactor *redact.Redactor) provenance.SlimOptions {
-	options := provenance.SlimOptions{Roots: roots, Home: filepath.ToSlash(r.user.Home), Clean: redactor.Text}
+func (r *Recorder) slimOptions(s settings, roots []string, redactor *redact.Redactor) slim.Options {
+	options := slim.Options{Roots: roots, Home: filepath.ToSlash(r.user.Home), Clean: redactor.Text}
 	if len(s.Exclude) > 0 {
 		options.Exclude = withhold.Open(r.repo, s.Git).Excluded
 	}

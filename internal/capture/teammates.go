@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 const (

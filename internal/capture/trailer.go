@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/capture/message"
-	"github.com/git-ctx/ctx/internal/capture/rewrite"
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/rewrite"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // Trailer names, in the message file of a commit that is about to be made, each

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/capture/state"
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // reflogDepth bounds the search for commits that ran no hook.

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/redact"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // Config is the settings in force in one repository.

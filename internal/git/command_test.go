@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestAChildThatOutlivesGitIsNoFailure(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // SessionTrailer is the key of the trailer that names a commit's sessions.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func describeChanges(changes []git.Change) string {

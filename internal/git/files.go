@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // This file answers a hook's first questions from git's own files, because a

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestFilesAgreeWithGit(t *testing.T) {

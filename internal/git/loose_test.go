@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestLooseObjectsReadAsGitReadsThem(t *testing.T) {

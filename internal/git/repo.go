@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/environ"
-	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/system/environ"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // ErrNotRepository means that a directory is in no git repository.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestOpenFindsEachKindOfRepository(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // signingTime bounds the wait for a key, which may be one that waits for a touch.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // FromRoot turns a path that the user typed into one from the repository's root.

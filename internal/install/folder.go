@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/install/users"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // A folder is where a repository's hook files are.

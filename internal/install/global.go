@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/install/users"
+	"github.com/git-ctx/ctx/internal/system/environ"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // InstallGlobal sets ctx up for all of the user's repositories. Without

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"runtime"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // Options says how to install.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/capture/message"
-	"github.com/git-ctx/ctx/internal/capture/rewrite"
 	"github.com/git-ctx/ctx/internal/privacy"
-	"github.com/git-ctx/ctx/internal/wording"
+	"github.com/git-ctx/ctx/internal/rewrite"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // A hook is a git hook that ctx needs.

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/wording"
+	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // Git has no hook after a push, but it runs reference-transaction when it moves the

@@ -6,9 +6,9 @@ import (
 	"os"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 const failureFile = "publish-failure.json"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/notetree"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/notetree"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // The settings that record consent.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func settingsOf(t *testing.T, repo *testrepo.Repo) config.Config {

@@ -7,11 +7,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/notetree"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/notetree"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // An Erasure says how far the removal of text has come.

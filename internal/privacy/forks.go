@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 // WithForks adds tombstones for the copies that other sessions have of what the

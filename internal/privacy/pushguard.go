@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/notetree"
-	"github.com/git-ctx/ctx/internal/wording"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/notetree"
+	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // ErrPushStopped is the one error for which a hook stops git.

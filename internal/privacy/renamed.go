@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/notetree"
+	"github.com/git-ctx/ctx/internal/store/notetree"
 )
 
 // followRenamedNotes gives the fetched notes of a renamed remote its new name, as git

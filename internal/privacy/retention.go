@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/notetree"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/notetree"
 )
 
 // Expired returns the tombstones for the prose from before cutoff. Since

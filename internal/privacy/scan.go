@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 // scanBatch bounds the notes that are in memory at once.

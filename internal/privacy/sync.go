@@ -10,12 +10,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/notetree"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/notetree"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // erasedFile holds a digest of the tombstones that sync last applied.

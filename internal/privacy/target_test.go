@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 // record gives a commit a note in which each session has one message.

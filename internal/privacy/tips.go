@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 // This file finds out which commits a remote has. Its tracking branches only say

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // BlameOptions says what to blame, and how.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // Blame runs git blame, and reads each line's commit against its note.

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 // A Commit is a commit, read together with its note.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // addContext gives each transcript the end of its part of an earlier commit: the

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/wording"
+	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 const unshallow = "git fetch --unshallow brings the rest of the history"

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/query"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 func TestBlameNamesTheCause(t *testing.T) {

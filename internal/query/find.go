@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/gitai"
-	"github.com/git-ctx/ctx/internal/transcripts"
+	"github.com/git-ctx/ctx/internal/store/gitai"
+	"github.com/git-ctx/ctx/internal/store/transcripts"
 )
 
 // Link says how a commit's note was found. It is empty if none was.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A version is one content of one file.

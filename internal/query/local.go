@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/plaintext"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // LocalLogs returns the logs, on this machine, of the session whose id is or

@@ -9,7 +9,7 @@ package query
 import (
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
 // A Query reads one repository. It caches nothing, so a server may keep one, and

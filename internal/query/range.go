@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // A Range is what a branch adds to its base, as a pull request shows it.

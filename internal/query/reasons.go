@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/session/intent"
+	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // ParseRange reads FILE:FROM-TO.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/git-ctx/ctx/internal/capture/recovery"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/rewrite/recovery"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // The links of a commit that was rewritten where no hook ran.

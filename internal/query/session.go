@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/notes"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // ErrNoSession means that no note and no local log has a session of that id.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/internal/session/intent"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // A Show is the transcripts of one commit, or one session across its commits.

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/session/intent"
-	"github.com/git-ctx/ctx/internal/session/prose"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/intent/prose"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A Story is the steps around the one that wrote a line. Any of them may be missing.

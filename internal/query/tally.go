@@ -1,6 +1,6 @@
 package query
 
-import "github.com/git-ctx/ctx/provenance"
+import "github.com/git-ctx/ctx/internal/provenance"
 
 // A Tally counts lines by origin.
 type Tally struct {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/session/intent"
-	"github.com/git-ctx/ctx/internal/wording"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // Changes is what each call of each session left in some files.

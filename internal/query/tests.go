@@ -1,8 +1,8 @@
 package query
 
 import (
-	"github.com/git-ctx/ctx/internal/testcommand"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell/testcommand"
 )
 
 // A TestResult is what a command's status, or else its runner, says of the tests that it ran.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query/predecessor"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 // A LineChange is a commit that changed a line after a session wrote it.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/gitai"
-	"github.com/git-ctx/ctx/internal/hint"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/gitai"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // A Position is a line of a file, at a revision or in the work tree.

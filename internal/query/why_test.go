@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
-	"github.com/git-ctx/ctx/internal/session/intent"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 func (f *fixture) why(line int) *query.Why {

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/judge"
 	"github.com/git-ctx/ctx/internal/redact/lex"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 // RevealsSecrets reports whether a call's output may show the content of a

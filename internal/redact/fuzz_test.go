@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/git-ctx/ctx/internal/seeded"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/testkit/seeded"
 )
 
 func FuzzRedactor(f *testing.F) {

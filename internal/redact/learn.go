@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/plaintext"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/detect"
 	"github.com/git-ctx/ctx/internal/redact/judge"
 	"github.com/git-ctx/ctx/internal/redact/lex"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // Learn remembers a session's secrets, so as to hide them wherever they recur:

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/detect"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 // A request is the agent's latest words to the person, if they ask for a secret.

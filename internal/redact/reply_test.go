@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A later commit learns only from the parts of a session that have a step which teaches.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/lex"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 // Session returns a deep copy of s with every text field redacted. Ids, and

@@ -12,11 +12,11 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 	"github.com/git-ctx/ctx/notes/gogit"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 func storeOf(repo *testrepo.Repo) *notes.Store { return notes.Open(notes.Location(repo.Location)) }

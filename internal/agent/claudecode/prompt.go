@@ -6,7 +6,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 func userMessage(s *state, record lazyjson.Value, b *source.Builder) {

@@ -11,7 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/claudecode"
 	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // served returns what the samples' scripted model charged for its responses

@@ -8,7 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/codex"
 	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // served returns what the scripted model reported for its first responses. The

@@ -7,8 +7,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/shellsyntax"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell/shellsyntax"
 )
 
 // patchesIn returns the edits that a shell command gives to apply_patch, which

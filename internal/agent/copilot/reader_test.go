@@ -8,7 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/copilot"
 	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // The scripted model gave 18 responses, with 35,100 tokens of input in all.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // maxHeld is the size of the steps that are sure to be kept of a log that is one JSON

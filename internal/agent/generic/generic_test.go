@@ -13,7 +13,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/generic"
 	"github.com/git-ctx/ctx/internal/agent/readertest"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 var flat = readertest.Sample{Home: "testdata", File: "flat.jsonl", Want: readertest.Totals{Sessions: 1, Prompts: 1, Calls: 2}}

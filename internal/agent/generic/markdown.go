@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 const (

@@ -3,7 +3,7 @@ package generic
 import (
 	"strings"
 
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // Numbered returns the steps that count. In the Markdown form the head's task

@@ -12,8 +12,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/generic"
 	"github.com/git-ctx/ctx/internal/agent/readertest"
-	"github.com/git-ctx/ctx/internal/plaintext"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 const steps = `# Agent Session Transcript

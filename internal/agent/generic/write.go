@@ -8,8 +8,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/git-ctx/ctx/internal/wording"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 const (

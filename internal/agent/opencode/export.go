@@ -10,7 +10,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/plaintext"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // An exportRecord is a line of an exported session. The first has the session,

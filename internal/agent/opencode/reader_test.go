@@ -12,7 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/opencode"
 	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 var reader opencode.Reader

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // Edits returns what a patch in the "*** Begin Patch" form asks for, with paths

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // The search for symbolic links gives up after this many folders or entries.

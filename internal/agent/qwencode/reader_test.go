@@ -8,7 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/qwencode"
 	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // The scripted model gave 28 responses. The nth had 20000+n tokens of input.

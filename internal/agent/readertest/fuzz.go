@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // Fuzz checks that a reader keeps its promises whatever is in a log. The seeds

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // Hear adds what was typed in a message in the user's role: a prompt, or the

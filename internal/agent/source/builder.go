@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A Header is what a log says about its session. It carries over from each

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/wording"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // NewBuilder returns a builder for a log that is not in JSON Lines. The reader

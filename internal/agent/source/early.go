@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // patienceLines is how long a result that lacks its call keeps a segment open.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/git-ctx/ctx/internal/plaintext"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // Compressed ends the name of a log that is compressed with zstd.

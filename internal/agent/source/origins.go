@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // restTime is how long a log must have been left alone for its origin to be

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // Places tells which start directories are in a scope.

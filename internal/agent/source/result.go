@@ -6,8 +6,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 // How much of a result's text is kept, half from each end.

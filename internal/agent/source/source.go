@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A Reader finds and reads one agent's logs. It never writes to them.

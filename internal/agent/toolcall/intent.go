@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A purpose is what a tool that serves the conversation, not the code, is for.

@@ -3,11 +3,12 @@ package toolcall_test
 import (
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/agent/toolcall"
-	"github.com/git-ctx/ctx/provenance"
-	"github.com/google/go-cmp/cmp"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 type use struct {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
-	"github.com/git-ctx/ctx/internal/wording"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // maxQuestions is far more than any agent lets one call ask.

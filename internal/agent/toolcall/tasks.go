@@ -5,8 +5,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/wording"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 func attachTasks(b *source.Builder, id string, items ...provenance.Item) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // An edit's result does not show the file as it was, but a backup may. One is

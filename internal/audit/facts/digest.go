@@ -2,7 +2,7 @@ package facts
 
 import (
 	"github.com/git-ctx/ctx/internal/audit/failure"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/judge"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 // Lists of words, each between spaces.

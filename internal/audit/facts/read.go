@@ -10,7 +10,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/audit/failure"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // maxTokens is far beyond any response, and small enough that sums cannot overflow.

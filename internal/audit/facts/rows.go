@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/audit/failure"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A Name identifies a session.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/audit/failure"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // maxUnrepaired bounds the failed edits that one thread is watched for.

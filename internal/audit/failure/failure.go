@@ -5,7 +5,7 @@ package failure
 import (
 	"strings"
 
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A Category is a kind of failure.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/environ"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // Forget keeps the text of the sessions that tombstones concern out of the index

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/audit/readonly"
-	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // IsHere reports whether [Filter.Here] takes the session with an id.

@@ -22,8 +22,8 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/readonly"
-	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 //go:embed schema.sql

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // A place is where a folder belongs. Outside a repository, tree and root are the

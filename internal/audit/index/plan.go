@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/archive"
 	"github.com/git-ctx/ctx/internal/audit/facts"
+	"github.com/git-ctx/ctx/internal/store/archive"
 )
 
 // A job is a session whose logs have changed. One without logs is gone.

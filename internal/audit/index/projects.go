@@ -11,11 +11,11 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/internal/redact/withhold"
-	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // A project is a repository, or else the user's settings for all other folders.

@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 // A mark stands for a line that one call wrote to one file, in whichever commit.

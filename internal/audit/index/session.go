@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 func (w *writer) storeSession(r reading) {

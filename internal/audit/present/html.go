@@ -10,7 +10,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/failure"
-	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
 var (

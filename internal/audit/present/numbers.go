@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/audit"
-	"github.com/git-ctx/ctx/internal/wording"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // number writes 12345 as "12,345", and from a million on as "1.2M".

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/git-ctx/ctx/internal/audit"
-	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
 // maxPadding keeps one long value from widening every row.

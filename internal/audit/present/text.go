@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/audit"
-	"github.com/git-ctx/ctx/internal/terminal"
+	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
 // A Screen draws text. Errors are left to the writer's final flush.

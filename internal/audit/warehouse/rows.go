@@ -3,7 +3,7 @@ package warehouse
 import (
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/index"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // The columns are those of ctx sql, and a few for de-duplication. An optional

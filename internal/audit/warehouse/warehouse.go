@@ -15,7 +15,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/index"
-	"github.com/git-ctx/ctx/internal/environ"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // A Result counts what an export did.

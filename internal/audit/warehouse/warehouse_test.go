@@ -11,7 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/audittest"
 	"github.com/git-ctx/ctx/internal/audit/index"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestExportsOnlyAddRows(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/seeded"
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/seeded"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestTheTrailerLandsWhereGitPutsIt(t *testing.T) {

@@ -16,10 +16,10 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/disk"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/hint"
 	"github.com/git-ctx/ctx/internal/install/users"
+	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // newSettings is what a settings file starts as if ctx has to create it.

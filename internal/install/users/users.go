@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/disk"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // Everyone stands in the list for a global install.

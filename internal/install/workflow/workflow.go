@@ -12,7 +12,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/hint"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // file is where the workflow goes, from the root of the work tree.

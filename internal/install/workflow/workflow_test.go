@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/testrepo"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func mustWrite(t *testing.T, dir, location string, wantChanged bool) string {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 const minSimilarity = 0.6

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query/predecessor"
-	"github.com/git-ctx/ctx/provenance"
 )
 
 func TestLayoutKeepsTheMeaning(t *testing.T) {

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/lex"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
 )
 
 // A Verdict says which of a call's text may not be kept.
@@ -24,13 +25,13 @@ func (v Verdict) Any() bool { return v.Output || len(v.Quoted) > 0 }
 // Judge returns a verdict for each call, whose paths it reads by the options' Roots
 // and Home. Any mention of a secret file counts. Builds and tests mention unshared
 // files all the time, so those count only where their text is at stake.
-func (p *Paths) Judge(ctx context.Context, calls []*provenance.Call, where provenance.SlimOptions) []Verdict {
+func (p *Paths) Judge(ctx context.Context, calls []*provenance.Call, where slim.Options) []Verdict {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	stakes := make([]stake, len(calls))
 	var mentioned, atStake []string
 	for i, call := range calls {
-		s := p.stakeOf(call, provenance.ReachOf(call, where))
+		s := p.stakeOf(call, slim.ReachOf(call, where))
 		mentioned = append(append(mentioned, s.Named...), s.mentioned...)
 		stakes[i], atStake = s, append(append(append(atStake, s.input...), s.output...), s.quoted...)
 	}
@@ -55,18 +56,18 @@ func Unshared(call *provenance.Call, files map[string]bool) Verdict {
 	const root = "/root-of-the-repository"
 	placed := *call
 	placed.Dir = path.Join(root, call.Dir)
-	reach := provenance.ReachOf(&placed, provenance.SlimOptions{Roots: []string{root}})
+	reach := slim.ReachOf(&placed, slim.Options{Roots: []string{root}})
 	return newStake(&placed, reach, isData).verdict(func(name string) bool { return files[name] })
 }
 
 // A stake lists the files whose text each part of a call may hold.
 type stake struct {
-	provenance.Reach
+	slim.Reach
 	input, output, quoted []string
 	mentioned             []string // anywhere; only where there are secret files
 }
 
-func (p *Paths) stakeOf(call *provenance.Call, reach provenance.Reach) stake {
+func (p *Paths) stakeOf(call *provenance.Call, reach slim.Reach) stake {
 	if call.Action == provenance.ActionCommand && call.Output != "" {
 		reach.Printed, reach.Given = p.expand(reach.Printed), p.expand(reach.Given)
 	}
@@ -83,7 +84,7 @@ func (p *Paths) stakeOf(call *provenance.Call, reach provenance.Reach) stake {
 	return s
 }
 
-func newStake(call *provenance.Call, reach provenance.Reach, isData func(string) bool) stake {
+func newStake(call *provenance.Call, reach slim.Reach, isData func(string) bool) stake {
 	data := func(names []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isData(name) })
 	}
@@ -127,7 +128,7 @@ func (v Verdict) Apply(step *provenance.Step) {
 	if v.Input {
 		step.Text, call.Edits, call.Excerpts = "", nil, nil
 		if call.Action == provenance.ActionCommand {
-			call.Target = provenance.ProgramOnly(call.Target)
+			call.Target = slim.ProgramOnly(call.Target)
 		}
 	}
 	if v.Output {

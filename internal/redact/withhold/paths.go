@@ -17,9 +17,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-ctx/ctx/internal/disk"
-	"github.com/git-ctx/ctx/internal/environ"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
 // Paths judges those of one repository, given from its root. It starts git only

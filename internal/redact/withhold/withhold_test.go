@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/withhold"
-	"github.com/git-ctx/ctx/internal/testrepo"
-	"github.com/git-ctx/ctx/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func shop(t *testing.T) *testrepo.Repo {
@@ -40,7 +41,7 @@ func open(t *testing.T, repo *testrepo.Repo) *withhold.Paths {
 func kept(t *testing.T, repo *testrepo.Repo, paths *withhold.Paths, command, output string) string {
 	root := filepath.ToSlash(repo.WorkTree)
 	step := provenance.Step{Call: &provenance.Call{Action: provenance.ActionCommand, Target: command, Dir: root, Outcome: provenance.Failed, Output: output}}
-	paths.Judge(t.Context(), []*provenance.Call{step.Call}, provenance.SlimOptions{Roots: []string{root}})[0].Apply(&step)
+	paths.Judge(t.Context(), []*provenance.Call{step.Call}, slim.Options{Roots: []string{root}})[0].Apply(&step)
 	return step.Call.Target + "\n" + step.Call.Output
 }
 
@@ -166,7 +167,7 @@ func TestGitIsAskedAtMostOnce(t *testing.T) {
 		for _, command := range commands {
 			calls = append(calls, &provenance.Call{Action: provenance.ActionCommand, Target: command, Dir: root, Output: "FAIL"})
 		}
-		paths.Judge(t.Context(), calls, provenance.SlimOptions{Roots: []string{root}})
+		paths.Judge(t.Context(), calls, slim.Options{Roots: []string{root}})
 		if text, _ := os.ReadFile(trace); strings.Count(string(text), "built-in") != want {
 			t.Errorf("%q: want %d processes, got\n%s", commands, want, text)
 		}
@@ -176,11 +177,11 @@ func TestGitIsAskedAtMostOnce(t *testing.T) {
 func TestASearchMayHaveFoundAnExcludedFile(t *testing.T) {
 	repo := shop(t)
 	search := []*provenance.Call{{Action: provenance.ActionSearch, Target: "gold", Output: "src/cart.py:1:gold\n…"}}
-	if open(t, repo).Judge(t.Context(), search, provenance.SlimOptions{})[0].Any() {
+	if open(t, repo).Judge(t.Context(), search, slim.Options{})[0].Any() {
 		t.Error("withheld, though nothing is excluded")
 	}
 	repo.Git("config", "ctx.exclude", "data/")
-	if !open(t, repo).Judge(t.Context(), search, provenance.SlimOptions{})[0].Output {
+	if !open(t, repo).Judge(t.Context(), search, slim.Options{})[0].Output {
 		t.Error("kept, though the part that was cut may be from an excluded file")
 	}
 }

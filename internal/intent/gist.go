@@ -1,0 +1,133 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/git-ctx/ctx/internal/intent/prose"
+	"github.com/git-ctx/ctx/internal/provenance"
+)
+
+// A leaning rates a sentence by its form and place, before its subject is weighed.
+type leaning func(s prose.Sentence, place, count int) float64
+
+func asking(s prose.Sentence, place, count int) (worth float64) {
+	if worth = 2 / (1 + float64(place)/2); place == count-1 {
+		worth += 0.5
+	}
+	if wanting().In(s.Text) || making().In(firstWords(trimOpening(prose.Plain(s.Text)))) {
+		worth++
+	}
+	return worth - min(float64(place)/4, 2.5)
+}
+
+func proposing(s prose.Sentence, place, count int) (worth float64) {
+	if isOffer(s) {
+		worth += 2
+	}
+	if making().In(s.Text) {
+		worth++
+	}
+	return worth - float64(count-place)/4
+}
+
+func firstWords(sentence string) string {
+	words := prose.Words(sentence)
+	return strings.Join(words[:min(len(words), 2)], " ")
+}
+
+// gist returns the sentence of a text that best says what is wanted, and those after it that fit.
+func (n *namer) gist(text string, lean leaning) string {
+	all := prose.Split(text)
+	sentences := slices.DeleteFunc(slices.Clone(all), func(s prose.Sentence) bool { return s.Form == prose.Pasted || isRule(s) })
+	best, most, place := -1, 0.0, 0
+	for i, s := range sentences {
+		terms := prose.TermsOf(sectionWords().Without(s.Text))
+		if len(terms) == 0 || moveOf(s.Text) == Chore {
+			continue
+		}
+		worth := lean(s, place, len(sentences)) + float64(min(len(terms), 3))/2
+		if len(sentences) > 1 {
+			worth += min(n.aptness(s.Text), 2)
+		}
+		if s.Opens && i > 0 && sentences[i-1].Form == prose.Heading && s.Section >= 0 && namesTask(all[s.Section].Text) {
+			worth += 4
+		}
+		if strings.HasSuffix(s.Text, ":") && len(terms) < 4 { // it only announces what follows
+			worth -= 2
+		} else {
+			place++
+		}
+		if best < 0 || worth > most {
+			best, most = i, worth
+		}
+	}
+	if best < 0 {
+		return ""
+	}
+	// A short opening sets the scene for the sentence after it.
+	if first := sentences[0]; best == 1 && !sentences[1].Opens && utf8.RuneCountInString(first.Text) < fullTask/2 &&
+		len(prose.TermsOf(first.Text)) > 1 && moveOf(first.Text) != Chore {
+		best = 0
+	}
+	line := spoken(sentences[best].Text)
+	for _, s := range sentences[best+1:] {
+		if utf8.RuneCountInString(line) >= fullTask || s.Form == prose.Heading && len(prose.TermsOf(line)) > 2 {
+			break
+		}
+		if len(prose.TermsOf(s.Text)) > 0 {
+			line = prose.Join(line, shortPaths(prose.Plain(s.Text)))
+		}
+	}
+	return line
+}
+
+var taskWords = prose.NewLexicon(`task goal objective request assignment 任务 目标 需求 タスク 依頼`)
+
+// namesTask reports whether a heading is no more than "Your task".
+func namesTask(heading string) bool {
+	return taskWords().In(heading) && len(prose.TermsOf(taskWords().Without(heading))) == 0
+}
+
+// statement returns the sentence in which the agent best says what it did.
+func (n *namer) statement() string {
+	c := n.Request.conversation
+	best, most := "", 0.0
+	for i, report := n.Request.Start, c.Report(n.Last); i <= max(n.Last, report); i++ {
+		step := c.Steps[i]
+		delegates := step.Call != nil && step.Call.Action == provenance.ActionDelegate
+		if step.Thread != "" || step.Kind != provenance.Message && step.Kind != provenance.Closing && !delegates || i > n.Last && i != report {
+			continue
+		}
+		for place, s := range prose.Split(prose.Shorten(step.Text, maxReply)) {
+			terms := prose.TermsOf(routine().Without(s.Text))
+			if s.Form == prose.Pasted || len(terms) < 2 || prose.IsQuestion(s.Text) || strings.HasPrefix(s.Text, "|") || n.quotesSubject(s.Text) {
+				continue
+			}
+			worth := 1 + min(n.about().Shared(terms), 4) + float64(min(len(terms), 4))/4 - float64(place)/3 - float64(max(0, utf8.RuneCountInString(s.Text)-fullTask))/100
+			if making().In(s.Text) {
+				worth++
+			} else if i == c.At(i).Closing { // it may be a verdict that later work overturns
+				continue
+			}
+			if routine().In(s.Text) {
+				worth -= 1.5
+			}
+			if worth > most {
+				best, most = s.Text, worth
+			}
+		}
+	}
+	return strings.TrimRight(spoken(best), ":：")
+}
+
+// quotesSubject reports whether the agent is only telling of its commit.
+func (n *namer) quotesSubject(sentence string) bool {
+	for subject := range strings.Lines(n.subjects) {
+		if subject = strings.TrimSpace(subject); strings.Contains(subject, " ") && strings.Contains(sentence, subject) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,148 @@
+package intent_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/intent/prose"
+	"github.com/git-ctx/ctx/internal/provenance"
+)
+
+// read takes steps as "> prompt", "< message", "+ path lines", "$ command" or "kind: text".
+func read(script ...string) (*intent.Conversation, map[string]intent.Change) {
+	var steps []provenance.Step
+	changes := map[string]intent.Change{}
+	for i, line := range script {
+		mark, text, _ := strings.Cut(line, " ")
+		step := provenance.Step{ID: fmt.Sprint(i), Text: text}
+		switch mark {
+		case ">":
+			step.Kind = provenance.Prompt
+		case "<":
+			step.Kind = provenance.Message
+		case "$":
+			step.Kind, step.Text, step.Call = provenance.ToolCall, "", &provenance.Call{Action: provenance.ActionCommand, Target: text}
+		case "+":
+			var path string
+			var lines int
+			_, _ = fmt.Sscan(text, &path, &lines)
+			step.Kind, step.Text, step.Call = provenance.ToolCall, "", &provenance.Call{Action: provenance.ActionEdit, Target: path}
+			if lines > 0 {
+				changes[step.ID] = intent.Change{Added: lines, Paths: []string{path}}
+			}
+		default:
+			kind, thread, _ := strings.Cut(strings.TrimSuffix(mark, ":"), "@")
+			step.Kind, step.Thread = provenance.StepKind(kind), thread
+		}
+		steps = append(steps, step)
+	}
+	return intent.Read(steps), changes
+}
+
+func TestTask(t *testing.T) {
+	const menu = "< Left to do:\n1. Polish the basket screen\n2. **Reject expired coupons** at checkout\n3. Speed up the search\n\nWhich one?"
+	rules := strings.Repeat("## Rule\n\nAnswer in the agreed form, and keep scratch files apart.\n\n", 20)
+	for want, script := range map[string][]string{
+		"Add a tax table":                               {"> ok, can you add a tax table", "+ tax.py 5"},
+		"Reject expired coupons at checkout":            {"> What is left?", menu, "> 2", "+ coupon.py 5"},
+		"Speed up the search":                           {"> What is left?", menu, "> let's do the third one, please", "+ search.py 5"},
+		"Polish the basket screen; Speed up the search": {"> What is left?", menu, "> #1 and #3", "+ basket.py 5"},
+		"add 2 tests for refunds":                       {"> What is left?", menu, "> add 2 tests for refunds", "+ refunds.py 5"},
+		"7":                                             {"> What is left?", menu, "> 7", "+ a.py 5"},
+		"Cache the rates in Redis":                      {"> Slow?", "< ### Option A: Add an index\nQuick.\n### Option B: Cache the rates in Redis\nSafer.", "> B", "+ rates.py 5"},
+		"用缓存保存汇率":                                       {"> 怎么加速？", "< 方案一：给订单表加索引\n方案二：用缓存保存汇率", "> 用方案二", "+ rates.py 5"},
+		"為替レートをキャッシュする":                                 {"> 遅いです", "< ① 索引を追加する\n② 為替レートをキャッシュする", "> ２でお願いします", "+ rates.py 5"},
+		"Add a lock around the export?":                 {"> Look at the job", "< It races. Shall I add a lock around the export?", "> yes please, and keep it small", "+ export_lock.py 5"},
+		"给导出任务加锁吗？":                                     {"> 看看定时任务", "< 需要我给导出任务加锁吗？", "> 好的，改吧", "< 我来给导出任务加锁。", "+ lock.py 5"},
+		"Why are totals off by a cent?":                 {"> Why are totals off by a cent?", "< Floats drift.", "> fix it", "+ totals.py 5"},
+		"Make refunds idempotent":                       {"> Implement the following plan:\n\n# Plan: Make refunds idempotent\n\n## Context\n\nRetries.", "+ ledger.py 5"},
+		"Round in whole cents":                          {"> Something is off", "plan: # Round in whole cents\n\nSteps.", "+ a.py 5"},
+		"Look into the drift":                           {"> Look into the drift", "plan: Use integers. Then test.", "+ a.py 5"},
+		"/proofread guide.md":                           {"> How large is it?", "< 3 MB.", "> /proofread guide.md", "+ guide.md 5"},
+		"Charge less on books":                          {"> Charge less on books", "+ books.py 0", "> Split this into two commits, then push", "+ books.py 5"},
+		"图书按低税率计费":                                      {"> 图书按低税率计费", "+ books.py 0", "> 请拆成两个提交并推送", "+ books.py 5"},
+		"Paginate the orders":                           {"> Commit this, then paginate the orders", "+ orders.py 5"},
+		"Import the rates":                              {"> Import the rates", "+ rates.py 2", "< Half way.", "> continue", "+ rates.py 5"},
+		"Filter webhooks by domain":                     {"> Filter webhooks by domain", "+ hooks.py 5", "< Done.", "> add tests for it too", "+ hooks_test.py 50"},
+		"Share a basket":                                {"> Rename the linter's file", "+ lint.cfg 2", "> Share a basket", "+ share.py 40"},
+		"Handle an empty basket":                        {"> Traceback (most recent call last):\n  File \"a.py\", line 3, in f(x):\nIndexError: out of range\nplease handle an empty basket", "+ a.py 5"},
+		"Retry failed invoice exports.":                 {"> You are a worker.\n\n" + rules + "Do the next item.", "< I'll retry failed invoice exports.", "+ retry_export.py 5"},
+		"Drop the legacy importer.":                     {"> You are a worker.\n\n" + rules + "## Your task\n\nDrop the legacy importer.", "+ importer.py 5"},
+		"Added a cap on baskets.":                       {"+ cap.py 5", "< Added a cap on baskets."},
+		"":                                              {"+ cap.py 5"},
+	} {
+		c, changes := read(script...)
+		if got := intent.Main(c.Work(changes)).Task(""); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAHugePromptGivesAShortTask(t *testing.T) {
+	for _, filler := range []string{"at job 12: retry(3) = failed;\n", "x", "漢", "# \n", "1. a\n"} {
+		c, changes := read("> Find why the export fails.\n"+strings.Repeat(filler, 1<<20/len(filler)), "+ export.py 5")
+		if got := intent.Main(c.Work(changes)).Task(""); !strings.HasPrefix(got, "Find why the export fails.") || len([]rune(got)) > 200 {
+			t.Errorf("with %q, got %.300q", filler, got)
+		}
+	}
+}
+
+func TestReason(t *testing.T) {
+	chatter := strings.Repeat("Let me go through the callers one by one. ", 20)
+	plan := "plan: # Refunds\n\nSome were paid twice.\n\n" + strings.Repeat("### Tidy up\n\nRename the helpers.\n\n", 30) + "### `ledger.py`\n\nKeep ids for ninety days."
+	c, _ := read("> Mend the refunds", "question: Keep how long?\n- A week", "answer: As long as disputes last", plan,
+		"refusal: Not in the view", "reasoning: "+chatter+"A set will do, because ids are short. "+chatter, "+ ledger.py 5",
+		"< Done.\n\n- view.py is as it was.\n- ledger.py remembers each id.")
+	var got []string
+	for _, quote := range c.Reason(6, prose.Focus{Names: []string{"ledger.py"}}) {
+		got = append(got, string(quote.Role)+": "+prose.Plain(quote.Text))
+	}
+	want := []string{
+		"asked: Mend the refunds", "plan: Some were paid twice. `ledger.py` Keep ids for ninety days.", "answered: Keep how long? → As long as disputes last",
+		"refused: Not in the view", "because: Let me go through the callers one by one. … A set will do, because ids are short.", "reported: ledger.py remembers each id.",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASubagentWorksForTheRequestThatStartedIt(t *testing.T) {
+	c, _ := read("> Cap the basket", "brief@a: Refuse over 200 items", "brief@b: Rewrite the docs", "> What time is it in Oslo?", "+ cap.py 5")
+	c.Steps[4].Thread = "a"
+	c = intent.Read(c.Steps)
+	if quotes := c.Reason(4, prose.Focus{}); len(quotes) != 2 || quotes[0].Text != "Cap the basket" || quotes[1].Text != "Refuse over 200 items" {
+		t.Errorf("got %v", quotes)
+	}
+}
+
+func TestTaskList(t *testing.T) {
+	var list intent.TaskList
+	list.Apply([]provenance.Item{{Key: "1", Text: "Secret"}}, true)
+	list.Apply([]provenance.Item{{Key: "2", Text: "Write"}, {Key: "3", Text: "Migrate"}, {Key: "4", Text: "Skip"}}, false)
+	list.Apply([]provenance.Item{{Key: "2", Done: true}, {Key: "4", Dropped: true}}, false)
+	if got := list.Checklist(); got != "- [x] Write\n- [ ] Migrate" {
+		t.Errorf("got %q", got)
+	}
+	list.Apply([]provenance.Item{{Text: "Secret"}, {Text: "Release"}}, false)
+	if c, _ := read("tasks: " + list.Checklist()); !slices.Equal(c.Open(), []string{"Release"}) {
+		t.Errorf("open: %q", c.Open())
+	}
+}
+
+func FuzzConversation(f *testing.F) {
+	f.Add("1. a\n| 2 | b |\n(b) c\n① d", "２ and (b)")
+	f.Add("```\n# 計画：x\n**İ**", "İ yes, /commit")
+	f.Fuzz(func(t *testing.T, message, prompt string) {
+		c, changes := read("> "+message, "< "+message, "> "+prompt, "reasoning: "+prompt, "+ a.py 1", "< "+message)
+		if task := intent.Main(c.Work(changes)).Task(prompt); strings.Contains(task, "\n") {
+			t.Errorf("the task %q has two lines", task)
+		}
+		c.Reason(4, prose.Focus{Terms: prose.TermsOf(prompt)})
+		if digest := prose.Digest(message, 40); len(digest) > 40 {
+			t.Errorf("the digest %q is too long", digest)
+		}
+	})
+}

@@ -1,0 +1,220 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/git-ctx/ctx/internal/intent/prose"
+	"github.com/git-ctx/ctx/internal/provenance"
+)
+
+// A Move is the way in which a prompt asks.
+type Move uint8
+
+// The moves.
+const (
+	Direct   Move = iota // it says what is wanted
+	Planned              // it is a plan
+	Command              // a slash command
+	FollowUp             // it asks for more of the same, or answers in its own words: "test that too"
+	Choice               // among the agent's options: "2"
+	Assent               // to the agent's proposal: "go ahead"
+	Nudge                // it only says to go on
+	Chore                // work with git: "split the commit"
+)
+
+// A reading is what a request's prompt was found to mean.
+type reading struct {
+	move  Move
+	offer string
+}
+
+// Move returns the way in which the request asks.
+func (r *Request) Move() Move { return r.read().move }
+
+// Offer returns the part of the message before that the prompt chose or agreed to.
+func (r *Request) Offer() string { return r.read().offer }
+
+func (r *Request) read() *reading {
+	if r.reading != nil {
+		return r.reading
+	}
+	prompt, message := strings.TrimSpace(r.Asked()), ""
+	if r.before != nil {
+		message = r.before.text(r.before.Closing)
+	}
+	move, offer := moveOf(prompt), ""
+	switch picks := picksIn(prompt); {
+	case move == Chore || move == Command || move == Planned:
+	case len(picks) > 0:
+		if offer = chosen(message, picks); offer != "" || move == Nudge || move == Assent {
+			move = Choice
+		}
+	case move == Assent:
+		offer = proposal(message)
+	case move == Nudge && offers(message) && !goOn().In(prompt) && !dissent().In(prompt):
+		move, offer = Assent, proposal(message)
+	case move != Nudge && answers(prompt, message):
+		move, offer = FollowUp, proposal(message)
+	}
+	// A note has the offer, and perhaps not the message that made it.
+	if stored := r.last(provenance.Offer, r.End); stored >= 0 {
+		if offer = r.text(stored); move != Choice && len(picksIn(prompt)) > 0 {
+			move = Choice
+		} else if move == Nudge {
+			move = Assent
+		} else if move == Direct {
+			move = FollowUp
+		}
+	}
+	r.reading = &reading{move, offer}
+	return r.reading
+}
+
+var (
+	agreement = prose.NewLexicon(`y yes yeah yep yup ya sure agreed agree approved approve lgtm ahead proceed implement apply fix address
+		do_it do_that do_this do_them do_so do_both do_all please_do sounds_good looks_good go_for go_with let's_go ship_it make_the make_those
+		ja oui si sí sim da да hazlo dale 네 응 좋아
+		好 是 行 对 可以 同意 没问题 按 就这 执行 实施 实现 改吧 修复 开始 はい お願い おねがい それで 進めて やって 実装 修正 対応 適用`)
+	dissent = prose.NewLexicon(`no nope not don't never nein non 不要 不用 不行 不对 别 いいえ やめ`)
+	goOn    = prose.NewLexicon(`continue resume next again retry carry_on go_on keep_going weiter 계속 继续 接着 続け 続き 続行`)
+	// backReference words have a meaning only after an earlier request.
+	backReference = prose.NewLexicon(`it this that these those them too also same again there instead as_well
+		这个 那个 它 也 同样 それ これ そちら 同様 同じ`)
+	gitVerbs = prose.NewLexicon(`commit commits committing push pushing pull rebase squash amend stage unstage stash cherry reword merge
+		コミット プッシュ マージ リベース 提交 推送 合并`)
+	gitWords = prose.NewLexicon(`git pr prs mr request branch branches message messages main master origin remote upstream split separate
+		create open new single individual logical atomic meaningful staged unstaged uncommitted pick force draft file files add run
+		プルリク ブランチ メッセージ 分割 作成 別々 分け 分支 拆分 拆成 分成 分开 两个 两次 远程 代码 改动 信息 创建`)
+)
+
+// A reply is shorter than this. What follows in a longer prompt is not about the message before.
+const maxReply = 600
+
+func moveOf(prompt string) Move {
+	if name, arguments, isCommand := cutCommand(prompt); isCommand {
+		if gitVerbs().In(name) && !saysSomething(arguments) {
+			return Chore
+		}
+		return Command
+	}
+	if planHeading(prompt, true) != "" {
+		return Planned
+	}
+	if len(prompt) > maxReply {
+		return Direct
+	}
+	parts, chores, said := clauses(prompt), 0, 0
+	agrees := false
+	for _, clause := range parts {
+		switch terms := countTerms(clause); {
+		case isChore(clause):
+			chores++
+		case terms == 0:
+			agrees = agrees || said == 0 && agreement().In(clause) && !dissent().In(clause)
+		case chores == 0 || terms > 1 || making().In(clause):
+			said += terms
+		}
+	}
+	const few = 5 // terms
+	switch {
+	case chores > 0 && said == 0:
+		return Chore
+	case agrees:
+		return Assent
+	case said == 0:
+		return Nudge
+	case said <= few && backReference().In(prompt):
+		return FollowUp
+	}
+	return Direct
+}
+
+// countTerms counts a path or an address as one term.
+func countTerms(clause string) (count int) {
+	words := slices.DeleteFunc(strings.Fields(clause), func(word string) bool {
+		isPath := strings.Contains(word, "/") && len(word) == utf8.RuneCountInString(word)
+		if isPath {
+			count++
+		}
+		return isPath
+	})
+	return count + len(prose.TermsOf(strings.Join(words, " ")))
+}
+
+func cutCommand(prompt string) (name, arguments string, found bool) {
+	end := strings.IndexAny(prompt+" ", " \n")
+	name, found = strings.CutPrefix(prompt[:end], "/")
+	return name, strings.TrimSpace(prompt[end:]), found && name != "" && !strings.ContainsAny(name, "/.") // else it is a path
+}
+
+func saysSomething(text string) bool { return len(prose.TermsOf(gitWords().Without(text))) > 1 }
+
+// clauses splits a short prompt wherever another request could begin.
+func clauses(prompt string) []string {
+	marked := strings.NewReplacer(". ", "\n", " - ", "\n", " then ", "\n", " but ", "\n").Replace(prompt)
+	var found []string
+	for clause := range strings.FieldsFuncSeq(marked, func(r rune) bool { return strings.ContainsRune("\n,;!?，。、；！？—", r) }) {
+		if clause = strings.TrimSpace(clause); clause != "" {
+			found = append(found, clause)
+		}
+	}
+	return found
+}
+
+// isChore reports whether a clause is about git alone, or tells git what to take.
+func isChore(clause string) bool {
+	if !gitVerbs().In(clause) && !(strings.Contains(clause, "PR") && making().In(clause)) {
+		return false
+	}
+	if len(prose.TermsOf(gitVerbs().Without(gitWords().Without(clause)))) == 0 {
+		return true
+	}
+	words := prose.Words(strings.ToLower(trimOpening(clause)))
+	return len(words) > 1 && gitVerbs().Has(words[0]) && words[0] != "merge" && words[0] != "pull" &&
+		len(prose.TermsOf(words[1])) == 0 && !making().In(clause)
+}
+
+// planHeading returns the title of a plan. In a prompt, the words before it, or the
+// title itself, must call it a plan.
+func planHeading(text string, inPrompt bool) string {
+	const early = 3 // sentences
+	called := !inPrompt
+	for i, s := range prose.Split(text[:min(len(text), 4*maxReply)]) {
+		called = called || planWords().In(s.Text)
+		if i == early {
+			break
+		}
+		if s.Form != prose.Heading {
+			continue
+		}
+		title := prose.Plain(s.Text)
+		if label, rest, found := strings.Cut(strings.Replace(title, "：", ":", 1), ":"); found && planWords().In(label) && len(prose.TermsOf(planWords().Without(label))) == 0 {
+			title = strings.TrimSpace(rest)
+		}
+		if called && len(prose.TermsOf(sectionWords().Without(title))) > 0 {
+			return title
+		}
+	}
+	return ""
+}
+
+var (
+	planWords    = prose.NewLexicon(`plan 计划 方案 計画 プラン`)
+	sectionWords = prose.NewLexicon(`background goal goals objective task description requirements notes
+		背景 概要 目的 目标 概述 計画 プラン`)
+)
+
+// LeadsTo reports whether a later request takes up this one's subject.
+func (r *Request) LeadsTo(later *Request) bool {
+	subject := prose.TermsOf(r.Asked())
+	taken := prose.TermsOf(later.Asked())
+	for _, step := range later.Steps() {
+		if step.Thread == "" && (step.Kind == provenance.Message || step.Kind == provenance.Closing || step.Kind == provenance.Plan) {
+			taken.Add(step.Text[:min(len(step.Text), maxReply)], 1)
+		}
+	}
+	shared := subject.Shared(taken)
+	return shared >= 2 && shared >= float64(len(subject))/3 || shared == 1 && len(subject) <= 2
+}

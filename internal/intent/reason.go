@@ -1,0 +1,195 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/intent/prose"
+	"github.com/git-ctx/ctx/internal/provenance"
+)
+
+// A Role says what a quote is to the work.
+type Role string
+
+// The roles, in the order in which a reason has them.
+const (
+	RoleEarlier  Role = "earlier"  // the request that this one follows
+	RoleOffered  Role = "offered"  // what the person chose or agreed to
+	RoleAsked    Role = "asked"    // the prompt
+	RolePlan     Role = "plan"     // the part of a plan
+	RoleAnswered Role = "answered" // a question, and the person's answer
+	RoleRefused  Role = "refused"  // why the person declined a call
+	RoleBrief    Role = "brief"    // what a subagent was told
+	RoleBecause  Role = "because"  // the agent's own reason
+	RoleSaid     Role = "said"     // its last words before the step
+	RoleReported Role = "reported" // what the agent then said of it
+)
+
+// Label returns the word that introduces a quote.
+func (r Role) Label() string { return strings.ToUpper(string(r[:1])) + string(r[1:]) }
+
+// A Quote is the part of a step's text that matters.
+type Quote struct {
+	Role Role
+	Step int
+	Text string
+}
+
+// The room for a quote, in bytes.
+const longQuote, shortQuote = 420, 260
+
+// Asks returns what the person wanted of a step: the request, and what it leaned on.
+func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
+	add := func(role Role, at int, text string) {
+		if text != "" && !slices.ContainsFunc(quotes, func(q Quote) bool { return q.Text == text }) {
+			quotes = append(quotes, Quote{role, at, text})
+		}
+	}
+	r := c.Behind(step)
+	plan := r.Plan(step)
+	first := r.Follows()
+	for n := 0; first != nil && first.Move() >= Choice && n < Reach; n++ {
+		first = first.Follows()
+	}
+	if first != nil && plan < 0 {
+		add(RoleEarlier, first.Prompt, prose.About(first.Asked(), focus, shortQuote))
+	}
+	if offer := r.Offer(); offer != "" && plan < 0 || r.Move() == Choice {
+		at := r.last(provenance.Offer, r.End)
+		if at < 0 && r.before != nil {
+			at = r.before.Closing
+		}
+		add(RoleOffered, at, prose.About(offer, focus, longQuote))
+	}
+	if r.Prompt >= 0 && c.Steps[r.Prompt].Kind == provenance.Brief {
+		add(RoleBrief, r.Prompt, prose.About(r.Asked(), focus, longQuote))
+	} else if r.Prompt != plan {
+		add(RoleAsked, r.Prompt, prose.About(r.Asked(), focus, longQuote+shortQuote/2))
+	}
+	if plan >= 0 {
+		add(RolePlan, plan, planPart(r.text(plan), focus))
+	}
+	answers := r.Answers(step)
+	if own := c.At(step); own != r {
+		answers = append(answers, own.Answers(step)...)
+	} else if first != nil {
+		answers = append(first.Answers(step), answers...)
+	}
+	for _, i := range c.nearest(answers, focus) {
+		role := RoleAnswered
+		if c.Steps[i].Kind == provenance.Refusal {
+			role = RoleRefused
+		}
+		add(role, i, strings.TrimPrefix(prose.Digest(c.Question(i), shortQuote/2)+" → "+prose.Digest(c.Steps[i].Text, shortQuote), " → "))
+	}
+	return quotes
+}
+
+// planPart returns why a plan was made, and its part about the focus.
+func planPart(plan string, focus prose.Focus) string {
+	sentences := prose.Split(plan)
+	if title := slices.IndexFunc(sentences, func(s prose.Sentence) bool { return s.Form == prose.Heading }); title >= 0 && title+1 < len(sentences) && title < 3 {
+		plan = plan[sentences[title+1].Start:]
+	}
+	return prose.About(plan, focus, longQuote+shortQuote)
+}
+
+// nearest keeps the few answers that most concern a focus, and of equals the latest.
+func (c *Conversation) nearest(answers []int, focus prose.Focus) []int {
+	const most = 3
+	closeness := func(i int) float64 { return focus.Terms.Shared(prose.TermsOf(c.Question(i) + " " + c.Steps[i].Text)) }
+	for len(answers) > most {
+		least := 0
+		for n, i := range answers {
+			if closeness(i) < closeness(answers[least]) {
+				least = n
+			}
+		}
+		answers = slices.Delete(answers, least, least+1)
+	}
+	return answers
+}
+
+// Reason returns why a step wrote what is in focus: what was asked, and then the agent's own words.
+func (c *Conversation) Reason(step int, focus prose.Focus) []Quote {
+	quotes := c.Asks(step, focus)
+	if brief := c.Brief(step); brief >= 0 {
+		text := c.Steps[brief].Text
+		if call := c.Steps[brief].Call; call != nil {
+			text = call.Target
+		}
+		quotes = append(quotes, Quote{RoleBrief, brief, prose.About(text, focus, longQuote)})
+	}
+	because, said := c.ownWords(step, focus)
+	if because >= 0 {
+		quotes = append(quotes, Quote{RoleBecause, because, deciding(c.Steps[because].Text, focus)})
+	}
+	if said >= 0 && said != because {
+		quotes = append(quotes, Quote{RoleSaid, said, prose.About(c.Steps[said].Text, focus, shortQuote)})
+	}
+	if report := c.Report(step); report >= 0 {
+		if text, closeness := prose.Passage(c.Steps[report].Text, focus, longQuote*3/4); closeness >= 2 {
+			quotes = append(quotes, Quote{RoleReported, report, text})
+		}
+	}
+	return quotes
+}
+
+// ownWords returns the thought or message that best gives the reason for a step, and
+// the last that announces it. The further back one is, the more it must concern the focus.
+func (c *Conversation) ownWords(step int, focus prose.Focus) (because, said int) {
+	const mostRead, about = 40, 3.0
+	because, said = -1, -1
+	most, edited, read := 0.0, false, 0
+	for i := step - 1; i >= c.At(step).Start && read < mostRead; i-- {
+		s := c.Steps[i]
+		switch {
+		case s.Thread != c.Steps[step].Thread:
+		case s.Call != nil && s.Call.Action == provenance.ActionEdit && s.Call.Outcome != provenance.Failed:
+			edited = edited || read > 0 // one message may announce several edits
+		case s.Kind == provenance.Reasoning || s.Kind == provenance.Message:
+			passage, closeness := prose.Passage(s.Text, focus, longQuote)
+			near := !edited && read < 3
+			if near && prose.GivesReason(s.Text) || closeness >= about && prose.GivesReason(passage) {
+				worth := min(closeness, 2*about)
+				if near {
+					worth += about / float64(1+read)
+				}
+				if worth > most {
+					because, most = i, worth
+				}
+			}
+			if said < 0 && (near && announces(s.Text) || closeness >= 2*about) {
+				said = i
+			}
+			read++
+		}
+	}
+	return because, said
+}
+
+// announces reports whether a message says more than that the agent will read or check something.
+func announces(message string) bool {
+	return slices.ContainsFunc(prose.Split(prose.Shorten(message, maxReply)), func(s prose.Sentence) bool {
+		return len(prose.TermsOf(s.Text)) > 1 && (!routine().In(s.Text) || making().In(s.Text))
+	})
+}
+
+func deciding(text string, focus prose.Focus) string {
+	if passage, closeness := prose.Passage(text, focus, longQuote); len(text) > longQuote && closeness > 3 && prose.GivesReason(passage) {
+		return passage
+	}
+	return prose.Digest(text, longQuote)
+}
+
+// Substance returns a report from its first sentence that is more than "Done. Here is a summary:".
+func Substance(report string) string {
+	const mostSkipped = 4
+	sentences := prose.Split(prose.Shorten(report, 4*maxReply))
+	for _, s := range sentences[:min(len(sentences), mostSkipped+1)] {
+		if len(prose.TermsOf(routine().Without(sectionWords().Without(s.Text)))) > 0 {
+			return report[s.Start:]
+		}
+	}
+	return report
+}

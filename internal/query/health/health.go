@@ -1,0 +1,130 @@
+// Package health answers whether ctx works in a repository, and why a recent
+// commit has no note.
+package health
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/capture"
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/install"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/hint"
+)
+
+// A Report is the state of ctx in one repository.
+type Report struct {
+	Hooks      install.State
+	Share      notes.Level // empty if notes stay local
+	SharedWith string
+	Logs       map[string]int // recent logs, by agent
+	Commits    []Commit       // newest first
+	Queued     int
+	// Problems stop commits from being recorded or published. Warnings do not.
+	// Each carries the command that mends it as its hint.
+	Problems, Warnings []error
+}
+
+// A Commit is a recent commit, and why it is not linked to a session if it is not.
+type Commit struct {
+	git.Commit
+	Linked bool
+	Miss   capture.Miss
+}
+
+// Causes that recording does not know of.
+const (
+	causeCommitter capture.Cause = "committer_only"
+	causeNotHere   capture.Cause = "note_elsewhere"
+	causeUnread    capture.Cause = "unreadable_note"
+)
+
+// Check settles what is queued, and then reports on the latest commits, or
+// on all if recent is 0.
+func Check(ctx context.Context, repo *git.Repo, user agent.Env, recent int) (Report, error) {
+	var r Report
+	cfg, err := config.Load(ctx, repo)
+	if _, badSetting := errors.AsType[*config.KeyError](err); err != nil && !badSetting {
+		return r, err
+	}
+	r.problem(err)
+	if r.Hooks, err = install.Inspect(ctx, repo, cfg.Git); err != nil {
+		return r, err
+	}
+	r.checkHooks(repo, user)
+	r.checkSharing(ctx, repo, cfg)
+	r.checkExpiry(ctx, repo, cfg)
+	recorder := capture.New(repo)
+	r.warn(recorder.Settle(ctx))
+	return r, r.checkCommits(ctx, repo, recorder, recent)
+}
+
+func (r *Report) problem(err error) {
+	if err != nil {
+		r.Problems = append(r.Problems, err)
+	}
+}
+
+func (r *Report) warn(err error) {
+	if err != nil {
+		r.Warnings = append(r.Warnings, err)
+	}
+}
+
+func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *capture.Recorder, recent int) error {
+	const noLimit = -1
+	commits, err := repo.Commits(ctx, "--max-count="+strconv.Itoa(cmp.Or(recent, noLimit)), "--ignore-missing", "HEAD", "--")
+	if err != nil {
+		return err
+	}
+	ids := git.IDs(commits)
+	found, err := notes.Open(notes.Location(repo.Location)).Read(ctx, ids...)
+	r.problem(err)
+	diagnosis := recorder.Diagnose(ctx, commits)
+	r.Logs, r.Queued = diagnosis.Logs, diagnosis.Queued
+	for _, warning := range diagnosis.Warnings {
+		r.warn(errors.New(warning))
+	}
+	for _, commit := range commits {
+		note := found[commit.ID]
+		r.Commits = append(r.Commits, explain(commit, note, diagnosis.Misses[commit.ID]))
+		if note.Damaged() > 0 {
+			r.warn(fmt.Errorf("the note on %s has damaged lines, which are skipped: %d", git.Short(commit.ID), note.Damaged()))
+		}
+		if note.Newer() > 0 {
+			r.warn(hint.Wrap(fmt.Errorf("the note on %s is partly from a newer ctx", git.Short(commit.ID)), "upgrade ctx"))
+		}
+	}
+	return nil
+}
+
+func explain(commit git.Commit, note *notes.Note, miss capture.Miss) Commit {
+	switch {
+	case len(note.Sessions()) > 0:
+		return Commit{Commit: commit, Linked: true}
+	case len(note.Committers()) > 0 && miss.Cause != capture.CauseLateLog:
+		miss = capture.Miss{Cause: causeCommitter, Reason: "a session ran git commit, but wrote none of it"}
+	case note.Damaged()+note.Newer() > 0:
+		miss = capture.Miss{Cause: causeUnread, Reason: "its note cannot be read"}
+	case commit.Sessions() != nil && (miss.Cause == capture.CauseElsewhere || miss.Cause == capture.CauseBeforeInit):
+		miss = capture.Miss{Cause: causeNotHere, Reason: "its trailer names a session, but its note is not in this clone", Hint: "ctx sync, or ctx backfill"}
+	}
+	return Commit{Commit: commit, Miss: miss}
+}
+
+// Linked returns how many of the commits are linked to a session.
+func (r Report) Linked() int {
+	count := 0
+	for _, commit := range r.Commits {
+		if commit.Linked {
+			count++
+		}
+	}
+	return count
+}

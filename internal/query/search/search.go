@@ -1,0 +1,127 @@
+// Package search finds steps in the notes by their words, best first. A query is
+// any text, from one word to a pasted error.
+//
+// The index only proposes steps. What a search returns is read from the notes
+// themselves, so it is never stale or forgotten text. That text is untrusted:
+// whoever displays it must escape it.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/system/wording"
+)
+
+// DefaultLimit is the number of hits that a search returns unless it is told otherwise.
+const DefaultLimit = 20
+
+// maxEcho is how much of its text a result repeats.
+const maxEcho = 1 << 20
+
+// An Index searches one repository, and brings itself up to date at each search.
+// Any number of goroutines and processes may use it at once.
+type Index struct {
+	repo  *git.Repo
+	store *notes.Store
+	query *query.Query
+	dir   string
+}
+
+// New returns a repository's index. It does no I/O.
+func New(repo *git.Repo, cfg config.Config) *Index {
+	return &Index{repo, notes.Open(notes.Location(repo.Location)), query.New(repo, cfg), repo.StatePath("cache", "search")}
+}
+
+// Options says what to look for.
+type Options struct {
+	Text  string
+	Kinds []Kind // all if there are none
+	Limit int    // 0 stands for [DefaultLimit]
+}
+
+// A Result is the best hits, in order.
+type Result struct {
+	Text    string
+	Hits    []Hit
+	More    bool    // the limit left hits out
+	Caveats []error // reasons for which hits may be missing, each with the next command
+}
+
+// A Hit is a step, on the commit that is the best place to see it.
+type Hit struct {
+	Commit      git.Commit
+	Unreachable bool // no branch or tag has the commit
+	Agent       string
+	Session     string
+	Task        string
+	Step        int    // its number in the commit's [query.Show]; 0 for a title
+	StepID      string // for a call, the agent's tool call id
+	Kind        Kind
+	Time        time.Time
+	Text        string // all of it
+	Snippet     Snippet
+	Score       float64 // comparable only within one result
+
+	key uint64
+}
+
+// NothingFound returns the negative answer for a result without hits, or else nil.
+func (r *Result) NothingFound() error {
+	switch {
+	case len(r.Hits) > 0:
+		return nil
+	case len(parseTerms(r.Text)) == 0:
+		return hint.Negative(hint.Wrap(errors.New("nothing found: the text has no words"), "give a word or a number; punctuation is not searched"))
+	case len(r.Caveats) > 0: // they have the next command
+		return hint.Negative(errors.New("nothing found"))
+	}
+	return hint.Negative(hint.Wrap(errors.New("nothing found"), "try fewer words; git grep searches the code itself"))
+}
+
+// Search returns the steps that match a text. To find none is no error.
+func (x *Index) Search(ctx context.Context, options Options) (*Result, error) {
+	segments, err := x.update(ctx)
+	if err != nil {
+		return nil, err
+	}
+	limit, terms := cmp.Or(max(options.Limit, 0), DefaultLimit), parseTerms(options.Text)
+	ranked, found := rank(segments, terms, options.Kinds), newFindings(terms)
+	// Word order is known only from the text, so more steps are read than are shown.
+	for pool := 2 * min(max(limit, DefaultLimit), len(ranked)); len(ranked) > 0 && len(found.hits) <= limit; pool *= 2 {
+		batch := ranked[:min(pool, len(ranked))]
+		if err := x.read(ctx, batch, found); err != nil {
+			return nil, err
+		}
+		ranked = ranked[len(batch):]
+	}
+	hits := found.hits
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
+	return &Result{wording.Clip(options.Text, maxEcho, "…"), hits[:min(limit, len(hits))], len(hits) > limit, x.caveats(segments, found.absent)}, nil
+}
+
+func (x *Index) caveats(segments []*segment, absent int) []error {
+	var caveats []error
+	if len(segments) == 0 {
+		return []error{x.query.NoNotes()}
+	}
+	if absent > 0 {
+		caveats = append(caveats, hint.Wrap(fmt.Errorf("some matches, at least %d, are in the notes of commits that this clone lacks", absent),
+			"git fetch brings other branches; git fetch --unshallow brings older history"))
+	}
+	for _, s := range segments {
+		if i := slices.IndexFunc(s.Notes, func(n indexedNote) bool { return n.Newer }); i >= 0 {
+			return append(caveats, query.NewerNote(s.Notes[i].Commit))
+		}
+	}
+	return caveats
+}

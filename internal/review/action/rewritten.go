@@ -1,0 +1,80 @@
+package action
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/review/action/hub"
+	"github.com/git-ctx/ctx/internal/rewrite/lineage"
+	"github.com/git-ctx/ctx/internal/store/notes"
+)
+
+// noteRewritten stores and returns the notes for the commits that a squash or a
+// rebase made of originals, and says which of the two it was.
+func (c *clone) noteRewritten(ctx context.Context, pull hub.PullRequest, originals []git.Commit) (map[string]*notes.Note, string, error) {
+	pairs, err := c.findPairs(ctx, pull.MergedAs, originals)
+	if err != nil {
+		return nil, "", err
+	}
+	replaced, method := map[string][]string{pull.MergedAs: git.IDs(originals)}, "a squash"
+	if len(pairs) > 0 {
+		replaced, method = map[string][]string{}, "a rebase"
+	}
+	for _, pair := range pairs {
+		replaced[pair.rebased] = []string{pair.original}
+	}
+	commits, err := c.withNotes(ctx, originals, slices.Collect(maps.Keys(replaced)))
+	if err != nil {
+		return nil, "", err
+	}
+	written := map[string]*notes.Note{}
+	for heir, old := range replaced {
+		result := lineage.Rewrite{Replaced: commits.Get(old), Heirs: commits.Get([]string{heir})}.Inherit()
+		if note := result.Heirs[0].Note; note.Len() > 0 {
+			written[heir] = note
+		}
+	}
+	return written, method, c.notes.Add(ctx, written)
+}
+
+// withNotes reads commits with their changes and notes. Look-up recovers the note
+// of an original that GitHub made when it rebased the branch.
+func (c *clone) withNotes(ctx context.Context, originals []git.Commit, heirs []string) (lineage.Set, error) {
+	commits, ids := lineage.Set{}, append(git.IDs(originals), heirs...)
+	if err := commits.ReadNotes(ctx, c.notes, ids); err != nil {
+		return nil, err
+	}
+	lacking := slices.DeleteFunc(git.IDs(originals), func(id string) bool { return commits[id].Note != nil })
+	recovered, err := query.New(c.Repo, config.Config{}).Commits(ctx, lacking)
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range recovered {
+		commits[commit.ID].Note = commit.Note
+	}
+	return commits, commits.Load(ctx, c.Repo, ids)
+}
+
+func (c *clone) findPairs(ctx context.Context, merged string, originals []git.Commit) ([]pair, error) {
+	landed, err := c.Commits(ctx, "--first-parent", "--max-count="+strconv.Itoa(len(originals)), merged, "--")
+	if err != nil {
+		return nil, err
+	}
+	// Only a commit by one of the same authors at the same time can pair, so the others' files are not needed.
+	if end := slices.IndexFunc(landed, func(l git.Commit) bool {
+		return !slices.ContainsFunc(originals, func(o git.Commit) bool { return sameAuthorship(o, l) })
+	}); end >= 0 {
+		landed = landed[:max(end, 1)]
+	}
+	commits := slices.Concat(originals, landed)
+	if err := c.fetchContent(ctx, commits); err != nil {
+		return nil, err
+	}
+	patchIDs, err := c.PatchIDs(ctx, git.IDs(commits))
+	return pairRebased(originals, landed, patchIDs), err
+}

@@ -1,0 +1,175 @@
+package summary
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/system/wording"
+)
+
+// Marker starts the Markdown, unseen, so that a comment can be found again.
+const Marker = "<!-- ctx:summary -->"
+
+// The sizes in bytes that GitHub is sure to take.
+const (
+	CommentSize     = 60_000
+	StepSummarySize = 1_000_000
+)
+
+// A page is a report being written as Markdown.
+type page struct {
+	*Report
+	pullURL string
+}
+
+// Markdown writes the report in at most size bytes, which must be [CommentSize]
+// or more. It cuts only what is folded, and says so. Files and commits are links
+// if the pull request's address is given.
+func (r *Report) Markdown(pullURL string, size int) string {
+	p := page{r, strings.TrimSuffix(pullURL, "/")}
+	files := newFileTable(p)
+	top := Marker + "\n" + p.headline() + p.missingNotes() + p.conversations() + files.open()
+	findings, footer := p.findings(), p.footer()
+
+	// The folded parts get half of the room each, and what the other does not need.
+	room := size - len(top) - len(findings) - len(footer)
+	moreFiles := files.folded(room - min(len(p.sessionDetails(room)), room/2))
+	return top + moreFiles + findings + p.sessionDetails(room-len(moreFiles)) + footer
+}
+
+func (p page) headline() string {
+	lines, total := p.Lines, p.Lines.tally().Total()
+	who := wording.Plural(len(p.Sessions), "An agent", "Agents")
+	var title string
+	var facts []string
+	switch {
+	case len(p.Sessions) == 0:
+		title = "An agent worked on this change, but its notes are missing"
+	case lines.Agent == 0:
+		title = who + " worked on this change"
+	default:
+		title = fmt.Sprintf("%s wrote %d%% of this change", who, p.Share)
+	}
+	if len(p.Sessions) > 0 && total > 0 {
+		facts = append(facts, fmt.Sprintf("**%s of %s**", wording.Number(lines.Agent), wording.Count(total, "added line")))
+	}
+	for _, part := range []struct {
+		lines int
+		label string
+	}{
+		{lines.Edited, "edited afterwards"}, {lines.Command, "made by commands"}, {lines.Other, "not the agent's"},
+	} {
+		if part.lines > 0 {
+			facts = append(facts, wording.Number(part.lines)+" "+part.label)
+		}
+	}
+	if p.Unrecorded > 0 {
+		facts = append(facts, fmt.Sprintf("%s in %s with no note", wording.Count(lines.Unrecorded, "line"), wording.Count(p.Unrecorded, "commit")))
+	}
+	if flagged := len(p.flagged()); flagged > 0 {
+		facts = append(facts, "⚠ "+wording.Count(flagged, "file")+" to look at first")
+	}
+	return "### " + title + "\n\n" + paragraph(strings.Join(facts, " · "))
+}
+
+func (p page) missingNotes() string {
+	missing := len(p.MissingNotes)
+	if missing == 0 {
+		return ""
+	}
+	return paragraph(fmt.Sprintf("**%s an agent's session, but no note came with %s:** %s. "+
+		"To share notes, run `ctx init --share` and `ctx sync` where the commits were made, then run this job again.",
+		wording.Count(missing, "commit")+wording.Plural(missing, " names", " name"), wording.Plural(missing, "it", "them"), some(p.MissingNotes, 5, p.commitLink)))
+}
+
+func (p page) findings() string {
+	const mostFailures = 3
+	if len(p.Findings) == 0 {
+		return ""
+	}
+	var list strings.Builder
+	failures := 0
+	for _, finding := range p.Findings {
+		if finding.Kind == LastTestFailed {
+			if failures++; failures > mostFailures {
+				continue
+			}
+		}
+		list.WriteString("- " + p.finding(finding) + "\n")
+	}
+	if failures > mostFailures {
+		fmt.Fprintf(&list, "- The last test run also failed in %s.\n", wording.Count(failures-mostFailures, "other session"))
+	}
+	return "#### Look here first\n\n" + list.String() + "\n"
+}
+
+func (p page) finding(finding Finding) string {
+	places := func(detail func(Place) string) string {
+		return some(finding.Places, 4, func(place Place) string { return p.fileLink(place.Path, place.Line) + detail(place) })
+	}
+	switch finding.Kind {
+	case LastTestFailed:
+		session := p.Sessions[finding.Session-1]
+		test, text := session.LastTest, "**The "+session.lastTestName()+" failed**"
+		if len(p.Sessions) > 1 {
+			text = fmt.Sprintf("**The %s of session %d failed**", session.lastTestName(), finding.Session)
+		}
+		return text + ": " + code(test.Command, 80) + errorLine(test.Output)
+	case ChangedAfterTest:
+		return "**Changed after the last recorded test run**: " + places(func(Place) string { return "" })
+	case NoTestRun:
+		return "**No test run is recorded** in " + wording.Plural(len(p.Sessions), "the session.", "any session.")
+	case ManyAttempts:
+		return "**Took many attempts**: " + places(func(place Place) string {
+			counts := wording.Count(place.Count, "edit")
+			if place.Failed > 0 {
+				counts += ", " + wording.Number(place.Failed) + " failed"
+			}
+			if place.Replaced > 0 {
+				counts += ", " + wording.Number(place.Replaced) + " replaced"
+			}
+			return " (" + counts + ")"
+		})
+	default:
+		return "**Edited after the agent wrote them**: " + places(func(place Place) string { return " (" + wording.Count(place.Count, "line") + ")" })
+	}
+}
+
+func (p page) footer() string {
+	text := fmt.Sprintf("From the ctx notes on %s, up to %s. `ctx why FILE:LINE` shows the prompt behind a line.",
+		wording.Count(p.Commits, "commit"), p.commitLink(p.Head))
+	if p.Withheld && len(p.Sessions) > 0 {
+		text += " Prompts and steps are left out of this summary."
+	}
+	return "<sub>" + text + "</sub>\n"
+}
+
+// fileLink leads to a file in the pull request's diff, and to a line unless it is 0.
+func (p page) fileLink(path string, line int) string {
+	const width = 60
+	text := code(shortenPath(path, width), width)
+	if p.pullURL == "" {
+		return text
+	}
+	anchor := fmt.Sprintf("diff-%x", sha256.Sum256([]byte(path)))
+	if line > 0 {
+		anchor += fmt.Sprintf("R%d", line)
+	}
+	return fmt.Sprintf("[%s](%s/files#%s)", text, p.pullURL, anchor)
+}
+
+func (p page) commitLink(id string) string {
+	if p.pullURL == "" {
+		return "`" + git.Short(id) + "`"
+	}
+	return fmt.Sprintf("[`%s`](%s/commits/%s)", git.Short(id), p.pullURL, id)
+}
+
+func paragraph(markdown string) string {
+	if markdown == "" {
+		return ""
+	}
+	return markdown + "\n\n"
+}

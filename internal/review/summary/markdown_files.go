@@ -1,0 +1,126 @@
+package summary
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/system/wording"
+)
+
+// openRows is how many files show before anything is unfolded.
+const openRows = 8
+
+// A column counts lines. Only the first is shown when it is empty.
+type column struct {
+	title string
+	value func(File) int
+}
+
+var columns = []column{
+	{"Agent", func(f File) int { return f.Lines.Agent }},
+	{"Edited", func(f File) int { return f.Lines.Edited }},
+	{"Command", func(f File) int { return f.Lines.Command }},
+	{"Other", func(f File) int { return f.Lines.Other }},
+	{"No note", func(f File) int { return f.Lines.Unrecorded }},
+	{"Removed", func(f File) int { return f.Removed }},
+}
+
+type fileTable struct {
+	page
+	columns     []column
+	flagged     map[string]bool
+	shown, rest []File
+}
+
+func newFileTable(p page) fileTable {
+	table := fileTable{page: p, columns: columns[:1:1], flagged: p.flagged(), shown: p.Files}
+	if len(p.Files) > openRows+2 { // a fold takes the room of two rows
+		table.shown, table.rest = p.Files[:openRows], p.Files[openRows:]
+	}
+	for _, column := range columns[1:] {
+		if slices.ContainsFunc(p.Files, func(file File) bool { return column.value(file) > 0 }) {
+			table.columns = append(table.columns, column)
+		}
+	}
+	return table
+}
+
+// open returns the rows that always show.
+func (t fileTable) open() string {
+	if len(t.shown) == 0 || len(t.Sessions) == 0 {
+		return ""
+	}
+	text := t.header()
+	for _, file := range t.shown {
+		text += t.row(file)
+	}
+	return text + "\n"
+}
+
+// folded returns the other rows in at most budget bytes. One last row sums those that do not fit.
+func (t fileTable) folded(budget int) string {
+	const frame = 600 // bytes for the fold, the header and that row
+	if len(t.rest) == 0 || len(t.Sessions) == 0 {
+		return ""
+	}
+	rows, taken := fit(t.rest, budget-frame, t.row)
+	if left := t.rest[taken:]; len(left) > 0 {
+		var sum File
+		for _, file := range left {
+			sum.Lines, sum.Removed = sum.Lines.plus(file.Lines), sum.Removed+file.Removed
+		}
+		rows += t.cells(fmt.Sprintf("**%s left out for lack of room.** `ctx summary --json` lists all.", wording.Count(len(left), "file")), "", sum)
+	}
+	return fold(wording.Count(len(t.rest), "more file"), t.header()+rows)
+}
+
+func (t fileTable) header() string {
+	titles, rule := "| File | Agent's share |", "|:--|:--|"
+	for _, column := range t.columns {
+		titles, rule = titles+" "+column.title+" |", rule+"--:|"
+	}
+	return titles + " Sessions |\n" + rule + ":-:|\n"
+}
+
+func (t fileTable) row(file File) string {
+	name := cell(t.fileLink(file.Path, 0))
+	if file.Status == "deleted" || file.Status == "renamed" {
+		name += " _" + file.Status + "_"
+	}
+	if t.flagged[file.Path] {
+		name += " ⚠"
+	}
+	return t.cells(name, shareOf(file), file)
+}
+
+func (t fileTable) cells(name, share string, file File) string {
+	cells := []string{name, share}
+	for _, column := range t.columns {
+		if value := column.value(file); value > 0 {
+			cells = append(cells, wording.Number(value))
+		} else {
+			cells = append(cells, "")
+		}
+	}
+	return "| " + strings.Join(append(cells, some(file.Sessions, 4, strconv.Itoa)), " | ") + " |\n"
+}
+
+func shareOf(file File) string {
+	const segments = 5
+	tally := file.Lines.tally()
+	switch {
+	case file.Generated:
+		return "_generated, not counted_"
+	case file.Binary:
+		return "_not text_"
+	case tally.Total() == tally.Unrecorded:
+		return ""
+	}
+	full := (tally.Percent()*(segments-1) + 99) / 100 // empty only at 0%
+	if tally.Percent() == 100 {
+		full = segments
+	}
+	return fmt.Sprintf("%s%s&nbsp;%d%%", strings.Repeat("▰", full), strings.Repeat("▱", segments-full), tally.Percent())
+}

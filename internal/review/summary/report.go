@@ -1,0 +1,148 @@
+// Package summary tells a reviewer what a range of commits owes to agents: what
+// was asked, which lines came of it, and where to look first. [Build] gathers a
+// [Report], and [Report.Markdown] writes it as a pull request's comment.
+package summary
+
+import (
+	"time"
+
+	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/query"
+)
+
+const reportVersion = 1
+
+// A Report describes the net diff of a range. Its JSON form is public: within a
+// version, fields are only added. All of its text is untrusted.
+type Report struct {
+	Version int    `json:"version"`
+	Base    string `json:"base"` // the merge base
+	Head    string `json:"head"`
+	Share   int    `json:"share"` // of Lines, the percentage that is the agents'
+	Lines   Lines  `json:"lines"` // generated files aside
+	Commits int    `json:"commits"`
+	// Unrecorded counts the commits that change something and have no note.
+	Unrecorded int `json:"unrecorded_commits"`
+	// MissingNotes is the commits that have a session's trailer, but no note.
+	MissingNotes []string  `json:"missing_notes"`
+	Sessions     []Session `json:"sessions"` // earliest first
+	Files        []File    `json:"files"`    // in the order in which to review them
+	Findings     []Finding `json:"findings"` // most pressing first
+	// Withheld says that the sessions' prose was left out on purpose.
+	Withheld bool `json:"prose_withheld"`
+}
+
+// Lines counts added lines by origin.
+type Lines struct {
+	Agent      int `json:"agent"`
+	Edited     int `json:"edited"`
+	Command    int `json:"command"`
+	Other      int `json:"other"`
+	Unrecorded int `json:"unrecorded"`
+}
+
+func (l Lines) tally() query.Tally { return query.Tally(l) }
+func (l Lines) plus(m Lines) Lines { return Lines(l.tally().Add(m.tally())) }
+func (l Lines) credited() int      { return l.Agent + l.Edited + l.Command }
+
+// A File is one file of the net diff.
+type File struct {
+	Path      string `json:"path"`
+	Status    string `json:"status"`    // added, modified, renamed or deleted
+	Binary    bool   `json:"binary"`    // or otherwise without lines
+	Generated bool   `json:"generated"` // a generated, lock or ignored file
+	Lines     Lines  `json:"lines"`
+	Removed   int    `json:"removed"`
+	Sessions  []int  `json:"session_numbers"`
+}
+
+// A Session is the part of an agent's session that is behind the range.
+type Session struct {
+	Number  int      `json:"number"` // from 1
+	Agent   string   `json:"agent"`
+	ID      string   `json:"session"`
+	Models  []string `json:"models"`
+	Title   string   `json:"title"`
+	Commits []string `json:"commits"`
+	Lines   Lines    `json:"lines"` // generated files aside
+	Tasks   []Task   `json:"tasks"`
+	Report  string   `json:"report"` // the closing message after the last change
+	Open    []string `json:"open_items"`
+	Steps   []Step   `json:"steps"`
+	Omitted int      `json:"omitted_steps"` // that the notes do not hold
+	Tokens  Tokens   `json:"tokens"`
+	// LastTest is the last recorded command that ran tests, if any did.
+	LastTest *TestRun `json:"last_test"`
+}
+
+// A Task is a request that led to changes, and the agent's answer. Either can be empty.
+type Task struct {
+	Task     string  `json:"task"` // in a line
+	Asked    string  `json:"asked"`
+	Quotes   []Quote `json:"quotes"`
+	Reported string  `json:"reported"`
+	Lines    int     `json:"lines"` // of the net diff
+}
+
+// A Quote is the telling part of a prompt, or of something that it leaned on.
+type Quote struct {
+	Role intent.Role `json:"role"`
+	Text string      `json:"text"`
+}
+
+// A Step is a prompt, a tool call or a closing message.
+type Step struct {
+	Time   time.Time `json:"time,omitzero"`
+	Kind   string    `json:"kind"`
+	Tool   string    `json:"tool,omitempty"`
+	Text   string    `json:"text"` // for a call, its target
+	Failed bool      `json:"failed,omitempty"`
+	Error  string    `json:"error,omitempty"`
+}
+
+// Tokens counts a session's tokens. Input excludes cached tokens.
+type Tokens struct {
+	Input      int64 `json:"input"`
+	Output     int64 `json:"output"`
+	CacheRead  int64 `json:"cache_read"`
+	CacheWrite int64 `json:"cache_write"`
+}
+
+// A TestRun is a command that ran tests.
+type TestRun struct {
+	Command string           `json:"command"`
+	Result  query.TestResult `json:"result"`
+	Output  string           `json:"output,omitempty"` // of a failed run
+}
+
+// A Finding is a reason, from the record alone, to look somewhere first.
+type Finding struct {
+	Kind    FindingKind `json:"kind"`
+	Session int         `json:"session_number,omitempty"` // whose last test run it concerns
+	Places  []Place     `json:"places"`
+}
+
+// A FindingKind says what was found.
+type FindingKind string
+
+// The kinds of finding.
+const (
+	LastTestFailed   FindingKind = "last_test_failed"
+	ChangedAfterTest FindingKind = "changed_after_last_test"
+	NoTestRun        FindingKind = "no_test_run"
+	ManyAttempts     FindingKind = "many_attempts"
+	EditedAfterwards FindingKind = "edited_afterwards"
+)
+
+// A Place is a file that a finding concerns.
+type Place struct {
+	Path   string `json:"path"`
+	Line   int    `json:"line,omitempty"`   // the first one concerned
+	Count  int    `json:"count,omitempty"`  // of attempts, or else of lines
+	Failed int    `json:"failed,omitempty"` // attempts
+	// Replaced counts the attempts that succeeded, but left nothing in the net diff.
+	Replaced int `json:"replaced,omitempty"`
+}
+
+// HasAgentWork reports whether there is anything to tell a reviewer.
+func (r *Report) HasAgentWork() bool { return len(r.Sessions) > 0 || len(r.MissingNotes) > 0 }

@@ -1,0 +1,67 @@
+package slim_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
+)
+
+// In each conversation the last edit wrote the commit, and "walrus" must stay out of its note.
+func TestANoteHoldsOnlyTheRequestsBehindItsCommit(t *testing.T) {
+	ask := func(text string) provenance.Step { return say(provenance.Prompt, text) }
+	tell := func(text string) provenance.Step { return say(provenance.Message, text) }
+	write := func(name string) provenance.Step { return edit(root+"/"+name, "", "a_line_of("+name+")") }
+	for name, c := range map[string]struct {
+		steps []provenance.Step
+		kept  []string
+	}{
+		"an aside":                 {[]provenance.Step{ask("Word a warning for the walrus keeper"), tell("Dear walrus keeper."), ask("now the tax"), write("tax.py")}, nil},
+		"an aside in Chinese":      {[]provenance.Step{ask("帮我给 walrus 写一封请假信"), tell("写好了。"), ask("加上税率表"), write("tax.py")}, nil},
+		"an aside with a call":     {[]provenance.Step{ask("Who wrote the walrus page?"), command("git log walrus.md"), tell("Ann."), ask("Add a tax table"), write("tax.py")}, nil},
+		"an aside after the work":  {[]provenance.Step{ask("Add a tax table"), write("tax.py"), tell("Added."), ask("Name my walrus"), tell("Tusk.")}, nil},
+		"an aside before a nudge":  {[]provenance.Step{ask("Add a tax table"), command("ls"), tell("Half way."), ask("Name my walrus"), tell("Tusk."), ask("continue"), write("tax.py")}, []string{"Add a tax table"}},
+		"work in another file":     {[]provenance.Step{ask("List the walrus layoffs"), write("list.py"), tell("The walrus list is in."), ask("go on"), write("tax.py")}, nil},
+		"work by a command":        {[]provenance.Step{ask("Note the walrus deal beside tax.py"), command("echo x > deal.md"), tell("Noted."), ask("Add a tax table"), write("tax.py")}, nil},
+		"other work in this file":  {[]provenance.Step{ask("Exempt the walrus deal"), edit(root+"/tax.py", "", "exempt(deal)"), tell("Done."), ask("Round down"), write("tax.py")}, nil},
+		"an offer after that work": {[]provenance.Step{ask("List the walrus layoffs"), write("list.py"), tell("The walrus list is in. Shall I round the tax too?"), ask("yes"), write("tax.py")}, []string{"Shall I round the tax too?"}},
+		"a look at the code":       {[]provenance.Step{ask("Why is it a cent off?"), do(provenance.ActionRead, root+"/tax.py"), tell("Floats."), ask("Name my walrus"), tell("Tusk."), ask("Use integers everywhere"), write("tax.py")}, []string{"a cent off", "Floats."}},
+		"an attempt that was undone": {
+			[]provenance.Step{ask("Try decimals"), edit(root+"/tax.py", "", "decimal(x)"), tell("Slow."), ask("Undo"), command("git restore tax.py"), ask("Use integers"), write("tax.py")},
+			[]string{"Try decimals"},
+		},
+		"a test and a commit": {
+			[]provenance.Step{ask("Add a tax table"), write("tax.py"), ask("Is the suite green?"), command("pytest"), ask("Ship it"), command("git commit -am Tax")},
+			[]string{"pytest", "git commit"},
+		},
+		"a long menu": {
+			[]provenance.Step{ask("What is left?"), tell(strings.Repeat("1. Polish a screen, because it is dull.\n", 200) + "2. Expire coupons\n" + strings.Repeat("3. Polish it more, because it is dull.\n", 200)), ask("2"), write("tax.py")},
+			[]string{"offer Expire coupons"},
+		},
+	} {
+		session, keep := sessionOf(c.steps...), ""
+		session.Title = c.steps[0].Text
+		for _, step := range session.Steps {
+			if step.Call != nil && len(step.Call.Edits) > 0 {
+				keep = step.ID
+			}
+		}
+		got := slimmed(session, slim.Options{Budget: 1 << 16, Keep: map[string]bool{keep: true}})
+		text := got.Title + "\n" + strings.Join(transcript(got), "\n")
+		for _, want := range append(c.kept, "edit tax.py") {
+			if !strings.Contains(text, want) || strings.Contains(text, "walrus") {
+				t.Errorf("%s: want %q and no walrus in\n%s", name, want, text)
+			}
+		}
+	}
+}
+
+func TestSlimKeepsTheSentenceThatDecides(t *testing.T) {
+	chatter := strings.Repeat("Let me go through the callers one by one. ", 30)
+	thought := chatter + "No migration is needed, because the schema is made at start-up. " + chatter
+	got := slimmed(sessionOf(say(provenance.Reasoning, thought), command("make")), slim.Options{Budget: 1 << 16}).Steps[0]
+	if !strings.Contains(got.Text, "made at start-up") || got.Whole != len(thought) {
+		t.Errorf("kept %q of %d bytes", got.Text, got.Whole)
+	}
+}

@@ -1,0 +1,138 @@
+package slim
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/git-ctx/ctx/internal/system/lines"
+	"github.com/git-ctx/ctx/internal/system/pathname"
+)
+
+const ellipsis = "…"
+
+// clip cuts text to at most limit bytes, between characters.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	end := limit - len(ellipsis)
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + ellipsis
+}
+
+// clipMiddle is like clip, but keeps the end too, where the conclusion is.
+func clipMiddle(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	tail := text[len(text)-limit/2:]
+	if _, words, found := strings.Cut(tail, " "); found && len(words) > limit/4 {
+		tail = words
+	}
+	return clip(text, limit/2-1) + " " + strings.ToValidUTF8(tail, "")
+}
+
+// shortenFolder writes prefix for a folder at the start of a path, and alone
+// for the folder itself.
+func shortenFolder(text, folder, prefix, alone string) string {
+	if len(folder) < 2 {
+		return text
+	}
+	if pathname.HasDrive(folder) {
+		text = strings.ReplaceAll(text, strings.ReplaceAll(folder, "/", `\`), folder)
+	}
+	inName := func(edge string) bool { return edge == "-" || !lines.Trivial(edge) && edge[0] < utf8.RuneSelf }
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, folder)
+		if !found && out.Len() == 0 {
+			return text
+		}
+		out.WriteString(before)
+		next, second := after[:min(1, len(after))], after[min(1, len(after)):min(2, len(after))]
+		switch {
+		case !found:
+			return out.String()
+		case inName(next) || next == "." && inName(second) || inName(before[max(0, len(before)-1):]):
+			out.WriteString(folder)
+		case (next == "/" || next == `\`) && second > " ":
+			out.WriteString(prefix)
+			after = after[1:]
+		default:
+			out.WriteString(alone)
+		}
+		text = after
+	}
+}
+
+// withoutHeredocs leaves the bodies of here-documents out of a command. It works
+// on the text, since a command that failed may not parse.
+func withoutHeredocs(command string) string {
+	if !strings.Contains(command, "<<") {
+		return command
+	}
+	var kept []string
+	delimiter := ""
+	for _, line := range lines.Split(command) {
+		switch {
+		case delimiter == "":
+			if kept, delimiter = append(kept, line), heredocDelimiter(line); delimiter != "" {
+				kept = append(kept, ellipsis)
+			}
+		case strings.TrimSpace(line) == delimiter:
+			kept, delimiter = append(kept, line), ""
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+func heredocDelimiter(line string) string {
+	_, rest, found := strings.Cut(line, "<<")
+	if !found || strings.HasPrefix(rest, "<") {
+		return ""
+	}
+	rest = strings.TrimLeft(rest, "- \t\"'\\")
+	if end := strings.IndexAny(rest, " \t\"';|&<>)"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
+
+// tellingPart cuts an error down to its first and last lines, and between them
+// those that name a fault.
+func tellingPart(output string) string {
+	const maxLine = maxError / 3
+	if output = strings.TrimSpace(output); len(output) <= maxError {
+		return output
+	}
+	all := slices.DeleteFunc(lines.Split(output), lines.Blank)
+	if len(all) == 1 {
+		return clip(all[0], maxError)
+	}
+	first, last := clip(all[0], maxLine), clip(all[len(all)-1], maxLine)
+	middle, room := all[1:len(all)-1], maxError-len(first)-len(last)-len("\n"+ellipsis+"\n")
+	if slices.ContainsFunc(middle, namesFault) {
+		middle = slices.DeleteFunc(middle, func(line string) bool { return !namesFault(line) })
+	}
+	kept := []string{first}
+	for _, line := range middle {
+		if line = clip(line, maxLine); len(line) < room && line != kept[len(kept)-1] {
+			kept, room = append(kept, line), room-len(line)-1
+		}
+	}
+	return strings.Join(append(kept, ellipsis, last), "\n")
+}
+
+func namesFault(line string) bool {
+	// A place in a file, as in "cart.go:12: ...", is how most compilers begin.
+	if file, rest, _ := strings.Cut(strings.TrimSpace(line), ":"); strings.Contains(file, ".") && strings.IndexAny(rest, "123456789") == 0 {
+		return true
+	}
+	line = strings.ToLower(line)
+	return slices.ContainsFunc(
+		[]string{"error", "fail", "fatal", "panic", "exception", "assert", "expected", "denied", "not found", "no such", "cannot", "undefined", "timed out"},
+		func(sign string) bool { return strings.Contains(line, sign) })
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-ctx/ctx/internal/query/search"
+	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
+	"github.com/git-ctx/ctx/internal/ui/jsondoc"
+	"github.com/git-ctx/ctx/internal/ui/render"
+	"github.com/git-ctx/ctx/internal/ui/terminal"
+)
+
+func (a *App) searchCommand() *cobra.Command {
+	var options search.Options
+	var kinds []string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "search TEXT...",
+		Short: "Search prompts, reasoning, commands and errors",
+		Long: "Search every note, and list the best steps first. The text has no syntax: paste an\n" +
+			"error to find the sessions that met a similar one. Without text, or with -, read\n" +
+			"it from standard input. Put -- before text that starts with a dash.",
+		Example: "  ctx search retry timeout\n  ctx search --kind error \"KeyError: 'price'\"\n  make test 2>&1 | ctx search",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if options.Limit < 1 {
+				return fmt.Errorf("--max-count must be at least 1, not %d", options.Limit)
+			}
+			options.Kinds = make([]search.Kind, len(kinds))
+			for i, name := range kinds {
+				if options.Kinds[i], err = search.ParseKind(name); err != nil {
+					return err
+				}
+			}
+			if options.Text, err = a.searchText(args); err != nil {
+				return err
+			}
+			return a.runSearch(cmd.Context(), options, asJSON)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVarP(&options.Limit, "max-count", "n", search.DefaultLimit, "list at most `number` steps")
+	flags.StringSliceVar(&kinds, "kind", nil, fmt.Sprintf("only steps of these `kinds`: %s", search.Kinds))
+	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *App) searchText(args []string) (string, error) {
+	const maxInput = 16 << 20
+	text := strings.Join(args, " ")
+	if text == "-" || len(args) == 0 && !terminal.Is(a.Stdin) {
+		input, err := io.ReadAll(io.LimitReader(a.Stdin, maxInput))
+		if err != nil {
+			return "", fmt.Errorf("cannot read standard input: %w", err)
+		}
+		input, _ = plaintext.Decode(input) // a program's output may have stray bytes, which are no words
+		text = string(input)
+	}
+	if strings.TrimSpace(text) == "" {
+		return "", hint.Wrap(errors.New("there is no text to search for"), "ctx search TEXT")
+	}
+	return text, nil
+}
+
+func (a *App) runSearch(ctx context.Context, options search.Options, asJSON bool) error {
+	l, err := a.openLookup(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := search.New(l.repo, l.cfg).Search(ctx, options)
+	if err != nil {
+		return err
+	}
+	if asJSON || len(result.Hits) > 0 {
+		err = a.answer(ctx, l.cfg, asJSON, func() any { return jsondoc.NewSearch(result) }, func(page render.Page) { page.Search(result) })
+	}
+	if a.warn(result.Caveats); err != nil {
+		return err
+	}
+	return result.NothingFound()
+}

@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/config"
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/ui/jsondoc"
+	"github.com/git-ctx/ctx/internal/ui/render"
+	"github.com/git-ctx/ctx/internal/ui/terminal"
+	"github.com/git-ctx/ctx/internal/ui/tui"
+)
+
+type showOptions struct {
+	step                     int
+	call                     string
+	oneStep                  bool
+	raw, yes, markdown, json bool
+}
+
+func (a *App) showCommand() *cobra.Command {
+	var o showOptions
+	cmd := &cobra.Command{
+		Use:   "show [REV | SESSION | [REV] FILE:LINE]",
+		Short: "Read the session behind a commit or a line",
+		Long: "Show a map of the session behind a commit, HEAD by default: the task, and a line\n" +
+			"a step with its outcome. A session's id, or its start, shows the session across\n" +
+			"its commits, and FILE:LINE opens at the step that wrote the line.\n\n" +
+			"On a terminal, choose a step with the arrows or its number, and open it with\n" +
+			"Enter; / searches and q quits. --no-pager prints the map instead.",
+		Example: "  ctx show\n  ctx show HEAD~2 --step 7\n  ctx show cart.py:12",
+		Args:    cobra.MaximumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.oneStep = cmd.Flags().Changed("step") || o.call != ""
+			return a.runShow(cmd.Context(), args, o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&o.step, "step", 0, "print step `number` in full")
+	flags.StringVar(&o.call, "call", "", "print the tool call with this `id` in full")
+	flags.BoolVar(&o.raw, "raw", false, "open the agent's whole, unredacted log, after asking")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "with --raw, do not ask")
+	flags.BoolVar(&o.markdown, "markdown", false, "print the Markdown step form")
+	flags.BoolVar(&o.json, "json", false, "print JSON")
+	cmd.MarkFlagsMutuallyExclusive("raw", "markdown", "json")
+	cmd.MarkFlagsMutuallyExclusive("raw", "markdown", "step", "call")
+	return cmd
+}
+
+func (a *App) runShow(ctx context.Context, args []string, o showOptions) error {
+	show, cfg, caveats, err := a.findShow(ctx, args, o)
+	if err != nil {
+		return err
+	}
+	defer a.warn(caveats)
+	switch {
+	case o.raw:
+		return a.showRaw(ctx, cfg, show, o.yes)
+	case o.markdown:
+		return a.answer(ctx, cfg, false, nil, func(page render.Page) { page.Markdown(show) })
+	case o.oneStep:
+		return a.showStep(ctx, cfg, show, o)
+	case !o.json && show.Len() > 0 && a.interactive(cfg):
+		colour, err := terminal.ChooseColour(a.colour, a.getenv, cfg.Git, true)
+		if err != nil {
+			return err
+		}
+		return tui.Run(ctx, show, tui.Terminal{In: a.Stdin, Out: a.Stdout, Env: a.Env, Colour: colour})
+	}
+	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewShow(show) }, func(page render.Page) { page.Show(show) })
+}
+
+func (a *App) findShow(ctx context.Context, args []string, o showOptions) (show *query.Show, cfg config.Config, caveats []error, err error) {
+	l, err := a.openLookup(ctx)
+	if errors.Is(err, git.ErrNotRepository) && len(args) == 1 {
+		return a.findLocalShow(ctx, args[0], err)
+	}
+	if err != nil {
+		return nil, cfg, nil, err
+	}
+	if len(args) == 0 {
+		args = []string{"HEAD"}
+	}
+	if _, isLine := query.ParsePosition(args[0]); !isLine && len(args) == 1 {
+		find := l.Outline
+		if o.markdown || o.oneStep || o.json {
+			find = l.Show
+		}
+		show, err = find(ctx, args[0])
+	} else if at, positionErr := l.position(args); positionErr != nil {
+		err = positionErr
+	} else {
+		show, err = l.ShowLine(ctx, at)
+	}
+	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
+		err = a.explainTarget(args[0], err)
+	}
+	if err != nil {
+		return nil, cfg, nil, err
+	}
+	return show, l.cfg, l.Caveats(ctx, show.Commits), nil
+}
+
+// explainTarget gives the next command for an unknown revision that may be something else.
+func (a *App) explainTarget(target string, err error) error {
+	switch {
+	case a.exists(target):
+		return hint.Wrap(err, "for a file, name a line, as in ctx show "+target+":1")
+	case strings.Contains(target, ".."):
+		return hint.Wrap(fmt.Errorf("%s is a range, and show takes one commit", target), "ctx log "+target)
+	case !strings.ContainsAny(target, "~^:/"):
+		return hint.Wrap(err, hint.Of(err)+"; ctx sync brings the team's sessions")
+	}
+	return err
+}
+
+// findLocalShow looks for a session outside any repository, where only a log can have it.
+func (a *App) findLocalShow(ctx context.Context, session string, outside error) (*query.Show, config.Config, []error, error) {
+	cfg, err := config.Load(ctx, a.gitHere())
+	if err != nil {
+		return nil, cfg, nil, err
+	}
+	show, err := query.ShowLocal(ctx, a.Env, cfg, session)
+	if errors.Is(err, query.ErrNoSession) {
+		err = outside
+	}
+	return show, cfg, nil, err
+}
+
+// interactive reports whether ctx may take over the screen. Whoever turns off the
+// pager does not want that.
+func (a *App) interactive(cfg config.Config) bool {
+	if setting, set := cfg.Git.Lookup("pager.ctx"); set {
+		if on, err := git.ParseBool(setting); err == nil && !on {
+			return false
+		}
+	}
+	return !a.noPager && terminal.Is(a.Stdin) && terminal.Is(a.Stdout) && a.getenv("TERM") != "dumb"
+}
+
+func (a *App) showStep(ctx context.Context, cfg config.Config, show *query.Show, o showOptions) error {
+	if o.call != "" {
+		// A note has only part of its session, and the log may have the rest.
+		if show.StepOf("", o.call) == 0 && len(show.Commits) > 0 {
+			if local, err := query.ShowLocal(ctx, a.Env, cfg, show.Target); err == nil {
+				show = local
+			}
+		}
+		if o.step = show.StepOf("", o.call); o.step == 0 {
+			return hint.Wrap(fmt.Errorf("the transcript has no call %q", o.call), "ctx show "+show.Target+" --json lists its calls")
+		}
+	}
+	step, err := show.Step(o.step)
+	if err != nil {
+		return err
+	}
+	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewOneStep(step) }, func(page render.Page) { page.Step(show, step) })
+}
+
+func (a *App) showRaw(ctx context.Context, cfg config.Config, show *query.Show, agreed bool) error {
+	var logs []agent.Log
+	for _, transcript := range show.Transcripts {
+		found, _ := query.LocalLogs(a.Env, transcript.Session.ID) // another session's log may still be here
+		logs = append(logs, slices.DeleteFunc(found, func(log agent.Log) bool { return log.Session != transcript.Session.ID })...)
+	}
+	if len(logs) == 0 {
+		return hint.Negative(hint.Wrap(errors.New("the agent's log is not on this machine: it was deleted, or is someone else's"),
+			"ctx show "+show.Target+" has what the note kept"))
+	}
+	var size int64
+	for _, log := range logs {
+		size += log.Size
+	}
+	if !agreed && !a.confirm("%s (%d KB) is not redacted, and may hold secrets. Open it?", logs[0].Path, (size+1023)/1024) {
+		return hint.Negative(hint.Wrap(errors.New("the log was not opened: it is not redacted"), "ctx show --raw --yes opens it without asking"))
+	}
+	return a.page(ctx, cfg, func(s screen) error {
+		var out io.Writer = s.Writer
+		escaper := &terminal.Escaper{Out: s.Writer}
+		if terminal.Is(a.Stdout) {
+			out = escaper
+		}
+		var err error
+		for _, log := range logs {
+			err = cmp.Or(err, query.CopyLog(out, log))
+		}
+		return cmp.Or(err, escaper.Close())
+	})
+}

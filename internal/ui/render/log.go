@@ -1,0 +1,104 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/system/wording"
+	"github.com/git-ctx/ctx/internal/ui/terminal"
+)
+
+// Log writes each commit with its task and share, and then the totals.
+func (p Page) Log(log *query.Log) {
+	if len(log.Entries) == 0 {
+		return
+	}
+	agentWidth, recorded := len(noTranscript)+2, 0
+	for _, entry := range log.Entries {
+		agentWidth = max(agentWidth, terminal.Width(agentsOf(entry)))
+		if len(entry.Sessions) > 0 {
+			recorded++
+		}
+	}
+	for _, entry := range log.Entries {
+		p.logEntry(entry, agentWidth)
+	}
+	p.line()
+	commits := fmt.Sprintf("%s, %s with a transcript", wording.Count(len(log.Entries), "commit"), wording.Number(recorded))
+	if log.More {
+		commits += "; ctx log -n 0 has the older ones"
+	}
+	p.field("Commits", "", commits)
+	p.field("Added", "", Share(log.Total))
+	p.groups("By agent", log.Agents, false)
+	p.groups("By model", log.Models, false)
+	p.groups("By directory", log.Directories, true)
+}
+
+func (p Page) logEntry(entry query.LogEntry, agentWidth int) {
+	const shareWidth = len("100%")
+	id, date, percent, style := git.Short(entry.ID), entry.Author.When.Format(time.DateOnly), "", terminal.Cyan
+	if len(entry.Sessions) == 0 {
+		style = terminal.Dim
+	} else if !entry.Attached && entry.Tally.Total() > 0 {
+		percent = fmt.Sprintf("%d%%", entry.Tally.Percent())
+	}
+	margin := len(id) + len(date) + agentWidth + shareWidth + 5
+	p.line(p.paint(terminal.Yellow, id), " ", p.paint(terminal.Dim, date), " ",
+		p.paint(style, terminal.Pad(agentsOf(entry), agentWidth)+fmt.Sprintf(" %*s", shareWidth, percent)), "  ", fit(entry.Subject(), p.width()-margin))
+	if entry.Task != "" {
+		const label = "task: "
+		p.line(terminal.Pad("", len(id)+1), p.paint(terminal.Dim, label), fit(entry.Task, p.width()-len(id)-1-len(label)))
+	}
+}
+
+func agentsOf(entry query.LogEntry) string {
+	names := entry.Agents()
+	switch {
+	case entry.Link == query.LinkGuess:
+		return "[transcript?]"
+	case entry.Link == query.LinkTranscript:
+		return "[transcript]"
+	case names == nil:
+		return "[" + noTranscript + "]"
+	}
+	return fit(strings.Join(names, "+"), maxPath)
+}
+
+// groups writes a table. Only a directory has lines that are not an agent's, and so a share.
+func (p Page) groups(title string, groups []query.Group, shares bool) {
+	const (
+		maxRows     = 12
+		columnWidth = 8
+	)
+	if len(groups) == 0 {
+		return
+	}
+	heads := []string{"commits", "agent", "edited", "command", "lines", "share"}
+	nameWidth := max(min(p.width(), defaultWidth)-len(heads)*columnWidth, len(title))
+	row := func(name string, cells ...string) string {
+		if !shares {
+			cells = cells[:len(cells)-2]
+		}
+		text := cell(name, nameWidth)
+		for _, value := range cells {
+			text += fmt.Sprintf("%*s", columnWidth, " "+value)
+		}
+		return text
+	}
+	count := func(n int) string { return wording.Number(n) }
+	p.line()
+	p.line(p.paint(terminal.Bold, row(title, heads...)))
+	for _, group := range groups[:min(len(groups), maxRows)] {
+		t := group.Tally
+		p.line(row(cmp.Or(group.Name, "unknown"), count(group.Commits), count(t.Agent), count(t.Edited), count(t.Command),
+			count(t.Total()), fmt.Sprintf("%d%%", t.Percent())))
+	}
+	if len(groups) > maxRows {
+		p.more("", len(groups)-maxRows, "row")
+	}
+}

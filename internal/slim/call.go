@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/provenance"
-	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/system/lines"
 )
 
@@ -31,25 +30,12 @@ func (s *slimmer) call(step provenance.Step, abandoned bool) *provenance.Call {
 	if guarded {
 		return slim
 	}
-	if call.Outcome == provenance.Failed && !s.mayPrintGuarded(call) {
-		slim.Output = tellingPart(s.text(call.Output))
-	} else if call.Outcome == provenance.Succeeded && call.Action == provenance.ActionCommand {
-		slim.Output = s.testVerdict(call)
-	}
+	slim.Output = s.output(call)
 	slim.Excerpts = slices.Clone(call.Excerpts)
 	if call.Outcome == provenance.Failed || abandoned && !s.Keep[step.ID] {
 		slim.Excerpts = append(slim.Excerpts, s.excerpts(call.Edits)...)
 	}
 	return slim
-}
-
-// testVerdict keeps a test runner's own result, where a pipe hides its status.
-func (s *slimmer) testVerdict(call *provenance.Call) string {
-	if testcommand.Verdict(call.Target, call.Output) == "" || s.mayPrintGuarded(call) {
-		return ""
-	}
-	// Cutting the output first could leave half a secret, so it is read again when clean.
-	return clip(testcommand.Verdict(call.Target, s.text(call.Output)), maxExcerpt)
 }
 
 // target keeps only a path or a program's name if the call is guarded.

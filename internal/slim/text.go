@@ -1,7 +1,6 @@
 package slim
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -99,40 +98,4 @@ func heredocDelimiter(line string) string {
 		return rest[:end]
 	}
 	return rest
-}
-
-// tellingPart cuts an error down to its first and last lines, and between them
-// those that name a fault.
-func tellingPart(output string) string {
-	const maxLine = maxError / 3
-	if output = strings.TrimSpace(output); len(output) <= maxError {
-		return output
-	}
-	all := slices.DeleteFunc(lines.Split(output), lines.Blank)
-	if len(all) == 1 {
-		return clip(all[0], maxError)
-	}
-	first, last := clip(all[0], maxLine), clip(all[len(all)-1], maxLine)
-	middle, room := all[1:len(all)-1], maxError-len(first)-len(last)-len("\n"+ellipsis+"\n")
-	if slices.ContainsFunc(middle, namesFault) {
-		middle = slices.DeleteFunc(middle, func(line string) bool { return !namesFault(line) })
-	}
-	kept := []string{first}
-	for _, line := range middle {
-		if line = clip(line, maxLine); len(line) < room && line != kept[len(kept)-1] {
-			kept, room = append(kept, line), room-len(line)-1
-		}
-	}
-	return strings.Join(append(kept, ellipsis, last), "\n")
-}
-
-func namesFault(line string) bool {
-	// A place in a file, as in "cart.go:12: ...", is how most compilers begin.
-	if file, rest, _ := strings.Cut(strings.TrimSpace(line), ":"); strings.Contains(file, ".") && strings.IndexAny(rest, "123456789") == 0 {
-		return true
-	}
-	line = strings.ToLower(line)
-	return slices.ContainsFunc(
-		[]string{"error", "fail", "fatal", "panic", "exception", "assert", "expected", "denied", "not found", "no such", "cannot", "undefined", "timed out"},
-		func(sign string) bool { return strings.Contains(line, sign) })
 }

@@ -59,7 +59,7 @@ func (p page) headline() string {
 		lines int
 		label string
 	}{
-		{lines.Edited, "edited afterwards"}, {lines.Command, "made by commands"}, {lines.Other, "not the agent's"},
+		{lines.Edited, "edited afterwards"}, {lines.Command, "made by commands"}, {lines.Other, "unexplained"},
 	} {
 		if part.lines > 0 {
 			facts = append(facts, wording.Number(part.lines)+" "+part.label)

@@ -22,7 +22,7 @@ var columns = []column{
 	{"Agent", func(f File) int { return f.Lines.Agent }},
 	{"Edited", func(f File) int { return f.Lines.Edited }},
 	{"Command", func(f File) int { return f.Lines.Command }},
-	{"Other", func(f File) int { return f.Lines.Other }},
+	{"Unexplained", func(f File) int { return f.Lines.Other }},
 	{"No note", func(f File) int { return f.Lines.Unrecorded }},
 	{"Removed", func(f File) int { return f.Removed }},
 }

@@ -32,7 +32,7 @@ func (a *App) blameCommand() *cobra.Command {
   agent            a tool call wrote this text
   edited           an agent wrote the line, and something else then changed it
   command          a command that the agent ran produced it
-  not the agent's  the commit has a note, and nothing in it explains the line
+  unexplained      the commit has a note, and nothing in it explains the line
   [transcript]     the commit has a transcript that does not say who wrote what
   [no transcript]  the commit has no note
   [older]          the line may be from before a range or a shallow clone

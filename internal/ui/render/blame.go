@@ -139,7 +139,7 @@ func originMark(line query.BlameLine) string {
 	case !commit.ClaimsLines() && len(commit.Sessions()) > 0:
 		return "[transcript]"
 	}
-	return notTheAgents
+	return unexplained
 }
 
 // BlameSummary writes the task behind each commit of a blame, and the totals.

@@ -136,7 +136,7 @@ func (p Page) commitField(label string, commit *query.Commit) {
 
 // The words for lines that no agent is credited with.
 const (
-	notTheAgents = "not the agent's"
+	unexplained  = "unexplained"
 	noTranscript = "no transcript"
 )
 
@@ -148,7 +148,7 @@ func Share(tally query.Tally) string {
 		words string
 	}{
 		{tally.Agent, fmt.Sprintf("agent (%d%%)", tally.Percent())}, {tally.Edited, "edited"}, {tally.Command, "command"},
-		{tally.Other, notTheAgents}, {tally.Unrecorded, "unrecorded"},
+		{tally.Other, unexplained}, {tally.Unrecorded, "unrecorded"},
 	} {
 		if part.count > 0 {
 			parts = append(parts, wording.Number(part.count)+" "+part.words)

@@ -96,7 +96,7 @@ func (p Page) verdict(why *query.Why) {
 	case why.Show != nil:
 		words = "unknown: its commit has a transcript that does not say who wrote which line"
 	case version.Origin == provenance.Other:
-		words = notTheAgents + ": nothing in its commit's note explains the line"
+		words = unexplained + ": nothing in its commit's note explains the line"
 	}
 	p.field("Origin", originStyle(version.Origin), words)
 	p.commitField("Commit", commit)

@@ -19,7 +19,7 @@ var origins = []origin{
 	{provenance.Agent, "●", "agent", "A tool call wrote this text."},
 	{provenance.Edited, "◐", "edited", "An agent wrote this line, and something else changed it before the commit."},
 	{provenance.Command, "▲", "command", "A command that the agent ran made this line."},
-	{provenance.Other, "○", "not the agent's", "Nothing in the commit's note explains this line. That is no proof that a person wrote it."},
+	{provenance.Other, "○", "unexplained", "Nothing in the commit's note explains this line. That is no proof that a person wrote it."},
 	{provenance.Unrecorded, "∅", "no transcript", "No session is recorded for this line's commit."},
 }
 

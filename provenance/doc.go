@@ -13,4 +13,7 @@
 //
 // A person's line credited to an agent is worse than a line left unexplained.
 // Wherever the evidence allows both readings, the line is [Other].
+//
+// Most types here are shared with the rest of ctx. The fields and methods that
+// their comments name are kept in later releases; any others may change.
 package provenance

@@ -1,6 +1,9 @@
 package compat_test
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"go/constant"
 	"go/importer"
 	"go/token"
@@ -8,15 +11,34 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/git-ctx/ctx/internal/testkit/harness"
 	_ "github.com/git-ctx/ctx/notes/gogit" // so that a change in it runs the test again
 )
 
 const module = "github.com/git-ctx/ctx/"
 
 var public = []string{module + "provenance", module + "notes", module + "notes/gogit"}
+
+// The first release's examples are programs that were written against it. go test
+// compiles them and compares their output where they are, so they must stay as they were.
+func TestTheReleasedExamplesAreUnchanged(t *testing.T) {
+	for name, want := range map[string]string{
+		"provenance/example_test.go":  "7d9b1fa99cb4cc1f",
+		"notes/example_test.go":       "efd7546e3f9cda33",
+		"notes/store_example_test.go": "7d153bf3c19515b5",
+		"notes/gogit/example_test.go": "c2ccbed31bd6fd02",
+	} {
+		text, err := os.ReadFile(filepath.Join(harness.Root(t), name))
+		must(t, err)
+		if got := fmt.Sprintf("%.8x", sha256.Sum256(bytes.ReplaceAll(text, []byte("\r"), nil))); got != want {
+			t.Errorf("%s has changed: mend the API instead, and put new examples in another file", name)
+		}
+	}
+}
 
 // load returns an importer of the packages as the compiler has built them.
 func load(t *testing.T) types.Importer {
@@ -31,16 +53,29 @@ func load(t *testing.T) types.Importer {
 	return importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })
 }
 
-func (s surface) addAPI(t *testing.T, from types.Importer) {
+// addAPI returns the part of the API that must be in the baseline, so that nothing becomes
+// public by accident. That is all but the members of the types shared with internal packages.
+func (s surface) addAPI(t *testing.T, from types.Importer, promised surface) (declared surface) {
+	declared = surface{}
 	for _, path := range public {
 		pkg, err := from.Import(path)
 		must(t, err)
 		for _, name := range pkg.Scope().Names() {
-			if object := pkg.Scope().Lookup(name); object.Exported() {
-				s.addObject("go "+strings.TrimPrefix(path, module)+"."+name, object)
+			object, lines := pkg.Scope().Lookup(name), surface{}
+			if name = "go " + strings.TrimPrefix(path, module) + "." + name; object.Exported() {
+				lines.addObject(name, object)
+			}
+			typeName, _ := object.(*types.TypeName)
+			for line := range lines {
+				if typeName == nil || !typeName.IsAlias() || line == name+" struct" || strings.HasPrefix(line, name+" type ") {
+					s[line], declared[line] = true, true
+				} else if promised[line] {
+					s[line] = true
+				}
 			}
 		}
 	}
+	return declared
 }
 
 func (s surface) addObject(name string, object types.Object) {

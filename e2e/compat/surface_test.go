@@ -31,29 +31,35 @@ type surface map[string]bool
 func (s surface) add(format string, args ...any) { s[fmt.Sprintf(format, args...)] = true }
 
 func TestTheSurfaceOnlyGrows(t *testing.T) {
+	text, err := os.ReadFile(baselineFile)
+	must(t, err)
+	promised := surface{}
+	for line := range strings.Lines(string(text)) {
+		promised[strings.TrimSpace(line)] = true
+	}
 	now, loaded := surface{}, load(t)
-	now.addAPI(t, loaded)
+	declared := now.addAPI(t, loaded, promised)
 	now.addJSON(t, loaded)
 	now.addCommand(new(cli.App).Root())
 	now.addConfig(t)
 	now.addAction(t)
 
-	text, err := os.ReadFile(baselineFile)
-	if err != nil && !*update {
-		t.Fatalf("%v; go test ./e2e/compat -update makes it", err)
-	}
-	promised, all := 0, maps.Clone(now)
-	for line := range strings.Lines(string(text)) {
-		line = strings.TrimSpace(line)
-		if all[line], promised = true, promised+1; !now[line] {
-			t.Errorf("gone or changed: %s", line)
-		}
+	for _, line := range promised.less(now) {
+		t.Errorf("gone or changed: %s", line)
 	}
 	if *update {
-		must(t, os.WriteFile(baselineFile, []byte(strings.Join(slices.Sorted(maps.Keys(all)), "\n")+"\n"), 0o644))
-	} else if len(all) > promised {
-		t.Logf("%d additions are not yet in the baseline; -update adds them", len(all)-promised)
+		maps.Copy(now, promised)
+		must(t, os.WriteFile(baselineFile, []byte(strings.Join(now.less(nil), "\n")+"\n"), 0o644))
+		return
 	}
+	for _, line := range declared.less(promised) {
+		t.Errorf("public, but not in the baseline: %s", line)
+	}
+	t.Logf("%d additions are not yet in the baseline; -update adds them", len(now.less(promised)))
+}
+
+func (s surface) less(other surface) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(line string) bool { return other[line] })
 }
 
 func (s surface) addCommand(cmd *cobra.Command) {

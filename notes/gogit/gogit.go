@@ -19,8 +19,9 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"github.com/git-ctx/ctx/internal/store/notes"
+	core "github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/store/notetree"
+	"github.com/git-ctx/ctx/notes"
 )
 
 // ErrNoNote means that a commit has no note.
@@ -34,7 +35,7 @@ func RefSpec(remote string) config.RefSpec { return config.RefSpec(notetree.Refs
 type Reader struct {
 	repo   *git.Repository
 	trees  []*object.Tree // of the local notes and of each remote's
-	forget func(*notes.Note) *notes.Note
+	forget func(*core.Note) *core.Note
 }
 
 // Open finds a repository's own notes and those that it has fetched.
@@ -51,7 +52,7 @@ func Open(repo *git.Repository) (*Reader, error) {
 	if err != nil && !errors.Is(err, ErrNoNote) {
 		return nil, err
 	}
-	r.forget = notes.ApplyLedger(ledger)
+	r.forget = core.ApplyLedger(ledger)
 	return r, nil
 }
 
@@ -84,11 +85,11 @@ func (r *Reader) Note(commit plumbing.Hash) (*notes.Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.forget(note), nil
+	return (*notes.Note)(r.forget(note)), nil
 }
 
-func (r *Reader) union(id string) (*notes.Note, error) {
-	var copies []*notes.Note
+func (r *Reader) union(id string) (*core.Note, error) {
+	var copies []*core.Note
 	for _, tree := range r.trees {
 		found, err := r.copiesIn(tree, id)
 		if err != nil {
@@ -99,14 +100,14 @@ func (r *Reader) union(id string) (*notes.Note, error) {
 	if copies == nil {
 		return nil, ErrNoNote
 	}
-	return notes.Merge(copies...), nil
+	return core.Merge(copies...), nil
 }
 
 // copiesIn looks at every depth: git cuts an id into folders of two digits as it
 // likes, and a merge can leave a note at several.
-func (r *Reader) copiesIn(tree *object.Tree, rest string) ([]*notes.Note, error) {
+func (r *Reader) copiesIn(tree *object.Tree, rest string) ([]*core.Note, error) {
 	const digits = 2
-	var copies []*notes.Note
+	var copies []*core.Note
 	if entry, err := tree.FindEntry(rest); err == nil && entry.Mode.IsFile() && entry.Mode != filemode.Symlink {
 		note, err := r.parse(entry.Hash)
 		if err != nil {
@@ -126,9 +127,9 @@ func (r *Reader) copiesIn(tree *object.Tree, rest string) ([]*notes.Note, error)
 	return append(copies, deeper...), err
 }
 
-func (r *Reader) parse(id plumbing.Hash) (*notes.Note, error) {
-	if size, err := r.repo.Storer.EncodedObjectSize(id); err == nil && size > notes.MaxSize {
-		return notes.Parse([]byte("too large")), nil // one damaged line, as in a Store
+func (r *Reader) parse(id plumbing.Hash) (*core.Note, error) {
+	if size, err := r.repo.Storer.EncodedObjectSize(id); err == nil && size > core.MaxSize {
+		return core.Parse([]byte("too large")), nil // one damaged line, as in a Store
 	}
 	blob, err := r.repo.BlobObject(id)
 	if err != nil {
@@ -140,5 +141,5 @@ func (r *Reader) parse(id plumbing.Hash) (*notes.Note, error) {
 	}
 	defer content.Close()
 	data, err := io.ReadAll(content)
-	return notes.Parse(data), err
+	return core.Parse(data), err
 }

@@ -53,7 +53,7 @@ func TestNoteIsWhatTheStoreReads(t *testing.T) {
 	reader := open(clone)
 	got := must(reader.Note(plumbing.NewHash(noted)))
 	text := string(got.Bytes())
-	if !got.Equal(want) || !strings.Contains(text, "title of fetched") || !strings.Contains(text, "title of local") || strings.Contains(text, "title of forgotten") {
+	if !(*notes.Note)(got).Equal(want) || !strings.Contains(text, "title of fetched") || !strings.Contains(text, "title of local") || strings.Contains(text, "title of forgotten") {
 		t.Errorf("got\n%swant\n%s", text, want.Bytes())
 	}
 	if _, err := reader.Note(plumbing.NewHash(bare)); !errors.Is(err, gogit.ErrNoNote) {
@@ -95,7 +95,7 @@ func TestGoGitAgreesWithTheStoresObjects(t *testing.T) {
 	reader, files := open(repo), 0
 	check(must(tip.Files()).ForEach(func(file *object.File) error {
 		id := strings.ReplaceAll(file.Name, "/", "")
-		if files++; string(must(io.ReadAll(must(file.Reader())))) != string(written[id].Bytes()) || !must(reader.Note(plumbing.NewHash(id))).Equal(written[id]) {
+		if files++; string(must(io.ReadAll(must(file.Reader())))) != string(written[id].Bytes()) || !(*notes.Note)(must(reader.Note(plumbing.NewHash(id)))).Equal(written[id]) {
 			t.Errorf("%s differs from what was written", file.Name)
 		}
 		return nil
@@ -109,7 +109,7 @@ func TestGoGitAgreesWithTheStoresObjects(t *testing.T) {
 func commitAs(t *testing.T, repo *testrepo.Repo, session, path, content string, line int) {
 	repo.Write(path, content)
 	commit := repo.CommitAll(session)
-	add(t, repo, commit, noteOn(session, path, repo.Git("rev-parse", "HEAD:"+path), content, line))
+	add(t, repo, commit, (*notes.Note)(noteOn(session, path, repo.Git("rev-parse", "HEAD:"+path), content, line)))
 }
 
 func TestBlameAgreesWithGit(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/git-ctx/ctx/internal/provenance"
-	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/notes"
+	"github.com/git-ctx/ctx/provenance"
 )
 
 const exampleCommit = "5f0c2a9e41d7b3c86e1f0a2b9d4c7e8f3a6b1d05"

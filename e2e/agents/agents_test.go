@@ -1,8 +1,6 @@
 // Package agents_test runs ctx on what the real agents logged while a scripted
 // model drove them, so that the author of every line is known.
-//
-// The logs for testdata/READER-HOME.bundle are in internal/agent/READER/testdata/HOME,
-// and testdata/READER-HOME.json says who wrote the lines that each commit added.
+// testdata/README.md, at the top of the repository, describes the samples.
 package agents_test
 
 import (
@@ -19,6 +17,7 @@ import (
 
 	_ "modernc.org/sqlite"
 
+	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/testkit/harness"
@@ -35,10 +34,10 @@ type truth struct {
 }
 
 func eachSample(t *testing.T, test func(*testing.T, *testrepo.Repo, []truth)) {
-	bundles, err := filepath.Glob("testdata/*.bundle")
+	bundles, err := filepath.Glob(readertest.Path("*/*.bundle"))
 	must(t, err)
 	for _, bundle := range bundles {
-		name := strings.TrimSuffix(filepath.Base(bundle), ".bundle")
+		name := filepath.Base(filepath.Dir(bundle)) + "/" + strings.TrimSuffix(filepath.Base(bundle), ".bundle")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			repo, truths := restore(t, name)
@@ -57,7 +56,7 @@ func TestBackfillCreditsEveryLineToItsAuthor(t *testing.T) {
 }
 
 func TestGeminisOwnHookRecordsACommitThatSkippedGits(t *testing.T) {
-	repo, truths := restore(t, "gemini-home")
+	repo, truths := restore(t, "gemini/home")
 	run(t, repo, "git reset --quiet --soft HEAD^ && ctx init --agent-hooks && git config ctx.deadline 1m")
 	run(t, repo, "git -c core.hooksPath= commit --quiet -m 'Add coupons' && ! git notes --ref ctx show")
 
@@ -107,15 +106,12 @@ func restore(t *testing.T, name string) (*testrepo.Repo, []truth) {
 		t.Skip("the logs hold POSIX paths and commands")
 	}
 	var truths []truth
-	readJSON(t, "testdata/"+name+".json", &truths)
-	bundle, err := filepath.Abs("testdata/" + name + ".bundle")
-	must(t, err)
+	readJSON(t, readertest.Path(name+".json"), &truths)
 	repo := testrepo.New(t)
-	repo.Git("bundle", "unbundle", bundle)
+	repo.Git("bundle", "unbundle", readertest.Path(name+".bundle"))
 	repo.Git("reset", "--hard", truths[len(truths)-1].Commit)
 
-	reader, home, _ := strings.Cut(name, "-")
-	logs := os.DirFS(filepath.Join(harness.Root(t), "internal", "agent", reader, "testdata", home))
+	logs := os.DirFS(readertest.Path(name))
 	moved := strings.NewReplacer(recordedIn, repo.WorkTree, source.Dashed(recordedIn)[1:], source.Dashed(repo.WorkTree)[1:])
 	must(t, fs.WalkDir(logs, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

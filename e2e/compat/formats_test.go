@@ -21,7 +21,7 @@ import (
 // code is wrong.
 
 func TestANoteOfFormat1IsReadWhole(t *testing.T) {
-	stored, err := os.ReadFile("testdata/format1/note.jsonl")
+	stored, err := os.ReadFile("../../testdata/format1/note.jsonl")
 	must(t, err)
 	note := notes.Parse(stored)
 	if note.Damaged()+note.Newer() > 0 || !bytes.Equal(note.Bytes(), stored) {
@@ -31,7 +31,7 @@ func TestANoteOfFormat1IsReadWhole(t *testing.T) {
 		"Sessions": note.Sessions(), "Files": note.Files(), "Committers": note.Committers(), "Tombstones": note.Tombstones(),
 	})
 	must(t, err)
-	want, err := os.ReadFile("testdata/format1/note.json")
+	want, err := os.ReadFile("../../testdata/format1/note.json")
 	must(t, err)
 	must(t, hasAll(got, want))
 }
@@ -52,7 +52,7 @@ func TestARepositoryAndAnArchiveOfFormat1AreRead(t *testing.T) {
 			ts.Check(os.CopyFS(ts.MkAbs(args[1]), files))
 		},
 	})
-	samples, err := filepath.Abs("testdata/format1")
+	samples, err := filepath.Abs("../../testdata/format1")
 	must(t, err)
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -159,24 +158,6 @@ func Names() []string {
 		names = append(names, reader.Traits().Name)
 	}
 	return names
-}
-
-// DisplayName returns an agent's name as its makers write it. An unknown name
-// is returned as it is.
-func DisplayName(agent string) string {
-	if reader, known := readerOf(agent); known {
-		return reader.Traits().DisplayName
-	}
-	return agent
-}
-
-// Retention returns how long an agent keeps its logs by default, or 0 if it is
-// not known to delete them.
-func Retention(agent string) time.Duration {
-	if reader, known := readerOf(agent); known {
-		return reader.Traits().Retention
-	}
-	return 0
 }
 
 // Companions lists the files that belong with a log and are not logs

@@ -15,7 +15,7 @@ import (
 
 // Open must give every log to the reader that finds it, even far from home.
 func TestOpenTellsTheAgentsApart(t *testing.T) {
-	homes, err := filepath.Glob("*/testdata/*")
+	homes, err := filepath.Glob(readertest.Path("*/*"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +65,7 @@ func TestOpenSaysThatAFileIsEmpty(t *testing.T) {
 }
 
 func TestReadReturnsWhatItCan(t *testing.T) {
-	logs, err := agent.Open("generic/testdata/flat.jsonl")
+	logs, err := agent.Open(readertest.Path("generic/flat.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func TestReadReturnsWhatItCan(t *testing.T) {
 }
 
 func TestAUserWithoutAHomeHasNoLogs(t *testing.T) {
-	t.Chdir("claudecode/testdata/headless")
+	t.Chdir(readertest.Path("claudecode/headless"))
 	if logs, problems := agent.Find(agent.Env{}, agent.Scope{}); len(logs) > 0 || len(problems) > 0 {
 		t.Errorf("logs %v, problems %v", logs, problems)
 	}
@@ -107,6 +107,18 @@ func TestEveryAgentIsDocumented(t *testing.T) {
 	for _, name := range agent.Names() {
 		if !strings.Contains(string(page), "`"+name+"`") || agent.DisplayName(name) == name {
 			t.Errorf("%s is not in docs/agents.md, or has no display name", name)
+		}
+	}
+}
+
+func TestGitAIsNamesLeadBackToTheAgent(t *testing.T) {
+	want := map[string]string{"claude": "claude-code", "github-copilot-cli": "copilot-cli", "copilot": "copilot-cli", "amp": "amp"}
+	for _, name := range agent.Names() {
+		want[agent.GitAIName(name)] = name
+	}
+	for tool, name := range want {
+		if got := agent.FromGitAIName(tool); got != name {
+			t.Errorf("%s is taken for %s, want %s", tool, got, name)
 		}
 	}
 }

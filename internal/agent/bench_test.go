@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	benchHome = flag.String("home", "claudecode/testdata/interactive", "the home directory whose logs BenchmarkScan reads")
+	benchHome = flag.String("home", readertest.Path("claudecode/interactive"), "the home directory whose logs BenchmarkScan reads")
 	benchSize = flag.Int("megabytes", 128, "the size of BenchmarkUnansweredCalls' log")
 )
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/agent/readertest"
 )
 
 const otherSessions = 5000
@@ -63,7 +64,7 @@ func eachSession(files func(i int) map[string]string) func(*testing.B, string) {
 }
 
 func fillDatabase(b *testing.B, home string) {
-	if err := os.CopyFS(home, os.DirFS("opencode/testdata/home")); err != nil {
+	if err := os.CopyFS(home, os.DirFS(readertest.Path("opencode/home"))); err != nil {
 		b.Fatal(err)
 	}
 	db, err := sql.Open("sqlite", filepath.Join(home, ".local/share/opencode/opencode.db"))

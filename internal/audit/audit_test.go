@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/audittest"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
@@ -85,12 +85,12 @@ func tokensOf(turns int64) audit.Tokens {
 // The figures are those that a scripted server gave each real agent.
 func TestTokensEqualThoseServed(t *testing.T) {
 	for home, want := range map[string]audit.Tokens{
-		"codex/testdata/code-mode": {Input: 39100, Output: 1150, CacheRead: 11500},
-		"copilot/testdata/home":    {Input: 26100, Output: 900, CacheRead: 9000},
-		"opencode/testdata/home":   {Input: 35700, Output: 1050, CacheRead: 10500}, // the request for a title is not logged
+		"codex/code-mode": {Input: 39100, Output: 1150, CacheRead: 11500},
+		"copilot/home":    {Input: 26100, Output: 900, CacheRead: 9000},
+		"opencode/home":   {Input: 35700, Output: 1050, CacheRead: 10500}, // the request for a title is not logged
 	} {
 		u := newUser(t)
-		must(t, os.CopyFS(u.home, os.DirFS(filepath.Join("..", "agent", home))))
+		must(t, os.CopyFS(u.home, os.DirFS(readertest.Path(home))))
 		expect(t, home, u.all().Tokens, want)
 	}
 }

@@ -22,6 +22,8 @@ func (Reader) Traits() source.Traits {
 		Retention:   30 * 24 * time.Hour,
 		SessionVars: []string{"CLAUDE_CODE_SESSION_ID"}, // other agents set CLAUDE_SESSION_ID
 		MarkerVars:  []string{"CLAUDECODE"},
+
+		Instructions: "CLAUDE.md", Settings: ".claude/settings.json", GitAINames: []string{"claude"},
 	}
 }
 

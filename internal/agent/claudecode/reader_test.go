@@ -28,7 +28,7 @@ func served(last int64, others ...int64) (tokens provenance.Tokens) {
 var (
 	reader   = claudecode.Reader{}
 	headless = readertest.Sample{
-		Home: "testdata/headless", Dir: "/home/dev/shop",
+		Home: readertest.Path("claudecode/headless"), Dir: "/home/dev/shop",
 		Want: readertest.Totals{Sessions: 2, Prompts: 4, Calls: 23, Failed: 3, Tokens: served(28, 22)},
 	}
 )
@@ -37,7 +37,7 @@ func TestHeadless(t *testing.T) { readertest.Run(t, reader, headless) }
 
 func TestInteractive(t *testing.T) {
 	readertest.Run(t, reader, readertest.Sample{
-		Home: "testdata/interactive", Dir: "/home/dev/shop",
+		Home: readertest.Path("claudecode/interactive"), Dir: "/home/dev/shop",
 		Want: readertest.Totals{Sessions: 1, Prompts: 4, Calls: 23, Failed: 3, Tokens: served(31, 1, 13, 24, 25)},
 	})
 }

@@ -33,6 +33,7 @@ func (Reader) Traits() source.Traits {
 		Name: name, DisplayName: "Codex CLI",
 		SessionVars: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
 		MarkerVars:  []string{"CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
+		Settings:    "~/.codex/config.toml",
 	}
 }
 

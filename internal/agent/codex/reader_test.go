@@ -18,7 +18,7 @@ func served(responses int64) provenance.Tokens {
 }
 
 func sample(home string, want readertest.Totals) readertest.Sample {
-	return readertest.Sample{Home: filepath.Join("testdata", home), Dir: "/home/dev/shop", Want: want}
+	return readertest.Sample{Home: readertest.Path("codex/" + home), Dir: "/home/dev/shop", Want: want}
 }
 
 func TestSamples(t *testing.T) {
@@ -40,7 +40,7 @@ func FuzzScan(f *testing.F) {
 }
 
 func TestVariableMovesTheLogsAndOpenFindsSubagents(t *testing.T) {
-	logs, err := codex.Reader{}.Find(readertest.Env(t.TempDir(), "CODEX_HOME", "testdata/code-mode/.codex"), source.Scope{})
+	logs, err := codex.Reader{}.Find(readertest.Env(t.TempDir(), "CODEX_HOME", readertest.Path("codex/code-mode/.codex")), source.Scope{})
 	if err != nil || len(logs) != 2 {
 		t.Fatalf("%d logs, error %v", len(logs), err)
 	}
@@ -49,7 +49,7 @@ func TestVariableMovesTheLogsAndOpenFindsSubagents(t *testing.T) {
 		t.Errorf("opened %+v, error %v", opened, err)
 	}
 	// A subagent's shell names its own thread.
-	named, err := codex.Reader{}.Find(readertest.Env("testdata/code-mode"), source.Scope{Dirs: []string{"/srv"}, Sessions: []string{logs[1].Thread}})
+	named, err := codex.Reader{}.Find(readertest.Env(readertest.Path("codex/code-mode")), source.Scope{Dirs: []string{"/srv"}, Sessions: []string{logs[1].Thread}})
 	if err != nil || len(named) != 1 {
 		t.Errorf("by name: %+v, error %v", named, err)
 	}
@@ -57,7 +57,7 @@ func TestVariableMovesTheLogsAndOpenFindsSubagents(t *testing.T) {
 
 func TestTitleComesFromTheIndexUnlessItIsThePrompt(t *testing.T) {
 	home := t.TempDir()
-	if err := os.CopyFS(home, os.DirFS("testdata/v0.77")); err != nil {
+	if err := os.CopyFS(home, os.DirFS(readertest.Path("codex/v0.77"))); err != nil {
 		t.Fatal(err)
 	}
 	logs, _ := codex.Reader{}.Find(readertest.Env(home), source.Scope{})
@@ -74,7 +74,7 @@ func TestTitleComesFromTheIndexUnlessItIsThePrompt(t *testing.T) {
 
 func TestDamagedFirstRecordLosesNoStep(t *testing.T) {
 	home := t.TempDir()
-	if err := os.CopyFS(home, os.DirFS("testdata/v0.77")); err != nil {
+	if err := os.CopyFS(home, os.DirFS(readertest.Path("codex/v0.77"))); err != nil {
 		t.Fatal(err)
 	}
 	logs, _ := codex.Reader{}.Find(readertest.Env(home), source.Scope{})

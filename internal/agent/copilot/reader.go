@@ -25,6 +25,7 @@ func (Reader) Traits() source.Traits {
 	return source.Traits{
 		Name: name, DisplayName: "Copilot CLI",
 		SessionVars: []string{"COPILOT_AGENT_SESSION_ID"}, MarkerVars: []string{"COPILOT_CLI"},
+		GitAINames: []string{"github-copilot-cli", "copilot"},
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 // The scripted model gave 18 responses, with 35,100 tokens of input in all.
 var sample = readertest.Sample{
-	Home: "testdata/home", Dir: "/home/dev/shop",
+	Home: readertest.Path("copilot/home"), Dir: "/home/dev/shop",
 	Want: readertest.Totals{
 		Sessions: 1, Prompts: 3, Calls: 16, Failed: 2,
 		Tokens: provenance.Tokens{Input: 35100 - 18*500, Output: 18 * 50, CacheRead: 18 * 500},
@@ -52,7 +52,7 @@ func TestOlderEventsAndInjectedText(t *testing.T) {
 
 func TestWorkspaceFile(t *testing.T) {
 	root := t.TempDir()
-	if err := os.CopyFS(root, os.DirFS("testdata/home/.copilot")); err != nil {
+	if err := os.CopyFS(root, os.DirFS(readertest.Path("copilot/home/.copilot"))); err != nil {
 		t.Fatal(err)
 	}
 	env := readertest.Env(t.TempDir(), "COPILOT_HOME", root)

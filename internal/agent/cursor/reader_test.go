@@ -10,7 +10,7 @@ import (
 
 // The sample was written from descriptions of the format, not by Cursor.
 var sample = readertest.Sample{
-	Home: "testdata/home", Dir: "/home/dev/shop",
+	Home: readertest.Path("cursor/home"), Dir: "/home/dev/shop",
 	Want: readertest.Totals{Sessions: 2, Prompts: 3, Calls: 10},
 }
 
@@ -19,7 +19,7 @@ func TestSample(t *testing.T) { readertest.Run(t, cursor.Reader{}, sample) }
 func FuzzScan(f *testing.F) { readertest.Fuzz(f, cursor.Reader{}, sample) }
 
 func TestTheWorkspaceComesFromTheScope(t *testing.T) {
-	env := readertest.Env(t.TempDir(), "CURSOR_CONFIG_DIR", "testdata/home/.cursor")
+	env := readertest.Env(t.TempDir(), "CURSOR_CONFIG_DIR", readertest.Path("cursor/home/.cursor"))
 	for dir, want := range map[string]string{"/home/dev/shop": "/home/dev/shop", "/home/dev": ""} {
 		logs, err := cursor.Reader{}.Find(env, source.Scope{Dirs: []string{dir}})
 		if err != nil || len(logs) == 0 {

@@ -29,6 +29,7 @@ func (Reader) Traits() source.Traits {
 	return source.Traits{
 		Name: name, DisplayName: "Gemini CLI", Retention: 30 * 24 * time.Hour,
 		SessionVars: []string{"GEMINI_SESSION_ID"}, MarkerVars: []string{"GEMINI_CLI"},
+		Instructions: "GEMINI.md", Settings: ".gemini/settings.json", GitAINames: []string{"gemini"},
 	}
 }
 

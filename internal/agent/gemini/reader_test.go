@@ -16,7 +16,7 @@ import (
 // The scripted model gave 35 responses. The nth had 20000+n tokens of input.
 // Eight of them compacted the conversation, and are not logged.
 var sample = readertest.Sample{
-	Home: "testdata/home", Dir: "/home/dev/shop",
+	Home: readertest.Path("gemini/home"), Dir: "/home/dev/shop",
 	Want: readertest.Totals{
 		Sessions: 2, Prompts: 4, Calls: 24, Failed: 3,
 		Tokens: provenance.Tokens{Input: 27*(20000-300) + 35*36/2 - (22 + 23 + 25 + 26 + 28 + 29 + 31 + 32), Output: 27 * 60, CacheRead: 27 * 300},

@@ -16,7 +16,7 @@ import (
 	"github.com/git-ctx/ctx/internal/provenance"
 )
 
-var flat = readertest.Sample{Home: "testdata", File: "flat.jsonl", Want: readertest.Totals{Sessions: 1, Prompts: 1, Calls: 2}}
+var flat = readertest.Sample{Home: readertest.Path("generic"), File: "flat.jsonl", Want: readertest.Totals{Sessions: 1, Prompts: 1, Calls: 2}}
 
 func TestFlatSample(t *testing.T) { readertest.Run(t, generic.Reader{}, flat) }
 
@@ -24,7 +24,7 @@ func FuzzFlat(f *testing.F) { readertest.Fuzz(f, generic.Reader{}, flat) }
 
 func TestMarkdownSample(t *testing.T) {
 	readertest.Run(t, generic.Reader{}, readertest.Sample{
-		Home: "testdata", File: "3f2a7c92e1b4.md", Want: readertest.Totals{Sessions: 1, Prompts: 1, Calls: 1, Failed: 1},
+		Home: readertest.Path("generic"), File: "3f2a7c92e1b4.md", Want: readertest.Totals{Sessions: 1, Prompts: 1, Calls: 1, Failed: 1},
 	})
 }
 

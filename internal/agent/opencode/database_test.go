@@ -26,7 +26,7 @@ type running struct {
 
 func start(t *testing.T) *running {
 	dir := filepath.Join(t.TempDir(), "a #% b")
-	must(t, os.CopyFS(dir, os.DirFS("testdata/home/.local/share/opencode")))
+	must(t, os.CopyFS(dir, os.DirFS(readertest.Path("opencode/home/.local/share/opencode"))))
 	t.Chdir(dir)
 	db, err := sql.Open("sqlite", "opencode.db")
 	must(t, err)

@@ -19,7 +19,7 @@ type Reader struct{}
 
 // Traits describes the agent.
 func (Reader) Traits() source.Traits {
-	return source.Traits{Name: name, DisplayName: "OpenCode", MarkerVars: []string{"OPENCODE"}}
+	return source.Traits{Name: name, DisplayName: "OpenCode", MarkerVars: []string{"OPENCODE"}, Settings: "opencode.json"}
 }
 
 // Find lists the sessions in scope.

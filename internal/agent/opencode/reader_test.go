@@ -33,21 +33,21 @@ func find(t testing.TB, env source.Env) []source.Log {
 
 func TestDatabase(t *testing.T) {
 	// The model served 46,200 tokens of input in 21 responses, the title's aside.
-	readertest.Run(t, reader, readertest.Sample{Home: "testdata/home", Dir: "/home/dev/shop", Want: readertest.Totals{
+	readertest.Run(t, reader, readertest.Sample{Home: readertest.Path("opencode/home"), Dir: "/home/dev/shop", Want: readertest.Totals{
 		Sessions: 1, Prompts: 3, Calls: 19, Failed: 2,
 		Tokens: provenance.Tokens{Input: 46200 - 21*500, Output: 21 * 50, CacheRead: 21 * 500},
 	}})
 }
 
 func TestForkAndCompactionCountNothingTwice(t *testing.T) {
-	readertest.Run(t, reader, readertest.Sample{Home: "testdata/fork", Dir: "/home/dev/shop", Want: readertest.Totals{
+	readertest.Run(t, reader, readertest.Sample{Home: readertest.Path("opencode/fork"), Dir: "/home/dev/shop", Want: readertest.Totals{
 		Sessions: 2, Prompts: 4, Calls: 5,
 		Tokens: provenance.Tokens{Input: 209500, Output: 10 * 50, CacheRead: 10 * 500},
 	}})
 }
 
 func filesHome(t testing.TB) string {
-	archive, err := txtar.ParseFile("testdata/v1.0.txtar")
+	archive, err := txtar.ParseFile(readertest.Path("opencode/v1.0.txtar"))
 	must(t, err)
 	home := t.TempDir()
 	must(t, txtar.Write(archive, home))
@@ -92,7 +92,7 @@ func export(t testing.TB, log source.Log, dir string) string {
 }
 
 func TestExportReadsBackTheSame(t *testing.T) {
-	for _, home := range []string{"testdata/home", "testdata/fork", filesHome(t)} {
+	for _, home := range []string{readertest.Path("opencode/home"), readertest.Path("opencode/fork"), filesHome(t)} {
 		for _, log := range find(t, readertest.Env(home)) {
 			opened, err := reader.Open(export(t, log, t.TempDir()))
 			must(t, err)
@@ -107,12 +107,12 @@ func TestExportReadsBackTheSame(t *testing.T) {
 
 func FuzzScan(f *testing.F) {
 	home := f.TempDir()
-	path := export(f, find(f, readertest.Env("testdata/home"))[0], home)
+	path := export(f, find(f, readertest.Env(readertest.Path("opencode/home")))[0], home)
 	readertest.Fuzz(f, reader, readertest.Sample{Home: home, File: filepath.Base(path)})
 }
 
 func TestVariablesMoveTheDatabase(t *testing.T) {
-	data, err := filepath.Abs("testdata/home/.local/share")
+	data, err := filepath.Abs(readertest.Path("opencode/home/.local/share"))
 	must(t, err)
 	for _, variables := range [][]string{
 		{"XDG_DATA_HOME", data},

@@ -22,6 +22,8 @@ func (Reader) Traits() source.Traits {
 		DisplayName: "Qwen Code",
 		SessionVars: []string{"QWEN_CODE_SESSION_ID"},
 		MarkerVars:  []string{"QWEN_CODE"},
+
+		Instructions: "QWEN.md", Settings: ".qwen/settings.json",
 	}
 }
 

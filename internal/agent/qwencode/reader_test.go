@@ -14,7 +14,7 @@ import (
 // The scripted model gave 28 responses. The nth had 20000+n tokens of input.
 // The 22nd compacted the conversation, and is no part of it.
 var sample = readertest.Sample{
-	Home: "testdata/home", Dir: "/home/dev/shop",
+	Home: readertest.Path("qwencode/home"), Dir: "/home/dev/shop",
 	Want: readertest.Totals{
 		Sessions: 2, Prompts: 4, Calls: 23, Failed: 3,
 		Tokens: provenance.Tokens{Input: 27*(20000-300) + 28*29/2 - 22, Output: 27 * 50, CacheRead: 27 * 300},

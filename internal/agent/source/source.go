@@ -36,6 +36,10 @@ type Traits struct {
 	MarkerVars  []string      // variables that only show that the shell is the agent's
 	// Claims, if set, tells the agent from another that sets the same variables.
 	Claims func(Env) bool
+
+	Instructions string   // the file with a project's rules, if it is not AGENTS.md
+	Settings     string   // the file in which its model is chosen, if there is one
+	GitAINames   []string // what Git AI calls it, if not Name; the first is written
 }
 
 // Accompanied is a [Reader] whose logs have other files that belong with them.

@@ -22,13 +22,13 @@ const (
 )
 
 // Reader is the [source.Reader] for one of the two products.
-type Reader struct{ name, displayName string }
+type Reader struct{ name, displayName, settings string }
 
 // WorkBuddy returns the reader for WorkBuddy.
-func WorkBuddy() Reader { return Reader{workBuddy, "WorkBuddy"} }
+func WorkBuddy() Reader { return Reader{workBuddy, "WorkBuddy", ""} }
 
 // CodeBuddy returns the reader for CodeBuddy.
-func CodeBuddy() Reader { return Reader{codeBuddy, "CodeBuddy"} }
+func CodeBuddy() Reader { return Reader{codeBuddy, "CodeBuddy", ".codebuddy/settings.json"} }
 
 // Traits implements [source.Reader].
 func (r Reader) Traits() source.Traits {
@@ -39,6 +39,8 @@ func (r Reader) Traits() source.Traits {
 		SessionVars: []string{"CODEBUDDY_SESSION_ID"},
 		MarkerVars:  []string{"CODEBUDDY_PROJECT_DIR"},
 		Claims:      func(env source.Env) bool { return engineOwner(env) == r.name },
+
+		Instructions: "CODEBUDDY.md", Settings: r.settings,
 	}
 }
 

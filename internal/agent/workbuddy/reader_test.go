@@ -14,7 +14,7 @@ import (
 
 // The scripted model gave 28 responses. The nth had 20000+n tokens of input.
 var sample = readertest.Sample{
-	Home: "testdata/home", Dir: "/home/dev/shop",
+	Home: readertest.Path("workbuddy/home"), Dir: "/home/dev/shop",
 	Want: readertest.Totals{
 		Sessions: 2, Prompts: 4, Calls: 23, Failed: 3,
 		Tokens: provenance.Tokens{Input: 28*(20000-300) + 28*29/2, Output: 28 * 50, CacheRead: 28 * 300},
@@ -73,7 +73,7 @@ func TestPromptsFollowTheirParents(t *testing.T) {
 func TestEachLogBelongsToOneProduct(t *testing.T) {
 	home := t.TempDir()
 	for _, root := range []string{".workbuddy", ".codebuddy", "moved"} {
-		if err := os.CopyFS(filepath.Join(home, root), os.DirFS("testdata/home/.workbuddy")); err != nil {
+		if err := os.CopyFS(filepath.Join(home, root), os.DirFS(readertest.Path("workbuddy/home/.workbuddy"))); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -3,12 +3,12 @@ package archive
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
@@ -28,9 +28,9 @@ func promptsOf(logs ...agent.Log) (prompts []string) {
 
 func TestNoAgentsForkKeepsAForgottenSession(t *testing.T) {
 	for _, sample := range []string{
-		"claudecode/testdata/headless", "codex/testdata/forks", "opencode/testdata/fork", "qwencode/testdata/home", "workbuddy/testdata/home",
+		"claudecode/headless", "codex/forks", "opencode/fork", "qwencode/home", "workbuddy/home",
 	} {
-		from := os.DirFS(filepath.Join("../../agent", sample))
+		from := os.DirFS(readertest.Path(sample))
 		for _, archivedFirst := range []bool{false, true} {
 			forks := 0
 			for n := 0; ; n++ {

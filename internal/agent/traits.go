@@ -1,0 +1,66 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent/source"
+)
+
+// traitsOf returns the facts about an agent. An unknown one has only its name.
+func traitsOf(agent string) source.Traits {
+	if reader, known := readerOf(agent); known {
+		return reader.Traits()
+	}
+	return source.Traits{Name: agent, DisplayName: agent}
+}
+
+// DisplayName returns an agent's name as its makers write it. An unknown name
+// is returned as it is.
+func DisplayName(agent string) string { return traitsOf(agent).DisplayName }
+
+// Retention returns how long an agent keeps its logs by default, or 0 if it is
+// not known to delete them.
+func Retention(agent string) time.Duration { return traitsOf(agent).Retention }
+
+// InstructionsFile names the file in which an agent looks for a project's rules.
+func InstructionsFile(agent string) string { return cmp.Or(traitsOf(agent).Instructions, "AGENTS.md") }
+
+// SettingsFile names the file in which an agent's model is chosen.
+func SettingsFile(agent string) string {
+	return cmp.Or(traitsOf(agent).Settings, DisplayName(agent)+"'s settings")
+}
+
+// GitAIName returns the name that Git AI has for an agent.
+func GitAIName(agent string) string {
+	if names := traitsOf(agent).GitAINames; len(names) > 0 {
+		return names[0]
+	}
+	return agent
+}
+
+// FromGitAIName is the reverse of [GitAIName].
+func FromGitAIName(tool string) string {
+	for _, reader := range readers() {
+		if traits := reader.Traits(); slices.Contains(traits.GitAINames, tool) {
+			return traits.Name
+		}
+	}
+	return tool
+}
+
+// QualifiedModel returns "provider/model", or the model alone if its name does
+// not show who made it.
+func QualifiedModel(model string) string {
+	for _, family := range [][2]string{
+		{"claude-", "anthropic"}, {"gpt-", "openai"}, {"codex-", "openai"}, {"gemini-", "google"},
+		{"qwen", "alibaba"}, {"deepseek-", "deepseek"}, {"grok-", "xai"},
+	} {
+		if strings.HasPrefix(model, family[0]) && !strings.Contains(model, "/") {
+			return family[1] + "/" + model
+		}
+	}
+	return model
+}

@@ -4,9 +4,9 @@ package claudecode
 import (
 	"time"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/projects"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 const name = "claude-code"

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // state is what the decoder remembers about a log's earlier records.

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // brief reads a message between agents, if it is one from above to this subagent.

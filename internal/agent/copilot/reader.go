@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 const (

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // newCall converts a call's arguments. Edits come from there alone: the diff in

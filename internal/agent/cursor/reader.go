@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/projects"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 const (

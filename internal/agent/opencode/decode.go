@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // A decoder converts a session's messages, one turn at a time.

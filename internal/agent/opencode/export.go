@@ -8,8 +8,8 @@ import (
 	"hash/crc32"
 	"io"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 

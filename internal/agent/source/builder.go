@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // A Header is what a log says about its session. It carries over from each

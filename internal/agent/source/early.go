@@ -3,8 +3,8 @@ package source
 import (
 	"bytes"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // patienceLines is how long a result that lacks its call keeps a segment open.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // padding may surround a record: white space and byte order marks.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // segmentSize is the length of log after which a segment ends when it can.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 type counter struct{ Records int }

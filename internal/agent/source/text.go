@@ -3,7 +3,7 @@ package source
 import (
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // Text returns the text of content that is a string, a block with "text", or a

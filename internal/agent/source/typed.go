@@ -3,7 +3,7 @@ package source
 import (
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // Typed returns what a person typed in a user message. Agents wrap that in

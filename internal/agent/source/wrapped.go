@@ -3,7 +3,7 @@ package source
 import (
 	"bytes"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // maxWrapped is the size up to which a record may span lines, as pretty-printed JSON does.

@@ -3,9 +3,9 @@ package toolcall
 import (
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/lazyjson"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 

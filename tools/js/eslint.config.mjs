@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// Paths start at the repository's root, where the lint script runs.
 export default [
   { ignores: ["bin/", "dist/", "**/testdata/"] },
   js.configs.recommended,

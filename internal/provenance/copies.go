@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/system/lines"
 	"github.com/git-ctx/ctx/internal/system/pathname"
 )
@@ -180,7 +179,7 @@ func (s *copySearch) sourcesOf(call *Call, output string) (names []string) {
 		}
 	}
 	if call.Action == ActionCommand {
-		for _, name := range slices.Sorted(slices.Values(shell.Mentioned(call.Target, call.Dir))) {
+		for _, name := range slices.Sorted(slices.Values(CommandOf(call).Mentioned())) {
 			add(name)
 		}
 	}

@@ -1,6 +1,10 @@
 package provenance
 
-import "time"
+import (
+	"time"
+
+	"github.com/git-ctx/ctx/internal/shell"
+)
 
 // A Session is one conversation with an agent, subagents included, or a part
 // of one.
@@ -101,8 +105,9 @@ const (
 type Call struct {
 	Tool     string // the agent's name for the tool
 	Action   Action
-	Target   string // the path, search pattern, whole shell command or subagent's task
-	Dir      string // the working directory
+	Target   string        // the path, search pattern, whole shell command or subagent's task
+	Dir      string        // the working directory
+	Dialect  shell.Dialect // of a command, where the log says; dropped by slimming
 	Outcome  Outcome
 	Ended    time.Time
 	ExitCode int       // of a failed command, where the log has it

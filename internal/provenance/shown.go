@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/git-ctx/ctx/internal/provenance/replay"
-	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/system/lines"
 )
 
@@ -110,7 +109,7 @@ func (a *attribution) prints(call *Call, name string, exists bool) bool {
 	if !strings.Contains(call.Target, path.Base(name)) && (!exists || !strings.Contains(call.Target, "*")) {
 		return false
 	}
-	return slices.ContainsFunc(shell.Mentioned(call.Target, call.Dir), func(operand string) bool {
+	return slices.ContainsFunc(CommandOf(call).Mentioned(), func(operand string) bool {
 		fits, _ := path.Match(a.name(operand), name)
 		return fits && exists || a.name(operand) == name
 	})

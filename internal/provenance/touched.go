@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/shell"
@@ -27,5 +28,11 @@ func summarize(call *Call) shell.Summary {
 	if call.Action != ActionCommand {
 		return shell.Summary{}
 	}
-	return shell.Summarize(call.Target, call.Dir)
+	return CommandOf(call).Summarize()
+}
+
+// CommandOf returns a call's shell command. A note keeps no dialect, so there the
+// tool's name or the text tells it.
+func CommandOf(call *Call) shell.Command {
+	return shell.Command{Text: call.Target, Dialect: cmp.Or(call.Dialect, shell.DialectOf(call.Tool)), Dir: call.Dir}
 }

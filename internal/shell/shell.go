@@ -19,6 +19,9 @@ const (
 	maxDepth   = 16                  // of nested statements
 	maxSteps   = 4096                // statements visited, with loops unrolled
 	maxEffects = 4096
+
+	maxShells       = 4 // each run by the one before
+	maxRedirections = 64
 )
 
 // Op is what an effect does.
@@ -80,11 +83,10 @@ func (s Summary) Makes(file string) bool {
 	}))
 }
 
-// Summarize reads a command that ran in dir. It makes nothing of one that does
-// not parse.
-func Summarize(command, dir string) Summary {
-	w := newWalker(dir)
-	w.source(command)
+// Summarize reads a command. It makes nothing of one that does not parse.
+func (c Command) Summarize() Summary {
+	w := newWalker(c.Dir, c.Home)
+	w.source(c)
 	for i := w.lastStart; i < len(w.effects); i++ {
 		w.effects[i].Last = true
 	}
@@ -93,10 +95,10 @@ func Summarize(command, dir string) Summary {
 
 // Mentioned returns the paths and patterns that a command's programs are given,
 // other than those that it writes.
-func Mentioned(command, dir string) []string {
-	w, mentioned := newWalker(dir), map[string]bool{}
+func (c Command) Mentioned() []string {
+	w, mentioned := newWalker(c.Dir, c.Home), map[string]bool{}
 	w.mention = func(name string) { mentioned[name] = true }
-	w.source(command)
+	w.source(c)
 	for _, effect := range w.effects {
 		delete(mentioned, effect.Path)
 	}
@@ -112,7 +114,7 @@ type scope struct {
 
 type walker struct {
 	scope
-	start             string
+	start, home       string
 	effects           []Effect
 	dirs, named       []string
 	lastStart         int // the first effect of the latest simple command
@@ -124,8 +126,8 @@ type walker struct {
 	mention           func(path string) // may be nil
 }
 
-func newWalker(dir string) walker {
-	return walker{scope: scope{dir: dir, vars: map[string]word{}}, start: dir, budget: maxCommand * 2}
+func newWalker(dir, home string) walker {
+	return walker{scope: scope{dir: dir, vars: map[string]word{}}, start: dir, home: home, budget: maxCommand * 2}
 }
 
 func (w *walker) emit(effect Effect) {
@@ -137,9 +139,9 @@ func (w *walker) emit(effect Effect) {
 
 // use notes an effect on target that a file's text decides, as read finds.
 func (w *walker) use(op Op, target, file string, read func(w *walker, text string)) {
-	dir := w.dir
+	dir, home := w.dir, w.home
 	w.emit(Effect{Op: op, Path: target, From: file, Given: func(text string) []Effect {
-		later := newWalker(dir)
+		later := newWalker(dir, home)
 		read(&later, text)
 		return later.effects
 	}})
@@ -151,12 +153,12 @@ func (w *walker) insertFile(target, file string) {
 	w.use(Use, target, file, func(w *walker, text string) { w.emit(Effect{Op: Insert, Path: target, Text: text}) })
 }
 
-func (w *walker) source(text string) stream {
-	statements, whole := shellsyntax.Parse(text)
-	if !whole {
+func (w *walker) source(c Command) stream {
+	t := c.parse()
+	if !t.whole {
 		return nil
 	}
-	return w.list(statements, nil)
+	return w.list(t.statements, nil)
 }
 
 func (w *walker) list(statements []*syntax.Stmt, in stream) (out stream) {

@@ -41,14 +41,14 @@ func TestEffects(t *testing.T) {
 		strings.Repeat("(", maxCommand):                                 "",
 		"x=aaaa;" + strings.Repeat("x=$x$x;", 99) + "rm $x":             "",
 	} {
-		if got := describe(Summarize(command, dir)); got != want {
+		if got := describe((Command{Text: command, Dir: dir}).Summarize()); got != want {
 			t.Errorf("%.70s:\n got %.200s\nwant %s", command, got, want)
 		}
 	}
 }
 
 func TestWindowsPaths(t *testing.T) {
-	if got, want := describe(Summarize("cd /c/src/shop && rm a", "C:/src")), "remove c:/src/shop/a"; got != want {
+	if got, want := describe(Command{Text: "cd /c/src/shop && rm a", Dir: "C:/src"}.Summarize()), "remove c:/src/shop/a"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -59,7 +59,7 @@ func TestMakes(t *testing.T) {
 		"go test ./... | tail": false, "npx prettier -w .": false, "make lint-fix": false, "python -m pytest": false,
 		"git pull && ./migrate": false, "cp a b": false, "sleep 9": false, "echo 1 > x": true, "echo 1 > y": false,
 	} {
-		if got := Summarize(command, dir).Makes(dir + "/x"); got != want {
+		if got := (Command{Text: command, Dir: dir}).Summarize().Makes(dir + "/x"); got != want {
 			t.Errorf("%s: got %v", command, got)
 		}
 	}

@@ -13,7 +13,7 @@ func (w *walker) other(program string, args []word, in stream) stream {
 	switch program {
 	case "sh", "bash", "zsh", "dash":
 		if source, ok := inline(rest, in, "-c", "-lc", "-ec"); ok {
-			return w.subshell(func() stream { return w.source(source) })
+			return w.subshell(func() stream { return w.source(Command{Text: source, Dialect: POSIX}) })
 		}
 	case "python", "python3", "node", "ruby", "bun":
 		if source, ok := inline(rest, in, "-c", "-e"); ok {
@@ -54,7 +54,7 @@ func isInterpreter(program string) bool {
 
 func (w *walker) runFile(op Op, file string) {
 	if path.Ext(file) == ".sh" {
-		w.use(op, w.dir, file, func(w *walker, text string) { w.source(text) })
+		w.use(op, w.dir, file, func(w *walker, text string) { w.source(Command{Text: text, Dialect: POSIX}) })
 	} else if file != "" {
 		w.use(op, w.dir, file, (*walker).script)
 	}

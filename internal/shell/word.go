@@ -152,6 +152,9 @@ func hasDrive(name string) bool {
 
 // inHome finds the home folder among those that the command started below.
 func (w *walker) inHome(rest string) string {
+	if w.home != "" {
+		return path.Clean(w.home + rest)
+	}
 	folders := strings.Split(w.start, "/")
 	first, _, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "/")
 	depth := slices.Index(folders, first)

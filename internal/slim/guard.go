@@ -17,12 +17,9 @@ func (s *slimmer) summarize(call *provenance.Call) shell.Summary {
 	if call.Action != provenance.ActionCommand {
 		return shell.Summary{}
 	}
-	if s.Home == "" || !strings.Contains(call.Target, "~") && !strings.Contains(call.Target, "HOME") {
-		return shell.Summarize(call.Target, call.Dir)
-	}
-	home := "'" + strings.ReplaceAll(s.Home, "'", `'\''`) + "'"
-	spelled := strings.NewReplacer(" ~/", " "+home+"/", ">~/", ">"+home+"/", " ~ ", " "+home+" ", " ~;", " "+home+";")
-	return shell.Summarize("HOME="+home+"\n"+spelled.Replace(call.Target+" "), call.Dir)
+	command := provenance.CommandOf(call)
+	command.Home = s.Home
+	return command.Summarize()
 }
 
 // concernsExcluded reports whether a call names or writes an excluded path.

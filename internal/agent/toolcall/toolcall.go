@@ -9,6 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
@@ -20,7 +21,7 @@ func Parse(tool string, input lazyjson.Value, dir string) (description string, c
 	path := source.AbsPath(dir, input.Any("file_path", "path", "absolute_path", "notebook_path", "target_file").String())
 	switch name := plainName(call.Tool); name {
 	case "bash", "shell", "powershell", "runshellcommand", "runterminalcmd", "executecommand":
-		call.Action, call.Target = provenance.ActionCommand, input.Any("command", "cmd").String()
+		call.Action, call.Target, call.Dialect = provenance.ActionCommand, input.Any("command", "cmd").String(), shell.DialectOf(name)
 		call.Dir = cmp.Or(source.AbsPath(dir, input.Any("working_directory", "directory", "cwd").String()), dir)
 	case "read", "readfile", "notebookread":
 		call.Action, call.Target = provenance.ActionRead, path

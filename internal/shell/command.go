@@ -1,0 +1,86 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-ctx/ctx/internal/shell/shellsyntax"
+)
+
+// A Dialect is a shell's language. Where none is stated, the text decides.
+type Dialect string
+
+// The dialects.
+const (
+	POSIX      Dialect = "posix"
+	PowerShell Dialect = "powershell"
+)
+
+// DialectOf returns the dialect that the name of a tool or a shell states, if any.
+// A tool named "bash" states none: on Windows it may run PowerShell.
+func DialectOf(name string) Dialect {
+	if name = strings.ToLower(ProgramName(name)); name == "powershell" || name == "pwsh" {
+		return PowerShell
+	}
+	return ""
+}
+
+// A Command is a text that was given to a shell. Only Text is needed.
+type Command struct {
+	Text    string
+	Dialect Dialect
+	Dir     string // where it started
+	Home    string // the user's folder, which is otherwise guessed from Dir
+}
+
+// A tree is a command's statements, as far as the first error.
+type tree struct {
+	statements []*syntax.Stmt
+	whole      bool
+	dialect    Dialect
+}
+
+func (c Command) parse() tree {
+	statements, whole := shellsyntax.Parse(c.Text)
+	return tree{statements: statements, whole: whole, dialect: POSIX}
+}
+
+// ProgramName returns a program's name as on any system: C:\Tools\NPM.cmd is npm.
+func ProgramName(word string) string {
+	name := word[strings.LastIndexAny(word, `/\`)+1:]
+	if lower := strings.ToLower(name); slices.Contains([]string{".exe", ".cmd", ".bat"}, path.Ext(lower)) {
+		name = strings.TrimSuffix(lower, path.Ext(lower))
+	}
+	if name == "py" {
+		return "python"
+	}
+	return name
+}
+
+// Inner returns the command that a program's words give to a shell, as in "bash -lc TEXT".
+func Inner(words []string) (Command, bool) {
+	if len(words) < 3 {
+		return Command{}, false
+	}
+	dialect := DialectOf(words[0])
+	switch name := ProgramName(words[0]); {
+	case slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh"}, name):
+		for i := 1; i+1 < len(words) && (strings.HasPrefix(words[i], "-") || strings.HasSuffix(words[i-1], "o")); i++ {
+			if flag := words[i]; strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, "c") {
+				return Command{Text: words[i+1], Dialect: POSIX}, true
+			}
+		}
+	case dialect == PowerShell || name == "cmd":
+		for i, word := range words[:len(words)-1] {
+			if word = strings.ToLower(word); word == "-file" || word == "-f" {
+				break
+			} else if word == "/c" || len(word) > 1 && strings.HasPrefix("-command", word) {
+				return Command{Text: strings.Join(words[i+1:], " "), Dialect: dialect}, true
+			}
+		}
+	}
+	return Command{}, false
+}

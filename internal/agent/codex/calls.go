@@ -148,3 +148,25 @@ func (d decoder) commandExecution(id string, item lazyjson.Value) {
 	out := output{text: item.Get("aggregated_output").String(), exitCode: int(item.Get("exit_code").Int())}
 	d.end(id, out, !item.Get("status").Is("completed"))
 }
+
+// servedCall reads the arguments that an MCP server really got, which a script may
+// have computed. It returns the id of the call's step.
+func (d decoder) servedCall(id string, item lazyjson.Value) string {
+	name := "__" + item.Get("tool").String()
+	_, served := toolcall.Parse("mcp__"+item.Get("server").String()+name, item.Get("arguments"), d.Cwd)
+	if d.b.Lookup(id) == nil && len(d.Scripts) > 0 {
+		id = d.innerCall(id, served.Tool, func(call *provenance.Call) match {
+			if strings.HasSuffix(call.Tool, name) {
+				return matchExact
+			}
+			return matchNone
+		})
+	}
+	if call := d.pending(id); call != nil {
+		call.Action, call.Target, call.Edits = served.Action, served.Target, served.Edits
+		if item.Get("status").Is("completed") {
+			d.end(id, output{text: strings.Join(texts(item.Get("result", "content")), "\n")}, item.Get("result", "isError").Bool())
+		}
+	}
+	return id
+}

@@ -151,6 +151,9 @@ func (d decoder) item(item lazyjson.Value, ordinal int64) {
 	case "CommandExecution":
 		d.commandExecution(id, item)
 	case "McpToolCall", "DynamicToolCall", "CollabAgentToolCall":
+		if item.Get("server").IsString() {
+			id = d.servedCall(id, item)
+		}
 		if item.Get("status").Is("failed") {
 			d.b.Finish(id, source.Result{Failed: true, Output: func() string {
 				return cmp.Or(item.Get("error", "message").String(), strings.Join(texts(item.Get("result", "content")), "\n"))

@@ -31,6 +31,8 @@ func (s scriptReader) literalAt(i int) string {
 		case t.kind == tokenString, t.kind == tokenWord && s.at(i+1).is(":"):
 			quoted, _ := json.Marshal(t.text) // a string never fails
 			text.Write(quoted)
+		case t.kind == tokenWord && t.text == "true":
+			text.WriteString(t.text)
 		case t.kind == tokenWord:
 			text.WriteString("null")
 		case t.is(",") && (s.at(i+1).is("}") || s.at(i+1).is("]")):

@@ -68,10 +68,11 @@ func (o output) result(failed bool) source.Result {
 
 // failed reports whether the output shows that a call failed, exit code aside.
 func (o output) failed(call *provenance.Call) bool {
-	switch call.Action {
-	case provenance.ActionEdit:
+	switch {
+	case isServed(call.Tool):
+	case call.Action == provenance.ActionEdit:
 		return !strings.Contains(o.text, patchApplied)
-	case provenance.ActionCommand:
+	case call.Action == provenance.ActionCommand:
 		return !o.started
 	}
 	refusals := []string{

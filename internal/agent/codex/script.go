@@ -17,7 +17,7 @@ type invocation struct {
 	tool   string
 	text   string            // the argument, if it is a string
 	fields map[string]string // its string fields, if it is an object
-	input  string            // all of it in JSON, if it holds questions or tasks
+	input  string            // all of it in JSON, if it holds questions or tasks or is for a server's tool
 }
 
 type tokenKind int
@@ -52,7 +52,7 @@ func invocations(script string) []invocation {
 			s.constants[s.at(i+1).text] = s.stringAt(i + 3)
 		case t.text == "tools" && s.at(i+1).is(".") && s.at(i+3).is("("):
 			use := invocation{tool: s.at(i + 2).text, text: s.stringAt(i + 4), fields: s.fieldsAt(i + 4)}
-			if toolcall.Converses(use.tool) {
+			if toolcall.Converses(use.tool) || isServed(use.tool) {
 				use.input = s.literalAt(i + 4)
 			}
 			found = append(found, use)

@@ -28,10 +28,14 @@ func directInvocation(item lazyjson.Value) invocation {
 	if item.Get("type").Is("local_shell_call") {
 		use.tool = "local_shell"
 	}
-	if toolcall.Converses(use.tool) {
-		use.input = string(item.Get("arguments").Embedded().Raw())
+	if server := item.Get("namespace").String(); strings.HasPrefix(server, "mcp__") {
+		use.tool = strings.TrimSuffix(server, "__") + "__" + use.tool
 	}
-	for key, value := range item.Any("arguments", "action").Embedded().Fields() {
+	arguments := item.Any("arguments", "action").Embedded()
+	if toolcall.Converses(use.tool) || isServed(use.tool) {
+		use.input = string(arguments.Raw())
+	}
+	for key, value := range arguments.Fields() {
 		switch {
 		case value.IsString():
 			use.fields[key] = value.String()
@@ -62,9 +66,16 @@ func (use invocation) call(dir string) provenance.Call {
 		call.Action, call.Target = provenance.ActionSearch, cmp.Or(fields["pattern"], source.AbsPath(dir, fields["dir_path"]))
 	case "spawn_agent":
 		call.Action, call.Target = provenance.ActionDelegate, cmp.Or(readable(fields["message"]), fields["task_name"])
+	default:
+		if isServed(use.tool) {
+			_, call = toolcall.Parse(use.tool, lazyjson.Parse([]byte(use.input)), dir)
+		}
 	}
 	return call
 }
+
+// isServed reports whether a tool is an MCP server's.
+func isServed(tool string) bool { return strings.Contains(tool, "__") }
 
 // readable returns a subagent's task, unless the provider encrypted it.
 func readable(task string) string {

@@ -24,11 +24,11 @@ const (
 
 func purposeOf(tool string) purpose {
 	switch plainName(tool) {
-	case "exitplanmode", "createplan", "planexit":
+	case "exitplanmode", "createplan", "planexit", "exitspecmode":
 		return proposes
-	case "askuserquestion", "askuser", "askquestion", "question", "requestuserinput":
+	case "askuserquestion", "askuser", "askquestion", "question", "requestuserinput", "askquestions", "vscodeaskquestions":
 		return asks
-	case "todowrite", "writetodos", "updatetodo", "updateplan":
+	case "todowrite", "writetodos", "updatetodo", "updateplan", "managetodolist":
 		return lists
 	case "taskcreate":
 		return addsTask
@@ -72,7 +72,10 @@ func Started(b *source.Builder, id string, input lazyjson.Value) {
 // model got, and detail is whatever else the agent logged.
 func Ended(b *source.Builder, id string, output func() string, detail lazyjson.Value) {
 	call := b.Lookup(id)
-	if call == nil || b.Brief() {
+	if call == nil {
+		return
+	}
+	if heedServersError(call, output); b.Brief() {
 		return
 	}
 	purpose := purposeOf(call.Tool)

@@ -2,6 +2,7 @@ package toolcall
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,6 +23,9 @@ type question struct {
 func questionPart(i int) string { return fmt.Sprintf("question%02d", i+1) }
 
 func questions(input lazyjson.Value) (found []question) {
+	if form := input.Get("questionnaire"); form.IsString() {
+		input = questionnaire(form.String())
+	}
 	entries := slices.Collect(input.Get("questions").Embedded().Items())
 	if len(entries) == 0 {
 		entries = []lazyjson.Value{input}
@@ -32,6 +36,24 @@ func questions(input lazyjson.Value) (found []question) {
 		}
 	}
 	return found
+}
+
+// questionnaire converts lines such as "1. [question] Which?" and "[option] This" to the usual input.
+func questionnaire(text string) lazyjson.Value {
+	type entry struct {
+		Question string   `json:"question"`
+		Options  []string `json:"options"`
+	}
+	var entries []entry
+	for line := range strings.Lines(text) {
+		if _, asked, found := strings.Cut(line, "[question]"); found {
+			entries = append(entries, entry{Question: strings.TrimSpace(asked)})
+		} else if _, option, found := strings.Cut(line, "[option]"); found && len(entries) > 0 {
+			entries[len(entries)-1].Options = append(entries[len(entries)-1].Options, option)
+		}
+	}
+	input, _ := json.Marshal(map[string][]entry{"questions": entries}) // strings never fail
+	return lazyjson.Parse(input)
 }
 
 func (q question) String() string {
@@ -69,7 +91,7 @@ func answers(asked []question, output string, detail lazyjson.Value) []string {
 // entry returns what a list or an object has for the question at an index.
 func (q question) entry(all lazyjson.Value, index int) lazyjson.Value {
 	for name, value := range all.Fields() {
-		if name == q.text || name == cmp.Or(q.id, strconv.Itoa(index)) {
+		if name == q.text || name == q.header || name == cmp.Or(q.id, strconv.Itoa(index)) {
 			return value
 		}
 	}
@@ -83,14 +105,15 @@ func (q question) entry(all lazyjson.Value, index int) lazyjson.Value {
 }
 
 func chosen(answer lazyjson.Value) string {
+	typed := answer.Get("freeText").String()
 	if answer.IsObject() {
-		answer = answer.Any("answers", "answer")
+		answer = answer.Any("answers", "answer", "selected")
 	}
 	lines := []string{answer.String()}
 	for part := range answer.Items() {
 		lines = append(lines, strings.TrimPrefix(part.String(), "user_note: "))
 	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
+	return strings.TrimSpace(strings.Join(append(lines, typed), "\n"))
 }
 
 // labels are the ways in which prose introduces the question's answer.
@@ -103,6 +126,13 @@ func inProse(output string, q question, later []question) string {
 		if answer, found := strings.CutPrefix(output, label); found {
 			return answer
 		}
+	}
+	if _, rest, found := strings.Cut(output, "[question] "+strings.TrimSuffix(q.text, " (multi)")); found {
+		_, answer, _ := strings.Cut(rest, "[answer]")
+		if own, _, more := strings.Cut(answer, ". [question] "); more {
+			return strings.TrimRight(own, "0123456789")
+		}
+		return answer
 	}
 	for form, label := range q.labels() {
 		_, answer, found := strings.Cut(output, label)

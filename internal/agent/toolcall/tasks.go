@@ -15,11 +15,11 @@ func attachTasks(b *source.Builder, id string, items ...provenance.Item) {
 
 // taskList reads a list of entries, or a checklist in Markdown.
 func taskList(input lazyjson.Value) (items []provenance.Item, found bool) {
-	list := input.Any("todos", "newTodos", "plan")
+	list := input.Any("todos", "newTodos", "todoList", "plan")
 	for line := range strings.Lines(list.String()) {
 		box, text, _ := strings.Cut(strings.TrimLeft(line, " \t-*+.0123456789"), "] ")
-		if len(box) == 2 && box[0] == '[' {
-			items = append(items, provenance.Item{Text: wording.OneLine(text), Done: strings.EqualFold(box, "[x")})
+		if len(box) == 2 && box[0] == '[' || box == "[pending" || box == "[in_progress" || box == "[completed" {
+			items = append(items, provenance.Item{Text: wording.OneLine(text), Done: strings.EqualFold(box, "[x") || box == "[completed"})
 		}
 	}
 	for entry := range list.Items() {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/shell"
@@ -17,19 +16,32 @@ import (
 // Parse returns the call of a tool with some input, made in dir, and the
 // agent's description of it. Of an unknown tool's input it keeps only a target.
 func Parse(tool string, input lazyjson.Value, dir string) (description string, call provenance.Call) {
-	call = provenance.Call{Tool: wording.OneLine(tool), Action: provenance.ActionOther, Dir: dir}
-	path := source.AbsPath(dir, input.Any("file_path", "path", "absolute_path", "notebook_path", "target_file").String())
-	switch name := plainName(call.Tool); name {
-	case "bash", "shell", "powershell", "runshellcommand", "runterminalcmd", "executecommand":
+	tool, input = unwrapped(wording.OneLine(tool), input)
+	description, call = parseAs(plainName(tool), tool, input, dir)
+	if call.Action == provenance.ActionOther {
+		if name := servedName(tool, input, dir); name != "" {
+			return parseAs(name, tool, input, dir)
+		}
+	}
+	return description, call
+}
+
+func parseAs(name, tool string, input lazyjson.Value, dir string) (description string, call provenance.Call) {
+	call = provenance.Call{Tool: tool, Action: provenance.ActionOther, Dir: dir}
+	path := pathIn(input, dir)
+	switch name {
+	case "bash", "shell", "powershell", "runshellcommand", "runterminalcmd", "executecommand",
+		"execute", "runinterminal", "executeshellcommand", "executeterminalcommand", "startprocess":
 		call.Action, call.Target, call.Dialect = provenance.ActionCommand, input.Any("command", "cmd").String(), shell.DialectOf(name)
 		call.Dir = cmp.Or(source.AbsPath(dir, input.Any("working_directory", "directory", "cwd").String()), dir)
-	case "read", "readfile", "notebookread":
+	case "read", "readfile", "notebookread", "readtextfile", "readmultiplefiles", "getfiletextbypath":
 		call.Action, call.Target = provenance.ActionRead, path
-	case "grep", "grepsearch", "glob", "searchfilecontent", "codebasesearch", "semanticsearch", "websearch", "ls", "listdirectory":
+	case "grep", "grepsearch", "glob", "searchfilecontent", "codebasesearch", "semanticsearch", "websearch", "ls", "listdirectory",
+		"find", "filesearch", "listdir":
 		call.Action = provenance.ActionSearch
 		call.Target = cmp.Or(input.Any("pattern", "glob_pattern", "query", "search_term").String(), path)
-	case "agent", "task", "subagent":
-		call.Action, call.Target = provenance.ActionDelegate, input.Any("prompt", "description").String()
+	case "agent", "task", "subagent", "runsubagent":
+		call.Action, call.Target = provenance.ActionDelegate, input.Any("prompt", "task", "description").String()
 	default:
 		call.Target = cmp.Or(path, input.Any("url", "skill", "query").String())
 		call.Edits = edits(name, input, path, dir)
@@ -37,50 +49,23 @@ func Parse(tool string, input lazyjson.Value, dir string) (description string, c
 			return "", call
 		}
 		call.Action, call.Target = provenance.ActionEdit, call.Edits[0].Path
+		if isSet(input.Any("dryRun", "dry_run")) {
+			call.Action, call.Edits = provenance.ActionRead, nil // it only shows a diff
+		}
 	}
 	return input.Get("description").String(), call
 }
 
 func plainName(tool string) string { return strings.ToLower(strings.ReplaceAll(tool, "_", "")) }
 
-func edits(name string, input lazyjson.Value, path, dir string) []provenance.Edit {
-	if name == "applypatch" {
-		return patch.Edits(cmp.Or(input.String(), input.Any("patch", "input").String()), dir)
+// pathIn returns the file that a tool's input names, or the first of several.
+func pathIn(input lazyjson.Value, dir string) string {
+	name := input.Any("file_path", "path", "absolute_path", "notebook_path", "target_file", "filePath", "relative_path",
+		"pathInProject", "directory_path", "filepath", "filename", "file", "paths", "filePaths")
+	for first := range name.Items() {
+		return source.AbsPath(dir, first.String())
 	}
-	if path == "" {
-		return nil
-	}
-	switch name {
-	case "write", "writefile", "writetofile", "create", "createfile", "edit", "editfile", "replace", "strreplace",
-		"searchreplace", "multiedit", "multistrreplace", "notebookedit":
-		if found := Edits(input, path); len(found) > 0 {
-			return found
-		}
-		// Malformed input writes nothing, but is still an attempt on the file.
-		return []provenance.Edit{{Op: provenance.OpReplace, Path: path}}
-	case "delete", "deletefile":
-		return []provenance.Edit{{Op: provenance.OpDelete, Path: path}}
-	}
-	return nil
+	return source.AbsPath(dir, name.String())
 }
 
-// Edits returns the edits of a file that a tool's input has the shape of.
-func Edits(input lazyjson.Value, path string) (found []provenance.Edit) {
-	if cell := input.Get("new_source"); cell.IsString() {
-		// The tool stores a cell's source as one JSON string.
-		return []provenance.Edit{{Op: provenance.OpReplace, Path: path, New: `"source": ` + string(cell.Raw())}}
-	}
-	if text := input.Any("new_string", "replacement"); text.IsString() {
-		return []provenance.Edit{{
-			Op: provenance.OpReplace, Path: path, Old: input.Get("old_string").String(), New: text.String(),
-			All: input.Get("replace_all").Bool() || input.Get("replace_all").Is("true") || input.Get("expected_replacements").Int() > 1,
-		}}
-	}
-	if text := input.Any("content", "contents", "file_text"); text.IsString() {
-		return []provenance.Edit{{Op: provenance.OpWrite, Path: path, New: text.String()}}
-	}
-	for edit := range input.Get("edits").Items() {
-		found = append(found, Edits(edit, path)...)
-	}
-	return found
-}
+func isSet(flag lazyjson.Value) bool { return flag.Bool() || flag.Is("true") }

@@ -115,8 +115,9 @@ func (a *attribution) apply(f *replay.File, act *act, edit Edit) {
 		edit.Hunks = nil // they have the person's changes too
 	}
 	hunks := replayHunks(edit.Hunks)
+	edit.Old, edit.New = f.AsSaved(edit.Old), f.AsSaved(edit.New)
 	if edit.Before != nil {
-		f.Observe(by, *edit.Before)
+		f.Observe(by, f.AsSaved(*edit.Before))
 	} else if before, ok := unpatched(edit); ok {
 		f.Observe(by, before)
 	} else {

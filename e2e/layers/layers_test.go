@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"ui", "review/action"},
 	{"ui/demo", "ui/jsondoc", "ui/render", "review", "query/health", "query/search", "query/export"},
 	{"capture", "query", "audit", "install", "privacy"},
-	{"evidence", "rewrite", "store/archive", "store/gitai", "store/transcripts", "store/state", "/notes", "/provenance"},
+	{"evidence", "rewrite", "store/archive", "store/gitai", "store/transcripts", "store/state", "store/outcome", "/notes", "/provenance"},
 	{"config", "ui/terminal"},
 	{"store/notes", "agent", "redact"},
 	{"store", "slim"},
@@ -137,6 +137,23 @@ func TestProvenanceDoesNoIO(t *testing.T) {
 		for _, imported := range s.imports {
 			if topPackage(s.path) == "provenance" && (slices.Contains([]string{"os", "os/exec", "net", "net/http"}, imported) || imported == module+"internal/git") {
 				t.Errorf("%s imports %s", s.path, imported)
+			}
+		}
+	}
+}
+
+func TestLookUpReachesNoneOfTheRecorder(t *testing.T) {
+	imports := map[string][]string{}
+	for _, s := range productSources(t) {
+		imports[module+path.Dir(s.path)] = append(imports[module+path.Dir(s.path)], s.imports...)
+	}
+	reached := []string{module + "internal/query"}
+	for i := 0; i < len(reached); i++ {
+		for _, imported := range imports[reached[i]] {
+			if slices.Contains([]string{"capture", "evidence", "rewrite", "store/state"}, strings.TrimPrefix(imported, module+"internal/")) {
+				t.Fatalf("%s imports %s", reached[i], imported)
+			} else if !slices.Contains(reached, imported) {
+				reached = append(reached, imported)
 			}
 		}
 	}

@@ -21,8 +21,6 @@ type (
 	Env = source.Env
 	// A Scope narrows a search for logs.
 	Scope = source.Scope
-	// A Shortlist spares a search from looking at thousands of dormant sessions.
-	Shortlist = source.Shortlist
 	// A Log is the record of one session, or of one of its subagents.
 	Log = source.Log
 	// A Cursor is a place in a log from which reading can go on.

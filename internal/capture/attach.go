@@ -66,8 +66,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	if err != nil {
 		return Attached{}, err
 	}
-	s := subject{id: commit}
-	s.setChanges(changes)
+	s := subject{id: commit, changes: changes}
 	roots := r.rootsFor(session, changes)
 	result := provenance.Attribute(provenance.Input{Roots: roots, Changes: s.changes, Sessions: []provenance.Session{session}, Commit: commit})
 	redactor, err := r.newRedactor(settings, s.changes)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
@@ -70,7 +71,7 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 	if err := r.mend(ctx); err != nil {
 		report.Warnings = append(report.Warnings, err.Error())
 	}
-	b := r.newBatch(ctx, logs)
+	b := r.newBatch(ctx, evidence.Open(r.indexPath(), r.workTrees(), logs))
 	if b.settings.unsafe != nil {
 		return report, b.settings.unsafe
 	}

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/store/notes"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 // A batch examines commits, oldest first, against the logs as they were found once.
@@ -20,25 +19,16 @@ type batch struct {
 	settings settings
 	index    *evidence.Index
 	trees    []string
-	stamp    uint64                 // of the logs
-	previous map[string]state.Event // each session's last commit in the batch
-	objects  *git.Objects           // started when first needed
+	previous map[string]outcome.Outcome // each session's last commit in the batch
+	objects  *git.Objects               // started when first needed
 }
 
-func (r *Recorder) newBatch(ctx context.Context, logs []agent.Log) *batch {
-	return &batch{
-		Recorder: r, settings: r.settings(ctx), index: r.openIndex(logs), trees: r.workTrees(),
-		stamp: evidence.Stamp(logs), previous: map[string]state.Event{},
-	}
+func (r *Recorder) newBatch(ctx context.Context, index *evidence.Index) *batch {
+	return &batch{Recorder: r, settings: r.settings(ctx), index: index, trees: r.workTrees(), previous: map[string]outcome.Outcome{}}
 }
 
 func (b *batch) close() {
 	b.index.Save()
-	b.closeObjects()
-}
-
-// closeObjects is close for a batch that had too few logs to make their catalogue.
-func (b *batch) closeObjects() {
 	if b.objects != nil {
 		_ = b.objects.Close() // it only read
 	}
@@ -52,42 +42,26 @@ func (r *Recorder) eachReadable(ctx context.Context, commits []git.Commit, visit
 	return git.PastUnreadable(commits, read, visit, skip)
 }
 
-// A finding is what the logs say about a commit.
+// A finding is an outcome with its note, which is empty if no session had a part in the commit.
 type finding struct {
-	note     *notes.Note
-	complete bool     // sessions account for every change
-	Sessions []string `json:"sessions,omitempty"` // that wrote it
-	Lines    int      `json:"lines,omitempty"`    // that they explain
-	Cause    Cause    `json:"cause,omitempty"`    // of a missing or partial note
-	Detail   string   `json:"detail,omitempty"`
-	Stamp    uint64   `json:"stamp,omitempty"` // of the logs that were examined
-	// Unfinished means that a log will have more to say about the commit.
-	Unfinished bool `json:"unfinished,omitempty"`
-	// Discards are those that may have kept lines from being credited.
-	Discards map[string]provenance.Discard `json:"discards,omitempty"`
+	outcome.Outcome
+	note *notes.Note
 }
+
+func missed(cause outcome.Cause) finding { return finding{Outcome: outcome.Outcome{Cause: cause}} }
 
 func failure(err error) finding {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return finding{Cause: CauseDeadline}
+		return missed(outcome.Deadline)
 	}
-	return finding{Cause: CauseFailed, Detail: err.Error()}
+	return finding{Outcome: outcome.Outcome{Cause: outcome.Failed, Detail: err.Error()}}
 }
 
-// retry reports whether another attempt may do better with the same logs.
-func (f finding) retry() bool {
-	return f.Cause == CauseDeadline || f.Cause == CauseFailed || f.Cause == CauseBadSetting
-}
-
-// late reports whether lines are unexplained that a log may yet account for.
-func (f finding) late() bool { return f.Cause == CauseLateLog || f.Cause == CauseMissingLog }
-
-func (f finding) event(commit string, made time.Time) state.Event {
-	return state.Event{Commit: commit, Made: made, Sessions: f.Sessions, Cause: string(f.Cause), Detail: f.Detail, Discards: f.Discards}
-}
-
-// examine builds a commit's note, which is empty if no session had a part in it.
+// examine builds a commit's note.
 func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
+	// After a narrow start, settling looks at the other logs too.
+	f := finding{note: &notes.Note{}}
+	f.Stamp, f.Unfinished = b.index.Stamp(), b.index.Narrow()
 	maker, err := b.whoCommitted(ctx, s)
 	if err != nil {
 		return finding{}, err
@@ -97,8 +71,7 @@ func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	f := finding{note: &notes.Note{}, Lines: e.explained, Stamp: b.stamp, Unfinished: maker.unsure}
-	f.Discards = b.discardsThatMatter(s, e)
+	f.Commit, f.Made, f.Lines, f.Unfinished = s.id, s.until, e.explained, f.Unfinished || maker.unsure
 	for _, claim := range e.Claims {
 		f.note.AddFile(claim)
 	}
@@ -110,46 +83,35 @@ func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
 		f.note.AddCommitter(notes.Committer{Agent: maker.Agent, Session: maker.ID, Time: s.from})
 	}
 	for _, session := range f.Sessions {
-		b.previous[session] = f.event(s.id, s.until)
+		b.previous[session] = f.Outcome
 	}
 	f.Cause, f.Detail = b.causeOf(f, s, e, maker)
-	f.complete = len(f.Sessions) > 0 && len(e.open) == 0
 	return f, nil
 }
 
-func (b *batch) discardsThatMatter(s subject, e explanation) map[string]provenance.Discard {
-	discards := map[string]provenance.Discard{}
-	for _, change := range e.open {
-		if discard, found := s.discards[change.Path]; found && b.index.MayTouch(b.repo.WorkTree, []string{change.Path}) {
-			discards[change.Path] = discard
-		}
-	}
-	return discards
-}
-
-func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (cause Cause, detail string) {
+func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (cause outcome.Cause, detail string) {
 	switch {
 	case e.cutShort:
-		return CauseDeadline, ""
+		return outcome.Deadline, ""
 	case len(f.Sessions) > 0 && b.settings.unsafe != nil:
-		return CauseBadSetting, b.settings.unsafe.Error()
+		return outcome.BadSetting, b.settings.unsafe.Error()
 	case len(f.Sessions) > 0 && len(e.open) == 0:
 		return "", ""
 	}
 	problems := b.index.Problems(s.parent)
 	switch {
 	case len(s.changes) == 0:
-		return CauseNoChange, ""
+		return outcome.NoChange, ""
 	case maker.behind && maker.ID == "":
-		return CauseMissingLog, agent.DisplayName(s.hints[0].Agent)
+		return outcome.MissingLog, agent.DisplayName(s.hints[0].Agent)
 	case maker.behind:
-		return CauseLateLog, agent.DisplayName(maker.Agent)
+		return outcome.LateLog, agent.DisplayName(maker.Agent)
 	case len(problems) > 0:
-		return CauseBadLog, problems[0].String()
+		return outcome.BadLog, problems[0].String()
 	case f.note.Len() > 0:
 		return "", ""
 	case !slices.ContainsFunc(s.changes, func(c provenance.Change) bool { return c.Skipped == "" }):
-		return CauseNoText, ""
+		return outcome.NoText, ""
 	}
-	return CauseNoSession, ""
+	return outcome.NoSession, ""
 }

@@ -8,10 +8,11 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/rewrite"
 	"github.com/git-ctx/ctx/internal/rewrite/recovery"
 	"github.com/git-ctx/ctx/internal/store/notes"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 // carryTime bounds the carrying of notes. Past it, git's own copy stands, and
@@ -35,22 +36,22 @@ func (r *Recorder) Applied(ctx context.Context) error {
 func (r *Recorder) Rewritten(ctx context.Context, command, input string) error {
 	mendErr := r.mend(ctx) // a rebase has run no other hook
 	pairs, carrier := rewrite.ParsePairs(input), rewrite.New(r.repo)
-	err := r.carry(ctx, func(ctx context.Context) (rewrite.Outcome, error) {
+	err := r.carry(ctx, func(ctx context.Context) (rewrite.Succession, error) {
 		if command == "amend" && len(pairs) == 1 {
 			return carrier.Amended(ctx, pairs[0])
 		}
-		outcome, err := carrier.Rebased(ctx, pairs)
+		succession, err := carrier.Rebased(ctx, pairs)
 		if err != nil {
-			return outcome, err
+			return succession, err
 		}
-		return outcome, r.rememberRebased(pairs)
+		return succession, r.rememberRebased(pairs)
 	})
 	return errors.Join(err, mendErr)
 }
 
 // rememberRebased enters in the history the picks that ran no commit hook.
 func (r *Recorder) rememberRebased(pairs []rewrite.Pair) error {
-	known := r.history.Latest()
+	known := r.history.Read().Latest()
 	original := map[string]bool{}
 	for _, pair := range pairs {
 		if known[pair.New].Commit == "" {
@@ -58,27 +59,27 @@ func (r *Recorder) rememberRebased(pairs []rewrite.Pair) error {
 			original[pair.New] = known[pair.Old].Original && (soFar || !squashed)
 		}
 	}
-	var events []state.Event
+	var events []outcome.Outcome
 	for commit, isOriginal := range original {
-		events = append(events, state.Event{Commit: commit, Cause: string(CauseReplayed), Detail: "rebase", Original: isOriginal})
+		events = append(events, outcome.Outcome{Commit: commit, Cause: outcome.Replayed, Detail: "rebase", Original: isOriginal})
 	}
 	return r.history.Add(events...)
 }
 
 func (r *Recorder) carryTo(ctx context.Context, m move) error {
-	return r.carry(ctx, func(ctx context.Context) (rewrite.Outcome, error) {
+	return r.carry(ctx, func(ctx context.Context) (rewrite.Succession, error) {
 		return rewrite.New(r.repo).Committed(ctx, m.Commit, m.recent)
 	})
 }
 
-func (r *Recorder) carry(ctx context.Context, work func(context.Context) (rewrite.Outcome, error)) error {
+func (r *Recorder) carry(ctx context.Context, work func(context.Context) (rewrite.Succession, error)) error {
 	carrying, cancel := context.WithTimeout(ctx, carryTime)
 	defer cancel()
-	outcome, err := work(carrying)
-	if len(outcome.Heirs) == 0 {
+	succession, err := work(carrying)
+	if len(succession.Heirs) == 0 {
 		return err
 	}
-	return errors.Join(err, r.queueUnhooked(ctx), r.bequeath(outcome.Heirs), r.recordResolved(ctx, outcome.Resolved))
+	return errors.Join(err, r.queueUnhooked(ctx), r.bequeath(succession.Heirs), r.recordResolved(ctx, succession.Resolved))
 }
 
 // bequeath has what is still to come for a queued commit go to its heirs too.
@@ -104,9 +105,9 @@ func (r *Recorder) recordResolved(ctx context.Context, commits []string) error {
 	if len(commits) == 0 {
 		return nil
 	}
-	entries := make([]state.Entry, len(commits))
+	entries := make([]outcome.Outcome, len(commits))
 	for i, commit := range commits {
-		entries[i] = state.Entry{Commit: commit, WorkTree: r.repo.WorkTree, Urgent: true}
+		entries[i] = outcome.Outcome{Commit: commit, Pending: outcome.Pending{WorkTree: r.repo.WorkTree, Urgent: true}}
 		if err := r.queue.Put(entries[i]); err != nil {
 			return err
 		}
@@ -117,7 +118,7 @@ func (r *Recorder) recordResolved(ctx context.Context, commits []string) error {
 // withHeirs returns the findings' notes, and their heirs' parts of them. Where a
 // finding has no new claim, the lines have been shared out already, and an heir
 // gets only more prose of the sessions that it has.
-func (r *Recorder) withHeirs(ctx context.Context, entries map[string]state.Entry, findings map[string]finding) (map[string]*notes.Note, error) {
+func (r *Recorder) withHeirs(ctx context.Context, entries map[string]outcome.Outcome, findings map[string]finding) (map[string]*notes.Note, error) {
 	var family []string
 	for id := range findings {
 		if heirs := entries[id].Heirs; len(heirs) > 0 {
@@ -157,11 +158,11 @@ func creditedLines(note *notes.Note) (count int) {
 
 // sequel returns the records of later that are of the sessions in note.
 func sequel(note, later *notes.Note) *notes.Note {
-	sessionOf := func(record notes.Record) [2]string {
+	sessionOf := func(record notes.Record) provenance.SessionName {
 		agent, id := record.Session()
-		return [2]string{agent, id}
+		return provenance.SessionName{Agent: agent, ID: id}
 	}
-	has := map[[2]string]bool{}
+	has := map[provenance.SessionName]bool{}
 	for _, record := range note.Records() {
 		has[sessionOf(record)] = has[sessionOf(record)] || record.Kind == notes.KindSession
 	}

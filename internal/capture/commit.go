@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/rewrite"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/store/state"
 )
 
@@ -18,96 +18,85 @@ import (
 // waits in the store's journal.
 const minStoreTime = time.Second
 
-// A Result says what became of a commit.
-type Result struct {
-	Commit   string
-	Replayed bool // git made it from another commit, whose note is the one to carry
-	Sessions int  // that wrote it
-	Lines    int  // that they wrote, blank ones aside
-	Problem  Miss // what the user should know; its Cause is empty if nothing
-}
+// draftLifetime keeps the draft of a commit that was aborted from serving a later one.
+const draftLifetime = time.Minute
 
 // Commit records the commit that was just made. It is the post-commit hook.
-func (r *Recorder) Commit(ctx context.Context) (Result, error) {
+func (r *Recorder) Commit(ctx context.Context) (outcome.Outcome, error) {
 	mendErr := r.mend(ctx) // after an amend, git writes to the notes next
 	if r.repo.Has("rebase-merge") && !r.repo.Has("rebase-merge/stopped-sha") {
-		return Result{}, mendErr // a rebase's own picks get their notes at its end
+		return outcome.Outcome{}, mendErr // a rebase's own picks get their notes at its end
 	}
-	result, err := r.record(ctx)
-	return result, errors.Join(err, mendErr)
+	o, err := r.record(ctx)
+	return o, errors.Join(err, mendErr)
 }
 
-func (r *Recorder) record(ctx context.Context) (Result, error) {
+func (r *Recorder) record(ctx context.Context) (outcome.Outcome, error) {
 	m, err := r.lastMove(ctx)
 	if err != nil || m.Commit == "" {
-		return Result{}, err
+		return outcome.Outcome{}, err
 	}
-	result := Result{Commit: m.Commit, Replayed: isReplay(m.Action) || rewrite.New(r.repo).Reverting()}
+	draft := state.ReadDraft(r.repo)
+	_ = state.Draft{Source: draft.Source}.Save(r.repo) // its basis keeps the rest from being used twice
 	switch {
 	case Disabled(r.repo.Env):
-		event := finding{Cause: CauseDisabled}.event(m.Commit, time.Now())
-		return Result{}, errors.Join(r.optOuts.Add(event), r.history.Add(event))
-	case result.Replayed:
-		return result, errors.Join(r.history.Add(finding{Cause: CauseReplayed, Detail: m.Action}.event(m.Commit, m.When)), r.carryTo(ctx, m))
+		o := outcome.Outcome{Commit: m.Commit, Made: time.Now(), Cause: outcome.Disabled}
+		return o, errors.Join(r.optOuts.Add(o), r.history.Add(o))
+	case isReplay(m.Action) || draft.Revert:
+		o := outcome.Outcome{Commit: m.Commit, Made: m.When, Cause: outcome.Replayed, Detail: m.Action}
+		return o, errors.Join(r.history.Add(o), r.carryTo(ctx, m))
 	}
 	a := r.newAttempt()
-	f := a.examineCommit(ctx, m)
+	f := a.examineCommit(ctx, m, draft)
 	if f.note.Len() > 0 {
 		storing, cancel := context.WithTimeout(ctx, minStoreTime)
 		defer cancel()
 		if err := r.store.Add(storing, map[string]*notes.Note{m.Commit: f.note}); err != nil {
-			f.Cause, f.Detail = CauseFailed, err.Error()
+			f.Cause, f.Detail = outcome.Failed, err.Error()
 		}
 	}
-	result.Sessions, result.Lines = len(f.Sessions), f.Lines
-	if f.retry() {
-		result.Problem = explainMiss(f.Cause, f.Detail)
-	}
-	return result, errors.Join(a.remember(f, m), r.Start(ctx), r.carryTo(ctx, m), a.settleUrgent(ctx, f))
+	f.Commit, f.Made, f.WorkTree, f.Hints = a.id, a.until, a.workTree, a.hints
+	f.Original = m.Action == "commit" // an orphan branch's first commit may be a squash
+	return f.Outcome, errors.Join(a.enqueue(f.Outcome), a.history.Add(f.Outcome), r.Start(ctx), r.carryTo(ctx, m), a.settleUrgent(ctx, f))
 }
 
-func (a *attempt) examineCommit(ctx context.Context, m move) finding {
-	a.id, a.base, a.parent, a.moves = m.Commit, m.Commit+"^", m.parentMade, m.recent
+// examineCommit takes the message hook's finding, if that still holds.
+func (a *attempt) examineCommit(ctx context.Context, m move, draft state.Draft) finding {
+	a.id, a.base, a.parent = m.Commit, m.Commit+"^", m.parentMade
 	if !m.on.Amend {
 		a.parentID = m.on.Head
 	}
-	f, holds := a.takeDraft(m.on)
-	if holds = holds && m.Action != ""; holds && !f.late() {
-		return f
+	holds := m.Action != "" && time.Since(draft.Examined) < draftLifetime && draft.Basis == state.BasisOf(a.repo, m.on)
+	if !holds || draft.Outcome.Late() {
+		if a.findLogs(); !holds || draft.Outcome.Stamp != a.index.Stamp() {
+			return a.run(ctx)
+		}
 	}
-	if a.findBeyondShortlist(); holds && f.Stamp == evidence.Stamp(a.logs) {
-		return f
-	}
-	return a.run(ctx)
+	a.repo.PlainObjects = draft.PlainObjects
+	return finding{draft.Outcome, notes.Parse(draft.Note)}
 }
 
-// remember keeps the outcome, and queues the commit if there is more to come.
-func (a *attempt) remember(f finding, m move) error {
-	var err error
-	if f.retry() || f.Unfinished {
-		entry := state.Entry{Commit: a.id, WorkTree: a.workTree, Made: a.until, Hints: a.hints}
-		entry.Urgent = f.retry() || f.late()
-		if !f.retry() {
-			entry.Stamp = f.Stamp
-		}
-		if !entry.Urgent {
-			entry.Lines = f.Lines
-		}
-		err = a.queue.Put(entry)
+// enqueue queues a new commit if there is more to come.
+func (r *Recorder) enqueue(o outcome.Outcome) error {
+	if o.Retry() {
+		o.Stamp = 0
+	} else if !o.Unfinished {
+		return nil
 	}
-	event := f.event(a.id, a.until)
-	event.Original = m.Action == "commit" // an orphan branch's first commit may be a squash
-	return errors.Join(err, a.history.Add(event))
+	if o.Urgent = o.Retry() || o.Late(); o.Urgent {
+		o.Lines = 0
+	}
+	return r.queue.Put(o)
 }
 
 // settleUrgent spends what is left of the deadline on earlier commits whose
 // lines are still unexplained. Closing messages can wait for a push or a look-up.
 func (a *attempt) settleUrgent(ctx context.Context, f finding) error {
-	if f.retry() || f.Cause == CauseNoLogs {
+	if f.Retry() || f.Cause == outcome.NoLogs {
 		return nil
 	}
 	entries := a.queue.Urgent()
-	if entries = slices.DeleteFunc(entries, func(entry state.Entry) bool { return entry.Commit == a.id }); len(entries) == 0 {
+	if entries = slices.DeleteFunc(entries, func(entry outcome.Outcome) bool { return entry.Commit == a.id }); len(entries) == 0 {
 		return nil
 	}
 	if a.settings(ctx).unsafe != nil {
@@ -120,7 +109,7 @@ func (a *attempt) settleUrgent(ctx context.Context, f finding) error {
 type move struct {
 	git.ReflogEntry
 	recent     []git.ReflogEntry // ending with it
-	on         footing
+	on         state.Footing
 	parentMade time.Time // if the parent was made by the move before
 }
 
@@ -139,7 +128,7 @@ func (r *Recorder) lastMove(ctx context.Context) (move, error) {
 	}
 	m.recent, entries = entries, entries[max(0, len(entries)-2):]
 	if m.ReflogEntry = entries[len(entries)-1]; len(entries) == 2 && m.Action != "commit (initial)" {
-		m.on = footing{entries[0].Commit, m.Action == "commit (amend)"}
+		m.on = state.Footing{Head: entries[0].Commit, Amend: m.Action == "commit (amend)"}
 		if m.Action == "commit" {
 			m.parentMade = madeAt(entries[0])
 		}

@@ -11,7 +11,7 @@ import (
 
 // A committer is the session that ran git commit, if one did.
 type committer struct {
-	evidence.CommitCall      // only its Session is set if no call was found
+	evidence.CommitCall      // only the name is set if no call was found
 	behind              bool // an agent's shell made the commit, and no log shows it yet
 	unsure              bool // the logs will tell more
 }
@@ -21,7 +21,7 @@ func (b *batch) whoCommitted(ctx context.Context, s subject) (committer, error) 
 	hinted := func(call evidence.CommitCall) bool {
 		return slices.ContainsFunc(s.hints, func(hint agent.Hint) bool {
 			session, named := b.index.Hinted(hint)
-			return hint.Agent == call.Agent && (!named || session == call.Session)
+			return hint.Agent == call.Agent && (!named || session == call.SessionName)
 		})
 	}
 	// A call that is running may be waiting for consent while a person commits.
@@ -40,7 +40,7 @@ func (b *batch) whoCommitted(ctx context.Context, s subject) (committer, error) 
 	maker.unsure = maker.behind || slices.ContainsFunc(calls, func(call evidence.CommitCall) bool { return call.End.IsZero() })
 	for _, hint := range s.hints {
 		if session, named := b.index.Hinted(hint); named {
-			maker.Session = session
+			maker.SessionName = session
 		}
 	}
 	return maker, err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 // diagnosisTime bounds the reading of logs that no commit has needed yet.
@@ -16,7 +16,7 @@ const diagnosisTime = 3 * time.Second
 type Diagnosis struct {
 	// Misses says, for each commit asked about, why it would have no note. The
 	// caller knows which ones have.
-	Misses   map[string]Miss
+	Misses   map[string]outcome.Miss
 	Warnings []string       // logs that cannot be read, and notes that are incomplete
 	Queued   int            // commits that wait for more than a closing message
 	Waiting  int            // commits that wait only for the end of a turn
@@ -25,9 +25,8 @@ type Diagnosis struct {
 
 // Diagnose explains recent commits. Call [Recorder.Settle] first.
 func (r *Recorder) Diagnose(ctx context.Context, commits []git.Commit) Diagnosis {
-	d := Diagnosis{Misses: map[string]Miss{}, Logs: map[string]int{}}
-	var w watch
-	state.Load(r.watchPath(), &w)
+	d := Diagnosis{Misses: map[string]outcome.Miss{}, Logs: map[string]int{}}
+	w, _ := r.history.Watch()
 	events := r.outcomes()
 	for _, commit := range commits {
 		d.Misses[commit.ID] = missOf(commit, events[commit.ID], w.Started)
@@ -39,38 +38,38 @@ func (r *Recorder) Diagnose(ctx context.Context, commits []git.Commit) Diagnosis
 		}
 		d.Queued++
 		if event := events[entry.Commit]; event.Cause != "" {
-			d.Warnings = append(d.Warnings, git.Short(entry.Commit)+" is queued: "+explainMiss(Cause(event.Cause), event.Detail).Reason)
+			d.Warnings = append(d.Warnings, git.Short(entry.Commit)+" is queued: "+event.Miss().Reason)
 		}
 	}
 	r.diagnoseLogs(ctx, &d)
 	return d
 }
 
-func missOf(commit git.Commit, event state.Event, started time.Time) Miss {
-	cause := Cause(event.Cause)
-	switch nothingFound := cause == "" || cause == CauseNoChange || cause == CauseNoSession || cause == CauseNoLogs; {
-	case len(event.Sessions) > 0 && cause != CauseFailed, event.Commit != "" && cause == "":
-		cause = CauseRemoved
+func missOf(commit git.Commit, event outcome.Outcome, started time.Time) outcome.Miss {
+	cause := event.Cause
+	switch nothingFound := cause == "" || cause == outcome.NoChange || cause == outcome.NoSession || cause == outcome.NoLogs; {
+	case len(event.Sessions) > 0 && cause != outcome.Failed, event.Commit != "" && cause == "":
+		cause = outcome.Removed
 	case len(commit.Parents) > 1 && nothingFound:
-		cause = CauseMerge
+		cause = outcome.Merge
 	case cause != "":
 	case started.IsZero() || !commit.Committer.When.After(started):
-		cause = CauseBeforeInit
+		cause = outcome.BeforeInit
 	default:
-		cause = CauseElsewhere
+		cause = outcome.Elsewhere
 	}
-	return explainMiss(cause, event.Detail)
+	event.Cause = cause
+	return event.Miss()
 }
 
 func (r *Recorder) diagnoseLogs(ctx context.Context, d *Diagnosis) {
-	logs, problems := r.findLogsAndProblems(time.Now().Add(-horizon), agent.Active(r.user))
-	d.Warnings = append(d.Warnings, describeProblems(problems)...)
-	for _, log := range logs {
+	index := r.search(time.Now(), agent.Active(r.user)).Whole()
+	d.Warnings = append(d.Warnings, describeProblems(index.Unlisted)...)
+	for _, log := range index.Logs() {
 		d.Logs[log.Agent]++
 	}
 	ctx, cancel := context.WithTimeout(ctx, diagnosisTime)
 	defer cancel()
-	index := r.openIndex(logs)
 	defer index.Save()
 	_ = index.Update(ctx, nil) // the next run goes on from here
 	for _, problem := range index.Problems(time.Time{}) {

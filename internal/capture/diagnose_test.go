@@ -8,14 +8,15 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func TestDiagnoseNamesTheCauseOfEachMiss(t *testing.T) {
 	repo := testrepo.New(t)
 	repo.Git("config", "ctx.deadline", "1m")
-	want := map[string]capture.Cause{repo.CommitAll("before"): capture.CauseBeforeInit}
-	hook := func(cause capture.Cause, env ...string) {
+	want := map[string]outcome.Cause{repo.CommitAll("before"): outcome.BeforeInit}
+	hook := func(cause outcome.Cause, env ...string) {
 		t.Helper()
 		inHook := &git.Repo{Location: repo.Location}
 		inHook.Env = slices.Concat(repo.Env, env)
@@ -24,30 +25,30 @@ func TestDiagnoseNamesTheCauseOfEachMiss(t *testing.T) {
 			t.Fatal(err)
 		}
 		want[repo.Git("rev-parse", "HEAD")] = cause
-		if loud := cause == capture.CauseDeadline; loud != (result.Problem.Cause != "") {
-			t.Errorf("%s: the hook reports %+v", cause, result.Problem)
+		if loud := cause == outcome.Deadline; loud != result.Retry() {
+			t.Errorf("%s: the hook reports %+v", cause, result)
 		}
 	}
-	commit := func(file, content string, cause capture.Cause, env ...string) {
+	commit := func(file, content string, cause outcome.Cause, env ...string) {
 		t.Helper()
 		repo.Write(file, content)
 		repo.CommitAll(string(cause))
 		hook(cause, env...)
 	}
-	commit("a", "1\n", capture.CauseNoLogs)
-	commit("a", "2\n", capture.CauseDisabled, "CTX_DISABLE=1")
+	commit("a", "1\n", outcome.NoLogs)
+	commit("a", "2\n", outcome.Disabled, "CTX_DISABLE=1")
 	session := agentsim.New(repo.Home, repo.WorkTree, "s1")
 	session.Prompt("Hello")
-	commit("a", "3\n", capture.CauseNoSession)
-	commit("a", "3\n", capture.CauseNoChange)
-	commit("image", "\x00", capture.CauseNoText)
-	commit("a", "4\n", capture.CauseMissingLog, agentsim.New(repo.Home, repo.WorkTree, "gone").Env()...)
+	commit("a", "3\n", outcome.NoSession)
+	commit("a", "3\n", outcome.NoChange)
+	commit("image", "\x00", outcome.NoText)
+	commit("a", "4\n", outcome.MissingLog, agentsim.New(repo.Home, repo.WorkTree, "gone").Env()...)
 	repo.Git("revert", "--no-edit", "HEAD")
-	hook(capture.CauseReplayed)
+	hook(outcome.Replayed)
 	testrepo.WriteFile(t, session.Log, "{\"hello\":1}\n")
-	commit("a", "5\n", capture.CauseBadLog)
+	commit("a", "5\n", outcome.BadLog)
 	repo.Git("config", "ctx.deadline", "0s")
-	commit("a", "6\n", capture.CauseDeadline)
+	commit("a", "6\n", outcome.Deadline)
 
 	commits, err := repo.Commits(t.Context(), "HEAD")
 	if err != nil {

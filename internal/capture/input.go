@@ -13,7 +13,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
@@ -70,8 +70,8 @@ func (b *batch) madeBefore(commit git.Object, t time.Time) bool {
 	if seconds, _ := strconv.ParseInt(text, 10, 64); seconds != t.Unix() { // a broken date is a very old one
 		return seconds < t.Unix()
 	}
-	event, known := b.history.Last(func(event state.Event) bool { return event.Commit == commit.ID }, commit.ID)
-	return known && event.Made.Before(t)
+	event := b.history.Read().Last(commit.ID, func(event outcome.Outcome) bool { return event.Commit == commit.ID })
+	return event.Commit != "" && event.Made.Before(t)
 }
 
 func (b *batch) readLines(ctx context.Context, name string) []string {

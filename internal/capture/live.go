@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 const (
@@ -22,10 +23,8 @@ const (
 type attempt struct {
 	*Recorder
 	subject
-	base string // the parent, by id or as a revision; empty for a root commit
-	logs []agent.Log
-	// partial means that logs has only the sessions on the shortlist.
-	partial bool
+	base  string // the parent, by id or as a revision; empty for a root commit
+	index *evidence.Index
 }
 
 func (r *Recorder) newAttempt() *attempt {
@@ -34,20 +33,19 @@ func (r *Recorder) newAttempt() *attempt {
 	return a
 }
 
+func (a *attempt) findLogs() { a.index = a.search(a.until, a.hints) }
+
 // alone reports whether no agent is in sight.
-func (a *attempt) alone() bool { return len(a.logs) == 0 && len(a.hints) == 0 }
+func (a *attempt) alone() bool { return a.index.Empty() && len(a.hints) == 0 }
 
 // run returns within the deadline, with as few processes as will do.
 func (a *attempt) run(ctx context.Context) finding {
 	if a.alone() {
-		return finding{Cause: CauseNoLogs}
-	}
-	// With nothing new on the shortlist, the author can only be elsewhere.
-	if a.partial && !a.openIndex(a.logs).ActiveSince(a.parent) {
-		a.findBeyondShortlist()
+		return missed(outcome.NoLogs)
 	}
 	if a.idle(ctx) {
-		return finding{Cause: CauseNoSession}
+		a.index.Save()
+		return missed(outcome.NoSession)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -65,16 +63,13 @@ func (a *attempt) run(ctx context.Context) finding {
 		if worker.parent, err = parent(); err != nil {
 			return finding{}, err
 		}
-		b := worker.newBatch(ctx, worker.logs)
-		if err := b.index.CatchUp(ctx, worker.parent, worker.from); err != nil { // while git makes the diff
+		if err := worker.index.CatchUp(ctx, worker.parent, worker.from); err != nil { // while git makes the diff
 			return finding{}, err
 		}
-		all, err := changes()
-		if err != nil {
+		if worker.changes, err = changes(); err != nil {
 			return finding{}, err
 		}
-		worker.setChanges(all)
-		return worker.examine(ctx, b)
+		return worker.examine(ctx)
 	})
 }
 
@@ -85,7 +80,7 @@ func (a *attempt) idle(ctx context.Context) bool {
 	if len(a.hints) > 0 || a.parent.IsZero() {
 		return false
 	}
-	index := a.openIndex(a.logs)
+	index := a.index
 	if index.ActiveSince(a.parent) {
 		return false
 	}
@@ -97,22 +92,13 @@ func (a *attempt) idle(ctx context.Context) bool {
 	return err == nil && !slices.ContainsFunc(trees, func(tree string) bool { return index.MayTouch(tree, paths) })
 }
 
-// examine looks again if lines are unexplained, and there are logs beyond the
-// shortlist or one that was behind catches up.
-func (a *attempt) examine(ctx context.Context, b *batch) (finding, error) {
-	if a.partial {
-		f, err := b.examine(ctx, a.subject)
-		if b.closeObjects(); err != nil || f.complete {
-			f.Unfinished = true // settling looks at the other logs too
-			return f, err
-		}
-		a.findBeyondShortlist()
-		b = a.newBatch(ctx, a.logs)
-	}
-	for patience := time.Now().Add(flushWait); ; b = a.newBatch(ctx, a.logs) {
+// examine looks again if lines are unexplained, and a log that was behind catches up.
+func (a *attempt) examine(ctx context.Context) (finding, error) {
+	for patience := time.Now().Add(flushWait); ; {
+		b := a.newBatch(ctx, a.index)
 		f, err := b.examine(ctx, a.subject)
 		b.close()
-		if err != nil || !f.late() || !a.awaitLogs(ctx, b.stamp, patience) {
+		if err != nil || !f.Late() || !a.awaitLogs(ctx, f.Stamp, patience) {
 			return f, err
 		}
 	}
@@ -124,7 +110,7 @@ func (a *attempt) awaitLogs(ctx context.Context, stamp uint64, until time.Time) 
 	}
 	for time.Now().Before(until) {
 		time.Sleep(flushPoll)
-		if a.findBeyondShortlist(); evidence.Stamp(a.logs) != stamp {
+		if a.findLogs(); a.index.Stamp() != stamp {
 			return true
 		}
 	}
@@ -147,7 +133,7 @@ func within(ctx context.Context, deadline time.Time, work func(context.Context) 
 	case f := <-done:
 		return f
 	case <-time.After(time.Until(deadline) + grace):
-		return finding{Cause: CauseDeadline}
+		return missed(outcome.Deadline)
 	}
 }
 

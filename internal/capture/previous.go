@@ -6,22 +6,23 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/evidence"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 // previousCommit returns when a session's work last went into a commit, or zero.
 // One that is later than the parent has been amended or reset away, and its work
 // belongs to this one.
-func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s subject, edits *evidence.Edits, offRecord state.Event) (time.Time, error) {
-	precedes := func(event state.Event) bool {
+func (b *batch) previousCommit(ctx context.Context, name provenance.SessionName, s subject, edits *evidence.Edits, offRecord outcome.Outcome) (time.Time, error) {
+	precedes := func(event outcome.Outcome) bool {
 		// Git dates a commit before its hooks run, so after slow ones only the id tells.
 		earlier := event.Commit == s.parentID || !event.Made.After(endOf(s.parent).Add(hookDelay))
 		return event.Commit != s.id && earlier && event.Made.Before(s.until)
 	}
-	ends := func(event state.Event) bool { return precedes(event) && slices.Contains(event.Sessions, name.ID) }
+	ends := func(event outcome.Outcome) bool { return precedes(event) && slices.Contains(event.Sessions, name.ID) }
 	event := b.previous[name.ID]
 	if !ends(event) {
-		event, _ = b.history.Last(ends, name.ID)
+		event = b.history.Read().Last(name.ID, ends)
 	}
 	// The work behind a commit that was made with recording off stays out of this note too.
 	if precedes(offRecord) && offRecord.Made.After(event.Made) {
@@ -42,8 +43,8 @@ func (b *batch) previousCommit(ctx context.Context, name evidence.Session, s sub
 
 // lastDisabled returns the last commit that was made with recording off, if any. A
 // note for that commit itself, which only the user can ask for, tells its whole story.
-func (b *batch) lastDisabled(s subject) state.Event {
-	return b.optOuts.Last(func(event state.Event) bool { return event.Commit != s.id && event.Made.Before(s.until) })
+func (b *batch) lastDisabled(s subject) outcome.Outcome {
+	return b.optOuts.Read().Last("", func(event outcome.Outcome) bool { return event.Commit != s.id && event.Made.Before(s.until) })
 }
 
 // hookDelay allows for a hook that reads the clock a moment after git did.

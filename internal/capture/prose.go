@@ -4,10 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/slim"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 // addAuthors adds to a note the commit's part of each session that wrote it.
@@ -32,7 +31,7 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 			return err
 		}
 		redactor.Learn(parts[i].session)
-		if err := b.index.Secrets(ctx, evidence.Session{Agent: author.Agent, ID: author.Session}, redactor.Learn); err != nil {
+		if err := b.index.Secrets(ctx, provenance.SessionName{Agent: author.Agent, ID: author.Session}, redactor.Learn); err != nil {
 			return err
 		}
 	}
@@ -58,8 +57,8 @@ type part struct {
 	unread  int
 }
 
-func (b *batch) readPart(ctx context.Context, s subject, e explanation, author provenance.Author, offRecord state.Event) (p part, err error) {
-	name := evidence.Session{Agent: author.Agent, ID: author.Session}
+func (b *batch) readPart(ctx context.Context, s subject, e explanation, author provenance.Author, offRecord outcome.Outcome) (p part, err error) {
+	name := provenance.SessionName{Agent: author.Agent, ID: author.Session}
 	if p.since, err = b.previousCommit(ctx, name, s, e.edits, offRecord); err != nil {
 		return p, err
 	}

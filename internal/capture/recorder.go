@@ -20,6 +20,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/archive"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/store/state"
 	"github.com/git-ctx/ctx/internal/system/environ"
 )
@@ -34,7 +35,7 @@ type Recorder struct {
 	repo    *git.Repo
 	store   *notes.Store
 	queue   state.Queue
-	history state.History
+	history outcome.History
 	optOuts state.OptOuts
 	user    agent.Env
 
@@ -46,11 +47,12 @@ type Recorder struct {
 // New returns a recorder. It does no I/O, and reads the settings only when there
 // is work to do.
 func New(repo *git.Repo) *Recorder {
+	repo = new(*repo) // it learns of the settings
 	return &Recorder{
 		repo:    repo,
-		store:   notes.Open(notes.Location(repo.Location)),
+		store:   notes.In(repo),
 		queue:   state.QueueOf(repo),
-		history: state.HistoryOf(repo),
+		history: outcome.HistoryOf(repo),
 		optOuts: state.OptOutsOf(repo),
 		user:    agent.EnvOf(repo.Env),
 	}
@@ -81,6 +83,7 @@ func (r *Recorder) settings(ctx context.Context) settings {
 		cfg, _ := config.Parse(all)
 		_, privacyErr := config.Parse(git.Config{"ctx.redactpattern": cfg.RedactPatterns, "ctx.exclude": cfg.Exclude})
 		r.loaded = &settings{cfg, errors.Join(readErr, privacyErr)}
+		r.repo.PlainObjects = readErr == nil && all.PlainObjects()
 	}
 	return *r.loaded
 }
@@ -97,16 +100,9 @@ func (r *Recorder) workTrees() []string {
 	return r.repo.WorkTreeRoots()
 }
 
-func (r *Recorder) findLogs(since time.Time, hints []agent.Hint) []agent.Log {
-	logs, _ := r.findLogsAndProblems(since, hints) // Diagnose reports them
-	return logs
-}
-
-func (r *Recorder) findLogsAndProblems(since time.Time, hints []agent.Hint) ([]agent.Log, []agent.Problem) {
-	if scope := r.scope(since, hints); len(scope.Dirs) > 0 {
-		return agent.Find(r.user, scope)
-	}
-	return nil, nil
+// search finds the logs that may bear on commits made since a time.
+func (r *Recorder) search(made time.Time, hints []agent.Hint) *evidence.Index {
+	return evidence.Search(r.indexPath(), r.user, r.scope(made.Add(-horizon), hints), hints)
 }
 
 // findAllLogs looks in the archive too, which a commit has no time for.
@@ -125,10 +121,6 @@ func (r *Recorder) scope(since time.Time, hints []agent.Hint) agent.Scope {
 		}
 	}
 	return scope
-}
-
-func (r *Recorder) openIndex(logs []agent.Log) *evidence.Index {
-	return evidence.Open(r.indexPath(), r.workTrees(), logs)
 }
 
 // indexPath is apart for a removed work tree, since the usual summaries leave out

@@ -15,12 +15,12 @@ import (
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
-func TestTheShortlistHidesNoAuthor(t *testing.T) {
+func TestANarrowSearchHidesNoAuthor(t *testing.T) {
 	repo := testrepo.New(t)
 	repo.CommitAll("First")
 	session := func(id string) *agentsim.Session { return agentsim.New(repo.Home, repo.WorkTree, id) }
 	age := func(path string) {
-		if old := time.Now().Add(-2 * dormancy); os.Chtimes(path, old, old) != nil {
+		if old := time.Now().Add(-48 * time.Hour); os.Chtimes(path, old, old) != nil {
 			t.Fatal("cannot age", path)
 		}
 	}
@@ -33,7 +33,7 @@ func TestTheShortlistHidesNoAuthor(t *testing.T) {
 	awake.Prompt("Hello")
 	age(filepath.Dir(awake.Log))
 	files := 0
-	commit := func(wantPartial bool, authors ...*agentsim.Session) {
+	commit := func(wantNarrow bool, authors ...*agentsim.Session) {
 		t.Helper()
 		var want []string
 		for _, author := range authors {
@@ -44,8 +44,8 @@ func TestTheShortlistHidesNoAuthor(t *testing.T) {
 		slices.Sort(want)
 		id := repo.CommitAll("Work")
 		a := New(repo.Repo).newAttempt()
-		if a.findLogs(); a.partial != wantPartial {
-			t.Errorf("%v: the search was partial: %t", want, a.partial)
+		if a.findLogs(); a.index.Narrow() != wantNarrow {
+			t.Errorf("%v: the search was narrow: %t", want, !wantNarrow)
 		}
 		a.id, a.base = id, id+"^"
 		if f := a.run(t.Context()); !slices.Equal(slices.Sorted(slices.Values(f.Sessions)), want) {
@@ -73,14 +73,13 @@ func TestRememberedOriginsHideNoLog(t *testing.T) {
 	}
 	find := func(hints []agent.Hint, want ...string) {
 		t.Helper()
-		a := New(repo.Repo).newAttempt()
-		a.hints = hints
-		a.findBeyondShortlist()
+		index := New(repo.Repo).search(time.Now(), hints).Whole()
+		defer index.Save()
 		var got []string
-		for _, log := range a.logs {
+		for _, log := range index.Logs() {
 			got = append(got, log.Session)
 		}
-		if !slices.Equal(got, want) {
+		if slices.Sort(got); !slices.Equal(got, want) {
 			t.Errorf("found %v, want %v", got, want)
 		}
 	}
@@ -90,7 +89,7 @@ func TestRememberedOriginsHideNoLog(t *testing.T) {
 	}
 	write("here", repo.WorkTree)
 	find(nil, "here")
-	if !disk.Exists(repo.StatePath("cache", "origins-codex")) {
+	if tables, _ := filepath.Glob(repo.StatePath("cache", "logs", "*", "table")); len(tables) == 0 {
 		t.Error("no origin was remembered")
 	}
 	find(nil, "here")

@@ -11,7 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 // patience is how long a commit waits for the end of its turn.
@@ -40,20 +40,20 @@ func (r *Recorder) SettleInHook(ctx context.Context) error {
 }
 
 // settleBy leaves queued, without an error, what it has no time for.
-func (r *Recorder) settleBy(ctx context.Context, deadline time.Time, entries []state.Entry) error {
+func (r *Recorder) settleBy(ctx context.Context, deadline time.Time, entries []outcome.Outcome) error {
 	f := within(ctx, deadline, func(ctx context.Context) (finding, error) { return finding{}, r.settle(ctx, entries) })
-	if f.Cause == CauseFailed {
+	if f.Cause == outcome.Failed {
 		return errors.New(f.Detail)
 	}
 	return nil
 }
 
 // settle takes the commits of each work tree that has been removed apart from the rest.
-func (r *Recorder) settle(ctx context.Context, entries []state.Entry) (err error) {
+func (r *Recorder) settle(ctx context.Context, entries []outcome.Outcome) (err error) {
 	if len(entries) == 0 {
 		return nil
 	}
-	trees, byRemovedTree := r.workTrees(), map[string][]state.Entry{}
+	trees, byRemovedTree := r.workTrees(), map[string][]outcome.Outcome{}
 	for _, entry := range entries {
 		tree := entry.WorkTree
 		if slices.Contains(trees, tree) {
@@ -65,16 +65,16 @@ func (r *Recorder) settle(ctx context.Context, entries []state.Entry) (err error
 		there, entries := *r, byRemovedTree[tree]
 		there.removedTree = tree
 		err = errors.Join(err, there.settleTogether(ctx, entries))
-		if tree != "" && !slices.ContainsFunc(entries, func(entry state.Entry) bool { return r.queue.Has(entry.Commit) }) {
+		if tree != "" && !slices.ContainsFunc(entries, func(entry outcome.Outcome) bool { return r.queue.Has(entry.Commit) }) {
 			_ = os.RemoveAll(there.indexPath()) // it is only a cache
 		}
 	}
 	return err
 }
 
-func (r *Recorder) settleTogether(ctx context.Context, entries []state.Entry) error {
-	logs := r.logsFor(entries)
-	due, err := r.due(entries, evidence.Stamp(logs))
+func (r *Recorder) settleTogether(ctx context.Context, entries []outcome.Outcome) error {
+	index := r.searchFor(entries)
+	due, err := r.due(entries, index.Stamp())
 	if len(due) == 0 {
 		return err
 	}
@@ -82,7 +82,7 @@ func (r *Recorder) settleTogether(ctx context.Context, entries []state.Entry) er
 	if err != nil {
 		return err
 	}
-	b := r.newBatch(ctx, logs)
+	b := r.newBatch(ctx, index)
 	defer b.close()
 	findings := map[string]finding{}
 	err = r.eachReadable(ctx, commits, func(_ git.Commit, s subject) error {
@@ -104,7 +104,7 @@ func (r *Recorder) settleTogether(ctx context.Context, entries []state.Entry) er
 	return errors.Join(b.conclude(storing, commits, due, findings), err)
 }
 
-func (r *Recorder) logsFor(entries []state.Entry) []agent.Log {
+func (r *Recorder) searchFor(entries []outcome.Outcome) *evidence.Index {
 	var hints []agent.Hint
 	earliest := time.Now()
 	for _, entry := range entries {
@@ -117,13 +117,13 @@ func (r *Recorder) logsFor(entries []state.Entry) []agent.Log {
 			earliest = entry.Made
 		}
 	}
-	return r.findLogs(earliest.Add(-horizon), hints)
+	return r.search(earliest, hints).Whole()
 }
 
 // due returns the entries that are worth another look, and drops those that have
 // waited long enough for logs that no longer change.
-func (r *Recorder) due(entries []state.Entry, stamp uint64) (due map[string]state.Entry, err error) {
-	due = map[string]state.Entry{}
+func (r *Recorder) due(entries []outcome.Outcome, stamp uint64) (due map[string]outcome.Outcome, err error) {
+	due = map[string]outcome.Outcome{}
 	for _, entry := range entries {
 		if entry.Stamp != stamp {
 			due[entry.Commit] = entry
@@ -136,7 +136,7 @@ func (r *Recorder) due(entries []state.Entry, stamp uint64) (due map[string]stat
 
 // commitsOf returns the entries' commits, oldest first, and drops from the queue
 // those that git has since collected.
-func (r *Recorder) commitsOf(ctx context.Context, entries map[string]state.Entry) ([]git.Commit, error) {
+func (r *Recorder) commitsOf(ctx context.Context, entries map[string]outcome.Outcome) ([]git.Commit, error) {
 	gone := map[string]bool{}
 	var ids []string
 	for id := range entries {
@@ -156,7 +156,7 @@ func (r *Recorder) commitsOf(ctx context.Context, entries map[string]state.Entry
 	return commits, err
 }
 
-func timeMade(commit git.Commit, entries map[string]state.Entry) time.Time {
+func timeMade(commit git.Commit, entries map[string]outcome.Outcome) time.Time {
 	if made := entries[commit.ID].Made; !made.IsZero() {
 		return made
 	}
@@ -164,7 +164,7 @@ func timeMade(commit git.Commit, entries map[string]state.Entry) time.Time {
 }
 
 // conclude stores the notes, and only then lets their commits leave the queue.
-func (b *batch) conclude(ctx context.Context, commits []git.Commit, entries map[string]state.Entry, findings map[string]finding) error {
+func (b *batch) conclude(ctx context.Context, commits []git.Commit, entries map[string]outcome.Outcome, findings map[string]finding) error {
 	fresh, err := b.withHeirs(ctx, entries, findings)
 	if err != nil {
 		return err
@@ -172,23 +172,23 @@ func (b *batch) conclude(ctx context.Context, commits []git.Commit, entries map[
 	if err := b.storeRevised(ctx, fresh); err != nil {
 		return err
 	}
-	var events []state.Event
+	var events []outcome.Outcome
 	var errs []error
 	for _, commit := range commits {
 		if f, examined := findings[commit.ID]; examined {
-			made := timeMade(commit, entries)
-			events = append(events, f.event(commit.ID, made))
-			errs = append(errs, b.requeue(entries[commit.ID], f, time.Since(made)))
+			f.Commit, f.Made = commit.ID, timeMade(commit, entries)
+			events = append(events, f.Outcome)
+			errs = append(errs, b.requeue(entries[commit.ID], f, time.Since(f.Made)))
 		}
 	}
 	return errors.Join(append(errs, b.history.Add(events...))...)
 }
 
-func (b *batch) requeue(entry state.Entry, f finding, age time.Duration) error {
+func (b *batch) requeue(entry outcome.Outcome, f finding, age time.Duration) error {
 	switch {
-	case f.retry() && age < horizon:
+	case f.Retry() && age < horizon:
 		// One that has failed twice is left to look-ups, and slows no more commits.
-		entry.Urgent, entry.Stamp = f.Cause == CauseDeadline, 0
+		entry.Urgent, entry.Stamp = f.Cause == outcome.Deadline, 0
 	case f.Unfinished && age < patience:
 		entry.Urgent, entry.Stamp = false, f.Stamp
 	default:

@@ -27,9 +27,7 @@ type subject struct {
 	authored time.Time // the second in which it was first made; zero while git waits
 	origin   *origin   // nil while git waits
 
-	live     bool              // git waits, so the work tree is as the commit found it
-	moves    []git.ReflogEntry // the latest, while git waits
-	discards map[string]provenance.Discard
+	live bool // git waits, so the work tree is as the commit found it
 }
 
 // madeAt takes the exact time that a hook saw.
@@ -39,13 +37,6 @@ func (s *subject) madeAt(t time.Time) { s.from, s.until = t, t }
 func (s *subject) madeIn(second time.Time) { s.from, s.until = second, endOf(second) }
 
 func endOf(second time.Time) time.Time { return second.Add(time.Second - time.Millisecond) }
-
-func (s *subject) setChanges(changes []git.Change) {
-	s.changes = make([]provenance.Change, len(changes))
-	for i, change := range changes {
-		s.changes[i] = provenance.Change(change)
-	}
-}
 
 // eachSubject hands visit a subject for each commit, in order, from two git processes.
 func (r *Recorder) eachSubject(ctx context.Context, commits []git.Commit, visit func(git.Commit, subject) error) error {
@@ -69,8 +60,7 @@ func (r *Recorder) eachSubject(ctx context.Context, commits []git.Commit, visit 
 	locals := r.newLocals(ctx)
 	return r.repo.Changes(ctx, ids, nil, func(id string, changes []git.Change) error {
 		commit := byID[id]
-		s := subject{id: id, authored: commit.Author.When, origin: &origin{commit, locals}}
-		s.setChanges(changes)
+		s := subject{id: id, changes: changes, authored: commit.Author.When, origin: &origin{commit, locals}}
 		s.madeIn(commit.Committer.When)
 		if len(commit.Parents) > 0 {
 			s.parentID, s.parent = commit.Parents[0], byID[commit.Parents[0]].Committer.When

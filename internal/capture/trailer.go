@@ -12,7 +12,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/capture/message"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/rewrite"
+	"github.com/git-ctx/ctx/internal/store/state"
 	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
@@ -21,7 +21,8 @@ import (
 // through an editor, so that git will drop its comments.
 func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error {
 	// What these bring in is staged too, but it is not this commit's work.
-	if r.repo.Has("MERGE_HEAD") || rewrite.New(r.repo).Replaying() {
+	source := state.ReadDraft(r.repo).Source
+	if r.repo.Has("MERGE_HEAD") || source.Revert || source.Picked != "" {
 		return nil
 	}
 	a := r.newAttempt()
@@ -32,7 +33,7 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 	if err != nil || strings.Contains(string(content), "\nThis reverts commit ") {
 		return err
 	}
-	f, err := a.examineStaged(ctx)
+	f, err := a.examineStaged(ctx, source)
 	if err != nil {
 		return err
 	}
@@ -47,12 +48,12 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 }
 
 // examineStaged leaves a draft for the post-commit hook.
-func (a *attempt) examineStaged(ctx context.Context) (finding, error) {
+func (a *attempt) examineStaged(ctx context.Context, source state.Source) (finding, error) {
 	m, err := a.lastMove(ctx)
 	if err != nil {
 		return finding{}, err
 	}
-	on := footing{Head: m.Commit, Amend: a.amending()}
+	on := state.Footing{Head: m.Commit, Amend: a.amending()}
 	if a.base, a.parent = m.Commit, madeAt(m.ReflogEntry); on.Amend {
 		commits, err := a.repo.Commits(ctx, "--max-count=2", "--first-parent", "HEAD", "--")
 		if len(commits) == 0 || len(commits[0].Parents) > 1 {
@@ -62,9 +63,12 @@ func (a *attempt) examineStaged(ctx context.Context) (finding, error) {
 			a.base, a.parent = commits[1].ID, commits[1].Committer.When
 		}
 	}
-	a.parentID, a.moves = a.base, m.recent
+	a.parentID = a.base
 	f := a.run(ctx)
-	a.saveDraft(on, f)
+	_ = state.Draft{ // without it, the work is done again
+		Source: source, Examined: time.Now(), Basis: state.BasisOf(a.repo, on),
+		Outcome: f.Outcome, PlainObjects: a.repo.PlainObjects, Note: f.note.Bytes(),
+	}.Save(a.repo)
 	return f, nil
 }
 

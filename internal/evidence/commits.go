@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // A CommitCall is a call in which a session ran git commit.
 type CommitCall struct {
-	Session
+	provenance.SessionName
 	Start time.Time
 	End   time.Time // zero while it runs
 	Named bool      // git printed the commit's id in it
@@ -33,7 +34,7 @@ func (x *Index) CommitCalls(ctx context.Context, id string, parent, from, to tim
 		last := l.lastBegunBy(to.Add(lateSlack))
 		for i := max(0, min(l.search(from), last)); i <= last; i++ {
 			for _, c := range l.at(i).Commits {
-				call := CommitCall{Session: l.session(), Start: time.UnixMilli(c.Start), Named: c.ID != "" && strings.HasPrefix(id, c.ID)}
+				call := CommitCall{SessionName: l.session(), Start: time.UnixMilli(c.Start), Named: c.ID != "" && strings.HasPrefix(id, c.ID)}
 				if c.End != 0 {
 					call.End = time.UnixMilli(c.End)
 				}
@@ -69,7 +70,7 @@ func (c commitCall) spans(from, to time.Time) bool {
 }
 
 // WorkedBefore reports whether a session changed the work tree before a time.
-func (e *Edits) WorkedBefore(ctx context.Context, name Session, t time.Time) (bool, error) {
+func (e *Edits) WorkedBefore(ctx context.Context, name provenance.SessionName, t time.Time) (bool, error) {
 	logs, err := e.index.logsOf(ctx, name)
 	anything := pathSet{hashPath(e.tree, anyPath)}
 	for _, l := range logs {
@@ -84,12 +85,12 @@ func (e *Edits) WorkedBefore(ctx context.Context, name Session, t time.Time) (bo
 
 // Hinted returns the session that a hint names, if it has a log. In a subagent's
 // shell, some agents name the subagent.
-func (x *Index) Hinted(hint agent.Hint) (Session, bool) {
+func (x *Index) Hinted(hint agent.Hint) (provenance.SessionName, bool) {
 	i := slices.IndexFunc(x.logs, func(l *logIndex) bool {
 		return l.Agent == hint.Agent && hint.Session != "" && (l.session().ID == hint.Session || l.Thread == hint.Session)
 	})
 	if i < 0 {
-		return Session{}, false
+		return provenance.SessionName{}, false
 	}
 	return x.logs[i].session(), true
 }

@@ -20,9 +20,6 @@ const (
 	lateSlack = 5 * time.Second
 )
 
-// A Session names a session.
-type Session struct{ Agent, ID string }
-
 // A Query describes a commit.
 type Query struct {
 	WorkTree string
@@ -54,8 +51,13 @@ func (x *Index) Recent(ctx context.Context, q Query) (*Edits, error) {
 	for _, path := range q.Paths {
 		e.changed[path] = true
 	}
+	return e, e.addRecent(ctx)
+}
+
+func (e *Edits) addRecent(ctx context.Context) error {
+	q := e.query
 	inTree, paths := pathSet{hashPath(e.tree, anyPath)}, withFolders(e.tree, q.Paths)
-	refs, err := e.segments(ctx, x.writtenSince(q.Since), inTree, q.Since)
+	refs, err := e.segments(ctx, e.index.writtenSince(q.Since), inTree, q.Since)
 	active := map[*logIndex]bool{}
 	for _, ref := range refs {
 		active[ref.log] = active[ref.log] || ref.touches(inTree)
@@ -64,13 +66,19 @@ func (x *Index) Recent(ctx context.Context, q Query) (*Edits, error) {
 	e.pickUpTo(ctx, 2*limit, refs, func(ref reference) bool { return ref.touches(paths) })
 	e.pickUpTo(ctx, min(limit, e.weight+asideWeight), refs, func(ref reference) bool { return ref.touches(inTree) })
 	e.pickUpTo(ctx, min(limit, e.weight+asideWeight), refs, func(ref reference) bool { return active[ref.log] })
-	return e, cmp.Or(err, ctx.Err())
+	return cmp.Or(err, ctx.Err())
 }
 
 // AddEarlier adds earlier work on the given paths, which partial staging, a stash
 // or a reset can bring into a later commit. It reports whether there was any.
 func (e *Edits) AddEarlier(ctx context.Context, paths []string) (bool, error) {
 	before, wanted := len(e.picked), withFolders(e.tree, paths)
+	if e.index.Narrow() {
+		e.index.Whole()
+		if err := e.addRecent(ctx); err != nil { // of sessions that were resumed
+			return false, err
+		}
+	}
 	refs, err := e.segments(ctx, e.index.logs, wanted, time.Time{})
 	e.pickUpTo(ctx, e.limit(), refs, func(ref reference) bool { return ref.touches(wanted) })
 	return len(e.picked) > before, cmp.Or(err, ctx.Err())
@@ -88,7 +96,7 @@ func (x *Index) MayTouchTree(workTree string) bool {
 }
 
 func (x *Index) mayTouch(paths pathSet) bool {
-	return slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.mayTouch(paths) })
+	return slices.ContainsFunc(x.Whole().logs, func(l *logIndex) bool { return l.mayTouch(paths) })
 }
 
 // segments returns those since a time of each log that ever touched one of paths,
@@ -149,7 +157,7 @@ func (e *Edits) Roots() []string {
 
 // Sessions returns the work, by session.
 func (e *Edits) Sessions() []provenance.Session {
-	parts := map[Session]map[reference]provenance.Session{}
+	parts := map[provenance.SessionName]map[reference]provenance.Session{}
 	for ref, part := range e.picked {
 		name := ref.log.session()
 		if parts[name] == nil {
@@ -168,7 +176,7 @@ func (e *Edits) Sessions() []provenance.Session {
 }
 
 // merge joins segments in order, those of subagents last.
-func merge(name Session, segments map[reference]provenance.Session) provenance.Session {
+func merge(name provenance.SessionName, segments map[reference]provenance.Session) provenance.Session {
 	parts := []provenance.Session{{Agent: name.Agent, ID: name.ID}}
 	for _, ref := range slices.SortedFunc(maps.Keys(segments), func(a, b reference) int {
 		return cmp.Or(cmp.Compare(a.log.Thread, b.log.Thread), cmp.Compare(a.log.Path, b.log.Path), cmp.Compare(a.position, b.position))

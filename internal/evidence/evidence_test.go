@@ -112,7 +112,7 @@ func TestACommitReadsOnlyWhatItNeeds(t *testing.T) {
 	index := f.open()
 	edits, err := index.Recent(t.Context(), Query{WorkTree: f.tree, Paths: []string{"new"}, Since: parent, Until: f.clock})
 	must(t, err)
-	session, unread, err := edits.Turns(t.Context(), Session{agentsim.Agent, "s1"}, parent, map[string]bool{call: true})
+	session, unread, err := edits.Turns(t.Context(), provenance.SessionName{Agent: agentsim.Agent, ID: "s1"}, parent, map[string]bool{call: true})
 	must(t, err)
 	var prompts []string
 	for _, step := range session.Steps {
@@ -158,7 +158,7 @@ func TestASkimmedLogGivesTheSameEvidence(t *testing.T) {
 	}
 }
 
-func TestTheCatalogueRulesOutLogsUnopened(t *testing.T) {
+func TestTheTableRulesOutLogsUnopened(t *testing.T) {
 	f := newFixture(t)
 	f.turn("a")
 	if !f.open().MayTouch(f.tree, []string{"b"}) {
@@ -166,7 +166,7 @@ func TestTheCatalogueRulesOutLogsUnopened(t *testing.T) {
 	}
 	f.writes(t, "a")
 	if index := f.open(); index.MayTouch(f.tree, []string{"b"}) || !index.MayTouch(f.tree, []string{"a"}) || index.MayTouchTree(f.home) {
-		t.Error("wrong answer from the catalogue")
+		t.Error("wrong answer from the table")
 	}
 	f.turn("b")
 	if !f.open().MayTouch(f.tree, []string{"b"}) {
@@ -202,7 +202,7 @@ func TestDamageToTheIndexLosesNothing(t *testing.T) {
 	f.writes(t, "first")
 	files, err := filepath.Glob(filepath.Join(f.home, "index", layout, "*"))
 	if err != nil || len(files) != 3 {
-		t.Fatalf("want a head, a page and the catalogue: %v, %v", files, err)
+		t.Fatalf("want a head, a page and the table: %v, %v", files, err)
 	}
 	for _, file := range files {
 		for _, content := range []string{"", "null", `{"pages":[1,2,3],"aliases":{},"title":-1,"secrets":[-1,900]}`, "[\x00"} {

@@ -17,11 +17,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
 // layout changes whenever old summaries would mislead.
@@ -30,18 +30,31 @@ const layout = "6"
 // An Index answers questions about a set of logs, and summarises each when it is
 // first needed. It is not safe for concurrent use.
 type Index struct {
-	dir       string
-	trees     *trees
-	logs      []*logIndex // the latest first
-	catalogue catalogue
-	loaded    segmentCache
+	dir    string
+	trees  *trees
+	logs   []*logIndex // the latest first
+	loaded segmentCache
+
+	table    *source.Table
+	search   func() []agent.Log // nil if the logs were given
+	Unlisted []agent.Problem    // why the search could not list some
 }
 
-// Open returns an index that is kept in dir, for a repository with the work
-// trees given.
+// Open returns an index of the logs given. It is kept in dir, for a repository with
+// the work trees given.
 func Open(dir string, workTrees []string, logs []agent.Log) *Index {
 	x := &Index{dir: filepath.Join(dir, layout), trees: newTrees(workTrees)}
-	seen := map[uint64]bool{}
+	x.table = source.OpenTable(filepath.Join(x.dir, "table"), workTrees)
+	x.add(logs)
+	return x
+}
+
+// add takes in the logs that it does not have yet.
+func (x *Index) add(logs []agent.Log) {
+	seen := make(map[uint64]bool, len(logs))
+	for _, l := range x.logs {
+		seen[l.key] = true
+	}
 	for _, log := range logs {
 		if key := hash(log.Agent, log.Path, log.Session, log.Thread); !seen[key] {
 			seen[key] = true
@@ -50,21 +63,27 @@ func Open(dir string, workTrees []string, logs []agent.Log) *Index {
 		}
 	}
 	slices.SortFunc(x.logs, func(a, b *logIndex) int { return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.key, b.key)) })
-	x.catalogue = readCatalogue(x.cataloguePath())
-	return x
 }
+
+// Logs returns the logs that it has so far.
+func (x *Index) Logs() []agent.Log {
+	logs := make([]agent.Log, len(x.logs))
+	for i, l := range x.logs {
+		logs[i] = l.Log
+	}
+	return logs
+}
+
+// Empty reports whether there is no log at all.
+func (x *Index) Empty() bool { return len(x.logs) == 0 }
 
 // Stamp returns a number that changes whenever one of the logs does.
-func Stamp(logs []agent.Log) uint64 {
+func (x *Index) Stamp() uint64 {
 	sum := uint64(1)
-	for _, log := range logs {
-		sum += stampOf(log)
+	for _, l := range x.logs {
+		sum += l.Stamp()
 	}
 	return sum
-}
-
-func stampOf(log agent.Log) uint64 {
-	return hash(log.Path, log.Session, strconv.FormatInt(log.Size, 36), strconv.FormatInt(log.Modified.UnixNano(), 36))
 }
 
 // Update summarises every log that has changed. Progress, which may be nil, gets
@@ -159,18 +178,6 @@ func (x *Index) Problems(since time.Time) []Problem {
 	}
 	return problems
 }
-
-// ActiveSince reports whether any log was written since a time.
-func (x *Index) ActiveSince(t time.Time) bool { return len(x.writtenSince(t)) > 0 }
-
-// Save writes the catalogue. A failure only makes the next run slower.
-func (x *Index) Save() {
-	if slices.ContainsFunc(x.logs, func(l *logIndex) bool { return l.head != nil && !l.catalogued() }) {
-		x.catalogue.write(x.cataloguePath(), x.logs)
-	}
-}
-
-func (x *Index) cataloguePath() string { return filepath.Join(x.dir, "catalogue") }
 
 // clockSlack allows for file times that are coarser than those in a log.
 const clockSlack = 2 * time.Second

@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +12,8 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // pageSize summaries at a time move from the head to a file that never changes,
@@ -60,11 +62,11 @@ func (l *logIndex) update(ctx context.Context) error {
 	}
 	if l.head == nil {
 		l.reset()
-		if !state.Load(l.path("head"), l.head) || l.head.Aliases == nil || len(l.head.Pages) > 0 && len(l.head.Tail) == 0 {
+		if !disk.LoadJSON(l.path("head"), l.head) || l.head.Aliases == nil || len(l.head.Pages) > 0 && len(l.head.Tail) == 0 {
 			l.reset()
 		}
 	}
-	if l.head.Stamp != stampOf(l.Log) {
+	if l.head.Stamp != l.Stamp() {
 		if l.err = l.scan(ctx); errors.Is(l.err, agent.ErrReplaced) {
 			l.reset()
 			l.err = l.scan(ctx)
@@ -74,7 +76,9 @@ func (l *logIndex) update(ctx context.Context) error {
 			l.head.Ahead = ahead
 			l.err = l.scan(ctx)
 		}
-		_ = state.SaveCache(l.path("head"), l.head) // it is only a cache
+		if content, err := json.Marshal(l.head); err == nil {
+			_ = disk.ReplaceCache(l.path("head"), content) // it is only a cache
+		}
 	} else if l.head.Unknown {
 		l.err = agent.ErrUnknownLayout
 	}
@@ -97,7 +101,7 @@ func (l *logIndex) scan(ctx context.Context) error {
 	err := read(ctx)
 	h.Unknown = errors.Is(err, agent.ErrUnknownLayout)
 	if ctx.Err() == nil && (err == nil || h.Unknown) {
-		h.Stamp = stampOf(l.Log)
+		h.Stamp = l.Stamp()
 	}
 	return err
 }
@@ -143,7 +147,7 @@ func (l *logIndex) add(segment agent.Segment) {
 	if steps := segment.Session.Steps; len(steps) > 0 {
 		l.lastStep = steps[len(steps)-1].Time
 	}
-	if h := l.head; len(h.Tail) >= pageSize+pageSize/4 && state.Save(l.pagePath(len(h.Pages)), h.Tail[:pageSize]) == nil {
+	if h := l.head; len(h.Tail) >= pageSize+pageSize/4 && disk.SaveJSON(l.pagePath(len(h.Pages)), h.Tail[:pageSize]) == nil {
 		h.Pages, h.Tail = append(h.Pages, h.Tail[pageSize-1].Last), h.Tail[pageSize:]
 	}
 }
@@ -155,11 +159,11 @@ func (l *logIndex) path(name string) string {
 func (l *logIndex) pagePath(page int) string { return l.path(fmt.Sprint(page)) }
 
 // session names the session that the log is part of.
-func (l *logIndex) session() Session {
+func (l *logIndex) session() provenance.SessionName {
 	if l.head == nil {
-		return Session{l.Agent, l.Session}
+		return provenance.SessionName{Agent: l.Agent, ID: l.Session}
 	}
-	return Session{l.Agent, cmp.Or(l.head.Session, l.Session)}
+	return provenance.SessionName{Agent: l.Agent, ID: cmp.Or(l.head.Session, l.Session)}
 }
 
 func (l *logIndex) closed() int { return len(l.head.Pages)*pageSize + len(l.head.Tail) }
@@ -192,7 +196,7 @@ func (l *logIndex) at(i int) summary {
 	}
 	summaries, loaded := l.pages[page]
 	if !loaded {
-		if !state.Load(l.pagePath(page), &summaries) || len(summaries) != pageSize {
+		if !disk.LoadJSON(l.pagePath(page), &summaries) || len(summaries) != pageSize {
 			summaries = l.rebuildPage(page)
 		}
 		l.pages[page] = summaries
@@ -214,7 +218,7 @@ func (l *logIndex) rebuildPage(page int) []summary {
 		return make([]summary, pageSize)
 	}
 	summaries := again.head.Tail[end-pageSize : end]
-	_ = state.Save(l.pagePath(page), summaries) // it is only a cache
+	_ = disk.SaveJSON(l.pagePath(page), summaries) // it is only a cache
 	return summaries
 }
 

@@ -18,7 +18,7 @@ const turnsWeight = 8 << 20
 // turns in which the kept calls were made, and the end of the turn that was under way
 // at the commit. Earlier turns are read only if a prompt leans on them. Unread counts the steps that there
 // was no room for.
-func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep map[string]bool) (session provenance.Session, unread int, err error) {
+func (e *Edits) Turns(ctx context.Context, name provenance.SessionName, since time.Time, keep map[string]bool) (session provenance.Session, unread int, err error) {
 	logs, err := e.index.logsOf(ctx, name)
 	if err != nil {
 		return provenance.Session{}, 0, err
@@ -39,7 +39,7 @@ func (e *Edits) Turns(ctx context.Context, name Session, since time.Time, keep m
 	return e.read(ctx, name, plan)
 }
 
-func (e *Edits) read(ctx context.Context, name Session, plan turnsPlan) (session provenance.Session, unread int, err error) {
+func (e *Edits) read(ctx context.Context, name provenance.SessionName, plan turnsPlan) (session provenance.Session, unread int, err error) {
 	segments, weight, fromStart := map[reference]provenance.Session{}, 0, false
 	for _, ref := range plan.inOrder() {
 		fromStart = fromStart || ref.log.Thread == "" && ref.position == 0
@@ -169,7 +169,7 @@ func (p turnsPlan) inOrder() []reference {
 }
 
 // logsOf returns the logs of a session and its subagents, up to date.
-func (x *Index) logsOf(ctx context.Context, name Session) ([]*logIndex, error) {
+func (x *Index) logsOf(ctx context.Context, name provenance.SessionName) ([]*logIndex, error) {
 	var logs []*logIndex
 	for _, l := range x.logs {
 		if l.session() == name {
@@ -184,7 +184,7 @@ func (x *Index) logsOf(ctx context.Context, name Session) ([]*logIndex, error) {
 
 // Secrets hands learn each part of a session that shows a secret file, however
 // long ago: its values may recur in any later step.
-func (x *Index) Secrets(ctx context.Context, name Session, learn func(provenance.Session)) error {
+func (x *Index) Secrets(ctx context.Context, name provenance.SessionName, learn func(provenance.Session)) error {
 	logs, err := x.logsOf(ctx, name)
 	for _, l := range logs {
 		for _, position := range l.head.Secrets {

@@ -7,20 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
-// A Change is what a commit does to one file. It converts to provenance.Change,
-// which explains the fields.
-type Change struct {
-	Path     string
-	OldPath  string
-	Blob     string
-	OldBlob  string
-	Old, New []string
-	Added    []int
-	Removed  []int
-	Skipped  string
-}
+// A Change is what a commit does to one file.
+type Change = provenance.Change
 
 // The reasons for which a [Change] has no lines.
 const (

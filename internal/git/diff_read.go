@@ -39,7 +39,7 @@ func readChanges(out *bufio.Reader) ([]Change, error) {
 	}
 	patches, err := readPatches(out)
 	for i := range changes {
-		changes[i].fill(patches)
+		fill(&changes[i], patches)
 	}
 	return changes, err
 }
@@ -131,7 +131,7 @@ func (p *patch) add(marks, text string) {
 	}
 }
 
-func (c *Change) fill(patches map[blobPair]*patch) {
+func fill(c *Change, patches map[blobPair]*patch) {
 	if c.Skipped != "" || c.Blob == c.OldBlob {
 		return
 	}

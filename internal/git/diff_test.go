@@ -8,14 +8,13 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func describeChanges(changes []git.Change) string {
 	var lines []string
 	for _, change := range changes {
-		c := provenance.Change(change)
+		c := change
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%q>%q %q-%v %q+%v %s", c.OldPath, c.Path, c.Old, c.Removed, c.New, c.Added, c.Skipped)))
 	}
 	return strings.Join(lines, "\n")

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -66,12 +67,20 @@ func (l *Loose) Get(name string, limit int64) (object Object, found bool) {
 	return Object{ID: name, Type: kind, Size: size, Data: data}, errors.Is(err, io.EOF)
 }
 
-// Writable reports whether [Loose.Put] stores an object just as git would. It does
-// not where settings ask for a flush to disk, other permissions or a second hash.
+// Writable reports whether [Loose.Put] stores an object just as git would.
 func (l *Loose) Writable(ctx context.Context) bool {
-	set, err := l.repo.setsAny(ctx,
-		"core.fsync", "core.fsyncObjectFiles", "core.sharedRepository", "core.createObject", "extensions.compatObjectFormat")
-	return err == nil && !set && !l.elsewhere()
+	if l.elsewhere() || l.repo.PlainObjects {
+		return !l.elsewhere()
+	}
+	config, err := l.repo.Config(ctx)
+	return err == nil && config.PlainObjects()
+}
+
+// PlainObjects reports whether no setting asks for a flush to disk, other
+// permissions or a second hash when an object is stored.
+func (c Config) PlainObjects() bool {
+	keys := []string{"core.fsync", "core.fsyncObjectFiles", "core.sharedRepository", "core.createObject", "extensions.compatObjectFormat"}
+	return !slices.ContainsFunc(keys, func(key string) bool { return c.All(key) != nil })
 }
 
 // Put stores an object, in a repository whose ids look like sample, and returns its id.

@@ -31,6 +31,8 @@ type Repo struct {
 	// Prefix is the path from the root to the directory that Open was given:
 	// empty, or with a final slash.
 	Prefix string
+	// PlainObjects is set if [Config.PlainObjects] is known to hold, which saves asking git again.
+	PlainObjects bool
 }
 
 // Open finds the repository that holds dir.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/capture/message"
 	"github.com/git-ctx/ctx/internal/privacy"
-	"github.com/git-ctx/ctx/internal/rewrite"
+	"github.com/git-ctx/ctx/internal/store/state"
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
@@ -43,7 +43,7 @@ func whileUnlocked(skip string) string {
 // waits for commit-msg, so that an empty message still aborts. A pick or a squash
 // is noted in any case, since git forgets its source before post-commit.
 const (
-	skipWithEditor    = `[ "${GIT_EDITOR-}" = : ] || [ -f "$ctx_dir/MERGE_MSG" ] || [ -f "$ctx_dir/SQUASH_MSG" ] || [ -f "$ctx_dir/` + rewrite.IntentFile + `" ] || return 0`
+	skipWithEditor    = `[ "${GIT_EDITOR-}" = : ] || [ -f "$ctx_dir/MERGE_MSG" ] || [ -f "$ctx_dir/SQUASH_MSG" ] || [ -f "$ctx_dir/` + state.DraftFile + `" ] || return 0`
 	skipWithoutEditor = `[ "${GIT_EDITOR-}" != : ] || return 0`
 )
 

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/store/archive"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/store/notetree"
+	"github.com/git-ctx/ctx/internal/store/state"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
@@ -62,7 +63,11 @@ func forgetHere(ctx context.Context, repo *git.Repo, tombstones []notes.Tombston
 // forgetCopies cleans each place in the clone, outside git, where ctx keeps a session's text.
 // Every cache and index is in one folder, and is rebuilt from the notes.
 func forgetCopies(repo *git.Repo) error {
-	return os.RemoveAll(repo.StatePath("cache"))
+	err := os.RemoveAll(repo.StatePath("cache"))
+	for _, tree := range repo.WorkTrees() { // a commit that was aborted leaves its note
+		err = errors.Join(err, state.DropDraft(tree))
+	}
+	return err
 }
 
 // purge deletes the blobs that hold forgotten text: the known ones, and strays,

@@ -8,9 +8,6 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lines"
 )
 
-// A Discard is a sign of thrown-away work that an earlier version kept in its history.
-type Discard struct{}
-
 // A deed is an act's work on one file.
 type deed struct {
 	*act

@@ -77,7 +77,7 @@ func (f *fixture) commit(session, message string) string {
 	}
 	input := provenance.Input{Roots: []string{filepath.ToSlash(f.WorkTree)}, Sessions: []provenance.Session{{Agent: "bot", ID: session, Steps: f.steps}}}
 	for _, change := range must[[]git.Change](f.t)(f.CommitChanges(f.t.Context(), id)) {
-		input.Changes = append(input.Changes, provenance.Change(change))
+		input.Changes = append(input.Changes, change)
 	}
 	note := &notes.Note{}
 	note.AddSession(input.Sessions[0])

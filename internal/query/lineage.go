@@ -63,7 +63,7 @@ func (q *Query) mergeSides(ctx context.Context, commits []*Commit) (map[string]m
 			sides[id] = map[string][]File{}
 		}
 		for _, change := range changes {
-			sides[id][change.Path] = append(sides[id][change.Path], q.newFile(provenance.Change(change)))
+			sides[id][change.Path] = append(sides[id][change.Path], q.newFile(change))
 		}
 		return nil
 	})

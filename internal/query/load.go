@@ -44,14 +44,11 @@ func (q *Query) readFiles(ctx context.Context, commits []*Commit, paths []string
 	for _, commit := range commits {
 		byID[commit.ID] = commit
 	}
-	err := q.repo.Changes(ctx, idsOf(commits), paths, func(id string, found []git.Change) error {
+	err := q.repo.Changes(ctx, idsOf(commits), paths, func(id string, changes []git.Change) error {
 		if err := awaitNotes(); err != nil {
 			return err
 		}
-		commit, changes := byID[id], make([]provenance.Change, len(found))
-		for i, change := range found {
-			changes[i] = provenance.Change(change)
-		}
+		commit := byID[id]
 		// Claims may follow a rename only where all of the commit is in view.
 		claimsOn := func(string) []provenance.Claim { return commit.claims }
 		if paths == nil && commit.ClaimsLines() {

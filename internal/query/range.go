@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
@@ -42,7 +41,7 @@ func (q *Query) Range(ctx context.Context, base, head string) (*Range, error) {
 		return nil, err
 	}
 	for _, change := range net {
-		result.Files = append(result.Files, history.explain(q.newFile(provenance.Change(change))))
+		result.Files = append(result.Files, history.explain(q.newFile(change)))
 	}
 	return result, q.markGenerated(ctx, result.Head, result.Files)
 }

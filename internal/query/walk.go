@@ -55,7 +55,7 @@ func (q *Query) stepBack(ctx context.Context, at Position, version BlameLine) (L
 	if step.Layout = layout; old >= 0 || version.Boundary { // a first commit moves nothing
 		return step, Position{Path: change.OldPath, Line: old + 1, Revision: parent}, nil
 	}
-	changes := []git.Change{git.Change(change)}
+	changes := []git.Change{change}
 	if commit := version.Written.Commit; !commit.IsWorkTree() {
 		changes, err = q.repo.CommitChanges(ctx, commit.ID)
 	}
@@ -76,7 +76,7 @@ func (q *Query) changeOf(ctx context.Context, at Position, place Place) (change 
 	}
 	err = q.repo.Changes(ctx, []string{place.Commit.ID}, []string{place.Path, place.oldPath}, func(_ string, changes []git.Change) error {
 		if i := slices.IndexFunc(changes, func(c git.Change) bool { return c.Path == place.Path }); i >= 0 {
-			change = provenance.Change(changes[i])
+			change = changes[i]
 		}
 		return nil
 	})

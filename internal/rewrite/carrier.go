@@ -16,7 +16,7 @@ import (
 	"github.com/git-ctx/ctx/internal/rewrite/lineage"
 	"github.com/git-ctx/ctx/internal/rewrite/recovery"
 	"github.com/git-ctx/ctx/internal/store/notes"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 const (
@@ -31,16 +31,16 @@ const (
 type Carrier struct {
 	repo    *git.Repo
 	store   *notes.Store
-	history state.History
+	history outcome.History
 }
 
 // New returns a carrier. It does no I/O.
 func New(repo *git.Repo) Carrier {
-	return Carrier{repo, notes.Open(notes.Location(repo.Location)), state.HistoryOf(repo)}
+	return Carrier{repo, notes.In(repo), outcome.HistoryOf(repo)}
 }
 
-// An Outcome is what recording still has to do after a rewrite.
-type Outcome struct {
+// A Succession is what recording still has to do after a rewrite.
+type Succession struct {
 	Heirs map[string][]string // of each old commit
 	// Resolved are commits that ran no commit hook, and have lines of their own.
 	Resolved []string
@@ -68,11 +68,11 @@ func (g group) matters(commits lineage.Set) bool {
 }
 
 // carry stores the heirs' notes. It returns the paths that the last group leaves uncommitted.
-func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, uncommitted []string, err error) {
-	outcome.Heirs = map[string][]string{}
+func (c Carrier) carry(ctx context.Context, groups ...group) (succession Succession, uncommitted []string, err error) {
+	succession.Heirs = map[string][]string{}
 	for _, g := range groups {
 		for _, old := range g.old() {
-			outcome.Heirs[old] = append(outcome.Heirs[old], g.heirs...)
+			succession.Heirs[old] = append(succession.Heirs[old], g.heirs...)
 		}
 	}
 	finder := recovery.New(c.repo).Before(setOf(idsOf(groups, group.made)))
@@ -80,13 +80,13 @@ func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, u
 	for chunk := range slices.Chunk(groups, groupChunk) {
 		commits := lineage.Set{}
 		if err := commits.ReadNotes(ctx, c.store, idsOf(chunk, group.all)); err != nil {
-			return outcome, nil, err
+			return succession, nil, err
 		}
 		recoveryErr = cmp.Or(recoveryErr, c.recoverNotes(ctx, finder, commits, idsOf(chunk, group.old)))
 		chunk = slices.DeleteFunc(slices.Clone(chunk), func(g group) bool { return !g.matters(commits) })
 		err := commits.Load(ctx, c.repo, idsOf(chunk, group.all))
 		if err != nil {
-			return outcome, nil, err
+			return succession, nil, err
 		}
 		changed := map[string]*notes.Note{}
 		for _, g := range chunk {
@@ -96,7 +96,7 @@ func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, u
 					changed[heir.Commit] = heir.Note
 				}
 				if heir.Novel && g.unexamined {
-					outcome.Resolved = append(outcome.Resolved, heir.Commit)
+					succession.Resolved = append(succession.Resolved, heir.Commit)
 				}
 			}
 			uncommitted = result.Uncommitted
@@ -107,10 +107,10 @@ func (c Carrier) carry(ctx context.Context, groups ...group) (outcome Outcome, u
 			err = c.store.Recover(ctx) // git's copy erases a note that lands while it runs
 		}
 		if err != nil {
-			return outcome, nil, err
+			return succession, nil, err
 		}
 	}
-	return outcome, uncommitted, recoveryErr
+	return succession, uncommitted, recoveryErr
 }
 
 func idsOf(groups []group, of func(group) []string) (ids []string) {
@@ -126,7 +126,7 @@ func (c Carrier) recoverNotes(ctx context.Context, finder recovery.Finder, commi
 	if ids = slices.DeleteFunc(ids, func(id string) bool { return commits[id].Note != nil }); len(ids) == 0 {
 		return nil
 	}
-	events := c.history.Latest()
+	events := c.history.Read().Latest()
 	ids = slices.DeleteFunc(ids, func(id string) bool { return events[id].Original })
 	ctx, cancel := context.WithTimeout(ctx, recoveryTime)
 	defer cancel()

@@ -45,17 +45,17 @@ func (c Carrier) logAmend(pair Pair) error {
 }
 
 // Rebased carries the notes of a whole rebase, and corrects git's own copy.
-func (c Carrier) Rebased(ctx context.Context, pairs []Pair) (Outcome, error) {
+func (c Carrier) Rebased(ctx context.Context, pairs []Pair) (Succession, error) {
 	p, err := c.planOf(ctx, pairs)
 	if err != nil {
-		return Outcome{}, err
+		return Succession{}, err
 	}
 	groups, misled := p.groups(pairs)
 	if err := c.undoCopies(ctx, misled); err != nil {
-		return Outcome{}, err
+		return Succession{}, err
 	}
-	outcome, _, err := c.carry(ctx, groups...)
-	return outcome, err
+	succession, _, err := c.carry(ctx, groups...)
+	return succession, err
 }
 
 // A plan is what a rebase really did. Git's pairs alone mislead: they give a

@@ -62,10 +62,10 @@ func (c Carrier) remainderPath() string { return state.RemainderPath(c.repo) }
 // remainderFor returns the remainder, if a commit changes one of its files.
 func (c Carrier) remainderFor(ctx context.Context, commit string) (remainder, error) {
 	var rest remainder
-	if !state.Load(c.remainderPath(), &rest) {
+	if !disk.LoadJSON(c.remainderPath(), &rest) {
 		return remainder{}, nil
 	}
-	if time.Since(rest.Since) > remainderLifetime || slices.ContainsFunc(slices.Concat(rest.Old, rest.Earlier), isBadID) {
+	if time.Since(rest.Since) > remainderLifetime || slices.ContainsFunc(slices.Concat(rest.Old, rest.Earlier), func(id string) bool { return !git.IsID(id) }) {
 		return remainder{}, disk.Remove(c.remainderPath())
 	}
 	changes, err := c.repo.CommitChanges(ctx, commit)
@@ -85,7 +85,7 @@ func (c Carrier) keep(ctx context.Context, rest remainder) error {
 	if rest.Paths = slices.Compact(slices.Sorted(slices.Values(append(rest.Paths, stashed...)))); len(rest.Paths) == 0 {
 		return err
 	}
-	return errors.Join(err, state.Save(c.remainderPath(), rest))
+	return errors.Join(err, disk.SaveJSON(c.remainderPath(), rest))
 }
 
 // stashedSince returns the paths in the latest stash, unless that is older than a time.

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -37,4 +39,18 @@ func ListDir(dir string) ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	return entries, err
+}
+
+func namesIn(dir string) (names []string, err error) {
+	// The final dot makes the open fail at once on a pipe.
+	file, err := os.Open(dir + string(filepath.Separator) + ".")
+	if err == nil {
+		names, err = file.Readdirnames(0)
+		err = errors.Join(err, file.Close())
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	slices.Sort(names)
+	return names, err
 }

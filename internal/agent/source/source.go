@@ -93,10 +93,8 @@ type Scope struct {
 	Sessions []string
 	// Since leaves out logs that were last written before it.
 	Since time.Time
-	// Shortlist, if set, leaves out dormant sessions, and notes what was listed.
-	Shortlist *Shortlist
-	// Cache, if set, is a folder in which [Scope.Origins] keeps its answers.
-	Cache string
+	// Table, if set, spares the search what earlier ones have learnt.
+	Table *Table
 }
 
 // A Log is the record of one session, or of one of its subagents.

@@ -15,6 +15,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/install"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
@@ -35,14 +36,14 @@ type Report struct {
 type Commit struct {
 	git.Commit
 	Linked bool
-	Miss   capture.Miss
+	Miss   outcome.Miss
 }
 
 // Causes that recording does not know of.
 const (
-	causeCommitter capture.Cause = "committer_only"
-	causeNotHere   capture.Cause = "note_elsewhere"
-	causeUnread    capture.Cause = "unreadable_note"
+	causeCommitter outcome.Cause = "committer_only"
+	causeNotHere   outcome.Cause = "note_elsewhere"
+	causeUnread    outcome.Cause = "unreadable_note"
 )
 
 // Check settles what is queued, and then reports on the latest commits, or
@@ -104,16 +105,16 @@ func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *cap
 	return nil
 }
 
-func explain(commit git.Commit, note *notes.Note, miss capture.Miss) Commit {
+func explain(commit git.Commit, note *notes.Note, miss outcome.Miss) Commit {
 	switch {
 	case len(note.Sessions()) > 0:
 		return Commit{Commit: commit, Linked: true}
-	case len(note.Committers()) > 0 && miss.Cause != capture.CauseLateLog:
-		miss = capture.Miss{Cause: causeCommitter, Reason: "a session ran git commit, but wrote none of it"}
+	case len(note.Committers()) > 0 && miss.Cause != outcome.LateLog:
+		miss = outcome.Miss{Cause: causeCommitter, Reason: "a session ran git commit, but wrote none of it"}
 	case note.Damaged()+note.Newer() > 0:
-		miss = capture.Miss{Cause: causeUnread, Reason: "its note cannot be read"}
-	case commit.Sessions() != nil && (miss.Cause == capture.CauseElsewhere || miss.Cause == capture.CauseBeforeInit):
-		miss = capture.Miss{Cause: causeNotHere, Reason: "its trailer names a session, but its note is not in this clone", Hint: "ctx sync, or ctx backfill"}
+		miss = outcome.Miss{Cause: causeUnread, Reason: "its note cannot be read"}
+	case commit.Sessions() != nil && (miss.Cause == outcome.Elsewhere || miss.Cause == outcome.BeforeInit):
+		miss = outcome.Miss{Cause: causeNotHere, Reason: "its trailer names a session, but its note is not in this clone", Hint: "ctx sync, or ctx backfill"}
 	}
 	return Commit{Commit: commit, Miss: miss}
 }

@@ -54,10 +54,7 @@ func (s Set) Load(ctx context.Context, repo *git.Repo, ids []string) error {
 		listed <- err
 	}()
 	err := repo.Changes(ctx, ids, nil, func(id string, changes []git.Change) error {
-		s[id].Loaded = true
-		for _, change := range changes {
-			s[id].Changes = append(s[id].Changes, provenance.Change(change))
-		}
+		s[id].Loaded, s[id].Changes = true, changes
 		return nil
 	})
 	err = errors.Join(err, <-listed)

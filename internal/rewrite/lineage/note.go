@@ -97,7 +97,7 @@ func prose(note *notes.Note, wanted func(session) bool) *notes.Note {
 			return true
 		}
 		agent, id := record.Session()
-		return !claiming[session{agent, id}] || wanted(session{agent, id})
+		return !claiming[session{Agent: agent, ID: id}] || wanted(session{Agent: agent, ID: id})
 	})
 }
 

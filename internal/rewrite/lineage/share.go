@@ -30,9 +30,11 @@ const enoughBytes = 48
 // Ample reports whether the overlap is too large for chance.
 func (o Overlap) Ample() bool { return o.Lines >= 2 && o.Bytes >= enoughBytes }
 
-type session struct{ agent, id string }
+type session = provenance.SessionName
 
-func sessionOf(source provenance.Source) session { return session{source.Agent, source.Session} }
+func sessionOf(source provenance.Source) session {
+	return session{Agent: source.Agent, ID: source.Session}
+}
 
 func newShare() *share {
 	return &share{map[string][]int{}, map[string][]provenance.Deletion{}, map[*Commit]*Overlap{}, map[session]bool{}}

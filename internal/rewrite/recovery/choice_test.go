@@ -40,7 +40,7 @@ func TestALookUpReadsEveryNoteOnlyForACommitThatHadOne(t *testing.T) {
 		return index
 	}
 	const allowance = notesPerLookUp + notesPerCommit
-	if index := indexFor("Plain"); len(index) != allowance || !slices.ContainsFunc(index, func(e entry) bool { return e.commit == latest }) {
+	if index := indexFor("Plain"); len(index) != allowance || !slices.ContainsFunc(index, func(e entry) bool { return e.Commit == latest }) {
 		t.Errorf("the first look-up read %d notes, which must include the latest", len(index))
 	}
 	if index := indexFor("Plain"); len(index) != 2*allowance {

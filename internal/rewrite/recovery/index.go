@@ -2,12 +2,8 @@ package recovery
 
 import (
 	"context"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
-	"hash/crc32"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,11 +26,11 @@ type key = provenance.Fingerprint
 
 // An entry is enough of a note to tell which commits it might explain.
 type entry struct {
-	commit   string
-	version  key // of the note
-	identity key // of its commit, if that was here when the entry was made
-	since    key // in Unix time, when the work began at the latest; 0 if unknown
-	sketches []sketch
+	Commit   string
+	Version  key // of the note
+	Identity key // of its commit, if that was here when the entry was made
+	Since    key // in Unix time, when the work began at the latest; 0 if unknown
+	Sketches []sketch
 }
 
 // A sketch is a claim's blob, then its least fingerprints, then zeros.
@@ -52,17 +48,20 @@ func readIndex(ctx context.Context, repo *git.Repo, store *notes.Store, choose c
 	if err != nil || tips == "" {
 		return nil, err
 	}
-	path, stamp := repo.StatePath("cache", "sketches-1"), provenance.FingerprintOf(tips)
-	content, _ := os.ReadFile(path) // it is built again
-	cachedStamp, entries := decodeIndex(content)
-	if cachedStamp == stamp {
-		return entries, nil
+	type index struct {
+		Stamp   key
+		Entries []entry
 	}
-	entries, whole, err := updateIndex(ctx, repo, store, entries, choose)
+	path, stamp := repo.StatePath("cache", "sketches-2"), provenance.FingerprintOf(tips)
+	cached := disk.LoadCache[index](path)
+	if cached.Stamp == stamp {
+		return cached.Entries, nil
+	}
+	entries, whole, err := updateIndex(ctx, repo, store, cached.Entries, choose)
 	if !whole {
 		stamp = 0 // the next run goes on from here
 	}
-	_ = disk.Replace(path, encodeIndex(stamp, entries), disk.Private) // the repository may be read-only
+	_ = disk.SaveCache(path, index{stamp, entries}) // the repository may be read-only
 	return entries, err
 }
 
@@ -72,9 +71,9 @@ func updateIndex(ctx context.Context, repo *git.Repo, store *notes.Store, entrie
 		return entries, false, err
 	}
 	versionOf := func(commit string) key { return provenance.FingerprintOf(strings.Join(listed[commit], "")) }
-	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.version != versionOf(e.commit) })
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.Version != versionOf(e.Commit) })
 	for _, e := range entries {
-		delete(listed, e.commit)
+		delete(listed, e.Commit)
 	}
 	chosen, err := choose(slices.Collect(maps.Keys(listed)))
 	if err != nil {
@@ -109,11 +108,11 @@ func presentHeaders(ctx context.Context, repo *git.Repo, ids []string) (map[stri
 }
 
 func newEntry(id string, version key, header git.Commit, note *notes.Note) entry {
-	e := entry{commit: id, version: version}
+	e := entry{Commit: id, Version: version}
 	if header.ID != "" {
-		e.identity, e.since = identityOf(header), key(max(0, header.Author.When.Unix()))
+		e.Identity, e.Since = identityOf(header), key(max(0, header.Author.When.Unix()))
 	} else if first, _ := span(note); !first.IsZero() {
-		e.since = key(max(0, first.Unix()))
+		e.Since = key(max(0, first.Unix()))
 	}
 	blank := provenance.FingerprintOf("")
 	for _, claim := range note.Files() {
@@ -121,7 +120,7 @@ func newEntry(id string, version key, header git.Commit, note *notes.Note) entry
 		slices.Sort(prints)
 		s := sketch{provenance.FingerprintOf(claim.Blob)}
 		copy(s[1:], slices.DeleteFunc(slices.Compact(prints), func(print key) bool { return print == blank }))
-		e.sketches = append(e.sketches, s)
+		e.Sketches = append(e.Sketches, s)
 	}
 	return e
 }
@@ -133,61 +132,4 @@ func creditedPrints(claim provenance.Claim) (prints []key) {
 		}
 	}
 	return prints
-}
-
-// The index is a stamp, and for each entry the length of its id, the id, its
-// three keys, the number of its sketches, and those. A checksum ends it.
-func encodeIndex(stamp key, entries []entry) []byte {
-	var data []byte
-	put := func(keys ...key) {
-		for _, k := range keys {
-			data = binary.LittleEndian.AppendUint32(data, uint32(k))
-		}
-	}
-	put(stamp)
-	for _, e := range entries {
-		id, _ := hex.DecodeString(e.commit) // the store lists only ids
-		data = append(append(data, byte(len(id))), id...)
-		put(e.version, e.identity, e.since, key(len(e.sketches)))
-		for _, s := range e.sketches {
-			put(s[:]...)
-		}
-	}
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-}
-
-// decodeIndex returns nothing of a damaged index.
-func decodeIndex(data []byte) (stamp key, entries []entry) {
-	const keySize = 4
-	next := func() key {
-		k := key(binary.LittleEndian.Uint32(data))
-		data = data[keySize:]
-		return k
-	}
-	size := len(data) - keySize
-	if size < keySize || crc32.ChecksumIEEE(data[:size]) != binary.LittleEndian.Uint32(data[size:]) {
-		return 0, nil
-	}
-	data = data[:size]
-	for stamp = next(); len(data) > 0; {
-		end := 1 + int(data[0])
-		if len(data) < end+4*keySize {
-			return 0, nil
-		}
-		e := entry{commit: hex.EncodeToString(data[1:end])}
-		data = data[end:]
-		e.version, e.identity, e.since = next(), next(), next()
-		count := next()
-		if !git.IsID(e.commit) || uint64(count) > uint64(len(data)/keySize/len(sketch{})) {
-			return 0, nil
-		}
-		e.sketches = make([]sketch, count)
-		for i := range e.sketches {
-			for j := range e.sketches[i] {
-				e.sketches[i][j] = next()
-			}
-		}
-		entries = append(entries, e)
-	}
-	return stamp, entries
 }

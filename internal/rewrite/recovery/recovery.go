@@ -13,7 +13,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/rewrite/lineage"
 	"github.com/git-ctx/ctx/internal/store/notes"
-	"github.com/git-ctx/ctx/internal/store/state"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 )
 
 // heirChunk commits are compared at a time, which bounds the memory.
@@ -97,7 +97,7 @@ func (f Finder) leadsFor(ctx context.Context, commits []git.Commit) (map[string]
 	if err != nil || len(index) == 0 {
 		return nil, err
 	}
-	first := slices.MinFunc(index, func(a, b entry) int { return int(int64(a.since) - int64(b.since)) }).since
+	first := slices.MinFunc(index, func(a, b entry) int { return int(int64(a.Since) - int64(b.Since)) }).Since
 	recent := map[string]git.Commit{}
 	for _, commit := range commits {
 		if commit.Committer.When.Unix() >= int64(first) {
@@ -140,7 +140,7 @@ func (f Finder) follow(ctx context.Context, leads map[string][]lead) (map[string
 	if err != nil {
 		return nil, err
 	}
-	witnessed := state.HistoryOf(f.repo).Latest()
+	witnessed := outcome.HistoryOf(f.repo).Read().Latest()
 	found := map[string]Found{}
 	for chunk := range slices.Chunk(commits, heirChunk) {
 		donors := map[string][]string{}

@@ -67,15 +67,15 @@ func (s *Search) leads(index []entry) map[string][]lead {
 	leads := map[string][]lead{}
 	strong, hits := map[string]bool{}, map[string]int{}
 	for _, e := range index {
-		for _, id := range s.with(e.identity) {
+		for _, id := range s.with(e.Identity) {
 			strong[id] = true
 		}
-		for _, claim := range e.sketches {
+		for _, claim := range e.Sketches {
 			s.match(claim, strong, hits)
 		}
 		for id, isStrong := range strong {
-			if id != e.commit && s.commits[id].Committer.When.Unix() >= int64(e.since) {
-				leads[id] = append(leads[id], lead{e.commit, isStrong})
+			if id != e.Commit && s.commits[id].Committer.When.Unix() >= int64(e.Since) {
+				leads[id] = append(leads[id], lead{e.Commit, isStrong})
 			}
 		}
 		clear(strong)

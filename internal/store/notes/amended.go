@@ -69,11 +69,10 @@ func (n *Note) addCallWithout(record Record, files map[string]bool, wrote bool) 
 // blobsInUse returns the blobs that the commit adds, or whose claims explain its lines.
 func blobsInUse(note *Note, changes []git.Change) map[string]bool {
 	blobs := map[string]bool{}
-	converted := make([]provenance.Change, len(changes))
-	for i, change := range changes {
-		converted[i], blobs[change.Blob] = provenance.Change(change), true
+	for _, change := range changes {
+		blobs[change.Blob] = true
 	}
-	for _, claims := range provenance.Distribute(converted, note.Files()) {
+	for _, claims := range provenance.Distribute(changes, note.Files()) {
 		for _, claim := range claims {
 			blobs[claim.Blob] = true
 		}

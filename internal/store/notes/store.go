@@ -11,12 +11,7 @@ import (
 )
 
 // A Location says where a repository is. Its paths are absolute.
-type Location struct {
-	WorkTree  string   // empty in a bare repository
-	GitDir    string   // this work tree's own
-	CommonDir string   // shared by all work trees
-	Env       []string // git's whole environment
-}
+type Location git.Location
 
 // Locate finds the repository that holds dir. Git runs with env, which is
 // usually os.Environ().
@@ -37,8 +32,10 @@ type Store struct {
 }
 
 // Open returns a repository's store. It does no I/O.
-func Open(location Location) *Store {
-	repo := &git.Repo{Location: git.Location(location)}
+func Open(location Location) *Store { return In(&git.Repo{Location: git.Location(location)}) }
+
+// In is [Open] for a repository that is open already.
+func In(repo *git.Repo) *Store {
 	return &Store{repo: repo, journal: journal.Journal(repo.StatePath("journal"))}
 }
 

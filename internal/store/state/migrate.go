@@ -26,8 +26,9 @@ func Migrate(repo *git.Repo) error {
 			err = errors.Join(err, os.MkdirAll(queue, 0o777), os.Rename(filepath.Join(cache, name), filepath.Join(queue, name)))
 		}
 	}
-	if !disk.Exists(string(optOuts.history)) && !disk.Exists(optOuts.history.old()) {
+	history := optOuts.history.Read()
+	if len(history) == 0 {
 		return err
 	}
-	return errors.Join(err, disk.Replace(optOuts.path, optOuts.inHistory(), disk.ModeOr(string(optOuts.history), 0o644)))
+	return errors.Join(err, disk.Replace(optOuts.path, disabledIn(history), disk.ModeOr(string(optOuts.history), 0o644)))
 }

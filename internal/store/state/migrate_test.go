@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
@@ -22,7 +23,7 @@ func TestWhatTheFirstReleaseLeftOutlivesTheHistoryAndTheCache(t *testing.T) {
 	optOuts := OptOutsOf(repo.Repo)
 	expect := func(when string) {
 		t.Helper()
-		all, last := optOuts.All(), optOuts.Last(func(Event) bool { return true })
+		all, last := optOuts.Read().Latest(), optOuts.Read().Last("", func(outcome.Outcome) bool { return true })
 		if len(all) != 2 || all[commitID(1)].Made.Day() != 1 || last.Commit != commitID(2) {
 			t.Errorf("%s: %v, of which the last is %v", when, all, last)
 		}
@@ -47,11 +48,11 @@ func TestOptOutsAreNeverDropped(t *testing.T) {
 	testrepo.WriteFile(t, repo.StatePath("opt-outs"), `{"commit":"cut sho`)
 	optOuts := OptOutsOf(repo.Repo)
 	for n := range 4 {
-		if err := optOuts.Add(Event{Commit: commitID(n), Cause: Disabled, Detail: strings.Repeat("x", historySize)}); err != nil {
+		if err := optOuts.Add(outcome.Outcome{Commit: commitID(n), Cause: outcome.Disabled, Detail: strings.Repeat("x", 256<<10)}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if kept := len(optOuts.All()); kept != 4 {
+	if kept := len(optOuts.Read().Latest()); kept != 4 {
 		t.Errorf("%d of 4 are kept", kept)
 	}
 }

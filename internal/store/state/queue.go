@@ -1,3 +1,6 @@
+// Package state is what recording must remember between runs, beside the history of
+// outcomes. The [Queue] and the [OptOuts] cannot be rebuilt, so each has a place of its
+// own. A [Draft] lasts for one commit. Any number of processes may use them at once.
 package state
 
 import (
@@ -6,10 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
@@ -28,30 +30,12 @@ func RemainderPath(repo *git.Repo) string {
 
 const remainderPrefix = "remainder-"
 
-// An Entry is a commit that waits, with what only its hook could know.
-type Entry struct {
-	Commit   string       `json:"-"`
-	WorkTree string       `json:"work_tree"`
-	Made     time.Time    `json:"made"`
-	Hints    []agent.Hint `json:"hints,omitempty"`
-	// Heirs are the commits that have replaced it since, and share its note.
-	Heirs []string `json:"heirs,omitempty"`
-	// Lines is how many its note explained at first. A later look revises the
-	// attribution only if it explains more, since a rewrite may have corrected it.
-	Lines int `json:"lines,omitempty"`
-	// Urgent means that more than the end of a turn may be missing from the note.
-	Urgent bool `json:"-"`
-	// Stamp identifies the logs as they were at the last attempt that ran to its
-	// end. There is no point in another until they change.
-	Stamp uint64 `json:"stamp,omitempty"`
-}
-
 // The name of an urgent entry's file says so, because every commit looks for those.
 const urgentSuffix = ".urgent"
 
 // Put adds an entry, or replaces the commit's.
-func (q Queue) Put(entry Entry) error {
-	if err := Save(q.path(entry.Commit, entry.Urgent), entry); err != nil {
+func (q Queue) Put(entry outcome.Outcome) error {
+	if err := disk.SaveJSON(q.path(entry.Commit, entry.Urgent), entry); err != nil {
 		return err
 	}
 	return disk.Remove(q.path(entry.Commit, !entry.Urgent))
@@ -68,22 +52,22 @@ func (q Queue) Has(commit string) bool {
 }
 
 // Entries returns all the commits that wait.
-func (q Queue) Entries() []Entry { return q.list(false) }
+func (q Queue) Entries() []outcome.Outcome { return q.list(false) }
 
 // Urgent returns the urgent ones.
-func (q Queue) Urgent() []Entry { return q.list(true) }
+func (q Queue) Urgent() []outcome.Outcome { return q.list(true) }
 
-func (q Queue) list(onlyUrgent bool) []Entry {
+func (q Queue) list(onlyUrgent bool) []outcome.Outcome {
 	files, _ := os.ReadDir(string(q)) // nothing was ever queued
-	var entries []Entry
+	var entries []outcome.Outcome
 	for _, file := range files {
 		commit, urgent := strings.CutSuffix(file.Name(), urgentSuffix)
 		if !git.IsID(commit) || onlyUrgent && !urgent {
 			continue
 		}
-		var entry Entry
-		if !Load(q.path(commit, urgent), &entry) {
-			entry = Entry{} // the commit alone is enough to try again
+		var entry outcome.Outcome
+		if !disk.LoadJSON(q.path(commit, urgent), &entry) {
+			entry = outcome.Outcome{} // the commit alone is enough to try again
 		}
 		entry.Commit, entry.Urgent = commit, urgent
 		entry.Heirs = slices.DeleteFunc(entry.Heirs, func(heir string) bool { return !git.IsID(heir) })

@@ -4,9 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"reflect"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/store/outcome"
+	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
 func commitID(n int) string { return fmt.Sprintf("%040x", n) }
@@ -17,7 +22,7 @@ func TestQueueKeepsOneEntryACommit(t *testing.T) {
 	for n := range 20 {
 		writers.Go(func() {
 			for _, urgent := range []bool{true, n == 7} {
-				if err := queue.Put(Entry{Commit: commitID(n), WorkTree: "/w", Urgent: urgent}); err != nil {
+				if err := queue.Put(outcome.Outcome{Commit: commitID(n), Pending: outcome.Pending{Urgent: urgent}}); err != nil {
 					t.Error(err)
 				}
 			}
@@ -44,21 +49,14 @@ func TestADamagedEntryStillNamesItsCommit(t *testing.T) {
 	}
 }
 
-func TestHistoryIsBoundedAndKeepsTheLatest(t *testing.T) {
-	history := History(filepath.Join(t.TempDir(), "history"))
-	const events = 500
-	for n := range events {
-		event := Event{Commit: commitID(n), Sessions: []string{fmt.Sprint("session-", n%2)}, Detail: strings.Repeat("x", 1000)}
-		if err := history.Add(event); err != nil {
-			t.Fatal(err)
-		}
-	}
-	latest := history.Latest()
-	if _, kept := latest[commitID(events-100)]; !kept || len(latest) > events*2/3 {
-		t.Errorf("%d events are kept", len(latest))
-	}
-	event, _ := history.Last(func(e Event) bool { return e.Commit != commitID(events-2) }, "session-0")
-	if event.Commit != commitID(events-4) {
-		t.Errorf("last is %s", event.Commit)
+func TestAnEntryOfTheFirstReleaseReadsWhole(t *testing.T) {
+	dir := t.TempDir()
+	testrepo.WriteFile(t, filepath.Join(dir, commitID(1)+".urgent"), `{"work_tree":"/w","made":"2026-01-02T03:04:05Z",`+
+		`"hints":[{"Agent":"a","Session":"s"}],"heirs":["`+commitID(2)+`"],"lines":3,"stamp":4}`)
+	want := outcome.Outcome{Commit: commitID(1), Made: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Lines: 3, Pending: outcome.Pending{
+		WorkTree: "/w", Hints: []agent.Hint{{Agent: "a", Session: "s"}}, Heirs: []string{commitID(2)}, Stamp: 4, Urgent: true,
+	}}
+	if got := Queue(dir).Entries(); !reflect.DeepEqual(got, []outcome.Outcome{want}) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -183,12 +183,12 @@ func (c call) absolute(file string) string {
 func (c call) postCommit(ctx context.Context) (string, error) {
 	result, err := c.recorder.Commit(ctx)
 	switch {
-	case result.Problem.Cause != "":
-		return result.Problem.Reason, nil
-	case result.Sessions == 0:
+	case result.Retry():
+		return result.Miss().Reason, nil
+	case len(result.Sessions) == 0:
 		return "", err
 	}
-	return fmt.Sprintf("recorded %s, %s", wording.Count(result.Sessions, "session"), wording.Count(result.Lines, "line")), err
+	return fmt.Sprintf("recorded %s, %s", wording.Count(len(result.Sessions), "session"), wording.Count(result.Lines, "line")), err
 }
 
 func (c call) postRewrite(ctx context.Context) (string, error) {

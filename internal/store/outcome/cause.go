@@ -1,9 +1,7 @@
-package capture
+package outcome
 
 import (
 	"fmt"
-
-	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // A Cause is why a commit has no note, or only part of one.
@@ -11,22 +9,22 @@ type Cause string
 
 // The causes.
 const (
-	CauseNoLogs     Cause = "no_logs"
-	CauseNoSession  Cause = "no_session"
-	CauseNoChange   Cause = "no_change"
-	CauseNoText     Cause = "no_text"
-	CauseMerge      Cause = "merge"
-	CauseReplayed   Cause = "replayed"
-	CauseDisabled   Cause = state.Disabled
-	CauseLateLog    Cause = "late_log"
-	CauseMissingLog Cause = "missing_log"
-	CauseBadLog     Cause = "bad_log"
-	CauseBadSetting Cause = "bad_setting"
-	CauseDeadline   Cause = "deadline"
-	CauseFailed     Cause = "failed"
-	CauseBeforeInit Cause = "before_init"
-	CauseElsewhere  Cause = "elsewhere"
-	CauseRemoved    Cause = "removed"
+	NoLogs     Cause = "no_logs"
+	NoSession  Cause = "no_session"
+	NoChange   Cause = "no_change"
+	NoText     Cause = "no_text"
+	Merge      Cause = "merge"
+	Replayed   Cause = "replayed"
+	Disabled   Cause = "disabled"
+	LateLog    Cause = "late_log"
+	MissingLog Cause = "missing_log"
+	BadLog     Cause = "bad_log"
+	BadSetting Cause = "bad_setting"
+	Deadline   Cause = "deadline"
+	Failed     Cause = "failed"
+	BeforeInit Cause = "before_init"
+	Elsewhere  Cause = "elsewhere"
+	Removed    Cause = "removed"
 )
 
 // A Miss is a cause, in words for the user.
@@ -36,39 +34,41 @@ type Miss struct {
 	Hint   string // what to do about it, if anything
 }
 
-func explainMiss(cause Cause, detail string) Miss {
+// Miss puts the outcome's cause into words.
+func (o Outcome) Miss() Miss {
+	cause, detail := o.Cause, o.Detail
 	const retry = "the next ctx command tries again"
 	miss := func(reason, hint string) Miss { return Miss{cause, reason, hint} }
 	switch cause {
-	case CauseNoLogs:
+	case NoLogs:
 		return miss("no agent had a recent log for this repository", "")
-	case CauseNoSession:
+	case NoSession:
 		return miss("no session wrote what it changes", "")
-	case CauseNoChange:
+	case NoChange:
 		return miss("it is empty", "")
-	case CauseNoText:
+	case NoText:
 		return miss("it changes only binary or very large files, or submodules", "")
-	case CauseMerge:
+	case Merge:
 		return miss("it is a merge that adds no lines of a session", "")
-	case CauseReplayed:
+	case Replayed:
 		return miss(fmt.Sprintf("git made it from another commit (%s), and had no note to carry", detail), "")
-	case CauseDisabled:
+	case Disabled:
 		return miss("CTX_DISABLE was set", "ctx backfill")
-	case CauseLateLog:
+	case LateLog:
 		return miss(fmt.Sprintf("the %s log was behind", detail), retry)
-	case CauseMissingLog:
+	case MissingLog:
 		return miss(fmt.Sprintf("%s made it, but its log is missing", detail), "ctx attach, if the log is somewhere else")
-	case CauseBadLog:
+	case BadLog:
 		return miss(detail, "")
-	case CauseBadSetting:
+	case BadSetting:
 		return miss("no prose was stored: "+detail, "correct the setting, and "+retry)
-	case CauseDeadline:
+	case Deadline:
 		return miss("recording passed ctx.deadline, so it was queued", retry)
-	case CauseBeforeInit:
+	case BeforeInit:
 		return miss("it was made before ctx init", "ctx backfill")
-	case CauseElsewhere:
+	case Elsewhere:
 		return miss("no hook saw it: it was fetched, or a tool rewrote it", "ctx sync, or ctx backfill")
-	case CauseRemoved:
+	case Removed:
 		return miss("it was recorded, but its note has been removed", "ctx backfill")
 	}
 	return miss("recording failed: "+detail, retry)

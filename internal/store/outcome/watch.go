@@ -1,0 +1,57 @@
+package outcome
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/system/disk"
+)
+
+// A Watch is the part of each work tree's reflog that the history accounts for. A
+// commit after it may have run no hook. A reflog lists only what was done in this
+// clone, so a commit that was fetched is never taken for the user's own.
+type Watch struct {
+	Started time.Time       `json:"started"`
+	Seen    map[string]Mark `json:"seen"` // by git directory
+}
+
+// A Mark is an entry of a reflog, in a form that compares equal after a round trip.
+type Mark struct {
+	Commit string `json:"commit"`
+	When   int64  `json:"when"`
+	Action string `json:"action"`
+}
+
+// MarkOf returns an entry's mark.
+func MarkOf(entry git.ReflogEntry) Mark { return Mark{entry.Commit, entry.When.Unix(), entry.Action} }
+
+// Unseen returns those of a work tree's entries that come after the watch.
+func (w Watch) Unseen(gitDir string, entries []git.ReflogEntry) []git.ReflogEntry {
+	last := w.Seen[gitDir]
+	for i, entry := range slices.Backward(entries) {
+		if MarkOf(entry) == last {
+			return entries[i+1:]
+		}
+	}
+	since := max(last.When, w.Started.Unix())
+	return slices.DeleteFunc(entries, func(entry git.ReflogEntry) bool { return entry.When.Unix() < since })
+}
+
+func (h History) watchPath() string { return filepath.Join(filepath.Dir(string(h)), "watch") }
+
+// Watched reports whether the history has a watch, whole or not.
+func (h History) Watched() bool { return disk.Exists(h.watchPath()) }
+
+// Watch returns the history's watch, and whether it was there and whole.
+func (h History) Watch() (w Watch, whole bool) {
+	whole = disk.LoadJSON(h.watchPath(), &w)
+	return w, whole
+}
+
+// SetWatch replaces it.
+func (h History) SetWatch(w Watch) error { return disk.SaveJSON(h.watchPath(), w) }
+
+// Unwatch removes it.
+func (h History) Unwatch() error { return disk.Remove(h.watchPath()) }

@@ -132,7 +132,11 @@ func restore(t *testing.T, name string) (*testrepo.Repo, []truth) {
 func moveDatabase(t *testing.T, path, dir string) {
 	db, err := sql.Open("sqlite", path)
 	must(t, err)
-	for table, column := range map[string]string{"session": "directory", "message": "data", "part": "data"} {
+	columns := map[string]string{"session": "directory", "message": "data", "part": "data"}
+	if _, err := db.ExecContext(t.Context(), "SELECT 1 FROM session_v2"); err == nil {
+		columns = map[string]string{"session_v2": "directory", "session_message": "data"}
+	}
+	for table, column := range columns {
 		_, err := db.ExecContext(t.Context(), "UPDATE "+table+" SET "+column+" = replace("+column+", ?, ?)", recordedIn, dir)
 		must(t, err)
 	}

@@ -88,6 +88,9 @@ func TestActive(t *testing.T) {
 		want      []agent.Hint
 	}{
 		{nil, nil},
+		{[]string{"OPENCODE", "1", "OPENCODE_SESSION_ID", "s"}, []agent.Hint{{"opencode", "s"}}},
+		{[]string{"OPENCODE", "1", "KILO", "1"}, []agent.Hint{{Agent: "kilo"}}},
+		{[]string{"CLINE_CONNECTOR_CLI_LAUNCH", "{}"}, []agent.Hint{{Agent: "cline"}}},
 		{[]string{"CLAUDECODE", "1"}, []agent.Hint{{Agent: "claude-code"}}},
 		{[]string{"CLAUDE_SESSION_ID", "s", "CODEBUDDY_SESSION_ID", "s"}, []agent.Hint{{"codebuddy", "s"}}},
 		{[]string{"CODEBUDDY_SESSION_ID", "s", "CODEBUDDY_CONFIG_DIR", "/home/dev/.workbuddy"}, []agent.Hint{{"workbuddy", "s"}}},

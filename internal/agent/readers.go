@@ -2,6 +2,7 @@ package agent
 
 import (
 	"github.com/git-ctx/ctx/internal/agent/claudecode"
+	"github.com/git-ctx/ctx/internal/agent/cline"
 	"github.com/git-ctx/ctx/internal/agent/codex"
 	"github.com/git-ctx/ctx/internal/agent/copilot"
 	"github.com/git-ctx/ctx/internal/agent/cursor"
@@ -22,7 +23,9 @@ func readers() []source.Reader {
 		workbuddy.CodeBuddy(),
 		qwencode.Reader{},
 		codex.Reader{},
-		opencode.Reader{},
+		opencode.OpenCode(),
+		opencode.Kilo(),
+		cline.Reader{},
 		gemini.Reader{},
 		copilot.Reader{},
 		cursor.Reader{},

@@ -86,6 +86,7 @@ func tokensOf(turns int64) audit.Tokens {
 func TestTokensEqualThoseServed(t *testing.T) {
 	for home, want := range map[string]audit.Tokens{
 		"codex/code-mode": {Input: 39100, Output: 1150, CacheRead: 11500},
+		"opencode/v2":     {Input: 38500, Output: 1100, CacheRead: 11000},
 		"copilot/home":    {Input: 26100, Output: 900, CacheRead: 9000},
 		"opencode/home":   {Input: 35700, Output: 1050, CacheRead: 10500}, // the request for a title is not logged
 	} {

@@ -19,12 +19,13 @@ import (
 )
 
 // A database is one consistent view of OpenCode's SQLite file. That file also
-// holds credentials, so only the tables session, message and part are queried.
+// holds credentials, so only the tables of sessions, messages and parts are queried.
 type database struct {
 	path       string
 	db         *sql.DB
 	view       *sql.Tx
 	statements map[string]*sql.Stmt
+	tables     map[string]bool
 }
 
 func openDatabase(path string) (*database, error) {
@@ -36,7 +37,12 @@ func openDatabase(path string) (*database, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &database{path: path, db: db, view: view, statements: map[string]*sql.Stmt{}}, nil
+	d := &database{path: path, db: db, view: view, statements: map[string]*sql.Stmt{}, tables: map[string]bool{}}
+	var table string
+	if err := d.query(`SELECT name FROM sqlite_schema WHERE type = ?`, "table", func() { d.tables[table] = true }, &table); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
 }
 
 // readOnlyURL opens a database without creating any file beside it, so that it
@@ -91,22 +97,47 @@ func (d *database) query(text string, argument any, visit func(), columns ...any
 	return rows.Err()
 }
 
+// hasOld and hasNew report whether there are the tables of OpenCode 1 and 2. An
+// upgrade copies sessions under their ids, and leaves the old tables in place.
+func (d *database) hasOld() bool { return d.tables["session"] || !d.hasNew() }
+func (d *database) hasNew() bool { return d.tables["session_v2"] }
+
+// sessions returns those that meet a condition. Of two copies, it takes the later.
 func (d *database) sessions(condition string, argument any) (found []session, err error) {
+	var rows []string
+	add := func(wanted bool, table string) {
+		if wanted {
+			// Where the table has no column revert, the name means the outer query's.
+			rows = append(rows, fmt.Sprintf(`SELECT id, coalesce(parent_id, ''), directory, coalesce(title, ''), version, time_created,
+				(SELECT (SELECT revert FROM %[1]s AS own WHERE own.id = %[1]s.id) FROM (SELECT NULL AS revert)), time_updated
+				FROM %[1]s WHERE %[2]s`, table, condition))
+		}
+	}
+	add(d.hasOld(), "session")
+	add(d.hasNew(), "session_v2")
 	var s session
 	var revert []byte
-	// Where the table has no such column, the name means the outer query's.
-	err = d.query(
-		`SELECT id, coalesce(parent_id, ''), directory, title, version, time_created,
-			(SELECT (SELECT revert FROM session AS own WHERE own.id = session.id) FROM (SELECT NULL AS revert)) FROM session WHERE `+condition, argument,
-		func() {
-			found = append(found, s)
-			_ = json.Unmarshal(revert, &found[len(found)-1].Revert) // most sessions have none
-		}, &s.ID, &s.Parent, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &revert)
+	var updated int64
+	type copyAt struct {
+		index   int
+		updated int64
+	}
+	seen := map[string]copyAt{}
+	err = d.query(strings.Join(rows, " UNION ALL "), argument, func() {
+		other, twice := seen[s.ID]
+		if !twice {
+			other.index, found = len(found), append(found, session{})
+		} else if updated < other.updated {
+			return
+		}
+		found[other.index], seen[s.ID] = s, copyAt{other.index, updated}
+		_ = json.Unmarshal(revert, &found[other.index].Revert) // most sessions have none
+	}, &s.ID, &s.Parent, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &revert, &updated)
 	return found, err
 }
 
 func (d *database) session(id string) (session, error) {
-	found, err := d.sessions("id = ?", id)
+	found, err := d.sessions("id = ?1", id)
 	if err != nil {
 		return session{}, err
 	}
@@ -118,12 +149,20 @@ func (d *database) session(id string) (session, error) {
 
 func (d *database) messages(sessionID string) (refs []messageRef, err error) {
 	ref := messageRef{sessionID: sessionID}
-	err = d.query(`SELECT id, time_updated FROM message WHERE session_id = ? ORDER BY time_created, id`, sessionID,
-		func() { refs = append(refs, ref) }, &ref.id, &ref.stamp)
-	return refs, err
+	if d.hasOld() {
+		err = d.query(`SELECT id, time_updated, time_created FROM message WHERE session_id = ? ORDER BY time_created, id`, sessionID,
+			func() { refs = append(refs, ref) }, &ref.id, &ref.stamp, &ref.created)
+	}
+	if err != nil || !d.hasNew() {
+		return refs, err
+	}
+	return d.withNewMessages(refs, sessionID)
 }
 
 func (d *database) load(ref messageRef) (message, error) {
+	if ref.kind != "" {
+		return d.loadNew(ref)
+	}
 	loaded := message{id: ref.id}
 	if err := d.query(`SELECT data FROM message WHERE id = ?`, ref.id, func() {}, &loaded.info); err != nil {
 		return loaded, err
@@ -134,20 +173,33 @@ func (d *database) load(ref messageRef) (message, error) {
 	return loaded, err
 }
 
-// activityQuery tells when a session last changed, and gives a size that changes
-// with it. Only its last few messages can still be changing.
-const activityQuery = `
-	WITH recent AS (
-		SELECT id, time_updated, octet_length(data) AS size FROM message
-		WHERE session_id = ?1 ORDER BY time_created DESC, id DESC LIMIT 8)
-	SELECT coalesce(max(time_updated), 0), coalesce(sum(size), 0) FROM (
-		SELECT time_updated, octet_length(title) AS size FROM session WHERE id = ?1
-		UNION ALL SELECT time_updated, size FROM recent
-		UNION ALL SELECT time_updated, octet_length(data) FROM part WHERE message_id IN (SELECT id FROM recent))`
+// These tell when the rows of a session last changed, and give sizes that change
+// with them. Only its last few messages can still be changing.
+const (
+	recentOld   = `(SELECT id FROM message WHERE session_id = ?1 ORDER BY time_created DESC, id DESC LIMIT 8)`
+	oldActivity = `SELECT time_updated, octet_length(title) FROM session WHERE id = ?1
+		UNION ALL SELECT time_updated, octet_length(data) FROM message WHERE id IN ` + recentOld + `
+		UNION ALL SELECT time_updated, octet_length(data) FROM part WHERE message_id IN ` + recentOld
+	recentNew   = `(SELECT id FROM session_message WHERE session_id = ?1 ORDER BY seq DESC LIMIT 8)`
+	newActivity = `SELECT time_updated, octet_length(coalesce(title, '') || coalesce(revert, '')) FROM session_v2 WHERE id = ?1
+		UNION ALL SELECT time_updated, octet_length(data) FROM session_message WHERE id IN ` + recentNew
+	newPartActivity = `SELECT time_updated, octet_length(data) FROM session_part WHERE message_id IN ` + recentNew
+)
+
+func (d *database) activity(sessionID string) (modified time.Time, size int64, err error) {
+	var latest int64
+	for query, applies := range map[string]bool{oldActivity: d.hasOld(), newActivity: d.hasNew(), newPartActivity: d.tables["session_part"]} {
+		var updated, length sql.NullInt64
+		if applies && err == nil {
+			err = d.query(query, sessionID, func() { latest, size = max(latest, updated.Int64), size+length.Int64 }, &updated, &length)
+		}
+	}
+	return time.UnixMilli(latest), size, err
+}
 
 // logs lists the sessions in scope.
 func (d *database) logs(scope source.Scope) ([]source.Log, error) {
-	sessions, err := d.sessions("time_updated >= ?", scope.Since.Add(-staleness).UnixMilli())
+	sessions, err := d.sessions("time_updated >= ?1", scope.Since.Add(-staleness).UnixMilli())
 	if err != nil {
 		return nil, err
 	}
@@ -162,11 +214,10 @@ func (d *database) logs(scope source.Scope) ([]source.Log, error) {
 		if !inScope(s, log, scope, places) {
 			continue
 		}
-		var modified int64
-		if err := d.query(activityQuery, s.ID, func() {}, &modified, &log.Size); err != nil {
+		if log.Modified, log.Size, err = d.activity(s.ID); err != nil {
 			return logs, err
 		}
-		if log.Modified = time.UnixMilli(modified); !log.Modified.Before(scope.Since) {
+		if !log.Modified.Before(scope.Since) {
 			logs = append(logs, log)
 		}
 	}

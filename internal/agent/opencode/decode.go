@@ -22,6 +22,9 @@ type decoder struct {
 // ranByPerson is the user's message before a command that they ran with "!".
 const ranByPerson = "The following tool was executed by the user"
 
+// briefPreface is what OpenCode 2 puts before a subagent's brief.
+const briefPreface = "You are a subagent spawned by another session.\n"
+
 func newDecoder(log source.Log, s session) *decoder {
 	d := &decoder{b: source.NewBuilder(log), session: s}
 	d.b.Dir, d.b.Version = source.AbsPath("", s.Directory), s.Version
@@ -55,14 +58,17 @@ func (d *decoder) message(m message, info lazyjson.Value) {
 			d.damaged++
 		}
 	}
-	d.b.Time, d.b.Model = cmp.Or(created.Time(), d.b.Time), info.Get("modelID").String()
-	if info.Get("role").Is("user") {
+	d.b.Time, d.b.Model = cmp.Or(created.Time(), d.b.Time), cmp.Or(info.Get("modelID").String(), info.Get("model", "id").String())
+	switch role := info.Get("role"); {
+	case role.Is("user"):
 		d.effects.credit()
 		d.personActs = false
 		d.effects.diffs = info.Get("summary", "diffs")
 		d.prompt(m.id, parts)
-	} else {
+	case role.Is("assistant") || !role.Exists():
 		d.response(m.id, info, parts)
+	default: // a note by OpenCode 2, a command that the person ran, or compaction
+		d.b.Use(provenance.Usage{ID: m.id, Tokens: tokens(info)})
 	}
 }
 
@@ -80,7 +86,7 @@ func (d *decoder) prompt(id string, parts []parsedPart) {
 		}
 	}
 	if text := strings.Join(typed, "\n"); d.session.Parent != "" {
-		d.b.Instruct(text)
+		d.b.Instruct(strings.TrimPrefix(text, briefPreface))
 	} else {
 		d.b.Hear(id, text)
 	}
@@ -99,13 +105,17 @@ func unquoted(prompt string) string {
 
 func (d *decoder) response(id string, info lazyjson.Value, parts []parsedPart) {
 	d.responding = !info.Get("time", "completed").Exists()
-	d.b.Use(provenance.Usage{ID: id, Tokens: tokens(info.Get("tokens"))})
+	d.b.Use(provenance.Usage{ID: id, Tokens: tokens(info)})
 	// Compaction's summary only restates the session.
 	if info.Get("summary").Bool() || d.personActs {
 		d.personActs = false
 		return
 	}
 	dir := cmp.Or(source.AbsPath("", info.Get("path", "cwd").String()), d.b.Dir)
+	says := provenance.Message
+	if isNew(info) && info.Get("agent").Is("plan") && info.Get("finish").Is("stop") {
+		says = provenance.Plan // there is no tool for proposing one
+	}
 	var calls []*provenance.Call
 	var changed []string
 	for _, p := range parts {
@@ -113,7 +123,7 @@ func (d *decoder) response(id string, info lazyjson.Value, parts []parsedPart) {
 		case "text":
 			// Without its message, text could be the person's or the model's.
 			if info.Get("role").Is("assistant") && !p.Get("synthetic").Bool() {
-				d.b.Say(provenance.Message, p.id, p.Get("text").String())
+				d.b.Say(says, p.id, p.Get("text").String())
 			}
 		case "reasoning":
 			d.b.Say(provenance.Reasoning, p.id, p.Get("text").String())
@@ -132,12 +142,13 @@ func (d *decoder) response(id string, info lazyjson.Value, parts []parsedPart) {
 
 // tokens converts a response's usage. Older versions count reasoning as a part
 // of output, and newer ones beside it, which their total shows.
-func tokens(usage lazyjson.Value) provenance.Tokens {
+func tokens(info lazyjson.Value) provenance.Tokens {
+	usage := info.Get("tokens")
 	counted := provenance.Tokens{
 		Input: usage.Get("input").Int(), Output: usage.Get("output").Int(),
 		CacheRead: usage.Get("cache", "read").Int(), CacheWrite: usage.Get("cache", "write").Int(),
 	}
-	if reasoning := usage.Get("reasoning").Int(); usage.Get("total").Int() > counted.Total() || reasoning > counted.Output {
+	if reasoning := usage.Get("reasoning").Int(); isNew(info) || usage.Get("total").Int() > counted.Total() || reasoning > counted.Output {
 		counted.Output += reasoning
 	}
 	return counted

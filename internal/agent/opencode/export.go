@@ -17,7 +17,8 @@ import (
 // and each message is followed by its parts.
 type exportRecord struct {
 	Session *session        `json:"opencodeSession,omitempty"`
-	Root    string          `json:"root,omitempty"` // the session that a subagent works for
+	Root    string          `json:"root,omitempty"`    // the session that a subagent works for
+	Agent   string          `json:"agentID,omitempty"` // empty for OpenCode
 	Message string          `json:"message,omitempty"`
 	Part    string          `json:"part,omitempty"`
 	Data    json.RawMessage `json:"data,omitempty"`
@@ -30,11 +31,15 @@ func isExport(head []byte) bool {
 
 // Export writes one log as JSON Lines that [Reader.Open] accepts. Nothing else
 // in the store is written.
-func (Reader) Export(log source.Log, w io.Writer) error {
+func (r Reader) Export(log source.Log, w io.Writer) error {
 	return withSession(log, func(from store, s session, refs []messageRef) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(exportRecord{Session: &s, Root: log.Session}); err != nil {
+		header := exportRecord{Session: &s, Root: log.Session}
+		if r.name != openCode {
+			header.Agent = r.name
+		}
+		if err := encoder.Encode(header); err != nil {
 			return err
 		}
 		for _, ref := range refs {
@@ -59,7 +64,7 @@ func (Reader) Export(log source.Log, w io.Writer) error {
 // validOrQuoted keeps a damaged record as a string.
 func validOrQuoted(data []byte) json.RawMessage {
 	if !json.Valid(data) {
-		data, _ = json.Marshal(string(data)) // a string always can be
+		return quoted(string(data))
 	}
 	return data
 }
@@ -106,7 +111,7 @@ func (e *export) add(record lazyjson.Value) (known bool) {
 }
 
 func (e *export) log(path string) source.Log {
-	log, _ := source.Stat(source.Log{Agent: name, Path: path, Session: cmp.Or(e.header.Root, e.header.Session.ID)})
+	log, _ := source.Stat(source.Log{Path: path, Session: cmp.Or(e.header.Root, e.header.Session.ID)})
 	if log.Session != e.header.Session.ID {
 		log.Thread = e.header.Session.ID
 	}

@@ -35,7 +35,7 @@ func (f folder) messages(sessionID string) ([]messageRef, error) {
 	files, err := jsonFiles(filepath.Join(f.root, "message", sessionID))
 	var refs []messageRef
 	for _, file := range files {
-		refs = append(refs, messageRef{sessionID, idOf(file), file.Modified.UnixNano()})
+		refs = append(refs, messageRef{sessionID: sessionID, id: idOf(file), stamp: file.Modified.UnixNano()})
 	}
 	return refs, err
 }

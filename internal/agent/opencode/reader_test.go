@@ -1,12 +1,10 @@
 package opencode_test
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/git-ctx/ctx/internal/agent/opencode"
@@ -15,7 +13,7 @@ import (
 	"github.com/git-ctx/ctx/internal/provenance"
 )
 
-var reader opencode.Reader
+var reader = opencode.OpenCode()
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -83,32 +81,43 @@ func TestFiles(t *testing.T) {
 	)
 }
 
-func export(t testing.TB, log source.Log, dir string) string {
-	var exported bytes.Buffer
-	must(t, reader.Export(log, &exported))
-	path := filepath.Join(dir, "session.jsonl")
-	must(t, os.WriteFile(path, exported.Bytes(), 0o600))
-	return path
+func TestExports(t *testing.T) {
+	for _, home := range []string{readertest.Path("opencode/home"), readertest.Path("opencode/fork"), readertest.Path("opencode/v2"), filesHome(t)} {
+		readertest.RunExported(t, reader, home)
+	}
+	readertest.RunExported(t, opencode.Kilo(), readertest.Path("opencode/kilo"))
 }
 
-func TestExportReadsBackTheSame(t *testing.T) {
-	for _, home := range []string{readertest.Path("opencode/home"), readertest.Path("opencode/fork"), filesHome(t)} {
-		for _, log := range find(t, readertest.Env(home)) {
-			opened, err := reader.Open(export(t, log, t.TempDir()))
-			must(t, err)
-			want, _ := readertest.Read(t, reader, log)
-			got, _ := readertest.Read(t, reader, opened[0])
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Errorf("%s:\n%s", log.Session, diff)
-			}
+func FuzzScan(f *testing.F) { readertest.FuzzExported(f, reader, readertest.Path("opencode/home")) }
+
+func FuzzVersion2(f *testing.F) { readertest.FuzzExported(f, reader, readertest.Path("opencode/v2")) }
+
+func FuzzKilo(f *testing.F) {
+	readertest.FuzzExported(f, opencode.Kilo(), readertest.Path("opencode/kilo"))
+}
+
+func TestKilo(t *testing.T) {
+	// Request n was served 20,000 + n tokens of input, and the first was for a title.
+	readertest.Run(t, opencode.Kilo(), readertest.Sample{Home: readertest.Path("opencode/kilo"), Dir: "/home/dev/shop", Want: readertest.Totals{
+		Sessions: 2, Prompts: 4, Calls: 23, Failed: 3,
+		Tokens: provenance.Tokens{Input: 27*(20000-300) + 27*28/2, Output: 27 * 50, CacheRead: 27 * 300},
+	}})
+}
+
+func TestKiloAndOpenCodeLeaveEachOthersLogs(t *testing.T) {
+	for home, readers := range map[string][2]opencode.Reader{"kilo": {opencode.Kilo(), reader}, "home": {reader, opencode.Kilo()}} {
+		owner, other, env := readers[0], readers[1], readertest.Env(readertest.Path("opencode/"+home))
+		own, err := owner.Find(env, source.Scope{})
+		must(t, err)
+		taken, _ := other.Find(env, source.Scope{})
+		for _, path := range []string{own[0].Path, readertest.Export(t, owner, own[0])} {
+			opened, _ := other.Open(path)
+			taken = append(taken, opened...)
+		}
+		if len(taken) > 0 {
+			t.Errorf("%s takes %+v", other.Traits().Name, taken)
 		}
 	}
-}
-
-func FuzzScan(f *testing.F) {
-	home := f.TempDir()
-	path := export(f, find(f, readertest.Env(readertest.Path("opencode/home")))[0], home)
-	readertest.Fuzz(f, reader, readertest.Sample{Home: home, File: filepath.Base(path)})
 }
 
 func TestVariablesMoveTheDatabase(t *testing.T) {

@@ -47,6 +47,9 @@ type session struct {
 type messageRef struct {
 	sessionID, id string
 	stamp         int64
+	created       int64
+	kind          string // in OpenCode 2's tables; empty elsewhere
+	dir           string // where the session was then, if it has moved since
 }
 
 // A message is a prompt or one response of the model, as JSON.
@@ -123,7 +126,7 @@ const staleness = 24 * time.Hour
 // top of its line of parents.
 func logOf(s session, path string, parentOf func(id string) string) source.Log {
 	const maxDepth = 32
-	log := source.Log{Agent: name, Path: path, Session: s.ID}
+	log := source.Log{Path: path, Session: s.ID}
 	for parent, depth := s.Parent, 0; parent != "" && depth < maxDepth; parent, depth = parentOf(parent), depth+1 {
 		log.Session, log.Thread = parent, s.ID
 	}

@@ -16,39 +16,56 @@ import (
 func (d *decoder) tool(p parsedPart, dir string) *provenance.Call {
 	state := p.Get("state")
 	input, metadata, status := state.Get("input"), state.Get("metadata"), state.Get("status")
-	if status.Is("pending") {
+	if status.Is("pending") || status.Is("streaming") {
 		return nil // the model is still writing its arguments
 	}
-	id := p.Get("callID").String()
+	id, times := p.Get("callID").String(), state.Get("time")
+	if p.Get("name").Exists() { // OpenCode 2
+		id, times = p.Get("id").String(), p.Get("time")
+	}
 	if id == "" || d.b.Lookup(id) != nil {
 		id = p.id
 	}
-	if started := state.Get("time", "start").Time(); started.After(d.b.Time) {
+	if started := times.Any("start", "ran").Time(); started.After(d.b.Time) {
 		d.b.Time = started
 	}
-	call := d.b.Call(id, input.Get("description").String(), newCall(p.Get("tool").String(), input, dir)).Call
+	call := d.b.Call(id, input.Get("description").String(), newCall(p.Any("tool", "name").String(), input, dir)).Call
 	toolcall.Started(d.b, id, input)
 	if call == nil || !status.Is("completed") && !status.Is("error") {
 		return call
 	}
 	// A command that was stopped has a null exit code.
-	stopped := string(metadata.Get("exit").Raw()) == "null"
+	stopped := string(metadata.Get("exit").Raw()) == "null" || metadata.Get("timeout").Bool()
+	output := func() string { return outputOf(state) }
 	d.b.Finish(id, source.Result{
 		Failed:   status.Is("error") || stopped || call.Tool == "invalid",
 		ExitCode: int(metadata.Get("exit").Int()),
-		Ended:    state.Get("time", "end").Time(),
-		Output:   state.Any("error", "output").String,
+		Ended:    times.Any("end", "completed").Time(),
+		Output:   output,
 	})
-	toolcall.Ended(d.b, id, state.Any("error", "output").String, metadata)
+	toolcall.Ended(d.b, id, output, metadata)
 	if call.Outcome == provenance.Succeeded && len(call.Edits) == 1 {
-		addEffect(&call.Edits[0], metadata)
+		addEffect(&call.Edits[0], state)
 	}
 	return call
 }
 
+func outputOf(state lazyjson.Value) string {
+	failure := state.Get("error")
+	if !failure.IsObject() {
+		return source.Text(state.Any("error", "output", "content"))
+	}
+	// OpenCode 2 logs the person's words alone, under the same type as a rule's refusal.
+	message := failure.Get("message").String()
+	if failure.Get("type").Is("permission.rejected") && !strings.HasPrefix(message, "Permission denied") {
+		return "The user rejected this call, with feedback: " + message
+	}
+	return strings.TrimSpace(message + "\n" + source.Text(state.Get("content")))
+}
+
 func newCall(tool string, input lazyjson.Value, dir string) provenance.Call {
 	_, call := toolcall.Parse(tool, input, dir)
-	file := source.AbsPath(dir, input.Get("filePath").String())
+	file := source.AbsPath(dir, input.Any("filePath", "path").String())
 	switch tool {
 	case "write":
 		call.Edits = []provenance.Edit{{Op: provenance.OpWrite, Path: file, New: input.Get("content").String()}}
@@ -61,7 +78,7 @@ func newCall(tool string, input lazyjson.Value, dir string) provenance.Call {
 		}
 	case "apply_patch", "patch":
 		call.Action, call.Edits = provenance.ActionEdit, patch.Edits(input.Get("patchText").String(), dir)
-	case "bash":
+	case "bash", "shell":
 		call.Dir = cmp.Or(source.AbsPath(dir, input.Get("workdir").String()), dir)
 	case "read":
 		call.Target = file
@@ -85,14 +102,19 @@ func replacement(file string, input lazyjson.Value) provenance.Edit {
 
 // addEffect adds what the result says about an edit, which the tool may have
 // matched loosely.
-func addEffect(edit *provenance.Edit, metadata lazyjson.Value) {
+func addEffect(edit *provenance.Edit, state lazyjson.Value) {
+	metadata := state.Get("metadata")
 	if before := metadata.Get("filediff", "before"); before.IsString() {
 		edit.Before = new(before.String())
-	} else if exists := metadata.Get("exists"); exists.Exists() && !exists.Bool() {
+	} else if exists := metadata.Get("exists"); exists.Exists() && !exists.Bool() || strings.HasPrefix(source.Text(state.Get("content")), "Created file") {
 		edit.Before = new("")
 	}
-	if edit.Op == provenance.OpReplace {
-		edit.Hunks = reindented(patch.Hunks(metadata.Get("diff").String()), edit.New)
+	if edit.Op != provenance.OpReplace && (edit.Op != provenance.OpWrite || edit.Before != nil) {
+		return
+	}
+	edit.Hunks = reindented(patch.Hunks(metadata.Get("diff").String()), edit.New)
+	if files := slices.Collect(metadata.Get("files").Items()); edit.Op == provenance.OpReplace && len(files) == 1 && !files[0].Get("more").Bool() {
+		edit.Hunks = patch.Hunks(files[0].Get("patch").String()) // OpenCode 2 leaves these as they are
 	}
 }
 

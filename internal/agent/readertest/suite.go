@@ -49,6 +49,10 @@ func Run(t *testing.T, reader source.Reader, sample Sample) {
 	if sample.File == "" {
 		t.Run("find", s.find)
 	}
+	s.runDamage(t)
+}
+
+func (s suite) runDamage(t *testing.T) {
 	t.Run("growing", s.eachLineLog(s.growing))
 	t.Run("damaged", s.eachLineLog(s.damaged))
 	t.Run("replaced", s.eachLineLog(s.replaced))

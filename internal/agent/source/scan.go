@@ -3,6 +3,7 @@ package source
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
@@ -22,9 +23,14 @@ type Decoder[State any] func(state *State, record lazyjson.Value, b *Builder) (k
 
 // ScanLines implements [Reader.Scan] for a log in JSON Lines.
 func ScanLines[State any](log Log, from Cursor, decode Decoder[State], yield func(Segment) bool) (Cursor, error) {
+	return ScanConverted(log, OpenFile, from, decode, yield)
+}
+
+// ScanConverted is [ScanLines] for a log that open turns into JSON Lines.
+func ScanConverted[State any](log Log, open func(path string) (io.ReadCloser, error), from Cursor, decode Decoder[State], yield func(Segment) bool) (Cursor, error) {
 	s := scanner[State]{decode: decode, yield: yield, start: from}
 	s.builder = Builder{Header: Header{ID: log.Session}, log: log, beforePrompt: s.endSegment}
-	if err := s.run(log.Path); err != nil {
+	if err := s.run(open, log.Path); err != nil {
 		return s.start, fmt.Errorf("reading %s: %w", log.Path, err)
 	}
 	return s.start, nil
@@ -54,8 +60,8 @@ type scanner[State any] struct {
 	err     error
 }
 
-func (s *scanner[State]) run(path string) error {
-	file, err := OpenFile(path)
+func (s *scanner[State]) run(open func(string) (io.ReadCloser, error), path string) error {
+	file, err := open(path)
 	if err != nil {
 		return err
 	}

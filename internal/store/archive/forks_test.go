@@ -28,7 +28,7 @@ func promptsOf(logs ...agent.Log) (prompts []string) {
 
 func TestNoAgentsForkKeepsAForgottenSession(t *testing.T) {
 	for _, sample := range []string{
-		"claudecode/headless", "codex/forks", "opencode/fork", "qwencode/home", "workbuddy/home",
+		"claudecode/headless", "codex/forks", "opencode/fork", "opencode/kilo", "qwencode/home", "workbuddy/home",
 	} {
 		from := os.DirFS(readertest.Path(sample))
 		for _, archivedFirst := range []bool{false, true} {

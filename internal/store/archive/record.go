@@ -136,7 +136,7 @@ func isStructure(f field) bool {
 // timeOf returns the first time in a record, or zero.
 func timeOf(record []byte) (when time.Time) {
 	eachField(record, func(f field) {
-		if f.isName || !when.IsZero() || !slices.Contains([]string{"timestamp", "startTime", "created", "start"}, f.name) {
+		if f.isName || !when.IsZero() || !slices.Contains([]string{"timestamp", "startTime", "created", "start", "ts"}, f.name) {
 			return
 		}
 		const earliestMillis = 1e12

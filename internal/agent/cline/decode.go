@@ -1,0 +1,140 @@
+package cline
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
+)
+
+type state struct {
+	Time     time.Time `json:"time,omitzero"` // not every message has one
+	Planning bool      `json:"planning,omitempty"`
+	Batches  []batch   `json:"batches,omitempty"` // of the latest response
+}
+
+type decoder struct {
+	*state
+	b *source.Builder
+}
+
+func (d decoder) decode(record lazyjson.Value) (known bool) {
+	if h := record.Get(headerKey); h.IsObject() {
+		d.b.ID, d.b.Version, d.b.Title = cmp.Or(d.b.ID, h.Get("id").String()), h.Get("version").String(), h.Get("title").String()
+		d.b.Dir, d.b.Headless, d.Time = source.AbsPath("", h.Get("cwd").String()), h.Get("headless").Bool(), h.Get("startTime").Time()
+		return true
+	}
+	d.Time = cmp.Or(record.Get("ts").Time(), d.Time)
+	d.b.Time = d.Time
+	switch role := record.Get("role"); {
+	case role.Is("user"):
+		d.user(record)
+	case role.Is("assistant"):
+		d.response(record)
+	default:
+		return false
+	}
+	return true
+}
+
+func (d decoder) user(message lazyjson.Value) {
+	d.b.Hear(message.Get("id").String(), typed(message))
+	for block := range message.Get("content").Items() {
+		if block.Get("type").Is("tool_result") {
+			d.result(block)
+		} else if mode, wrapped := strings.CutPrefix(block.Get("text").String(), `<user_input mode="`); wrapped {
+			d.Planning = strings.HasPrefix(mode, `plan"`)
+		}
+	}
+}
+
+func (d decoder) response(message lazyjson.Value) {
+	id, content, metrics := message.Get("id").String(), message.Get("content"), message.Get("metrics")
+	d.b.Model, d.Batches = message.Get("modelInfo", "id").String(), nil
+	tokens := provenance.Tokens{
+		Output: metrics.Get("outputTokens").Int(), CacheRead: metrics.Get("cacheReadTokens").Int(), CacheWrite: metrics.Get("cacheWriteTokens").Int(),
+	}
+	tokens.Input = metrics.Get("inputTokens").Int() - tokens.CacheRead - tokens.CacheWrite
+	d.b.Use(provenance.Usage{ID: id, Tokens: tokens})
+	if isInjected(message) {
+		return
+	}
+	// There is no tool for proposing a plan: it is the reply that ends a turn in plan mode.
+	says := provenance.Message
+	if d.Planning && !callsTools(content) {
+		says = provenance.Plan
+	}
+	index := 0
+	for block := range content.Items() {
+		index++
+		switch part := source.PartID(id, strconv.Itoa(index)); string(block.Get("type").Word()) {
+		case "text":
+			d.b.Say(says, part, block.Get("text").String())
+		case "thinking":
+			d.b.Say(provenance.Reasoning, part, block.Get("thinking").String())
+		case "tool_use":
+			if block.Get("name").Is("submit_and_exit") {
+				d.b.Say(provenance.Message, part, block.Get("input", "summary").String())
+			} else {
+				d.call(block)
+			}
+		}
+	}
+}
+
+func callsTools(content lazyjson.Value) bool {
+	for block := range content.Items() {
+		if block.Get("type").Is("tool_use") {
+			return true
+		}
+	}
+	return false
+}
+
+// isInjected reports whether Cline has marked a message as its own.
+func isInjected(message lazyjson.Value) bool {
+	metadata := message.Get("metadata")
+	shownAs, span := metadata.Get("displayRole"), metadata.Get("userRunSpan")
+	return shownAs.Is("system") || shownAs.Is("status") || shownAs.Is("error") ||
+		message.Get("role").Is("user") && (metadata.Get("kind").Exists() || span.Exists() && span.Int() == 0)
+}
+
+// typed returns what a person typed in a message, or "" if Cline wrote it.
+func typed(message lazyjson.Value) string {
+	if isInjected(message) {
+		return ""
+	}
+	text := source.Text(message.Get("content"))
+	if before, _, inner, _, wrapped := cutElement(text, "user_input"); wrapped && source.Typed(before) == "" {
+		text = inner
+	}
+	if before, _, _, after, found := cutElement(text, "mode_notice"); found {
+		text = before + after
+	}
+	// A slash command is replaced by its instructions.
+	if before, attributes, _, after, found := cutElement(text, "user_command"); found {
+		text = before + "/" + strings.Trim(strings.TrimPrefix(attributes, " slash="), `"`) + after
+	}
+	text = source.Typed(text)
+	for _, start := range [...]string{"[SYSTEM]", "[TASK RESUMPTION]", "The user approved switching to act mode."} {
+		if strings.HasPrefix(text, start) {
+			return ""
+		}
+	}
+	return text
+}
+
+// cutElement splits text around an element, from its first start to its last end.
+func cutElement(text, tag string) (before, attributes, inner, after string, found bool) {
+	before, rest, _ := strings.Cut(text, "<"+tag)
+	attributes, rest, _ = strings.Cut(rest, ">")
+	end := strings.LastIndex(rest, "</"+tag+">")
+	if end < 0 {
+		return "", "", "", "", false
+	}
+	return before, attributes, rest[:end], rest[end+len("</"+tag+">"):], true
+}

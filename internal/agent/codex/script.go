@@ -1,11 +1,14 @@
 package codex
 
 import (
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/git-ctx/ctx/internal/agent/toolcall"
 )
@@ -25,7 +28,7 @@ type tokenKind int
 const (
 	tokenWord tokenKind = iota
 	tokenString
-	tokenComputed // a template with a placeholder
+	tokenComputed // a regular expression, or a part of a template with a placeholder
 	tokenSymbol
 )
 
@@ -115,65 +118,53 @@ func (s scriptReader) fieldsAt(i int) map[string]string {
 	return fields
 }
 
-func tokenize(rest string) []token {
-	var tokens []token
-	for rest = strings.TrimSpace(rest); rest != ""; rest = strings.TrimLeftFunc(rest, unicode.IsSpace) {
-		var next token
-		switch {
-		case strings.HasPrefix(rest, "//"):
-			_, rest, _ = strings.Cut(rest, "\n")
+// tokenize stops at the first error, since such a script never ran.
+func tokenize(script string) (tokens []token) {
+	lexer := js.NewLexer(parse.NewInputString(script))
+	for previous := js.SemicolonToken; ; {
+		kind, data := lexer.Next()
+		if (kind == js.DivToken || kind == js.DivEqToken) && startsValue(previous) {
+			kind, data = lexer.RegExp()
+		}
+		switch text, last := string(data), len(tokens)-1; {
+		case kind == js.ErrorToken:
+			return append(tokens, token{kind: tokenComputed})
+		case kind == js.WhitespaceToken || kind == js.LineTerminatorToken || kind == js.CommentToken || kind == js.CommentLineTerminatorToken:
 			continue
-		case strings.HasPrefix(rest, "/*"):
-			_, rest, _ = strings.Cut(rest[2:], "*/")
-			continue
-		case strings.HasPrefix(rest, "String.raw`"):
-			next, rest = cutString(rest[len("String.raw"):], true)
-		case strings.IndexByte("\"'`", rest[0]) >= 0:
-			next, rest = cutString(rest, false)
+		case kind == js.TemplateToken && last >= 2 && tokens[last-2].text == "String" && tokens[last].text == "raw":
+			tokens = append(tokens[:last-2], token{tokenString, text[1 : len(text)-1]})
+		case kind == js.StringToken || kind == js.TemplateToken:
+			tokens = append(tokens, token{tokenString, unescaped(text[1 : len(text)-1])})
+		case js.IsIdentifierName(kind) || js.IsNumeric(kind):
+			tokens = append(tokens, token{tokenWord, text})
+		case js.IsPunctuator(kind) || js.IsOperator(kind):
+			tokens = append(tokens, token{tokenSymbol, text})
 		default:
-			next, rest = cutWord(rest)
+			tokens = append(tokens, token{kind: tokenComputed})
 		}
-		tokens = append(tokens, next)
+		previous = kind
 	}
-	return tokens
 }
 
-func cutWord(text string) (token, string) {
-	rest := strings.TrimLeftFunc(text, func(r rune) bool {
-		return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
-	})
-	if len(rest) == len(text) {
-		return token{tokenSymbol, text[:1]}, text[1:]
-	}
-	return token{tokenWord, text[:len(text)-len(rest)]}, rest
+// startsValue reports whether a slash after a token opens a regular expression.
+func startsValue(after js.TokenType) bool {
+	closes := slices.Contains([]js.TokenType{js.CloseParenToken, js.CloseBracketToken, js.IncrToken, js.DecrToken}, after)
+	return after == js.ReturnToken || after == js.TemplateStartToken || !closes && (js.IsPunctuator(after) || js.IsOperator(after))
 }
 
-// cutString reads the string literal at the start of text.
-func cutString(text string, raw bool) (token, string) {
-	quote, rest, kind := text[0], text[1:], tokenString
+// unescaped returns a string literal's value, which the lexer does not give.
+func unescaped(text string) string {
 	var value strings.Builder
-	for rest != "" {
-		switch {
-		case rest[0] == quote:
-			return token{kind, value.String()}, rest[1:]
-		case rest[0] == '\n' && quote != '`':
-			// The quote was part of something else, such as a regular expression.
-			return token{kind: tokenComputed}, rest
-		case rest[0] == '\\' && len(rest) > 1:
-			char, length := rest[:2], 2
-			if !raw {
-				char, length = unescape(rest)
-			}
-			value.WriteString(char)
-			rest = rest[length:]
-			continue
-		case quote == '`' && strings.HasPrefix(rest, "${"):
-			kind = tokenComputed
+	for {
+		at := strings.IndexByte(text, '\\')
+		if at < 0 || at == len(text)-1 {
+			return value.String() + text
 		}
-		value.WriteByte(rest[0])
-		rest = rest[1:]
+		char, length := unescape(text[at:])
+		value.WriteString(text[:at])
+		value.WriteString(char)
+		text = text[at+length:]
 	}
-	return token{kind: tokenComputed}, ""
 }
 
 // unescape returns what the escape at the start of text stands for, and its length.

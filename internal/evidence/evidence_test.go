@@ -16,6 +16,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/testkit/seeded"
 )
 
@@ -234,12 +235,15 @@ func TestRunsGitCommit(t *testing.T) {
 		"git commit -m x":                          true,
 		"make&&/usr/bin/git -C 'sub' commit":       true,
 		"git -c user.name=A --no-pager commit -am": true,
+		"bash -lc 'git -C \"a b\" commit'":         true,
+		`& "C:\Program Files\Git\git.exe" commit`:  true,
+		"echo 'then git commit' > notes":           false,
 		"git log --grep commit":                    false,
 		"git -C commit status":                     false,
 		"git commit-tree HEAD^{tree}":              false,
 		"echo commit; git status":                  false,
 	} {
-		if runsGitCommit(command) != want {
+		if runsGitCommit(shell.Command{Text: command}) != want {
 			t.Errorf("%q: want %v", command, want)
 		}
 	}

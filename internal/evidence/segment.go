@@ -9,6 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/internal/shell"
 )
 
 // A summary is what the index keeps of one segment of a log.
@@ -110,7 +111,7 @@ func (l *logIndex) appendTouched(paths []uint32, call *provenance.Call, removed 
 
 func asCommitCall(step provenance.Step) (commitCall, bool) {
 	call := step.Call
-	if call.Action != provenance.ActionCommand || step.Time.IsZero() || call.Commit == "" && !runsGitCommit(call.Target) {
+	if call.Action != provenance.ActionCommand || step.Time.IsZero() || call.Commit == "" && !runsGitCommit(provenance.CommandOf(call)) {
 		return commitCall{}, false
 	}
 	if call.Outcome == provenance.Failed && call.Commit == "" {
@@ -123,27 +124,12 @@ func asCommitCall(step provenance.Step) (commitCall, bool) {
 	return made, true
 }
 
-// runsGitCommit reports whether a shell command has the words "git commit", with
-// perhaps git's own options between them.
-func runsGitCommit(command string) bool {
-	if !strings.Contains(command, "commit") {
+func runsGitCommit(command shell.Command) bool {
+	if !strings.Contains(command.Text, "commit") {
 		return false
 	}
-	inGit, isValue := false, false
-	for word := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()", r) }) {
-		switch word = strings.Trim(word, `"'`); {
-		case word == "git" || strings.HasSuffix(word, "/git"):
-			inGit, isValue = true, false
-		case !inGit:
-		case isValue || strings.HasPrefix(word, "-"):
-			isValue = word == "-C" || word == "-c"
-		case word == "commit":
-			return true
-		default:
-			inGit = false
-		}
-	}
-	return false
+	programs, _ := command.Programs()
+	return slices.ContainsFunc(programs, func(p *shell.Program) bool { return p.Runs("git", "commit") })
 }
 
 func millis(t time.Time) int64 {

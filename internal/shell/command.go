@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/git-ctx/ctx/internal/shell/powershell"
 	"github.com/git-ctx/ctx/internal/shell/shellsyntax"
 )
 
@@ -20,7 +21,7 @@ const (
 )
 
 // DialectOf returns the dialect that the name of a tool or a shell states, if any.
-// A tool named "bash" states none: on Windows it may run PowerShell.
+// A tool named "bash" states none: on Windows some agents run PowerShell with it.
 func DialectOf(name string) Dialect {
 	if name = strings.ToLower(ProgramName(name)); name == "powershell" || name == "pwsh" {
 		return PowerShell
@@ -41,11 +42,24 @@ type tree struct {
 	statements []*syntax.Stmt
 	whole      bool
 	dialect    Dialect
+	quoted     []shellsyntax.Span // only of PowerShell, whose tree has no positions
+	end        int                // likewise: where the statements end
 }
 
+// parse takes a text of no stated dialect for PowerShell if it has something that only
+// PowerShell has. A POSIX shell's escaped quote can make a string's text look so.
 func (c Command) parse() tree {
-	statements, whole := shellsyntax.Parse(c.Text)
-	return tree{statements: statements, whole: whole, dialect: POSIX}
+	var script powershell.Script
+	if c.Dialect != POSIX {
+		script = powershell.Parse(c.Text)
+	}
+	misread := !script.Whole && (strings.Contains(c.Text, `\'`) || strings.Contains(c.Text, `\"`))
+	if c.Dialect != PowerShell && (!script.Distinct || misread) {
+		if statements, whole := shellsyntax.Parse(c.Text); whole || !script.Distinct {
+			return tree{statements: statements, whole: whole, dialect: POSIX}
+		}
+	}
+	return tree{script.Statements, script.Whole, PowerShell, script.Quoted, script.End}
 }
 
 // ProgramName returns a program's name as on any system: C:\Tools\NPM.cmd is npm.
@@ -65,20 +79,19 @@ func Inner(words []string) (Command, bool) {
 	if len(words) < 3 {
 		return Command{}, false
 	}
-	dialect := DialectOf(words[0])
 	switch name := ProgramName(words[0]); {
-	case slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh"}, name):
+	case slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh", "fish"}, name):
 		for i := 1; i+1 < len(words) && (strings.HasPrefix(words[i], "-") || strings.HasSuffix(words[i-1], "o")); i++ {
 			if flag := words[i]; strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, "c") {
 				return Command{Text: words[i+1], Dialect: POSIX}, true
 			}
 		}
-	case dialect == PowerShell || name == "cmd":
+	case DialectOf(name) == PowerShell || name == "cmd": // whose simple commands read the same
 		for i, word := range words[:len(words)-1] {
 			if word = strings.ToLower(word); word == "-file" || word == "-f" {
 				break
 			} else if word == "/c" || len(word) > 1 && strings.HasPrefix("-command", word) {
-				return Command{Text: strings.Join(words[i+1:], " "), Dialect: dialect}, true
+				return Command{Text: strings.Join(words[i+1:], " "), Dialect: PowerShell}, true
 			}
 		}
 	}

@@ -17,7 +17,7 @@ func listFiles(folders, patterns []word) stream {
 	var names []word
 	for _, folder := range folders[:min(len(folders), maxDepth)] {
 		for _, pattern := range patterns[:min(len(patterns), maxDepth)] {
-			names = append(names, word{folder.text + "/**/" + pattern.text, true})
+			names = append(names, word{text: folder.text + "/**/" + pattern.text, glob: true})
 		}
 	}
 	return stream{{kind: listing, names: names}}

@@ -1,13 +1,21 @@
 package shell
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"slices"
 
-func (w *walker) loop(loop *syntax.ForClause) stream {
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (w *walker) loop(loop *syntax.ForClause, in stream) stream {
 	items, ok := loop.Loop.(*syntax.WordIter)
 	if !ok {
 		return nil
 	}
-	return w.repeat(items.Name.Value, w.words(items.Items), loop.Do)
+	values := w.words(items.Items)
+	if w.dialect == PowerShell {
+		values = slices.Concat(in, w.valuesOf(values)).elements()
+	}
+	return w.repeat(items.Name.Value, values, loop.Do)
 }
 
 // readLoop follows "while read" over a list of files.

@@ -4,14 +4,19 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // call notes what one program does, and returns its output.
 func (w *walker) call(args []word, in stream) stream {
-	if args = unwrap(args); len(args) == 0 {
-		return nil
+	if w.dialect == PowerShell {
+		if out, ok := w.builtIn(args[0].text, args[1:], in); ok {
+			return out
+		}
 	}
-	program, rest := strings.TrimSuffix(path.Base(args[0].text), ".exe"), args[1:]
+	args = unwrap(args)
+	program, rest := ProgramName(args[0].text), args[1:]
 	if program != "cd" && program != "pushd" {
 		w.notePlaces(rest)
 	}
@@ -65,7 +70,7 @@ func (w *walker) notePlaces(args []word) {
 		if w.mention != nil {
 			w.mention(w.resolve(arg.text))
 		}
-		if strings.IndexAny(arg.text, "/~") != 0 && !strings.HasPrefix(arg.text, "..") && !hasDrive(arg.text) {
+		if arg.text = w.slashed(arg.text); strings.IndexAny(arg.text, "/~") != 0 && !strings.HasPrefix(arg.text, "..") && !pathname.HasDrive(arg.text) {
 			continue
 		}
 		if name := w.resolve(arg.text); name != "" && len(w.named) < maxEffects {
@@ -77,12 +82,12 @@ func (w *walker) notePlaces(args []word) {
 // unwrap drops the programs that only run another.
 func unwrap(args []word) []word {
 	for len(args) > 1 {
-		switch name, second := args[0].text, args[1].text; {
+		switch name, second := ProgramName(args[0].text), args[1].text; {
 		case name == "timeout" || second == "run" && (name == "uv" || name == "poetry" || name == "pipenv") ||
 			second == "exec" && (name == "bundle" || name == "pnpm" || name == "npm") || second == "-m" && strings.HasPrefix(name, "python"):
 			args = args[2:]
 		case slices.Contains([]string{"sudo", "env", "command", "exec", "nohup", "nice", "npx", "bunx", "uvx"}, name) ||
-			args[0].isFlag() || strings.Contains(name, "="):
+			args[0].isFlag() || strings.Contains(args[0].text, "="):
 			args = args[1:]
 		default:
 			return args
@@ -190,11 +195,11 @@ func (w *walker) transfer(op Op, args []word) {
 		return
 	}
 	w.imports = true // what appears in the new place is not the command's own text
-	sources, destination := names[:len(names)-1], names[len(names)-1].text
+	sources, destination := names[:len(names)-1], w.slashed(names[len(names)-1].text)
 	for _, source := range sources {
 		to := destination
 		if len(sources) > 1 || strings.HasSuffix(to, "/") || to == "." {
-			to = path.Join(to, path.Base(source.text))
+			to = path.Join(to, path.Base(w.slashed(source.text)))
 		}
 		if from := w.resolve(source.text); from != "" && !source.glob {
 			w.emit(Effect{Op: op, Path: w.resolve(to), From: from})

@@ -70,11 +70,15 @@ type Summary struct {
 	Effects []Effect
 	Dirs    []string // where its programs ran; "" if unknown
 	Named   []string // its programs' operands that lead out of those folders
+	Patches []Handed // given to an agent's own program, in that program's format
 	Stores  bool     // git takes a copy of work: it stages, stashes, commits or saves a diff
 
 	creative bool // a program may write any file: it is no reader, test or formatter
 	imports  bool // text from elsewhere is brought in
 }
+
+// Handed is a text that a program was given in a folder.
+type Handed struct{ Dir, Text string }
 
 // Makes reports whether what the command did to a file would be of its own making.
 func (s Summary) Makes(file string) bool {
@@ -90,7 +94,7 @@ func (c Command) Summarize() Summary {
 	for i := w.lastStart; i < len(w.effects); i++ {
 		w.effects[i].Last = true
 	}
-	return Summary{w.effects, w.dirs, w.named, w.stores, w.creative, w.imports}
+	return Summary{w.effects, w.dirs, w.named, w.patches, w.stores, w.creative, w.imports}
 }
 
 // Mentioned returns the paths and patterns that a command's programs are given,
@@ -116,6 +120,8 @@ type walker struct {
 	scope
 	start, home       string
 	effects           []Effect
+	patches           []Handed
+	dialect           Dialect
 	dirs, named       []string
 	lastStart         int // the first effect of the latest simple command
 	creative, imports bool
@@ -158,6 +164,8 @@ func (w *walker) source(c Command) stream {
 	if !t.whole {
 		return nil
 	}
+	defer func(outer Dialect) { w.dialect = outer }(w.dialect)
+	w.dialect = t.dialect
 	return w.list(t.statements, nil)
 }
 
@@ -209,7 +217,7 @@ func (w *walker) command(command syntax.Command, in stream) stream {
 		}
 		return out
 	case *syntax.ForClause:
-		return w.loop(c)
+		return w.loop(c, in)
 	case *syntax.WhileClause:
 		return w.readLoop(c, in)
 	case *syntax.TimeClause:
@@ -232,9 +240,10 @@ func (w *walker) assign(assigns []*syntax.Assign) {
 		if assign.Name == nil {
 			continue
 		}
-		delete(w.vars, assign.Name.Value)
 		if assign.Value != nil && !assign.Append {
 			w.vars[assign.Name.Value] = w.word(assign.Value)
+		} else {
+			delete(w.vars, assign.Name.Value)
 		}
 	}
 }

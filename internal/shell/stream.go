@@ -29,6 +29,9 @@ type piece struct {
 	filter func([]string) []string
 	added  string // text that filter adds, and the command spells out
 	names  []word
+	// Of PowerShell's values:
+	single  bool     // it is one string, and no list of lines
+	changes []change // that filter makes
 }
 
 func (p piece) isFile() bool { return p.kind == content && p.filter == nil }

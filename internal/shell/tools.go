@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,12 +11,14 @@ import (
 // other handles a program whose effect on files its arguments do not spell out.
 func (w *walker) other(program string, args []word, in stream) stream {
 	rest := args[1:]
-	switch program {
-	case "sh", "bash", "zsh", "dash":
-		if source, ok := inline(rest, in, "-c", "-lc", "-ec"); ok {
-			return w.subshell(func() stream { return w.source(Command{Text: source, Dialect: POSIX}) })
-		}
-	case "python", "python3", "node", "ruby", "bun":
+	if inner, ok := innerOf(program, args, in); ok {
+		return w.subshell(func() stream { return w.source(inner) })
+	}
+	if program == "apply_patch" || program == "applypatch" || len(rest) > 0 && strings.HasSuffix(rest[0].text, "-as-apply-patch") {
+		w.hand(rest, in)
+		return stream{{kind: opaque}}
+	}
+	if slices.Contains([]string{"python", "python3", "node", "ruby", "bun"}, program) {
 		if source, ok := inline(rest, in, "-c", "-e"); ok {
 			w.script(source)
 			return outputOf(in, strings.Contains(source, "open(") || strings.Contains(source, "read"))
@@ -48,13 +51,40 @@ func (w *walker) other(program string, args []word, in stream) stream {
 	return outputOf(in, false)
 }
 
+// innerOf returns the command that a shell is given, among its words or as its input.
+func innerOf(program string, args []word, in stream) (Command, bool) {
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = arg.text
+	}
+	if inner, ok := Inner(texts); ok && inner.Text != "-" {
+		return inner, true
+	}
+	if _, isShell := Inner([]string{program, "-c", ""}); !isShell {
+		return Command{}, false
+	}
+	text, ok := inline(args[1:], in)
+	return Command{Text: text, Dialect: cmp.Or(DialectOf(program), POSIX)}, ok
+}
+
+// hand notes the patch that an agent's program gets, as its last word or as its input.
+func (w *walker) hand(args []word, in stream) {
+	text, _ := in.literal()
+	if names := operands(args); len(names) > 0 {
+		text = names[len(names)-1].text
+	}
+	if w.budget -= len(text) / 2; w.budget >= 0 && w.dir != "" && !strings.Contains(text, unknown) {
+		w.patches = append(w.patches, Handed{w.dir, text})
+	}
+}
+
 func isInterpreter(program string) bool {
-	return slices.Contains([]string{"sh", "bash", "python", "python3", "node", "ruby"}, program)
+	return slices.Contains([]string{"sh", "bash", "pwsh", "powershell", "python", "python3", "node", "ruby"}, program)
 }
 
 func (w *walker) runFile(op Op, file string) {
-	if path.Ext(file) == ".sh" {
-		w.use(op, w.dir, file, func(w *walker, text string) { w.source(Command{Text: text, Dialect: POSIX}) })
+	if dialect := map[string]Dialect{".sh": POSIX, ".ps1": PowerShell}[path.Ext(file)]; dialect != "" {
+		w.use(op, w.dir, file, func(w *walker, text string) { w.source(Command{Text: text, Dialect: dialect}) })
 	} else if file != "" {
 		w.use(op, w.dir, file, (*walker).script)
 	}
@@ -73,7 +103,7 @@ func isPassive(program string) bool {
 	switch program {
 	case "ls", "head", "tail", "wc", "sort", "uniq", "cut", "tr", "awk", "jq", "yq", "diff", "cmp", "nl", "tac", "paste", "iconv",
 		"expand", "unexpand", "fold", "column", "envsubst", "less", "more", "true", "false", ":", "[", "sleep", "mkdir", "touch", "chmod", "which", "stat", "file", "tree",
-		"apply_patch", "applypatch", "set", "exit", "wait", "watch", "ln",
+		"set", "exit", "return", "throw", "findstr", "wait", "watch", "ln",
 		"black", "ruff", "isort", "yapf", "autopep8", "prettier", "biome", "goimports", "gofumpt", "rubocop", "dos2unix", "unix2dos",
 		"jest", "mocha", "rspec", "tox", "nox", "phpunit", "mypy", "pre-commit", "lefthook":
 		return true
@@ -124,7 +154,7 @@ func (w *walker) scriptFile(args []word) string {
 	names := operands(args)
 	for _, name := range names[:min(3, len(names))] {
 		switch path.Ext(name.text) {
-		case ".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go":
+		case ".sh", ".ps1", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go":
 			return w.resolve(name.text)
 		}
 	}

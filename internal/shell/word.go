@@ -6,14 +6,18 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // unknown stands in a word for a part that only running the command would give.
 const unknown = "\x00"
 
 type word struct {
-	text string
-	glob bool
+	text  string
+	glob  bool
+	bare  bool   // it is neither quoted nor computed
+	value stream // what a substitution put out
 }
 
 func (wd word) known() bool { return !strings.Contains(wd.text, unknown) }
@@ -34,7 +38,7 @@ func (w *walker) words(words []*syntax.Word) []word {
 
 // listed returns the files that a word such as $(grep -rl x .) stands for.
 func (w *walker) listed(source *syntax.Word) []word {
-	if substitution, ok := source.Parts[0].(*syntax.CmdSubst); ok && len(source.Parts) == 1 {
+	if substitution, ok := source.Parts[0].(*syntax.CmdSubst); ok && len(source.Parts) == 1 && w.dialect == POSIX {
 		return w.substitute(substitution).files()
 	}
 	return nil
@@ -43,6 +47,9 @@ func (w *walker) listed(source *syntax.Word) []word {
 func (w *walker) substitute(substitution *syntax.CmdSubst) stream {
 	last := w.lastStart
 	defer func() { w.lastStart = last }()
+	if w.dialect == PowerShell {
+		return w.list(substitution.Stmts, nil)
+	}
 	return w.subshell(func() stream { return w.list(substitution.Stmts, nil) })
 }
 
@@ -65,17 +72,20 @@ func (w *walker) expand(parts []syntax.WordPart, escapes string) word {
 		if w.budget -= len(piece.text); w.budget < 0 {
 			return word{text: unknown}
 		}
+		if len(parts) == 1 && escapes == bareEscapes {
+			return piece
+		}
 		text.WriteString(piece.text)
 		glob = glob || piece.glob
 	}
-	return word{text.String(), glob}
+	return word{text: text.String(), glob: glob}
 }
 
 func (w *walker) part(part syntax.WordPart, escapes string) word {
 	switch p := part.(type) {
 	case *syntax.Lit:
 		glob := escapes == bareEscapes && (strings.ContainsAny(p.Value, "*?") || strings.Contains(p.Value, "{") && strings.Contains(p.Value, ","))
-		return word{unquote(p.Value, escapes), glob}
+		return word{text: unquote(p.Value, escapes), glob: glob, bare: true}
 	case *syntax.SglQuoted:
 		if p.Dollar {
 			return word{text: unescape(p.Value)}
@@ -85,10 +95,18 @@ func (w *walker) part(part syntax.WordPart, escapes string) word {
 		return w.expand(p.Parts, quotedEscapes)
 	case *syntax.ParamExp:
 		if p.Param != nil && p.Exp == nil && p.Repl == nil && p.Slice == nil && p.Index == nil && !p.Length && !p.Excl {
-			return w.variable(p.Param.Value)
+			value := w.variable(p.Param.Value)
+			value.bare = false
+			return value
 		}
 	case *syntax.CmdSubst:
-		if text, ok := w.substitute(p).literal(); ok {
+		out := w.substitute(p)
+		switch text, ok := out.literal(); {
+		case !ok:
+			return word{text: unknown, value: out}
+		case w.dialect == PowerShell:
+			return word{text: strings.TrimSuffix(text, "\n"), value: out}
+		default:
 			return word{text: strings.TrimRight(text, "\n")}
 		}
 	}
@@ -131,14 +149,14 @@ func unescape(text string) string {
 
 // resolve returns the absolute form of a path, or "" if it is unknown.
 func (w *walker) resolve(name string) string {
-	switch {
+	switch name = w.slashed(name); {
 	case name == "" || strings.Contains(name, unknown) || strings.HasPrefix(name, "/dev/"):
 		return ""
 	case name == "~" || strings.HasPrefix(name, "~/"):
 		return w.inHome(name[1:])
-	case hasDrive(w.start) && len(name) > 2 && name[0] == '/' && name[2] == '/':
+	case pathname.HasDrive(w.start) && len(name) > 2 && name[0] == '/' && name[2] == '/':
 		return path.Clean(name[1:2] + ":" + name[2:]) // as Git for Windows spells C:/
-	case name[0] == '/' || hasDrive(name):
+	case name[0] == '/' || pathname.HasDrive(name):
 		return path.Clean(name)
 	case w.dir == "":
 		return ""
@@ -146,8 +164,11 @@ func (w *walker) resolve(name string) string {
 	return path.Join(w.dir, name)
 }
 
-func hasDrive(name string) bool {
-	return len(name) > 2 && name[1] == ':' && name[2] == '/'
+func (w *walker) slashed(name string) string {
+	if w.dialect == PowerShell || pathname.HasDrive(w.start) {
+		return strings.ReplaceAll(name, `\`, "/")
+	}
+	return name
 }
 
 // inHome finds the home folder among those that the command started below.
@@ -169,6 +190,7 @@ func (w *walker) inHome(rest string) string {
 
 // target returns an effect on the files that a word names.
 func (w *walker) target(op Op, name word) Effect {
+	name.text = w.slashed(name.text)
 	wild := strings.IndexAny(name.text, "*?{")
 	if !name.glob || wild < 0 {
 		return Effect{Op: op, Path: w.resolve(name.text)}
@@ -200,7 +222,7 @@ func option(args []word, names ...string) (word, bool) {
 		switch {
 		case !slices.Contains(names, name):
 		case joined:
-			return word{value, arg.glob}, true
+			return word{text: value, glob: arg.glob}, true
 		case i+1 < len(args):
 			return args[i+1], true
 		}

@@ -53,7 +53,9 @@ func (s *slimmer) target(call *provenance.Call, guarded bool) string {
 		}
 		return ""
 	case call.Action == provenance.ActionCommand:
-		command := withoutHeredocs(s.text(call.Target))
+		cleaned := provenance.CommandOf(call)
+		cleaned.Text = s.text(call.Target)
+		command := cleaned.WithoutBodies(ellipsis)
 		if guarded {
 			command = ProgramOnly(command)
 		}

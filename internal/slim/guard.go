@@ -39,21 +39,14 @@ func (s *slimmer) mayPrintGuarded(call *provenance.Call) bool {
 	if call.Action != provenance.ActionCommand {
 		return false
 	}
-	words := pathWords(call.Target)
-	prints := hasAny(words, printers)
-	return reach.blind || goesHome(call.Target) || slices.ContainsFunc(reach.resolve(words), func(name string) bool {
+	prints := hasAny(reach.words, printers)
+	return reach.blind || slices.ContainsFunc(reach.resolve(reach.words), func(name string) bool {
 		if s.inside(name) || strings.Contains(name+"/", "/bin/") || strings.HasPrefix(name, "/dev/") {
 			return false
 		}
 		// A file that the command names twice is its own scratch file.
 		return s.private(name) || prints && isDataPath(name) && strings.Count(call.Target, name) == 1
 	})
-}
-
-// goesHome reports whether a command has a cd with no folder.
-func goesHome(command string) bool {
-	simple := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune("\n;&|()", r) })
-	return slices.ContainsFunc(simple, func(text string) bool { return strings.TrimSpace(text) == "cd" })
 }
 
 // isDataPath tells a path where data is kept from a pattern such as /error/.

@@ -38,6 +38,8 @@ func TestSlimKeepsNoTextOfFilesOutside(t *testing.T) {
 	for _, text := range []string{
 		"cat ~/diary.txt", `cat "${HOME}"/diary.txt`, "cd; cat diary.txt", "cd ~ && cat diary.txt", "grep -r Roe ~", "echo Jane >>~/diary.txt",
 		"wc </home/dev/diary.txt", "dd if=/etc/shop.conf", `perl -e 'open F, "/home/dev/diary.txt"'`, "head /tmp/export.csv", "tail /var/log/mail.log",
+		`Get-Content $env:USERPROFILE\diary.txt`, `python check.py "$env:APPDATA\diary.txt"`, `'Jane' | Add-Content ~\diary.txt`, `cmd /c type %USERPROFILE%\diary.txt`,
+		`[IO.File]::ReadAllText('D:\diary.txt')`, `python check.py D:\diary.txt`,
 	} {
 		if kept := keptOf(failing(command(text), "Jane Roe"), nil); strings.Contains(kept, "Jane") {
 			t.Errorf("%s: kept\n%s", text, kept)
@@ -55,6 +57,7 @@ func TestSlimKeepsNoTextOfFilesOutside(t *testing.T) {
 func TestSlimKeepsNoTextOfFilesThatNothingNames(t *testing.T) {
 	for text, kept := range map[string]bool{
 		"grep -rh Roe .; false": false, "find . -name '*.csv' | xargs cat": false, `for f in data/*; do cat "$f"; done`: false,
+		"Get-ChildItem -Recurse | ForEach-Object { Get-Content $_ }": false, "cat ${(U)x}": false, "pytest | Select-String FAIL": true,
 		"grep -rn Roe src && make": true, "make | tail -n $N": true, "go test >$LOG; tail $LOG": true, "pytest $ARGS": true,
 	} {
 		if got := keptOf(failing(command(text), "Jane"), nil); strings.Contains(got, "Jane") != kept {

@@ -23,7 +23,8 @@ type Reach struct {
 	Walks    bool // it shows files that it finds by itself
 	Indirect bool // a pattern or a variable may stand for a file
 
-	blind bool // it shows files, and neither its words nor its output need say which
+	blind bool     // it shows files, and neither its words nor its output need say which
+	words []string // of a command, as spelled and as parsed
 	roots pathname.Roots
 	home  string
 	dirs  []string
@@ -49,10 +50,9 @@ func (s *slimmer) reach(call *provenance.Call) Reach {
 	case provenance.ActionRead:
 		r.Printed = r.inside([]string{call.Target})
 	case provenance.ActionCommand:
-		r.addCommand(call.Target, summary)
-		fallthrough
+		r.addCommand(provenance.CommandOf(call), summary)
 	default:
-		r.Named = append(r.Named, r.PathsIn(withoutHeredocs(call.Target))...)
+		r.Named = append(r.Named, r.PathsIn(call.Target)...)
 	}
 	// A reader keeps only the start and end of what a search found.
 	r.Walks = r.Walks || call.Action == provenance.ActionSearch
@@ -62,17 +62,18 @@ func (s *slimmer) reach(call *provenance.Call) Reach {
 	return r
 }
 
-func (r *Reach) addCommand(command string, summary shell.Summary) {
+func (r *Reach) addCommand(command shell.Command, summary shell.Summary) {
 	for _, effect := range summary.Effects {
 		if effect.Op != shell.Run && (effect.Text != "" || effect.Old != "" || effect.Filter != nil) {
 			r.Written = append(r.Written, r.inside([]string{effect.Path})...)
 		}
 	}
 	uses := usesOf(command)
+	r.Named = append(r.Named, r.PathsIn(command.WithoutBodies(ellipsis))...)
 	r.Written = append(r.Written, r.inside(r.resolve(uses.written))...)
 	r.Printed, r.Given, r.Told = r.inside(r.resolve(uses.printed)), r.inside(r.resolve(uses.given)), r.inside(r.resolve(uses.told))
-	r.Walks, r.blind = uses.walks || uses.blind, uses.blind
-	r.Indirect = strings.ContainsAny(strings.ReplaceAll(command, "$?", ""), "*?$") || hasAny(pathWords(command), "find fd xargs")
+	r.Walks, r.blind, r.words = uses.walks || uses.blind, uses.blind || uses.goesHome, append(pathWords(command.Text), uses.words...)
+	r.Indirect = strings.ContainsAny(strings.ReplaceAll(command.Text, "$?", ""), "*?$") || hasAny(r.words, "find fd xargs Get-ChildItem")
 }
 
 // PathsIn returns each word of a text, such as the call's output, taken as a path.
@@ -81,7 +82,7 @@ func (r Reach) PathsIn(text string) []string { return r.inside(r.resolve(pathWor
 // resolve takes each word as a path from every folder in which the call worked.
 func (r Reach) resolve(words []string) (names []string) {
 	for _, word := range words {
-		if word = strings.ReplaceAll(r.expandHome(word), `\`, "/"); pathname.IsAbsolute(word) {
+		if word = r.expandHome(strings.ReplaceAll(word, `\`, "/")); pathname.IsAbsolute(word) {
 			names = append(names, path.Clean(word))
 			continue
 		}
@@ -107,7 +108,7 @@ func (r Reach) inside(names []string) (paths []string) {
 func (r Reach) expandHome(word string) string {
 	first, rest, _ := strings.Cut(word, "/")
 	switch {
-	case r.home != "" && (first == "~" || first == "$HOME" || first == "${HOME}"):
+	case r.home != "" && (first == "~" || first == "$HOME" || first == "${HOME}" || strings.EqualFold(first, "%USERPROFILE%")):
 		return r.home + "/" + rest
 	case first == "$PWD" || first == "${PWD}":
 		return "./" + rest
@@ -118,8 +119,14 @@ func (r Reach) expandHome(word string) string {
 // ProgramOnly returns what stands for a command whose words may not be kept.
 func ProgramOnly(command string) string {
 	for word := range strings.FieldsSeq(command) {
-		program, _, _ := strings.Cut(word, "=")
-		return path.Base(program) + " " + ellipsis
+		// In PowerShell, a command may start with the text itself.
+		if end := strings.IndexAny(strings.TrimLeft(word, "("), `='"(@`); end >= 0 {
+			word = strings.TrimLeft(word, "(")[:end]
+		}
+		if word = word[strings.LastIndexAny(word, `/\`)+1:]; word == "" || word == ellipsis {
+			return ellipsis
+		}
+		return word + " " + ellipsis
 	}
 	return command
 }

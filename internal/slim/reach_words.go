@@ -1,102 +1,142 @@
 package slim
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/shell"
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // This file sorts a command's words by what is done to the files that they may
-// name. It goes by words and not by syntax, so that it also sees into scripts, into
-// other shells and into commands that do not parse.
+// name. Each program's arguments are split into words again, so that it also sees
+// into inline scripts and into commands for other machines.
 
 const (
-	printers = "cat head tail less more nl tac bat grep egrep rg ag ack sed awk cut sort uniq column strings jq yq diff base64 xxd od " +
-		"Get-Content gc Select-String"
-	spellers = "echo printf Write-Output Set-Content Add-Content"
+	copiers  = "cat head tail Get-Content Import-Csv readalltext readalllines"
+	printers = copiers + " less more nl tac bat grep egrep rg ag ack sed awk cut sort uniq column strings jq yq diff base64 xxd od " +
+		"Select-String Format-Hex findstr"
+	spellers = "echo printf Write-Output -replace -creplace -ireplace .replace"
+	savers   = "Set-Content Add-Content Out-File Tee-Object [io.file]::writealltext [io.file]::writealllines [io.file]::appendalltext"
 	// These name files without showing or changing their text.
-	quietPrograms = "cd ls rm cp mv ln mkdir touch chmod stat wc test [ [[ source . export git echo printf"
+	quietPrograms = "cd ls rm cp mv ln mkdir touch chmod stat wc test [ source . export git echo printf " +
+		"Set-Location Push-Location Get-ChildItem Remove-Item Copy-Item Move-Item Test-Path Write-Host Write-Output"
+
+	maxComputed = 256 // words
 )
 
 type uses struct {
+	words                         []string // all of them
 	written, printed, given, told []string
 	captured                      []string // hold only what the command's own programs put out
 	shownFirst                    []string // by the first program of a pipeline
-	walks, blind, runsScript      bool
+	walks, blind, goesHome        bool
 }
 
-func usesOf(command string) uses {
+// A feed is what a program gets as its input.
+type feed struct {
+	body    []string // the words of a here-document, or of a here-string
+	spelled bool     // text from the command itself
+	listed  bool     // files, which PowerShell's cmdlets then open
+}
+
+func usesOf(command shell.Command) uses {
 	var u uses
-	plain := withoutHeredocs(command)
-	for _, pipeline := range splitUnquoted(strings.NewReplacer("||", ";", "&&", ";").Replace(plain), ";\n") {
-		spelled := false // whether text from the command itself flows down the pipeline
-		for n, stage := range splitUnquoted(pipeline, "|") {
-			words := pathWords(stage)
-			spelled = spelled || hasAny(words, spellers) || strings.Contains(stage, "<<<") ||
-				n == 0 && isQuoting(stage) && hasAny(words, printers+" -c -e")
-			u.addStage(stage, words, n == 0, spelled)
-			u.runsScript = u.runsScript || strings.Contains(stage, "<<") && !hasAny(words, "cat tee git")
+	programs, whole := command.Programs()
+	feeds := map[*shell.Program]feed{}
+	var computed []string // what went into the next program's words
+	for _, p := range programs {
+		in, out, args, saves := feeds[p], feeds[p.Into], p.Args, hasAny([]string{p.Name}, savers)
+		if p.Name == "Write-Output" && p.Into != nil {
+			out.body, args = append(out.body, wordsIn(args)...), nil
+		} else if saves {
+			args = slices.DeleteFunc(slices.Clone(args), isBody)
 		}
-	}
-	if u.runsScript {
-		u.given = append(u.given, without(pathWords(command), pathWords(plain))...)
+		words := append(wordsIn(slices.Concat([]string{p.Path}, p.Before, args, p.Reads, computed)), p.Name)
+		if computed = nil; p.Captured {
+			computed = without(words, []string{p.Path, p.Name})
+			computed = computed[:min(len(computed), maxComputed)]
+		}
+		in.body = append(in.body, pathWords(p.Input)...)
+		in.spelled = in.spelled || hasAny(words, spellers) || !p.Piped && (saves || p.Quotes && hasAny(words, printers+" -c -e")) ||
+			p.Input != "" && (!isBody(strings.TrimSpace(p.Input)) || hasAny(words, printers+" tee"))
+		u.addProgram(p, words, in)
+		if out.spelled, out.listed = out.spelled || in.spelled, out.listed || in.listed || p.Name == "Get-ChildItem"; p.Into != nil {
+			feeds[p.Into] = out
+		}
 	}
 	u.blind = u.blind || slices.ContainsFunc(without(u.shownFirst, u.captured), func(word string) bool { return strings.HasPrefix(word, "$") })
 	u.printed, u.given, u.told = without(u.printed, u.captured), without(u.given, u.captured), without(u.told, u.captured)
+	if !whole {
+		// Anything may be done to any file that it names, and it may show others.
+		words := pathWords(command.Text)
+		u.written, u.printed = append(u.written, words...), append(u.printed, words...)
+		u.blind = u.blind || hasAny(words, printers+" git cd gc type")
+	}
 	return u
 }
 
-func (u *uses) addStage(stage string, words []string, first, spelled bool) {
-	program, targets := programAndTargets(stage)
-	if spelled {
+func isBody(text string) bool { return strings.Contains(text, "\n") }
+
+func (u *uses) addProgram(p *shell.Program, words []string, in feed) {
+	targets := targetsOf(p)
+	u.words = append(append(u.words, words...), targets...)
+	u.goesHome = u.goesHome || len(p.Args) == 0 && (p.Name == "cd" || p.Name == "Set-Location")
+	if in.spelled {
 		u.written = append(u.written, targets...)
-	} else if !first || !hasAny(words, printers) {
+	} else if p.Piped || !hasAny(words, printers) {
 		u.captured = append(u.captured, targets...)
 	}
-	operands := without(words, append(targets, program))
+	if !hasAny(words, "cat tee git "+savers) {
+		u.given = append(u.given, in.body...) // a script
+	}
+	operands := without(words, append(targets, p.Path, p.Name))
 	switch showsHistory := hasAny(words, "git") && hasAny(words, "diff show log grep blame"); {
 	case hasAny(words, printers) || showsHistory:
 		if hasAny(words, "sed yq awk") && (hasFlag(words, "i") || hasAny(words, "--in-place --inplace")) {
 			u.written = append(u.written, operands...)
 		}
 		u.printed = append(u.printed, operands...)
-		recursive := hasAny(words, "grep egrep diff") && (hasFlag(words, "rR") || hasAny(words, "--recursive"))
-		fed := hasAny(words, "xargs -exec")
-		u.walks = u.walks || showsHistory || recursive || fed || first && hasAny(words, "rg ag ack")
-		copies := hasAny(words, "cat head tail")
+		recursive := hasAny(words, "grep egrep diff") && (hasFlag(words, "rR") || hasAny(words, "--recursive")) ||
+			p.Name == "findstr" && hasAny(words, "/s /S")
+		fed := in.listed || hasAny(words, "xargs -exec") || p.Piped && p.Name == "Get-Content"
+		u.walks = u.walks || showsHistory || recursive || fed || !p.Piped && hasAny(words, "rg ag ack")
+		copies := hasAny(words, copiers)
 		u.blind = u.blind || recursive && (hasFlag(words, "h") || hasAny(words, "--no-filename")) || copies && fed
-		if copies && first {
+		if copies && !p.Piped {
 			u.shownFirst = append(u.shownFirst, operands...)
 		}
-	case !hasAny([]string{program}, quietPrograms):
+	case !hasAny([]string{p.Name}, quietPrograms):
 		u.given = append(u.given, operands...)
-		if isQuoting(stage) || hasAny(words, spellers) {
+		if p.Quotes || hasAny(words, spellers) {
 			u.told = append(u.told, operands...)
 		}
 	}
 }
 
-// programAndTargets returns a simple command's program, and the files that get its output.
-func programAndTargets(stage string) (program string, targets []string) {
-	parts := splitUnquoted(stage, ">")
-	for _, redirect := range parts[1:] {
-		targets = append(targets, pathWords(splitUnquoted(strings.TrimSpace(redirect), " ")[0])...)
-	}
-	previous := ""
-	for word := range strings.FieldsSeq(strings.TrimLeft(parts[0], " \t({")) {
-		option, value, assigns := strings.Cut(word, "=")
-		switch {
-		case program == "" && !assigns && !hasAny([]string{word}, "sudo env time do then else if !"):
-			program = strings.Trim(word, `"'`)
-		case program == "tee" || program == "Out-File" || takesOutput(previous):
-			targets = append(targets, pathWords(word)...)
-		case takesOutput(option):
-			targets = append(targets, pathWords(value)...)
-		}
-		if previous = word; assigns {
-			previous = ""
+// targetsOf returns the files that get a program's output.
+func targetsOf(p *shell.Program) []string {
+	targets, saves := slices.Clone(p.Writes), p.Name == "tee" || hasAny([]string{p.Name}, savers)
+	for i, arg := range p.Args {
+		if option, value, _ := strings.Cut(arg, "="); takesOutput(option) {
+			targets = append(targets, value)
+		} else if saves && !isBody(arg) || i > 0 && takesOutput(p.Args[i-1]) && !strings.Contains(p.Args[i-1], "=") {
+			targets = append(targets, arg)
 		}
 	}
-	return program, targets
+	return wordsIn(targets)
+}
+
+// wordsIn returns each argument that could be a path, and each part of one that could.
+func wordsIn(args []string) (words []string) {
+	for _, arg := range args {
+		words = append(words, pathWords(arg)...)
+		if _, value, _ := strings.Cut(arg, "="); (strings.Contains(arg, " ") || strings.Contains(arg, `:\`) || pathname.HasDrive(cmp.Or(value, arg))) && !isBody(arg) {
+			words = append(words, arg, cmp.Or(value, arg))
+		}
+	}
+	return words
 }
 
 // takesOutput reports whether an option names a file that a build or a test run writes.
@@ -105,8 +145,6 @@ func takesOutput(option string) bool {
 		[]string{"output", "outfile", "report", "junit", "profile", "log-file", "logfile"},
 		func(part string) bool { return strings.Contains(strings.ToLower(option), part) })
 }
-
-func isQuoting(stage string) bool { return strings.ContainsAny(stage, `"'`) }
 
 // hasAny reports whether one of the words is in a list that spaces divide.
 func hasAny(words []string, list string) bool {
@@ -131,26 +169,6 @@ func without(words, unwanted []string) []string {
 		_, found := slices.BinarySearch(unwanted, word)
 		return found
 	})
-}
-
-// splitUnquoted returns at least one part.
-func splitUnquoted(text, separators string) (parts []string) {
-	start, quote := 0, byte(0)
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && quote != '\'':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '"' || c == '\'':
-			quote = c
-		case strings.IndexByte(separators, c) >= 0:
-			parts, start = append(parts, text[start:i]), i+1
-		}
-	}
-	return append(parts, text[start:])
 }
 
 // pathWords returns each part of a text that could be a path, once: its words,

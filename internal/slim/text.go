@@ -66,36 +66,3 @@ func shortenFolder(text, folder, prefix, alone string) string {
 		text = after
 	}
 }
-
-// withoutHeredocs leaves the bodies of here-documents out of a command. It works
-// on the text, since a command that failed may not parse.
-func withoutHeredocs(command string) string {
-	if !strings.Contains(command, "<<") {
-		return command
-	}
-	var kept []string
-	delimiter := ""
-	for _, line := range lines.Split(command) {
-		switch {
-		case delimiter == "":
-			if kept, delimiter = append(kept, line), heredocDelimiter(line); delimiter != "" {
-				kept = append(kept, ellipsis)
-			}
-		case strings.TrimSpace(line) == delimiter:
-			kept, delimiter = append(kept, line), ""
-		}
-	}
-	return strings.Join(kept, "\n")
-}
-
-func heredocDelimiter(line string) string {
-	_, rest, found := strings.Cut(line, "<<")
-	if !found || strings.HasPrefix(rest, "<") {
-		return ""
-	}
-	rest = strings.TrimLeft(rest, "- \t\"'\\")
-	if end := strings.IndexAny(rest, " \t\"';|&<>)"); end >= 0 {
-		return rest[:end]
-	}
-	return rest
-}

@@ -128,7 +128,7 @@ func (d decoder) commandExecution(id string, item lazyjson.Value) {
 	if item.Get("source").Is("user_shell") {
 		return // the person's own command
 	}
-	command := commandLine(texts(item.Get("command")))
+	command, shellName := commandLine(texts(item.Get("command")))
 	running := item.Get("process_id").String()
 	if i := slices.IndexFunc(d.Processes, func(p process) bool { return p.ID == running }); i >= 0 {
 		id = d.Processes[i].Call
@@ -144,7 +144,8 @@ func (d decoder) commandExecution(id string, item lazyjson.Value) {
 		return
 	}
 	call.Target, call.Dir = cmp.Or(command, call.Target), cmp.Or(localPath(item.Get("cwd").String()), call.Dir)
-	call.Edits = patchesIn(call.Target, call.Dir)
+	call.Dialect = dialectOf(shellName, call.Dir)
+	call.Edits = patchesIn(call)
 	out := output{text: item.Get("aggregated_output").String(), exitCode: int(item.Get("exit_code").Int())}
 	d.end(id, out, !item.Get("status").Is("completed"))
 }

@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +10,9 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/pathname"
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
@@ -40,7 +41,7 @@ func directInvocation(item lazyjson.Value) invocation {
 		case value.IsString():
 			use.fields[key] = value.String()
 		case key == "command":
-			use.fields[key] = commandLine(texts(value))
+			use.fields[key], use.fields["shell"] = commandLine(texts(value))
 		case key == "session_id" || key == "cell_id":
 			use.fields[key] = string(value.Raw())
 		}
@@ -59,7 +60,8 @@ func (use invocation) call(dir string) provenance.Call {
 	case toolCommand, "shell_command", "shell", "local_shell", "container.exec":
 		call.Action, call.Target = provenance.ActionCommand, cmp.Or(fields["cmd"], fields["command"])
 		call.Dir = cmp.Or(source.AbsPath(dir, cmp.Or(fields["workdir"], fields["working_directory"])), dir)
-		call.Edits = patchesIn(call.Target, call.Dir)
+		call.Dialect = dialectOf(fields["shell"], call.Dir)
+		call.Edits = patchesIn(&call)
 	case "view_image", "read_file":
 		call.Action, call.Target = provenance.ActionRead, source.AbsPath(dir, cmp.Or(fields["path"], fields["file_path"]))
 	case "grep_files", "list_dir":
@@ -86,13 +88,10 @@ func readable(task string) string {
 }
 
 // commandLine returns the script that argv gives to a shell, or else argv quoted
-// as a shell would need it.
-func commandLine(argv []string) string {
-	if last := len(argv) - 1; last >= 2 && slices.Contains([]string{"-c", "-lc", "-Command", "/c"}, argv[last-1]) {
-		shell := strings.TrimSuffix(path.Base(strings.ReplaceAll(argv[0], `\`, "/")), ".exe")
-		if strings.HasSuffix(shell, "sh") || shell == "powershell" || shell == "cmd" {
-			return argv[last]
-		}
+// as a shell would need it. It also names the shell for which that is written.
+func commandLine(argv []string) (line, shellName string) {
+	if inner, ok := shell.Inner(argv); ok {
+		return inner.Text, string(inner.Dialect)
 	}
 	words := slices.Clone(argv)
 	for i, word := range words {
@@ -100,7 +99,17 @@ func commandLine(argv []string) string {
 			words[i] = wording.ShellWord(word)
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(words, " "), string(shell.POSIX)
+}
+
+// dialectOf knows that Codex runs PowerShell on Windows, unless it names another shell.
+func dialectOf(shellName, dir string) shell.Dialect {
+	if shellName != "" {
+		return cmp.Or(shell.DialectOf(shellName), shell.POSIX)
+	} else if pathname.HasDrive(dir) {
+		return shell.PowerShell
+	}
+	return ""
 }
 
 // localPath returns the path that a file URL, or a plain path, names.

@@ -17,16 +17,18 @@ func TestProgramTakesNoData(t *testing.T) {
 		"git add . && git -C web commit -m x":  "git commit",
 		"cd web; cat a | wc":                   "cat",
 		"key=$(vault hunter2 --raw) && deploy": "vault",
-		"key=`vault hunter2 --raw`":            "",
+		"key=`vault hunter2 --raw`":            "vault",
 		"keys=(a hunter2 b)":                   "",
 		"mysql hunter2":                        "mysql",
 		"git Hunter2":                          "git",
-		"PASS='a hunter2 b' deploy":            "",
-		"echo 'a; hunter2' && ls":              "echo",
+		"PASS='a hunter2 b' deploy":            "deploy",
+		`Set-Location web; .\gradlew.bat test`: "gradlew test",
+		"'hunter2' | Set-Content a":            "Set-Content",
+		"echo 'a; hunter2' && ls":              "ls",
 		"echo <<EOF\nhunter2\nEOF":             "echo",
 		"# a comment\nmake check":              "make check",
 		"$(cat token)":                         "cat",
-		"export TOKEN=\"a\nhunter2\"; ./serve": "export",
+		"export TOKEN=\"a\nhunter2\"; ./serve": "serve",
 	} {
 		if got := program(command); got != want {
 			t.Errorf("program(%q) = %q, want %q", command, got, want)

@@ -1,23 +1,21 @@
 package facts
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact/judge"
+	"github.com/git-ctx/ctx/internal/shell"
 )
 
 // Lists of words, each between spaces.
 const (
 	// preparers set the scene for the command that matters.
-	preparers = " cd pushd export source set echo printf mkdir true : . "
+	preparers = " cd pushd export source set echo printf mkdir true : . Set-Location Push-Location Write-Output Write-Host "
 	// quick programs have no slow case to speak of. They are never what a longer command is for.
 	quick = " cat head tail ls pwd wc which sed awk cut sort uniq tee jq touch chmod ln cp mv rm git-add git-status git-diff git-log git-show " +
-		"git-branch git-checkout git-switch git-stash git-rev-parse "
-	// wrappers run the rest of their words as a command.
-	wrappers = " sudo env time timeout nice nohup command exec if while until then do ! "
+		"git-branch git-checkout git-switch git-stash git-rev-parse " +
+		"Get-Content Set-Content Add-Content Out-File Get-ChildItem Select-Object Join-Path Test-Path New-Item Copy-Item Move-Item Remove-Item "
 	// suites are programs whose first argument is a subcommand, and never data.
 	suites = " git gh go npm npx pnpm yarn bun deno cargo docker podman kubectl helm terraform make just mise uv pip poetry " +
 		"bundle dotnet mvn gradle gradlew brew apt apt-get swift "
@@ -33,12 +31,12 @@ func isQuick(name string) bool {
 }
 
 // program names what a shell command is for, as in "go test" or "pytest". It
-// takes no other argument, and stops at the first quoted text that could hide a
-// separator, so it cannot pick up a secret.
+// takes no other argument, so it cannot pick up a secret.
 func program(command string) string {
 	best := ""
-	for _, words := range simpleCommands(command) {
-		switch name := nameOf(words); {
+	programs, _ := shell.Command{Text: command}.Programs()
+	for _, p := range programs {
+		switch name := nameOf(p.Name, p.Args); {
 		case name == "":
 		case !isQuick(name):
 			return name
@@ -51,9 +49,8 @@ func program(command string) string {
 
 // nameOf returns a simple command's program, with the subcommand, script or
 // module that says what it does.
-func nameOf(words []string) string {
-	name, args := path.Base(words[0]), words[1:]
-	if name == "git" && len(args) > 2 && args[0] == "-C" && isBalanced(args[1]) {
+func nameOf(name string, args []string) string {
+	if name == "git" && len(args) > 2 && args[0] == "-C" {
 		args = args[2:]
 	}
 	python := strings.HasPrefix(name, "python")
@@ -83,46 +80,16 @@ func missingProgram(call *provenance.Call) string {
 }
 
 func unfoundWord(call *provenance.Call) string {
-	for _, words := range simpleCommands(call.Target) {
-		name := words[0]
-		for _, complaint := range []string{name + ": command not found", name + ": not found", "command not found: " + name} {
+	programs, _ := provenance.CommandOf(call).Programs()
+	for _, p := range programs {
+		name := p.Path
+		for _, complaint := range []string{name + ": command not found", name + ": not found", "command not found: " + name, name + "' is not recognized"} {
 			if isPlainWord(name) && strings.Contains(call.Output, complaint) {
 				return strings.Clone(name)
 			}
 		}
 	}
 	return program(call.Target)
-}
-
-// simpleCommands returns the words of the first few commands, each from its program on.
-func simpleCommands(command string) (commands [][]string) {
-	const enough = 400
-	command = strings.ReplaceAll(command[:min(len(command), enough)], "$(", ";")
-	for piece := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '\n' || r == ';' || r == '&' || r == '|' }) {
-		words := strings.Fields(strings.TrimLeft(piece, " \t({"))
-		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
-			continue
-		}
-		start := slices.IndexFunc(words, func(word string) bool {
-			return !listed(wrappers, word) && !strings.Contains(word, "=") && (word[0] < '0' || word[0] > '9')
-		})
-		if start >= 0 && isBalanced(strings.Join(words[:start], " ")) {
-			commands = append(commands, words[start:])
-		}
-		if !isBalanced(piece) {
-			break
-		}
-	}
-	return commands
-}
-
-// isBalanced reports whether what follows text is outside its quotes.
-func isBalanced(text string) bool {
-	if strings.Contains(text, "<<") || strings.Contains(text, "=(") || strings.ContainsAny(text, "\\`") ||
-		strings.Contains(text, "'") && strings.Contains(text, `"`) {
-		return false
-	}
-	return strings.Count(text, "'")%2 == 0 && strings.Count(text, `"`)%2 == 0
 }
 
 func isPlainWord(word string) bool {

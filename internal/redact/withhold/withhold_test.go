@@ -54,7 +54,10 @@ func TestTextOfUnsharedFilesGoes(t *testing.T) {
 		`python -c "open('draft.csv', 'a').write('walrus')"`, `Add-Content private\pay.txt walrus`, `jq '.a = "walrus"' data/rates.csv > private/a.json`,
 		"cat private/pay.txt && ls reports", "head private/calc.py; false", `cat "my notes.md" x`, "cat *.csv x", "grep -r otter private; false",
 		"python check.py draft.csv", "./check --input=private/pay.txt", "bash -c 'cat Payroll; exit 1'", "Get-Content private\\pay.txt",
-		"python - <<E\nprint(open('private/pay.txt').read())\nE",
+		"python - <<E\nprint(open('private/pay.txt').read())\nE", "grep otter $(ls private/*)", "echo ${(U)x} walrus > private/calc.py",
+		"@'\nprint(open('private/pay.txt').read())\n'@ | python -", `python check.py private\pay.txt`, `Set-Location private; gc .\calc.py`,
+		`'walrus' | Out-File private\calc.py`, `[IO.File]::WriteAllText('private\calc.py','walrus')`, `pwsh -c "type private\calc.py"`,
+		`$c = (gc private\calc.py) -replace '(?<=a)b', 'walrus'; Set-Content private\calc.py $c`, "cat private/calc.py; echo 'unclosed",
 	} {
 		if got := kept(t, repo, paths, command, "bad row walrus"); strings.Contains(got, "walrus") {
 			t.Errorf("kept %q", got)
@@ -76,6 +79,7 @@ func TestErrorsOfBuildsAndTestsStay(t *testing.T) {
 		"go test -run 'Cart' ./... > out.log 2>&1; tail out.log", "make 2>&1 | tee out.log", "cmake --build build", "cd build && make", "npm run build",
 		"java -jar build/app.jar", "go test -coverprofile=out.log ./...", "rm -f out.log && make", "cat kept.log data/rates.csv x", "python check.py data/rates.csv",
 		`git commit -m "Leave draft.csv out"`, "echo 'rate = 2' >> src/cart.py && pytest", "grep -rn rate src && make",
+		`.\.venv\Scripts\pytest.exe 2>&1 | Tee-Object out.log; Get-Content out.log -Tail 9`, "@'\nload('draft.csv')\n'@ | Set-Content src\\cart.py; pytest",
 	} {
 		want := output
 		if strings.HasPrefix(command, "grep") {

@@ -61,7 +61,7 @@ type Written struct {
 }
 
 // Failed reports whether the step is a call that failed.
-func (s Step) Failed() bool { return s.Call != nil && s.Call.Outcome == provenance.Failed }
+func (s Step) Failed() bool { return s.Call.Failed() }
 
 // Contains reports whether any of the step's text, or of the lines that it wrote,
 // has a word, whatever its case.

@@ -67,7 +67,7 @@ func TestAStatusIsNotAlwaysTheTests(t *testing.T) {
 		{"pytest 2>&1 | tail -20", provenance.Succeeded, query.TestUnknown},
 		{"pytest && git push", provenance.Failed, query.TestUnknown},
 	} {
-		test := query.Step{Step: &provenance.Step{Call: &provenance.Call{Target: c.command, Outcome: c.outcome}}}
+		test := query.Step{Step: &provenance.Step{Call: &provenance.Call{Action: provenance.ActionCommand, Target: c.command, Outcome: c.outcome}}}
 		_, got := query.Story{Test: &test}.LastTest()
 		equal(t, got, c.want)
 	}

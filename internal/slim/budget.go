@@ -70,7 +70,7 @@ func (s *slimmer) worth(step provenance.Step) int {
 		return 7
 	case s.Keep[step.ID] || step.Kind == provenance.Plan || step.Kind == provenance.Question || step.Kind == provenance.Brief || step.Kind == provenance.Tasks:
 		return 6
-	case call != nil && call.Outcome == provenance.Failed:
+	case call.Failed() || len(call.Runs()) > 0: // without the pass, a failure would seem to stand
 		return 5
 	case step.Kind == provenance.Closing:
 		return 4

@@ -9,29 +9,24 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lines"
 )
 
-// output returns what a note keeps of a call's output.
+const maxErrorLine = maxError / 3
+
+// output returns what a note keeps of a call's output: what failed, or a runner's verdict
+// where the status does not give it. Cutting could leave half a secret, so it is cleaned first.
 func (s *slimmer) output(call *provenance.Call) string {
-	if call.Outcome == provenance.Failed && !s.mayPrintGuarded(call) {
-		return tellingPart(s.text(call.Output))
-	} else if call.Outcome == provenance.Succeeded && call.Action == provenance.ActionCommand {
-		return s.testVerdict(call)
+	isCommand := call.Action == provenance.ActionCommand
+	switch {
+	case call.Outcome == provenance.Failed && !s.mayPrintGuarded(call):
+		return tellingPart(s.text(call.Output), isCommand)
+	case call.Outcome == provenance.Succeeded && isCommand && len(testcommand.Evidence(call.Target, call.Output)) > 0 && !s.mayPrintGuarded(call):
+		return strings.Join(fitting(testcommand.Evidence(call.Target, s.text(call.Output)), maxError), "\n")
 	}
 	return ""
 }
 
-// testVerdict keeps a test runner's own result, where a pipe hides its status.
-func (s *slimmer) testVerdict(call *provenance.Call) string {
-	if testcommand.Verdict(call.Target, call.Output) == "" || s.mayPrintGuarded(call) {
-		return ""
-	}
-	// Cutting the output first could leave half a secret, so it is read again when clean.
-	return clip(testcommand.Verdict(call.Target, s.text(call.Output)), maxExcerpt)
-}
-
-// tellingPart cuts an error down to its first and last lines, and between them
-// those that name a fault.
-func tellingPart(output string) string {
-	const maxLine = maxError / 3
+// tellingPart cuts an error down to its first and last lines, and between them the
+// failing tests and compiler's errors, or else the lines that name a fault.
+func tellingPart(output string, ofCommand bool) string {
 	if output = strings.TrimSpace(output); len(output) <= maxError {
 		return output
 	}
@@ -39,18 +34,28 @@ func tellingPart(output string) string {
 	if len(all) == 1 {
 		return clip(all[0], maxError)
 	}
-	first, last := clip(all[0], maxLine), clip(all[len(all)-1], maxLine)
-	middle, room := all[1:len(all)-1], maxError-len(first)-len(last)-len("\n"+ellipsis+"\n")
-	if slices.ContainsFunc(middle, namesFault) {
+	first, last, middle := clip(all[0], maxErrorLine), clip(all[len(all)-1], maxErrorLine), all[1:len(all)-1]
+	if faults := testcommand.Faults(output); ofCommand && len(faults) > 0 {
+		first, last = clip(first, maxErrorLine/2), clip(last, maxErrorLine/2)
+		if len(faults) == 1 { // a verdict alone does not say why
+			faults = append(faults, slices.DeleteFunc(middle, func(line string) bool { return !namesFault(line) })...)
+		}
+		middle = slices.DeleteFunc(faults, func(line string) bool { return line == first || line == last })
+	} else if slices.ContainsFunc(middle, namesFault) {
 		middle = slices.DeleteFunc(middle, func(line string) bool { return !namesFault(line) })
 	}
-	kept := []string{first}
-	for _, line := range middle {
-		if line = clip(line, maxLine); len(line) < room && line != kept[len(kept)-1] {
+	middle = fitting(middle, maxError-len(first)-len(last)-len("\n"+ellipsis+"\n"))
+	return strings.Join(slices.Concat([]string{first}, middle, []string{ellipsis, last}), "\n")
+}
+
+// fitting returns as many lines as fit in room, each once.
+func fitting(all []string, room int) (kept []string) {
+	for _, line := range all {
+		if line = clip(line, maxErrorLine); len(line) < room && !slices.Contains(kept, line) {
 			kept, room = append(kept, line), room-len(line)-1
 		}
 	}
-	return strings.Join(append(kept, ellipsis, last), "\n")
+	return kept
 }
 
 func namesFault(line string) bool {

@@ -54,9 +54,12 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 		s.Attachments = true
 		if attachment := record.Get("attachment"); attachment.Get("type").Is("queued_command") {
 			enter(s, record, b)
+			notices(attachment.Get("prompt"), b)
 			queuedPrompt(record.Get("uuid").String(), attachment, b)
 		}
 	case "queue-operation":
+		b.Time = record.Get("timestamp").Time()
+		notices(record.Get("content"), b)
 		d.queueOperation(s, record, b)
 	case "custom-title":
 		b.Title, s.Named = record.Get("customTitle").String(), true
@@ -118,6 +121,7 @@ func isSynthetic(record lazyjson.Value) bool { return record.Get("message", "mod
 func conversation(s *state, record lazyjson.Value, b *source.Builder) {
 	switch kind := record.Get("type"); {
 	case kind.Is("user"):
+		notices(record.Get("message", "content"), b)
 		userMessage(s, record, b)
 	case kind.Is("assistant") && !isSynthetic(record):
 		response(s, record, b)

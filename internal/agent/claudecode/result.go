@@ -31,6 +31,9 @@ func result(s *state, record, block, detail lazyjson.Value, b *source.Builder) {
 		toolcall.Refused(b, id, outcome.Output())
 	}
 	toolcall.Ended(b, id, outcome.Output, detail)
+	if call != nil {
+		taskOutput(call.Tool, outcome.Output, b)
+	}
 	if call == nil || b.Brief() || !detail.IsObject() {
 		return
 	}

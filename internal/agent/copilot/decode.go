@@ -59,6 +59,8 @@ func (d decoder) decode(event lazyjson.Value) (known bool) {
 		toolcall.Started(d.b, step.ID, args)
 	case "tool.execution_complete":
 		d.finish(data)
+	case "system.notification":
+		d.notice(data.Get("kind"))
 	case "session.usage_record":
 		d.PerResponse = true
 		d.b.Use(provenance.Usage{ID: id, Model: data.Get("usage", "model").String(), Tokens: tokens(data.Get("usage"))})

@@ -48,6 +48,7 @@ func (d decoder) finish(data lazyjson.Value) {
 		result.ExitCode = trailingExitCode(result.Output())
 	}
 	d.b.Finish(id, result)
+	d.polled(call.Tool, result.Output)
 	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
 	markNewFiles(call, data.Get("fileEdits"))
 }

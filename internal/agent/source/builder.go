@@ -117,7 +117,14 @@ func (b *Builder) Finish(id string, result Result) *provenance.Call {
 	call := b.Answered(id)
 	if call != nil {
 		result.Ended = cmp.Or(result.Ended, b.Time)
-		if b.log.Brief && !result.Failed && result.ExitCode == 0 {
+		if call.Action == provenance.ActionCommand && result.Output != nil {
+			output := result.Output()
+			result.Output = func() string { return output }
+		}
+		if b.leavesRunning(id, call, result) {
+			return call
+		}
+		if b.log.Brief && !result.Failed && result.ExitCode == 0 && !checksCode(call) {
 			result.Output = nil
 		}
 		result.Apply(call)

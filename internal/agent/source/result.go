@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact"
+	"github.com/git-ctx/ctx/internal/shell/testcommand"
 )
 
 // How much of a result's text is kept, half from each end.
@@ -48,6 +50,24 @@ func (r Result) Apply(call *provenance.Call) {
 		limit = secretOutput
 	}
 	call.Output = clip(output, limit)
+	if len(output) > limit && checksCode(call) {
+		call.Output = withFaults(call.Output, output)
+	}
+}
+
+// checksCode reports whether a call's output may tell of a failure that its status hides.
+func checksCode(call *provenance.Call) bool {
+	return call.Action == provenance.ActionCommand && testcommand.Checks(call.Target)
+}
+
+// withFaults puts the failing tests and compiler's errors that were clipped back in.
+func withFaults(clipped, whole string) string {
+	const longest, searched = 400, 1 << 20
+	lost := slices.DeleteFunc(testcommand.Faults(clip(whole, searched)), func(line string) bool { return len(line) > longest || strings.Contains(clipped, line) })
+	if len(lost) == 0 {
+		return clipped
+	}
+	return strings.Replace(clipped, clipMark, clipMark+strings.Join(lost, "\n")+clipMark, 1)
 }
 
 // showedMore reports whether a call showed text of which its Output lacks some.

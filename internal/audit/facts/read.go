@@ -99,7 +99,8 @@ func newCall(step provenance.Step, headless bool) Call {
 		Event: Event{step.ID, milliseconds(step.Time), step.Thread},
 		Tool:  logged.Tool, Action: logged.Action, Outcome: logged.Outcome, ExitCode: int64(logged.ExitCode), Headless: headless,
 	}
-	if logged.Outcome == provenance.Failed {
+	if logged.Failed() {
+		call.Outcome = provenance.Failed
 		call.Category, call.Cause = failure.Classify(logged)
 	}
 	switch {

@@ -41,7 +41,7 @@ func (w *watcher) see(step provenance.Step) {
 	case step.Kind == provenance.Message && t != nil:
 		t.lastWords = step.Text
 	case step.Call == nil:
-	case step.Call.Outcome == provenance.Failed:
+	case (*w.calls)[len(*w.calls)-1].Outcome == provenance.Failed:
 		w.failed(step)
 	case t != nil:
 		t.wentOn(step.Call)

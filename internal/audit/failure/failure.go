@@ -64,6 +64,8 @@ func Classify(call *provenance.Call) (Category, Cause) {
 	output := strings.ToLower(call.Output)
 	found := rule{category: Other}
 	switch {
+	case call.Outcome == provenance.Succeeded: // a pipe hid the exit code
+		found.category = ExitCode
 	case call.Action == provenance.ActionCommand && call.ExitCode != 0:
 		found = classifyExit(output, call.ExitCode)
 	case call.Action == provenance.ActionDelegate && mentionsLimit(head(output)):

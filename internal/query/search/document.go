@@ -91,7 +91,7 @@ func kindOf(step provenance.Step) Kind {
 		return Reasoning
 	case step.Call == nil:
 		return Message
-	case step.Call.Outcome == provenance.Failed:
+	case step.Call.Failed():
 		return Error
 	case step.Call.Action == provenance.ActionCommand:
 		return Command

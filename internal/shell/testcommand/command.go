@@ -5,120 +5,110 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/git-ctx/ctx/internal/shell/shellsyntax"
+	"github.com/git-ctx/ctx/internal/shell"
 )
 
-// A role is the part that tests play in a shell command.
-type role struct {
-	runs            []run
-	successIsTheirs bool // not after "| tail" or "|| true"
-	failureIsTheirs bool // nor after "&& git commit"
-}
+// maxRuns of one command are told apart.
+const maxRuns = 64
 
-// A run is one call of a program that runs tests.
-type run struct {
-	program string
-	words   []string
-	endLost bool // the end of its output may not be shown, as after "| head" or "> log"
-}
+// sceneLength is where the start of a command, such as "cd api &&", gets in a reader's way.
+const sceneLength = 30
 
-func roleOf(command string) role {
-	// A long command may have been cut short, so what precedes an error counts.
-	statements, whole := shellsyntax.Parse(command)
-	if !whole || strings.HasSuffix(command, "…") {
-		return role{runs: losingEnds(roleIn(statements).runs)}
-	}
-	return roleIn(statements)
-}
-
-// roleIn looks at a list of statements, whose status is the last one's.
-func roleIn(statements []*syntax.Stmt) (r role) {
-	for _, statement := range statements {
-		earlier := r.runs
-		r = roleOfStatement(statement)
-		r.runs = append(earlier, r.runs...)
-	}
-	return r
-}
-
-func roleOfStatement(statement *syntax.Stmt) (r role) {
-	switch command := statement.Cmd.(type) {
-	case *syntax.CallExpr:
-		words := literals(command.Args)
-		if program := testProgram(words); program != "" {
-			r = role{[]run{{program, words, slices.Contains(words, "timeout")}}, true, true}
+// Programs returns the programs of a command that a note may have cut short, in which
+// case no status is known to be theirs.
+func Programs(command string) []*shell.Program {
+	programs, whole := shell.Command{Text: command}.Programs()
+	cut := strings.HasSuffix(command, "…")
+	for _, closing := range []string{`"`, `'`, "\nEOF\n)\""} {
+		if cut && !whole {
+			if mended, ok := (shell.Command{Text: command + closing}).Programs(); ok {
+				programs, whole = mended, true
+			}
 		}
-	case *syntax.Subshell:
-		r = roleIn(command.Stmts)
-	case *syntax.Block:
-		r = roleIn(command.Stmts)
-	case *syntax.TimeClause:
-		if command.Stmt != nil {
-			r = roleOfStatement(command.Stmt)
+	}
+	for _, p := range programs {
+		if cut || !whole {
+			p.Proven, p.Last, p.Writes = false, false, []string{"…"}
 		}
-	case *syntax.BinaryCmd:
-		r = roleOfPair(command)
 	}
-	if statement.Background || redirects(statement) {
-		r.runs = losingEnds(r.runs)
-	}
-	if statement.Negated || statement.Background {
-		return role{runs: r.runs}
-	}
-	return r
+	return programs
 }
 
-func roleOfPair(pair *syntax.BinaryCmd) role {
-	left, r := roleOfStatement(pair.X), roleOfStatement(pair.Y)
-	if pair.Op == syntax.AndStmt {
-		r.successIsTheirs = r.successIsTheirs || left.successIsTheirs
-	} else if pair.Op != syntax.OrStmt && !keepsEnd(pair.Y) {
-		left.runs = losingEnds(left.runs)
-	}
-	r.runs = append(left.runs, r.runs...)
-	return r
-}
-
-func losingEnds(runs []run) []run {
-	for i := range runs {
-		runs[i].endLost = true
+func runsIn(command, dir string) (runs []*Run) {
+	stashed, othersMayFail := false, false
+	for _, p := range Programs(command) {
+		if run := recognise(p); run != nil && len(runs) < maxRuns {
+			run.Scope = scopeOf(run, p, dir)
+			run.successIsTheirs, run.failureIsTheirs = p.Proven, p.Last && !othersMayFail
+			run.endLost, run.aside = losesEnd(p), stashed || p.Background
+			runs = append(runs, run)
+		}
+		switch {
+		case p.Name == "cd" && len(p.Args) == 1:
+			dir = resolve(dir, p.Args[0])
+		case p.Runs("git", "stash"):
+			stashed = !hasAny(p.Args, "pop apply list show drop")
+		}
+		if !p.Captured {
+			othersMayFail = p.Then != shell.Sequence && (othersMayFail || p.Name != "" && !listed("cd export source . echo mkdir rm sleep", p.Name))
+		}
 	}
 	return runs
 }
 
-// redirects reports whether a statement sends either of its outputs to a file.
-func redirects(statement *syntax.Stmt) bool {
-	return slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool {
-		return r.Op != syntax.DplOut && strings.Contains(r.Op.String(), ">")
-	})
+// Gist returns a command from its first run on, without what only set the scene.
+func Gist(command string) string {
+	for _, p := range Programs(command) {
+		if recognise(p) != nil {
+			if at := strings.Index(command, strings.Join(append([]string{p.Path}, p.Args[:min(len(p.Args), 1)]...), " ")); at >= sceneLength {
+				return "… " + command[at:]
+			}
+			break
+		}
+	}
+	return command
 }
 
-// keepsEnd reports whether a stage of a pipe passes on its last lines.
-func keepsEnd(stage *syntax.Stmt) bool {
-	call, isCall := stage.Cmd.(*syntax.CallExpr)
-	if !isCall || len(call.Args) == 0 || redirects(stage) {
-		return false
+// losesEnd reports whether the last lines of a program's output may not be shown.
+func losesEnd(p *shell.Program) bool {
+	if slices.Contains(p.Before, "timeout") {
+		return true
 	}
-	return slices.Contains([]string{"tail", "tee", "cat"}, call.Args[0].Lit())
+	for ; p != nil; p = p.Into {
+		if len(p.Writes) > 0 || p.Captured || p.Into != nil && !listed("tail tee cat", p.Into.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 // timesCalled counts a command's calls of a program, for tests or not.
 func timesCalled(command, program string) (count int) {
-	for _, word := range strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()", r) }) {
-		if path.Base(word) == program {
+	for _, p := range Programs(command) {
+		if p.Name == program || slices.ContainsFunc(p.Args, func(word string) bool { return shell.ProgramName(word) == program }) {
 			count++
 		}
 	}
 	return count
 }
 
-// literals returns the text of each word, or "" if it is quoted or has a variable.
-func literals(words []*syntax.Word) []string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = word.Lit()
+func resolve(dir, name string) string {
+	if name = strings.ReplaceAll(name, `\`, "/"); strings.IndexAny(name, "/~$") == 0 {
+		return path.Clean(name)
 	}
-	return texts
+	return path.Clean(path.Join(dir, name))
+}
+
+// listed reports whether a word is in a list with spaces between its entries.
+func listed(list, word string) bool {
+	for entry := range strings.FieldsSeq(list) {
+		if entry == word {
+			return true
+		}
+	}
+	return false
+}
+
+func hasAny(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return listed(list, word) })
 }

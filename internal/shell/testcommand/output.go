@@ -20,6 +20,11 @@ type runner struct {
 // A pattern is compiled when it is first needed: all of them would slow a commit.
 type pattern func() *regexp.Regexp
 
+// anyOf is a pattern for a line that starts in one of some ways.
+func anyOf(sources ...string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + strings.Join(sources, "|") + `)`) })
+}
+
 var failureWords = []string{"fail", "error", "cancelled", "timed out"}
 
 var runners = sync.OnceValue(func() []runner {
@@ -27,16 +32,13 @@ var runners = sync.OnceValue(func() []runner {
 		some  = `[1-9]\d*`
 		other = `(, \d+ (passed|skipped|todo))*` // counts that follow jest's first
 	)
-	line := func(source string) pattern {
-		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + source + `)`) })
-	}
 	describe := func(programs, passed string, failed ...string) runner {
 		r := runner{programs: strings.Fields(programs)}
 		if passed != "" {
-			r.passed = line(passed)
+			r.passed = anyOf(passed)
 		}
 		for _, source := range failed {
-			r.failed = append(r.failed, line(source))
+			r.failed = append(r.failed, anyOf(source))
 		}
 		return r
 	}
@@ -49,7 +51,11 @@ var runners = sync.OnceValue(func() []runner {
 		describe("jest", `Test Suites: +(\d+ skipped, )?\d+ passed, (\d+ of )?\d+ total`,
 			`Tests: +\d+ failed`+other+`, \d+ total`, `Test Suites: +\d+ failed`+other+`, (\d+ of )?\d+ total`, ` ?FAIL +\S+\.(test|spec)\.[cm]?[jt]sx?`),
 		describe("vitest", ` *Test Files +\d+ passed( \| \d+ skipped)? \(\d+\)`,
-			` *(Tests|Test Files) +\d+ failed( \| \d+ [a-z]+)* \(\d+\)`, ` *Errors +\d+ errors?$`),
+			` *(Tests|Test Files) +\d+ failed( \| \d+ [a-z ]+)* \(\d+\)`, ` *Errors +\d+ errors?$`),
+		describe("bun", ` *0 fail$`, ` *`+some+` (fail|errors?)$`, ` *`+some+` tests? failed:$`, `\(fail\)`),
+		describe("deno", `ok \| `+some+` passed( \(\d+ steps?\))? \| 0 failed`, `FAILED \| \d+ passed( \(\d+ steps?\))? \| \d+ failed`, `error: Test failed`),
+		// Playwright's last lines list its failures, so a short tail has their names without their number.
+		describe("", ` *`+some+` passed \([\d.]+m?[smh]\)$`, `  `+some+` failed$`),
 		describe("", ` *`+some+` passing \(\d+m?s?\)$`, ` *`+some+` failing$`), // Mocha
 		describe("", `[#ℹ] fail 0$`, `[#ℹ] (fail|cancelled) `+some+`$`),        // node --test
 		// With a failure in any package, go test's last line is FAIL.
@@ -69,25 +75,46 @@ var runners = sync.OnceValue(func() []runner {
 			`\d+ examples?, (`+some+` failures?|0 failures(, \d+ pending)?, \d+ errors? occurred)`),
 		describe("rails", some+` runs, \d+ assertions, 0 failures, 0 errors`, // Minitest
 			`\d+ runs, \d+ assertions, (`+some+` failures, \d+|0 failures, `+some+`) errors`),
-		describe("phpunit", `OK \(\d+ tests?, \d+ assertions?\)`, `Tests: \d+, Assertions: \d+, (Errors|Failures): \d+`),
+		describe("phpunit paratest", `OK \(\d+ tests?, \d+ assertions?\)|OK, but (there were issues|incomplete|some tests were skipped)`,
+			`Tests: \d+, Assertions: \d+, (Errors|Failures): \d+`),
+		describe("pest artisan", ` *Tests: +(\d+ (skipped|todos?|risky|incomplete|deprecated|warnings?), )*\d+ passed( \(\d+ assertions\))?$`,
+			` *Tests: +(\d+ [a-z]+, )*`+some+` failed`),
 		describe("ctest", `100% tests passed, 0 tests failed out of \d+`, `\d+% tests passed, `+some+` tests failed out of \d+`),
-		describe("", "", `Failed! +- Failed: +\d+, Passed: +\d+`), // dotnet test, which reports on each project alone
+		// With VSTest, dotnet test reports on each project alone, and that proves no pass.
+		describe("dotnet", `Test run summary: Passed!|Test summary: total: \d+, failed: 0, succeeded: `+some,
+			`Failed! +- Failed: +\d+, Passed: +\d+`, `Test run summary: Failed!`, `Test summary: total: \d+, failed: `+some, `Test Run Failed\.`),
 	}
 })
 
 var (
 	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*[mK]`) })
-	// lead is an agent's label for the output, and the rule before pytest's summary.
-	lead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((Output|Stdout|Stderr): )?(=+ )?`) })
+	// lead is an agent's label for the output, a task runner's for a task, and the rule before pytest's summary.
+	lead = anyOf(`((Output|Stdout|Stderr): )?(\[[a-z][\w:-]*\] |[\w@/-]+:[a-z][\w:-]*: )?(=+ )?`)
+	// noTests is what a runner says when it ran none, and someTests when it ran any.
+	noTests = anyOf(`(ok|\?)\s+\S+\s.*\[no test(s to run| files)\]`, `No tests? (files )?(found|executed)`, `Ran 0 tests`, ` *0 passing`, `[#ℹ] tests 0$`,
+		`\d+ (skipped|deselected)(, \d+ (deselected|warnings?))* in [\d.]+s`, `test result: ok\. 0 passed; 0 failed; \d+ ignored; 0 measured; [1-9]\d* filtered out`,
+		`\[INFO\] (No tests to run|Tests are skipped)`, `No test (matches|is available)`, ` *Tests:? +\d+ skipped(, \d+ total| \(\d+\))$`, ` *0 pass$`, `0 examples, 0 failures`)
+	someTests          = anyOf(`ok\s+\S+\s+([\d.]+s|\(cached\))`, `test result: ok\. [1-9]`, `(\[\w+\] )?Tests run: [1-9]`, `Passed! `, `.*\b[1-9]\d* pass`, `\[…\]`, `.*truncated`)
+	listedByPlaywright = anyOf(`    (\[[\w -]+\] › )?\S+:\d+:\d+ › `)
 	// saysNothing ends the lines of go test's packages that ran no test, and of an agent's empty fields.
 	saysNothing = []string{"[no test files]", "[no tests to run]", "(none)", "(empty)"}
 	alarms      = []string{"error", "fail", "fatal", "panic", "***", "killed", "terminated", "interrupt", "timed out", "abort", "truncated", "…"}
 )
 
+// plainLines returns an output's lines without colours and labels.
+func plainLines(output string) (lines []string) {
+	if strings.Contains(output, "\x1b") {
+		output = colour().ReplaceAllString(output, "")
+	}
+	for line := range strings.Lines(output) {
+		lines = append(lines, strings.TrimRight(line[len(lead().FindString(line)):], " \t\r\n"))
+	}
+	return lines
+}
+
 // reportLines returns the lines of an output that may say something about tests.
 func reportLines(output string) (lines []string) {
-	for line := range strings.Lines(colour().ReplaceAllString(output, "")) {
-		line = strings.TrimRight(line[len(lead().FindString(line)):], " \t\r\n")
+	for _, line := range plainLines(output) {
 		switch last := len(lines) - 1; {
 		case line == "" || slices.ContainsFunc(saysNothing, func(end string) bool { return strings.HasSuffix(line, end) }):
 		case last >= 0 && strings.HasPrefix(line, "OK") && strings.HasPrefix(lines[last], "Ran "):
@@ -126,6 +153,15 @@ func failureIn(lines []string) string {
 	return ""
 }
 
+// noTestsIn returns a runner's words for having run no test.
+func noTestsIn(output string, lines []string) string {
+	if some, _ := lastMatch(lines, someTests); some != "" || failureIn(lines) != "" {
+		return ""
+	}
+	match, _ := lastMatch(plainLines(output), noTests)
+	return match
+}
+
 // summaryIn returns a program's words for a pass of its whole run.
 func summaryIn(lines []string, program string) (match string) {
 	if i := slices.IndexFunc(runners(), func(r runner) bool { return slices.Contains(r.programs, program) }); i >= 0 {
@@ -138,6 +174,9 @@ func summaryIn(lines []string, program string) (match string) {
 // such as its timings, follow them.
 func passAtEnd(lines []string) string {
 	const maxAfter = 6
+	if listing, _ := lastMatch(lines, listedByPlaywright); listing != "" {
+		return ""
+	}
 	lines = lines[max(0, len(lines)-1-maxAfter):]
 	for _, runner := range runners() {
 		match, after := lastMatch(lines, runner.passed)

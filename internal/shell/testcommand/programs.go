@@ -4,75 +4,133 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/git-ctx/ctx/internal/shell"
 )
 
-var (
-	// Programs that run tests whatever follows.
-	testPrograms = []string{
-		"pytest", "py.test", "unittest", "tox", "nox", "jest", "vitest", "mocha", "ava", "rspec", "phpunit", "pest",
-		"ctest", "bats", "gotestsum", "ginkgo", "prove", "busted",
-	}
-	// Programs that run tests when an operand says so.
-	buildTools = []string{
-		"go", "cargo", "npm", "pnpm", "yarn", "bun", "deno", "make", "just", "task", "mvn", "mvnw", "gradle", "gradlew", "dotnet",
-		"swift", "mix", "rake", "rails", "bazel", "sbt", "zig", "flutter", "dart", "stack", "cabal", "meson", "composer",
-		"playwright", "manage.py", "hatch", "turbo", "nx", "mise", "xcodebuild",
-	}
+const (
+	// Programs that do one thing whatever follows.
+	testPrograms = "pytest py.test unittest tox nox jest vitest mocha ava rspec phpunit pest paratest ctest bats gotestsum ginkgo prove busted"
+	compilers    = "tsc tsgo vue-tsc mypy pyright javac rustc gcc g++ clang clang++"
+	linters      = "eslint biome oxlint ruff flake8 pylint golangci-lint staticcheck rubocop phpstan shellcheck"
+	// Programs whose operands say what they do.
+	buildTools = "go cargo npm pnpm yarn bun deno make just task mvn mvnw gradle gradlew dotnet swift mix rake rails bazel sbt zig flutter " +
+		"dart stack cabal meson composer playwright manage.py artisan hatch turbo nx mise xcodebuild"
 	// Programs that run the command among their operands.
-	launchers = []string{
-		"env", "timeout", "nice", "sudo", "xvfb-run", "npx", "bunx", "uv", "uvx", "poetry", "pipenv", "pdm", "bundle", "coverage",
-		"python", "python3", "py", "sh", "bash", "run", "exec", "pnpm", "yarn", "bun",
-	}
+	launchers = "xvfb-run npx bunx uv uvx poetry pipenv pdm bundle coverage python python3 php sh bash run exec x pnpm yarn bun"
 	// Operands with which a build tool does something else with a name like "test".
-	otherVerbs = []string{"install", "add", "remove", "build", "vet", "fmt", "mod", "new", "generate"}
+	otherVerbs = "install add remove fmt mod new generate get list doc clean"
+	// With these a runner only lists or compiles its tests.
+	dryFlags = "--no-run --collect-only --co --list --list-tests --listTests -list --dry-run --showConfig --fixtures " +
+		"-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true"
 )
 
 // maxLaunchers in a row are followed. Each looks at all the words after it.
 const maxLaunchers = 16
 
-// testProgram returns the program, launchers aside, with which words run tests, or "".
-func testProgram(words []string) string {
-	if slices.Contains(words, "--help") || slices.Contains(words, "--version") {
-		return ""
+// recognise returns the run that a program makes, launchers aside, or nil. Its words
+// are the program's name, its task if it has one, and what follows.
+func recognise(p *shell.Program) *Run {
+	if p.Name == "" || hasAny(p.Args, "--help --version -h") {
+		return nil
 	}
-	for launched := 0; len(words) > 0 && launched <= maxLaunchers; launched++ {
-		program, operands := path.Base(words[0]), words[1:]
-		switch {
-		case slices.Contains(testPrograms, program), program == "node" && slices.Contains(operands, "--test"):
-			return program
-		case path.Ext(program) != "" && namesTests(strings.TrimSuffix(program, path.Ext(program))):
-			return program // a script such as run_tests.sh
-		case slices.Contains(buildTools, program) && hasTestOperand(program, operands):
-			return program
-		case !slices.Contains(launchers, program) && !strings.HasPrefix(program, "python3."):
-			return ""
+	program, operands := p.Name, p.Args
+	for range maxLaunchers {
+		if kind := kindOf(program, operands); kind != "" {
+			if kind == Tests && runsNone(program, operands) {
+				kind = Build
+			}
+			return &Run{Kind: kind, program: program, words: append([]string{program}, operands...)}
 		}
 		first := slices.IndexFunc(operands, func(word string) bool {
 			return word != "" && !strings.ContainsAny(word[:1], "-0123456789") && !strings.Contains(word, "=")
 		})
-		if first < 0 {
+		if first < 0 || !listed(launchers, program) && !strings.HasPrefix(program, "python3.") {
 			break
 		}
-		words = operands[first:]
+		program, operands = shell.ProgramName(operands[first]), operands[first+1:]
+	}
+	return nil
+}
+
+func kindOf(program string, operands []string) Kind {
+	switch {
+	case listed(testPrograms, program), program == "node" && slices.Contains(operands, "--test"), isScript(program):
+		return Tests
+	case listed(compilers, program):
+		return Build
+	case listed(linters, program):
+		return Lint
+	case listed(buildTools, program):
+		kind, _ := taskOf(program, operands)
+		return kind
 	}
 	return ""
 }
 
-func hasTestOperand(program string, operands []string) bool {
-	for _, operand := range operands {
-		if slices.Contains(otherVerbs, operand) && program != "make" {
-			return false
+// isScript reports whether a program is a script such as run_tests.sh.
+func isScript(program string) bool {
+	return path.Ext(program) != "" && program != "py.test" && taskKind(strings.TrimSuffix(program, path.Ext(program))) == Tests
+}
+
+// taskOf returns what a build tool's operands ask for, and the index of the one that does.
+func taskOf(program string, operands []string) (found Kind, at int) {
+	lifecycle := "" // the tasks that take in the tests
+	switch strings.TrimSuffix(program, "w") {
+	case "mvn":
+		lifecycle = "package verify install deploy"
+	case "gradle":
+		lifecycle = "build check"
+	case "make":
+		lifecycle = "check"
+	}
+	for i, operand := range operands {
+		switch kind := taskKind(operand); {
+		case strings.ContainsAny(operand, "/.=") || strings.HasPrefix(operand, "-") || i > 0 && listed(valueFlags+" -x --exclude-task --filter -p -pl -w", operands[i-1]):
+		case kind == Tests, listed(lifecycle, operand[strings.LastIndex(operand, ":")+1:]):
+			return Tests, i
+		case lifecycle == "" && (kind != "" || listed(otherVerbs, operand) || operand == "run" && listed("go cargo dotnet deno", program)):
+			return kind, i // such a tool takes one task
+		case found == "":
+			found, at = kind, i
 		}
-		if !strings.ContainsAny(operand, "/.") && !strings.HasPrefix(operand, "-") && namesTests(operand) {
+	}
+	return found, at
+}
+
+// taskKind goes by the words of a name such as "test:unit", "run_tests" or "testDebugUnitTest".
+func taskKind(name string) Kind {
+	words := wordsOf(name)
+	switch tests := hasAny(words, "test tests nextest e2e"); {
+	case hasAny(words, "build compile assemble classes tsc typecheck types"):
+		return Build
+	case hasAny(words, "lint clippy vet"):
+		return Lint
+	case tests && !hasAny(words, "clean setup install generate make create"):
+		return Tests
+	case hasAny(words, "check"):
+		return Build
+	}
+	return ""
+}
+
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	for i, letter := range name {
+		if i > 0 && 'A' <= letter && letter <= 'Z' && 'a' <= name[i-1] && name[i-1] <= 'z' {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(letter)
+	}
+	return strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return strings.ContainsRune(" :_-.", r) })
+}
+
+func runsNone(program string, operands []string) bool {
+	for i, operand := range operands {
+		excluded := i > 0 && listed("-x --exclude-task", operands[i-1]) && strings.HasPrefix(program, "gradle") && path.Base(strings.ReplaceAll(operand, ":", "/")) == "test"
+		if excluded || listed(dryFlags, operand) || program == "go" && (operand == "-c" || strings.TrimPrefix(operand, "-run=") == "^$") {
 			return true
 		}
 	}
-	return false
-}
-
-// namesTests reports whether a name such as "test:unit" or "run_tests" is about tests.
-func namesTests(name string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(":_-.", r) }), func(word string) bool {
-		return word == "test" || word == "tests" || word == "nextest"
-	})
+	return len(operands) > 0 && operands[0] == "list" || program == "make" && slices.Contains(operands, "-n")
 }

@@ -1,6 +1,7 @@
 package testcommand
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -57,12 +58,21 @@ func TestTheRunnersWordsDecideWhereTheStatusCannot(t *testing.T) {
 			{"rails test | tail", "4 runs, 4 assertions, 0 failures, 2 errors, 0 skips", "4 runs, 4 assertions, 0 failures, 2 errors"},
 			{"phpunit | tail", "FAILURES!\nTests: 2, Assertions: 2, Failures: 1.", "Tests: 2, Assertions: 2, Failures: 1"},
 			{"ctest | tail", "80% tests passed, 1 tests failed out of 5", "80% tests passed, 1 tests failed out of 5"},
+			{"make test | tail", pytestPassed + "make: *** [test] Error 1", "make: *** [test] Error 1"},
+			{"mise run test 2>&1 | tail", "[test] --- FAIL: TestA (0.00s)\n[test] ERROR task failed", "--- FAIL: TestA"},
+			{"go build ./... 2>&1 | head", "# x.y/m\n./cart.go:12:3: undefined: tax", "./cart.go:12:3: undefined: tax"},
+			{"cargo clippy 2>&1 | tail", "error[E0308]: mismatched types\n --> src/a.rs:2:5\nerror: could not compile `a`", "--> src/a.rs:2:5"},
+			{"dotnet test | tail", "Test run summary: Failed!\n  total: 2\n  failed: 1", "Test run summary: Failed!"},
+			{"php artisan test | tail", "  Tests:    1 failed, 1 passed (2 assertions)", "Tests:    1 failed"},
 			{"dotnet test | tail", "Failed!  - Failed:     1, Passed:     0, Skipped:     0", "Failed!  - Failed:     1, Passed:     0"},
 		},
 		Unknown: {
-			{"cat log", "1 failed in 0.03s"},
+			{"git stash && pytest | tail; git stash pop", "1 failed in 0.03s"},
+			{"npx playwright test | tail -2", "    a.spec.js:1:80 › b\n  1 passed (1.1s)\n"},
+			{"cargo test nosuch", "running 0 tests\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 4 filtered out", "test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 4 filtered out"},
+			{"go test ./docs", "?   \tx.y/m/c\t[no test files]\n", "?   \tx.y/m/c\t[no test files]"},
 			{"pytest | tail", ""},
-			{"pytest | tail", "3 deselected in 0.01s"},
+			{"pytest | tail", "3 deselected in 0.01s", "3 deselected in 0.01s"},
 			{"python -m unittest | tail -1", "OK"},
 			{"pytest | tail; git stash; pytest | tail", pytestPassed + "1 failed in 0.03s"},
 			{"pytest a | head -1; pytest b | tail", pytestPassed},
@@ -71,12 +81,11 @@ func TestTheRunnersWordsDecideWhereTheStatusCannot(t *testing.T) {
 			{"go test ./... > log; head -2 log", goPassed},
 			{"timeout 60 go test ./... | tail", goPassed},
 			{"go test ./... | tail", goPassed + "[…]\nmore"},
-			{"go test -run Z . | tail", "ok  \tx.y/m/b\t0.008s [no tests to run]"},
+			{"go test -run Z . | tail", "ok  \tx.y/m/b\t0.008s [no tests to run]", "ok  \tx.y/m/b\t0.008s [no tests to run]"},
 			{"go test -v . | tail -1", "    a_test.go:3: FAIL\n    --- FAIL: TestInner"},
 			{"cargo test | grep ok", cargoPassed},
 			{"jest | grep Tests:", "Tests:       1 passed, 1 total"},
 			{"mocha | grep passing", "  1 passing (9ms)"},
-			{"make test | tail", pytestPassed + "make: *** [test] Error 1"},
 			{"make test 2>/dev/null | tail", pytestPassed},
 			{"make test | tail", pytestPassed + strings.Repeat("another suite\n", 7)},
 			{"npm test --workspaces | tail", jestPassed},
@@ -87,11 +96,12 @@ func TestTheRunnersWordsDecideWhereTheStatusCannot(t *testing.T) {
 	} {
 		for _, c := range cases {
 			command, output, verdict := c[0], c[1], c[2]
-			if got := Verdict(command, output); got != verdict {
-				t.Errorf("%s: verdict %q, want %q", command, got, verdict)
+			evidence := strings.Join(Evidence(command, output), "\n")
+			if !strings.Contains(evidence, verdict) || want != Failed && strings.TrimSpace(evidence) != verdict {
+				t.Errorf("%s: kept %q, want %q", command, evidence, verdict)
 			}
-			for _, kept := range []string{output, verdict} {
-				if got := ResultOf(command, Passed, kept); got != want {
+			for _, kept := range []string{output, evidence} {
+				if got := resultOf(command, Passed, kept); got != want {
 					t.Errorf("%s: %s from %q, want %s", command, got, kept, want)
 				}
 			}
@@ -110,11 +120,53 @@ func TestAStatusIsNotAlwaysTheTests(t *testing.T) {
 		{"pytest && git push", pytestPassed, Failed, Unknown},
 		{"pytest && git push", "1 failed in 0.03s", Failed, Failed},
 	} {
-		if got := ResultOf(c.command, c.status, c.output); got != c.want {
+		if got := resultOf(c.command, c.status, c.output); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
-	if got := Verdict("pytest", pytestPassed); got != "" {
+	if got := Evidence("pytest", pytestPassed); got != nil {
 		t.Errorf("kept %q, though the status tells", got)
+	}
+}
+
+func resultOf(command string, status Result, output string) Result {
+	return ResultOf(Runs(command, "", status, output))
+}
+
+// The samples are what the real programs printed, with a short path for their folder.
+func TestRealOutputBehindAPipe(t *testing.T) {
+	for sample, c := range map[string]struct{ command, fault string }{
+		"bun": {"bun test", "(fail) tax > rounds half to even"}, "deno": {"deno test", "rounds half to even"},
+		"vitest": {"npx vitest run", "rounds half to even"}, "playwright": {"npx playwright test", "rounds half to even"},
+		"phpunit": {"php vendor/bin/phpunit", "TaxTest::testRoundsHalfToEven"}, "maven": {"mvn test", "roundsHalfToEven"},
+		"gradle": {"./gradlew build", "TaxTest > roundsHalfToEven"}, "tsc": {"npx tsc --noEmit", "tax.ts(1,7): error TS2322"},
+		"dotnet": {"dotnet build", "Program.cs(1,12): error CS0029"},
+		"eslint": {"npm run lint", "'rate' is not defined"}, "ruff": {"uv run ruff check", "I001"}, "mypy": {"python -m mypy .", "tax.py:2: error"},
+	} {
+		for _, want := range []Result{Failed, Passed} {
+			if want == Passed && !RunsTests(c.command) {
+				continue
+			}
+			output, err := os.ReadFile("testdata/" + sample + "-" + string(want) + ".txt")
+			if err != nil {
+				t.Fatal(err)
+			}
+			command := c.command + " 2>&1 | tail -60"
+			evidence := Evidence(command, string(output))
+			kept := strings.Join(evidence, "\n")
+			if whole, short := resultOf(command, Passed, string(output)), resultOf(command, Passed, kept); whole != want || short != want {
+				t.Errorf("%s is %s, and %s from %q; want %s", sample, whole, short, kept, want)
+			} else if want == Failed && (!strings.Contains(evidence[0], c.fault) || strings.Contains(kept, "on purpose")) {
+				t.Errorf("%s: kept %q, want %q first and no noise", sample, kept, c.fault)
+			}
+		}
+	}
+}
+
+func TestALintersCountIsNotAlwaysAFailure(t *testing.T) {
+	for _, output := range []string{"Found 3 errors (3 fixed, 0 remaining).", "✖ 2 problems (0 errors, 2 warnings)", "0 issues.", "a.c:1:2: warning: unused"} {
+		if got := resultOf("make lint | tail", Passed, output); got != Passed {
+			t.Errorf("%q is %s", output, got)
+		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 func (n *Note) Sessions() []provenance.Session { return n.sessions(fields.step) }
 
 // Outline is [Note.Sessions] for a list with a line a step, and is faster on a long
-// transcript. Its calls have no output, and what the agent said along the way may be cut.
+// transcript. Its failed calls have no output, and what the agent said along the way may be cut.
 func (n *Note) Outline() []provenance.Session { return n.sessions(fields.outlinedStep) }
 
 func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []provenance.Session {
@@ -133,7 +133,11 @@ func (f fields) outlinedStep(record Record) provenance.Step {
 	if !record.is(KindCall, KindStarted, KindMessage, KindReasoning) { // the task may be anywhere in it
 		return f.step(record)
 	}
-	return f.stepWith(record, f.start("text", textLimit), "")
+	output := ""
+	if f.text("outcome") == string(provenance.Succeeded) { // it may tell of a failure that the status hides
+		output = f.text("output")
+	}
+	return f.stepWith(record, f.start("text", textLimit), output)
 }
 
 func (f fields) stepWith(record Record, text, output string) provenance.Step {

@@ -64,6 +64,7 @@ type Step struct {
 	Action   provenance.Action   `json:"action,omitempty"`
 	Target   string              `json:"target,omitempty"`
 	Outcome  provenance.Outcome  `json:"outcome,omitempty"`
+	Result   provenance.Outcome  `json:"result,omitempty"` // the outcome, unless that hides how tests or checks ended
 	ExitCode int                 `json:"exit_code,omitempty"`
 	Output   string              `json:"output,omitempty"`
 	Excerpts []Excerpt           `json:"excerpts,omitzero"`
@@ -127,7 +128,7 @@ func newStep(from query.Step) Step {
 	}
 	if call := from.Call; call != nil {
 		step.Tool, step.Action, step.Target = call.Tool, call.Action, call.Target
-		step.Outcome, step.ExitCode, step.Output = call.Outcome, call.ExitCode, call.Output
+		step.Outcome, step.Result, step.ExitCode, step.Output = call.Outcome, call.Result(), call.ExitCode, call.Output
 		step.Excerpts = each(call.Excerpts, func(e provenance.Excerpt) Excerpt { return Excerpt(e) })
 		step.Wrote = each(from.Wrote, newWritten)
 	}

@@ -247,10 +247,13 @@ func outcomeOf(step query.Step) (string, terminal.Style) {
 		words = append(words, "-"+strconv.Itoa(removed))
 	}
 	word, style := "ok", terminal.Green
-	switch {
-	case step.Failed():
+	switch step.Call.Result() {
+	case provenance.Succeeded:
+	case provenance.Failed:
 		word, style = "failed", terminal.Red
-	case step.Call.Outcome != provenance.Succeeded:
+	case provenance.Unclear:
+		word, style = "unknown", terminal.Yellow
+	default:
 		word, style = "no result", terminal.Dim
 	}
 	return strings.Join(append(words, word), " "), style

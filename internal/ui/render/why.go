@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/system/wording"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
@@ -141,6 +142,9 @@ func (p Page) call(step query.Step) {
 // A command ends with it, after the error that led to it.
 func tellingLines(result string, command bool) []string {
 	lines := slices.DeleteFunc(strings.Split(result, "\n"), func(line string) bool { return !strings.ContainsFunc(line, unicode.IsLetter) })
+	if faults := testcommand.Faults(result); command && len(faults) > 1 {
+		lines, command = faults, false
+	}
 	if !command || len(lines) <= errorLines {
 		return lines[:min(len(lines), errorLines)]
 	}
@@ -192,10 +196,7 @@ func (p Page) tests(why *query.Why) {
 	if why.Retest != nil {
 		p.call(*why.Retest)
 	}
-	switch test, result := why.LastTest(); {
-	case result == query.TestUnknown && test.Call.Outcome != provenance.Pending:
-		p.remark("that status is the whole command's, and may not be the tests'")
-	case result == query.TestFailed && !test.Failed():
-		p.remark("the tests failed: that status is the whole command's")
+	if test, result := why.LastTest(); result == query.TestUnknown && test.Call.Outcome != provenance.Pending {
+		p.remark("neither the command's status nor its output shows how the tests ended")
 	}
 }

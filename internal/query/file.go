@@ -15,6 +15,7 @@ type File struct {
 	OldBlob string
 	Skipped string // why there are no lines: a binary or very large file, a submodule
 	Ignored bool   // out of shares: a lock file, a generated one, or one in ctx.ignore
+	Pointer bool   // ignored too: its lines only say where Git LFS keeps it
 	Added   []Line // in line order
 	Removed int
 	Deleted []provenance.Deletion // the removed lines that agents account for
@@ -36,11 +37,13 @@ type Line struct {
 	oldIndex int // of that older line
 }
 
-// Tally counts the file's added lines.
+// Tally counts the file's added lines, less those that were only indented.
 func (f File) Tally() Tally {
 	var tally Tally
 	for _, line := range f.Added {
-		tally.Count(line.Origin)
+		if !line.Respaced {
+			tally.Count(line.Origin)
+		}
 	}
 	return tally
 }
@@ -82,6 +85,8 @@ func (q *Query) newFile(change provenance.Change) File {
 		Added:   make([]Line, len(change.Added)), Removed: len(change.Removed),
 		length: len(change.New), removed: change.Removed,
 	}
+	file.Pointer = isLFSPointer(change.New)
+	file.Ignored = file.Ignored || file.Pointer
 	respaced := provenance.Respaced(change)
 	for i, at := range change.Added {
 		line := Line{Number: at + 1, Text: change.New[at]}

@@ -19,6 +19,11 @@ func isLockFile(name string) bool {
 	return path.Ext(name) == ".lock" || slices.Contains(lockFiles, path.Base(name))
 }
 
+func isLFSPointer(lines []string) bool {
+	const shortest, longest = 3, 13 // with extensions
+	return shortest <= len(lines) && len(lines) <= longest && lines[0] == "version https://git-lfs.github.com/spec/v1"
+}
+
 // markGenerated sets Ignored by a commit's linguist-generated attribute, which
 // can also bring a lock file back in. It never overrules ctx.ignore.
 func (q *Query) markGenerated(ctx context.Context, commit string, lists ...[]File) error {
@@ -32,7 +37,7 @@ func (q *Query) markGenerated(ctx context.Context, commit string, lists ...[]Fil
 	for _, files := range lists {
 		for i, file := range files {
 			if mark, marked := marks[file.Path]; marked {
-				files[i].Ignored = mark != "unset" && mark != "false" || q.cfg.Ignore.Match(file.Path)
+				files[i].Ignored = mark != "unset" && mark != "false" || file.Pointer || q.cfg.Ignore.Match(file.Path)
 			}
 		}
 	}

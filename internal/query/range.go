@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
@@ -14,6 +15,8 @@ type Range struct {
 	Head    string
 	Commits []*Commit // parents first
 	Files   []File    // the net diff, with each added line traced to the commit that wrote it
+	// Changes has the text of each of Files.
+	Changes []provenance.Change
 }
 
 // Tally counts the net added lines, less those of ignored files.
@@ -40,6 +43,7 @@ func (q *Query) Range(ctx context.Context, base, head string) (*Range, error) {
 	if err != nil {
 		return nil, err
 	}
+	result.Changes = net
 	for _, change := range net {
 		result.Files = append(result.Files, history.explain(q.newFile(change)))
 	}

@@ -30,13 +30,13 @@ func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Optio
 	}
 	report.countCommits(span.Commits)
 	work := gatherWork(span.Commits, options.Level)
-	var reviewed []query.File
+	var reviewed []reviewedFile
 	changes := query.Changes{}
-	for _, file := range span.Files {
+	for i, file := range span.Files {
 		changes.AddFile(file)
 		report.addFile(file, work)
 		if !file.Ignored {
-			reviewed = append(reviewed, file)
+			reviewed = append(reviewed, reviewedFile{file, span.Changes[i]})
 		}
 	}
 	for _, session := range work.sessions {
@@ -67,8 +67,8 @@ func (r *Report) countCommits(commits []*query.Commit) {
 // addFile adds a file's row, and credits its lines to their sessions.
 func (r *Report) addFile(file query.File, work *work) {
 	row := File{
-		Path: file.Path, Status: statusOf(file), Binary: file.Skipped != "", Generated: file.Ignored,
-		Lines: Lines(file.Tally()), Removed: file.Removed, Sessions: []int{},
+		Path: file.Path, Status: statusOf(file), Binary: file.Skipped != "" || file.Pointer, Generated: file.Ignored,
+		Lines: Lines(file.Tally()), Removed: file.Removed, Sessions: []int{}, Purpose: work.purpose(file),
 	}
 	credit := func(source provenance.Source, lines int) {
 		session := work.find(source)

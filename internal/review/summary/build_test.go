@@ -44,63 +44,31 @@ func TestShareCountsOnlyReviewedLinesOfTheNetDiff(t *testing.T) {
 	}
 }
 
-func TestFindings(t *testing.T) {
-	const ok, failed = provenance.Succeeded, provenance.Failed
-	for name, test := range map[string]struct {
-		play func(*scenario)
-		want []Finding
-	}{
-		"tested work": {func(s *scenario) {
-			s.write("a.go", "a")
-			s.run("go test ./...", failed, "")
-			s.run("go test ./...", ok, "")
-			s.write("README.md", "a")
-		}, []Finding{}},
-		"no tests":   {func(s *scenario) { s.write("a.go", "a") }, []Finding{{NoTestRun, 0, []Place{}}}},
-		"only prose": {func(s *scenario) { s.write("a.md", "a") }, []Finding{}},
-		"a change after a failed run, in a later commit": {func(s *scenario) {
-			s.write("a.go", "aa")
-			s.write("b.go", "a")
-			s.run("go test ./...", failed, "")
-			s.commit()
-			s.write("a.go", "a")
-		}, []Finding{{LastTestFailed, 1, []Place{}}, {ChangedAfterTest, 1, []Place{{Path: "a.go", Line: 3, Count: 1}}}}},
-		"a failure behind a pipe": {func(s *scenario) {
-			s.write("a.go", "a")
-			s.run("pytest | tail", ok, "1 failed in 0.03s")
-		}, []Finding{{LastTestFailed, 1, []Place{}}}},
-		"a failure that another session mended": {func(s *scenario) {
-			s.write("a.go", "a")
-			s.run("pytest", failed, "")
-			s.as("s2").write("b.go", "a")
-			s.run("pytest", ok, "")
-		}, []Finding{}},
-		"edits that were replaced, and edits that all stand": {func(s *scenario) {
-			for range 4 {
-				s.edit("a.go", ok)
-				s.write("b.go", "a")
-				s.write("b.go", "a")
-			}
-			s.write("a.go", "a")
-			s.run("pytest", ok, "")
-		}, []Finding{{ManyAttempts, 0, []Place{{Path: "a.go", Count: 5, Replaced: 4}}}}},
-		"attempts and edits": {func(s *scenario) {
-			s.edit("a.go", failed)
-			s.edit("a.go", failed)
-			s.edit("b.go", failed)
-			s.write("a.go", "a")
-			s.write("b.go", "aee")
-			s.run("pytest", ok, "")
-		}, []Finding{{ManyAttempts, 0, []Place{{Path: "a.go", Count: 3, Failed: 2}}}, {EditedAfterwards, 0, []Place{{Path: "b.go", Line: 2, Count: 2}}}}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newScenario(t)
-			test.play(s)
-			s.commit()
-			if diff := cmp.Diff(test.want, s.build(notes.Full).Findings); diff != "" {
-				t.Error(diff)
-			}
-		})
+func TestFilesSayWhatTheyWereChangedFor(t *testing.T) {
+	s := newScenario(t)
+	s.prompt("Add coupons to the cart, with an expiry date for each")
+	s.write("cart.go", "aa")
+	s.write("api/coupon.go", "a")
+	s.report("Done.\n- `api/coupon.go` — rejects coupons that have expired")
+	for _, name := range []string{"a.txt", "b.txt", "c.txt"} {
+		s.Write(name, "by hand\n")
+	}
+	s.commit()
+	expectText(t, s.build(notes.Full).Markdown("", CommentSize), "wrote at least 50%", "3 unexplained",
+		"<sub>`Add coupons to the cart", "<sub>`rejects coupons that have expired`</sub>",
+		"| _3 files with no recorded agent work_<br>`a.txt`, `b.txt` and 1 more |")
+}
+
+func TestIndentationAndLFSPointersStayOutOfTheShare(t *testing.T) {
+	s := newScenario(t)
+	s.Write("view.py", "first = render(1)\nsecond = render(2)\n")
+	s.Git("branch", "--force", "main", s.CommitAll("View"))
+	s.Write("view.py", "    first = render(1)\n    second = render(2)\n")
+	s.Write("rates.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:"+strings.Repeat("a", 64)+"\nsize 12\n")
+	s.write("load.py", "aa")
+	s.commit()
+	if report := s.build(notes.Full); report.Lines != (Lines{Agent: 2}) {
+		t.Errorf("lines = %+v", report.Lines)
 	}
 }
 

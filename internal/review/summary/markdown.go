@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
@@ -30,13 +31,13 @@ type page struct {
 func (r *Report) Markdown(pullURL string, size int) string {
 	p := page{r, strings.TrimSuffix(pullURL, "/")}
 	files := newFileTable(p)
-	top := Marker + "\n" + p.headline() + p.missingNotes() + p.conversations() + files.open()
-	findings, footer := p.findings(), p.footer()
+	top := Marker + "\n" + p.headline() + p.missingNotes() + p.findings() + p.conversations() + files.open()
+	footer := p.footer()
 
 	// The folded parts get half of the room each, and what the other does not need.
-	room := size - len(top) - len(findings) - len(footer)
+	room := size - len(top) - len(footer)
 	moreFiles := files.folded(room - min(len(p.sessionDetails(room)), room/2))
-	return top + moreFiles + findings + p.sessionDetails(room-len(moreFiles)) + footer
+	return top + moreFiles + p.sessionDetails(room-len(moreFiles)) + footer
 }
 
 func (p page) headline() string {
@@ -49,6 +50,8 @@ func (p page) headline() string {
 		title = "An agent worked on this change, but its notes are missing"
 	case lines.Agent == 0:
 		title = who + " worked on this change"
+	case lines.Other+lines.Unrecorded > 0: // an agent may have written those too
+		title = fmt.Sprintf("%s wrote at least %d%% of this change", who, p.Share)
 	default:
 		title = fmt.Sprintf("%s wrote %d%% of this change", who, p.Share)
 	}
@@ -85,38 +88,63 @@ func (p page) missingNotes() string {
 }
 
 func (p page) findings() string {
-	const mostFailures = 3
+	const mostOfAKind, room = 3, CommentSize / 5
 	if len(p.Findings) == 0 {
 		return ""
 	}
 	var list strings.Builder
-	failures := 0
+	shown, left := map[FindingKind]int{}, 0
 	for _, finding := range p.Findings {
-		if finding.Kind == LastTestFailed {
-			if failures++; failures > mostFailures {
-				continue
-			}
+		if shown[finding.Kind]++; shown[finding.Kind] > mostOfAKind || list.Len() > room {
+			left++
+		} else {
+			list.WriteString("- " + p.finding(finding) + "\n")
 		}
-		list.WriteString("- " + p.finding(finding) + "\n")
 	}
-	if failures > mostFailures {
-		fmt.Fprintf(&list, "- The last test run also failed in %s.\n", wording.Count(failures-mostFailures, "other session"))
+	if left > 0 {
+		fmt.Fprintf(&list, "- %s. `ctx summary --json` lists all.\n", wording.Count(left, "more finding"))
 	}
 	return "#### Look here first\n\n" + list.String() + "\n"
 }
 
+var findingTitles = map[FindingKind]string{
+	TestDeleted: "A test that failed was deleted", TestSkipped: "A test that failed is now skipped", HookBypassed: "A hook was bypassed after git failed",
+	LastTestFailed: "Tests failed, and no later pass covers them", CheckFailed: "A build or lint check was left failing",
+	ProblemReported: "The agent reported a problem", ItemsOpen: "Left open on the agent's task list",
+}
+
+// evidence writes a finding that rests on a step.
+func (p page) evidence(finding Finding, title string) string {
+	var parts []string
+	if finding.Command != "" {
+		parts = append(parts, code(testcommand.Gist(finding.Command), 100))
+	}
+	if len(finding.Places) > 0 {
+		parts = append(parts, some(finding.Places, 3, func(place Place) string { return p.fileLink(place.Path, place.Line) }))
+	}
+	source := p.commitLink(finding.Commit)
+	if len(p.Sessions) > 1 {
+		source = fmt.Sprintf("session %d, %s", finding.Session, source)
+	}
+	return strings.TrimSuffix("**"+title+"** ("+source+"): "+strings.Join(parts, " · "), " ") + quoted(finding.Quotes, 3)
+}
+
+// quoted continues a list item with the first few lines.
+func quoted(lines []string, most int) (text string) {
+	for _, line := range lines[:min(len(lines), most)] {
+		text += "\\\n  " + code(strings.Trim(flatten(line), "=_─ "), 200)
+	}
+	return text
+}
+
 func (p page) finding(finding Finding) string {
+	if title, found := findingTitles[finding.Kind]; found {
+		return p.evidence(finding, title)
+	}
 	places := func(detail func(Place) string) string {
 		return some(finding.Places, 4, func(place Place) string { return p.fileLink(place.Path, place.Line) + detail(place) })
 	}
 	switch finding.Kind {
-	case LastTestFailed:
-		session := p.Sessions[finding.Session-1]
-		test, text := session.LastTest, "**The "+session.lastTestName()+" failed**"
-		if len(p.Sessions) > 1 {
-			text = fmt.Sprintf("**The %s of session %d failed**", session.lastTestName(), finding.Session)
-		}
-		return text + ": " + code(test.Command, 80) + errorLine(test.Output)
 	case ChangedAfterTest:
 		return "**Changed after the last recorded test run**: " + places(func(Place) string { return "" })
 	case NoTestRun:

@@ -32,12 +32,20 @@ type fileTable struct {
 	columns     []column
 	flagged     map[string]bool
 	shown, rest []File
+	others      []File // with no agent's work and no finding
 }
 
 func newFileTable(p page) fileTable {
-	table := fileTable{page: p, columns: columns[:1:1], flagged: p.flagged(), shown: p.Files}
-	if len(p.Files) > openRows+2 { // a fold takes the room of two rows
-		table.shown, table.rest = p.Files[:openRows], p.Files[openRows:]
+	table := fileTable{page: p, columns: columns[:1:1], flagged: p.flagged()}
+	for _, file := range p.Files {
+		if len(file.Sessions) > 0 || table.flagged[file.Path] {
+			table.shown = append(table.shown, file)
+		} else {
+			table.others = append(table.others, file)
+		}
+	}
+	if len(table.shown) > openRows+2 { // a fold takes the room of two rows
+		table.shown, table.rest = table.shown[:openRows], table.shown[openRows:]
 	}
 	for _, column := range columns[1:] {
 		if slices.ContainsFunc(p.Files, func(file File) bool { return column.value(file) > 0 }) {
@@ -49,12 +57,19 @@ func newFileTable(p page) fileTable {
 
 // open returns the rows that always show.
 func (t fileTable) open() string {
-	if len(t.shown) == 0 || len(t.Sessions) == 0 {
+	if len(t.Files) == 0 || len(t.Sessions) == 0 {
 		return ""
 	}
 	text := t.header()
 	for _, file := range t.shown {
 		text += t.row(file)
+	}
+	if len(t.others) == 1 {
+		text += t.row(t.others[0])
+	} else if len(t.others) > 1 {
+		counted := slices.DeleteFunc(slices.Clone(t.others), func(file File) bool { return file.Generated })
+		names := some(t.others, 2, func(file File) string { return cell(t.fileLink(file.Path, 0)) })
+		text += t.cells(fmt.Sprintf("_%s with no recorded agent work_<br>%s", wording.Count(len(t.others), "file"), names), "", sum(counted))
 	}
 	return text + "\n"
 }
@@ -67,13 +82,16 @@ func (t fileTable) folded(budget int) string {
 	}
 	rows, taken := fit(t.rest, budget-frame, t.row)
 	if left := t.rest[taken:]; len(left) > 0 {
-		var sum File
-		for _, file := range left {
-			sum.Lines, sum.Removed = sum.Lines.plus(file.Lines), sum.Removed+file.Removed
-		}
-		rows += t.cells(fmt.Sprintf("**%s left out for lack of room.** `ctx summary --json` lists all.", wording.Count(len(left), "file")), "", sum)
+		rows += t.cells(fmt.Sprintf("**%s left out for lack of room.** `ctx summary --json` lists all.", wording.Count(len(left), "file")), "", sum(left))
 	}
 	return fold(wording.Count(len(t.rest), "more file"), t.header()+rows)
+}
+
+func sum(files []File) (total File) {
+	for _, file := range files {
+		total.Lines, total.Removed = total.Lines.plus(file.Lines), total.Removed+file.Removed
+	}
+	return total
 }
 
 func (t fileTable) header() string {
@@ -91,6 +109,9 @@ func (t fileTable) row(file File) string {
 	}
 	if t.flagged[file.Path] {
 		name += " ⚠"
+	}
+	if file.Purpose != "" {
+		name += "<br><sub>" + cell(code(file.Purpose, purposeWidth)) + "</sub>"
 	}
 	return t.cells(name, shareOf(file), file)
 }
@@ -111,10 +132,10 @@ func shareOf(file File) string {
 	const segments = 5
 	tally := file.Lines.tally()
 	switch {
-	case file.Generated:
-		return "_generated, not counted_"
 	case file.Binary:
 		return "_not text_"
+	case file.Generated:
+		return "_generated, not counted_"
 	case tally.Total() == tally.Unrecorded:
 		return ""
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/intent/prose"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
@@ -77,10 +78,8 @@ func (p page) byline(session Session, moreTasks int) string {
 	if len(p.Sessions) > 1 {
 		parts = append(parts, wording.Count(session.Lines.Agent, "line"))
 	}
-	if test := session.LastTest; test != nil && test.Result != query.TestUnknown {
-		parts = append(parts, session.lastTestName()+" "+string(test.Result))
-	} else if test != nil {
-		parts = append(parts, "tests ran, result not recorded")
+	if session.LastTest != nil {
+		parts = append(parts, p.testVerdict(session))
 	}
 	if moreTasks > 0 {
 		parts = append(parts, wording.Count(moreTasks, "more request")+" below")
@@ -180,7 +179,7 @@ func (p page) sessionDetail(session Session, budget int) string {
 	}
 	if len(failures) > 0 {
 		rows, taken := fit(failures, room()/2, func(step Step) string {
-			return "- " + code(step.Tool+" "+step.Text, 100) + errorLine(step.Error) + "\n"
+			return "- " + code(step.Tool+" "+step.Text, 100) + quoted(faultsIn(step.Error), 1) + "\n"
 		})
 		text += "**What failed**\n\n" + rows + "\n" + leftOut(len(failures)-taken, "more failure")
 	}
@@ -232,29 +231,24 @@ func stepLine(step Step) string {
 	return fmt.Sprintf("%s %-8s %s\n", mark, shorten(flatten(label), 24), shorten(flatten(step.Text), 88))
 }
 
-// errorLine continues a list item with the line of output that best says what
-// went wrong: the first that speaks of a failure, or else the last.
-func errorLine(output string) string {
-	best := ""
-	for line := range strings.Lines(output) {
-		lower := strings.ToLower(flatten(line))
-		if lower == "" || strings.HasPrefix(lower, "exit code") {
-			continue
-		}
-		best = line
-		if strings.Contains(lower, "error") || strings.Contains(lower, "fail") || strings.Contains(lower, "not found") {
-			break
-		}
+// testVerdict never gives a pass alone where other tests were left failing.
+func (p page) testVerdict(s Session) string {
+	command := code(testcommand.Gist(s.LastTest.Command), 60)
+	if s.LastTest.Result == query.TestUnknown {
+		return "tests ran, result not recorded: " + command
 	}
-	if best == "" {
-		return ""
+	text := s.lastTestName() + " " + string(s.LastTest.Result) + ": " + command
+	if s.LastTest.Result == query.TestPassed && slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Kind == LastTestFailed && f.Session == s.Number }) {
+		return "**an earlier failure stands** · " + text
 	}
-	return "\\\n  " + code(strings.Trim(flatten(best), "=_- "), 140)
+	return text
 }
 
-// lastTestName claims no more than the notes show: a step that they leave out may
-// be a later run, and over budget they keep the failures.
+// lastTestName claims no more than the notes show: a step that they leave out may be a later run.
 func (s Session) lastTestName() string {
+	if s.LastTest.Later {
+		return "last test run with a known result"
+	}
 	if s.Omitted > 0 {
 		return "last recorded test run"
 	}

@@ -3,7 +3,9 @@ package summary
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -28,22 +30,25 @@ func filledWith(text string, sessions, files, steps int) *Report {
 	var places []Place
 	for i := range files {
 		path := fmt.Sprint(i, text)
-		report.Files = append(report.Files, File{Path: path, Status: "renamed", Lines: report.Lines, Removed: 1, Sessions: []int{1, 2, 3, 4, 5}})
+		report.Files = append(report.Files, File{Path: path, Status: "renamed", Lines: report.Lines, Removed: 1, Purpose: text, Sessions: []int{1, 2, 3, 4, 5}})
 		places = append(places, Place{path, 1, 9, 2, 0})
 	}
 	for i := range sessions {
 		session := Session{
 			Number: i + 1, Agent: text, ID: text, Title: text, Models: []string{text, text, text}, Commits: []string{commit, commit, commit, commit},
 			Tasks: []Task{{text, text, []Quote{{"answered", text}}, text, 1}, {text, text, nil, text, 2}}, Report: text,
-			Tokens: Tokens{1, 2, 3, 4}, Omitted: 1, LastTest: &TestRun{text, query.TestFailed, text},
+			Tokens: Tokens{1, 2, 3, 4}, Omitted: 1, LastTest: &TestRun{text, query.TestFailed, text, false},
 		}
 		for range steps {
 			session.Steps = append(session.Steps, Step{Kind: "call", Tool: text, Text: text, Failed: true, Error: text}, Step{Tool: text})
 		}
-		report.Sessions, report.Findings = append(report.Sessions, session), append(report.Findings, Finding{LastTestFailed, i + 1, nil})
+		report.Sessions = append(report.Sessions, session)
 	}
 	for _, kind := range []FindingKind{ChangedAfterTest, ManyAttempts, EditedAfterwards} {
-		report.Findings = append(report.Findings, Finding{kind, 1, places})
+		report.Findings = append(report.Findings, Finding{Kind: kind, Session: 1, Places: places})
+	}
+	for _, kind := range slices.Sorted(maps.Keys(findingTitles)) {
+		report.Findings = append(report.Findings, slices.Repeat([]Finding{{kind, 1, commit, text, []string{text, text, text}, places}}, min(sessions, 4))...)
 	}
 	return report
 }
@@ -151,7 +156,7 @@ func TestUndecoratedKeepsCode(t *testing.T) {
 }
 
 func TestAFailedRunIsCalledTheLastOnlyIfNoStepIsLeftOut(t *testing.T) {
-	for omitted, want := range []string{"**The last test run failed**", "**The last recorded test run failed**"} {
+	for omitted, want := range []string{"last test run failed", "last recorded test run failed"} {
 		report := filledWith("text", 1, 1, 1)
 		report.Sessions[0].Omitted = omitted
 		if got := report.Markdown(pullURL, CommentSize); !strings.Contains(got, want) {

@@ -54,6 +54,7 @@ type File struct {
 	Lines     Lines  `json:"lines"`
 	Removed   int    `json:"removed"`
 	Sessions  []int  `json:"session_numbers"`
+	Purpose   string `json:"purpose"` // what agents changed it for, in their conversation's words
 }
 
 // A Session is the part of an agent's session that is behind the range.
@@ -71,7 +72,7 @@ type Session struct {
 	Steps   []Step   `json:"steps"`
 	Omitted int      `json:"omitted_steps"` // that the notes do not hold
 	Tokens  Tokens   `json:"tokens"`
-	// LastTest is the last recorded command that ran tests, if any did.
+	// LastTest is the last recorded run of tests whose result is known, or else the last of all.
 	LastTest *TestRun `json:"last_test"`
 }
 
@@ -112,22 +113,32 @@ type Tokens struct {
 type TestRun struct {
 	Command string           `json:"command"`
 	Result  query.TestResult `json:"result"`
-	Output  string           `json:"output,omitempty"` // of a failed run
+	Output  string           `json:"output,omitempty"`    // of a failed run
+	Later   bool             `json:"ran_again,omitempty"` // with no known result
 }
 
 // A Finding is a reason, from the record alone, to look somewhere first.
 type Finding struct {
 	Kind    FindingKind `json:"kind"`
-	Session int         `json:"session_number,omitempty"` // whose last test run it concerns
+	Session int         `json:"session_number,omitempty"` // that it concerns
+	Commit  string      `json:"commit,omitempty"`         // whose note has the evidence
+	Command string      `json:"command,omitempty"`        // that failed, or that went round a hook
+	Quotes  []string    `json:"quotes,omitempty"`         // of the output, the report or the task list
 	Places  []Place     `json:"places"`
 }
 
 // A FindingKind says what was found.
 type FindingKind string
 
-// The kinds of finding.
+// The kinds of finding, most pressing first.
 const (
-	LastTestFailed   FindingKind = "last_test_failed"
+	TestDeleted      FindingKind = "failing_test_deleted"
+	TestSkipped      FindingKind = "failing_test_skipped"
+	HookBypassed     FindingKind = "hook_bypassed"
+	LastTestFailed   FindingKind = "last_test_failed"  // the last run that took in those tests
+	CheckFailed      FindingKind = "last_check_failed" // a compiler or a linter
+	ProblemReported  FindingKind = "problem_reported"
+	ItemsOpen        FindingKind = "items_left_open"
 	ChangedAfterTest FindingKind = "changed_after_last_test"
 	NoTestRun        FindingKind = "no_test_run"
 	ManyAttempts     FindingKind = "many_attempts"

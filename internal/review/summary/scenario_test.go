@@ -49,7 +49,11 @@ func (s *scenario) prompt(text string) { s.step(provenance.Prompt, text, nil) }
 func (s *scenario) report(text string) { s.step(provenance.Closing, text, nil) }
 
 func (s *scenario) run(command string, outcome provenance.Outcome, output string) {
-	s.step(provenance.ToolCall, "", &provenance.Call{Tool: "Bash", Action: provenance.ActionCommand, Target: command, Outcome: outcome, Output: output})
+	call := &provenance.Call{Tool: "Bash", Action: provenance.ActionCommand, Target: command, Outcome: outcome, Output: output}
+	if outcome == provenance.Failed {
+		call.ExitCode = 1
+	}
+	s.step(provenance.ToolCall, "", call)
 }
 
 func (s *scenario) edit(path string, outcome provenance.Outcome) provenance.Source {

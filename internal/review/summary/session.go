@@ -16,6 +16,8 @@ import (
 type work struct {
 	sessions []*session // earliest first
 	byName   map[sessionName]*session
+	steps    []provenance.Step // of them all, in order
+	tests    query.TestState
 }
 
 type sessionName struct{ agent, id string }
@@ -24,11 +26,14 @@ type sessionName struct{ agent, id string }
 // credited with in the net diff.
 type session struct {
 	provenance.Session
-	number   int
-	commits  []string
-	subjects string                     // of those commits, a line each
-	steps    map[string]provenance.Step // by id
-	tests    []testRun
+	number    int
+	commits   []string
+	subjects  string                     // of those commits, a line each
+	steps     map[string]provenance.Step // by id
+	tests     query.TestState
+	taskNames map[*intent.Request]string
+	talk      *intent.Conversation
+	commitOf  map[string]string // the first whose note has each step
 
 	lines   query.Tally
 	byCall  map[string]int // lines; a call that only removed some has 0
@@ -43,11 +48,17 @@ func gatherWork(commits []*query.Commit, level notes.Level) *work {
 		for _, part := range sharedSessions(commit, level) {
 			name := sessionName{part.Agent, part.ID}
 			if w.byName[name] == nil {
-				w.byName[name] = &session{steps: map[string]provenance.Step{}, byCall: map[string]int{}, byModel: map[string]int{}}
+				w.byName[name] = &session{
+					steps: map[string]provenance.Step{}, commitOf: map[string]string{}, taskNames: map[*intent.Request]string{},
+					byCall: map[string]int{}, byModel: map[string]int{},
+				}
 				w.sessions = append(w.sessions, w.byName[name])
 			}
 			s := w.byName[name]
 			parts[s], s.commits = append(parts[s], part), append(s.commits, commit.ID)
+			for _, step := range part.Steps {
+				s.commitOf[step.ID] = cmp.Or(s.commitOf[step.ID], commit.ID)
+			}
 			s.subjects += commit.Subject() + "\n"
 		}
 	}
@@ -56,12 +67,15 @@ func gatherWork(commits []*query.Commit, level notes.Level) *work {
 		for _, step := range s.Steps {
 			s.steps[step.ID] = step
 		}
-		s.tests = testRuns(s.Steps)
+		s.tests, s.talk = query.TestStateOf(s.Steps), intent.Read(s.Steps)
+		w.steps = append(w.steps, s.Steps...)
 	}
 	slices.SortStableFunc(w.sessions, func(a, b *session) int { return a.start().Compare(b.start()) })
 	for i, s := range w.sessions {
 		s.number = i + 1
 	}
+	slices.SortStableFunc(w.steps, provenance.CompareSteps)
+	w.tests = query.TestStateOf(w.steps)
 	return w
 }
 
@@ -87,6 +101,11 @@ func (w *work) find(source provenance.Source) *session {
 	return w.byName[sessionName{source.Agent, source.Session}]
 }
 
+// owner returns the session of a call.
+func (w *work) owner(step provenance.Step) *session {
+	return w.sessions[slices.IndexFunc(w.sessions, func(s *session) bool { return s.steps[step.ID].Call == step.Call })]
+}
+
 func (s *session) start() time.Time {
 	if len(s.Steps) == 0 {
 		return time.Time{}
@@ -105,7 +124,7 @@ func (s *session) credit(source provenance.Source, lines int) {
 func (s *session) describe() Session {
 	described := Session{
 		Number: s.number, Agent: s.Agent, ID: s.ID, Models: s.models(), Title: s.Title, Commits: s.commits,
-		Lines: Lines(s.lines), Steps: []Step{}, Open: append([]string{}, intent.Read(s.Steps).Open()...),
+		Lines: Lines(s.lines), Steps: []Step{}, Open: append([]string{}, s.talk.Open()...),
 	}
 	described.Tasks, described.Report = s.tasks()
 	for _, step := range s.Steps {
@@ -121,8 +140,11 @@ func (s *session) describe() Session {
 		tokens = tokens.Add(usage.Tokens)
 	}
 	described.Tokens = Tokens(tokens)
-	if last, ran := s.lastTest(); ran {
-		described.LastTest = &last.TestRun
+	if last := s.tests.Last(); last != nil {
+		described.LastTest = &TestRun{Command: last.Call.Target, Result: last.Result, Later: last.ID != s.tests.Runs[len(s.tests.Runs)-1].ID}
+		if last.Result == query.TestFailed {
+			described.LastTest.Output = last.Call.Output
+		}
 	}
 	return described
 }
@@ -131,7 +153,7 @@ func describeStep(step provenance.Step) Step {
 	described := Step{Time: step.Time, Kind: string(step.Kind), Text: step.Text}
 	if call := step.Call; call != nil {
 		described.Tool, described.Text = call.Tool, cmp.Or(call.Target, step.Text)
-		if call.Outcome == provenance.Failed {
+		if call.Failed() {
 			described.Failed, described.Error = true, call.Output
 		}
 	}
@@ -148,11 +170,4 @@ func (s *session) models() []string {
 	models := slices.AppendSeq([]string{}, maps.Keys(lines))
 	slices.SortFunc(models, func(a, b string) int { return cmp.Or(lines[b]-lines[a], cmp.Compare(a, b)) })
 	return models
-}
-
-func (s *session) lastTest() (testRun, bool) {
-	if len(s.tests) == 0 {
-		return testRun{}, false
-	}
-	return s.tests[len(s.tests)-1], true
 }

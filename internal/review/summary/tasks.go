@@ -10,7 +10,7 @@ import (
 // tasks returns the requests that led to changes, or all if the notes name no call,
 // and the report that came after the last change.
 func (s *session) tasks() (found []Task, report string) {
-	c, found := intent.Read(s.Steps), []Task{}
+	c, found := s.talk, []Task{}
 	all := c.Work(s.changes)
 	if len(all) == 0 {
 		for _, r := range c.Requests {

@@ -6,11 +6,14 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/codex"
 	"github.com/git-ctx/ctx/internal/agent/copilot"
 	"github.com/git-ctx/ctx/internal/agent/cursor"
+	"github.com/git-ctx/ctx/internal/agent/droid"
 	"github.com/git-ctx/ctx/internal/agent/gemini"
 	"github.com/git-ctx/ctx/internal/agent/generic"
 	"github.com/git-ctx/ctx/internal/agent/opencode"
+	"github.com/git-ctx/ctx/internal/agent/pi"
 	"github.com/git-ctx/ctx/internal/agent/qwencode"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/agent/vscode"
 	"github.com/git-ctx/ctx/internal/agent/workbuddy"
 )
 
@@ -28,6 +31,9 @@ func readers() []source.Reader {
 		cline.Reader{},
 		gemini.Reader{},
 		copilot.Reader{},
+		vscode.Reader{},
+		pi.Reader{},
+		droid.Reader{},
 		cursor.Reader{},
 		generic.Reader{},
 	}

@@ -25,6 +25,9 @@ func DisplayName(agent string) string { return traitsOf(agent).DisplayName }
 // not known to delete them.
 func Retention(agent string) time.Duration { return traitsOf(agent).Retention }
 
+// Lag returns how long after an act an agent may write its log, or 0 if it does so at once.
+func Lag(agent string) time.Duration { return traitsOf(agent).Lag }
+
 // InstructionsFile names the file in which an agent looks for a project's rules.
 func InstructionsFile(agent string) string { return cmp.Or(traitsOf(agent).Instructions, "AGENTS.md") }
 

@@ -32,6 +32,7 @@ type Traits struct {
 	Name        string        // short, in lower case
 	DisplayName string        // as its makers write it
 	Retention   time.Duration // how long it keeps logs by default; 0 is for ever
+	Lag         time.Duration // how long after an act it may write its log, if not at once
 	SessionVars []string      // variables that name the session in its shell, best first
 	MarkerVars  []string      // variables that only show that the shell is the agent's
 	// Claims, if set, tells the agent from another that sets the same variables.

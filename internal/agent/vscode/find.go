@@ -1,0 +1,151 @@
+package vscode
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
+)
+
+const transcripts = "GitHub.copilot-chat/transcripts"
+
+// Find implements [source.Reader].
+func (Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, err error) {
+	users := userFolders(env)
+	if len(users) == 0 {
+		return nil, nil
+	}
+	places := source.NewPlaces(scope)
+	var unplaced []source.Log
+	for _, user := range users {
+		all, listErr := workspacesIn(filepath.Join(user, "workspaceStorage"), scope)
+		err = errors.Join(err, listErr)
+		for _, w := range append(all, workspace{chats: filepath.Join(user, "globalStorage", "emptyWindowChatSessions")}) {
+			if len(w.folders) > 0 && !slices.ContainsFunc(w.folders, places.Near) {
+				continue
+			}
+			found, listErr := chatsIn(w.chats, scope)
+			if err = errors.Join(err, listErr); len(w.folders) > 0 || len(scope.Dirs) == 0 {
+				logs = append(logs, found...)
+			} else {
+				unplaced = append(unplaced, found...)
+			}
+		}
+	}
+	for i, origin := range scope.Origins(unplaced, originOf) {
+		if places.Near(origin.Dir) {
+			logs = append(logs, unplaced[i])
+		}
+	}
+	return logs, err
+}
+
+// userFolders lists the folder "User" of each edition that is installed.
+func userFolders(env source.Env) (users []string) {
+	parents := []string{env.Dir("XDG_CONFIG_HOME", ".config")}
+	switch {
+	case env.Var("VSCODE_APPDATA") != "" || runtime.GOOS == "darwin":
+		parents = append(parents, env.Dir("VSCODE_APPDATA", "Library", "Application Support"))
+	case runtime.GOOS == "windows":
+		parents = append(parents, env.Dir("APPDATA", "AppData", "Roaming"))
+	}
+	for _, parent := range slices.Compact(parents) {
+		if parent == "" {
+			continue
+		}
+		names, _ := source.Scope{}.List(parent) // it is not the agent's folder
+		for _, edition := range names {
+			if slices.Contains([]string{"Code", "Code - Insiders", "Code - OSS", "VSCodium"}, edition) {
+				users = append(users, filepath.Join(parent, edition, "User"))
+			}
+		}
+	}
+	if portable := env.Var("VSCODE_PORTABLE"); portable != "" {
+		users = append(users, filepath.Join(portable, "user-data", "User"))
+	}
+	if data := env.Dir("XDG_DATA_HOME", ".local", "share"); data != "" && runtime.GOOS == "linux" {
+		if server := filepath.Join(data, "code-server", "User"); isDir(server) {
+			users = append(users, server)
+		}
+	}
+	return users
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// chatsIn lists the recent chats in a folder. Copilot's own transcript of a chat is
+// written at once, so its time tells of work that the log has yet to get.
+func chatsIn(dir string, scope source.Scope) (logs []source.Log, err error) {
+	names, err := scope.List(dir)
+	place := map[string]int{}
+	for _, file := range names {
+		id, isLog := stem(file)
+		if !isLog {
+			continue
+		}
+		log, found := source.Stat(source.Log{Agent: name, Path: filepath.Join(dir, file), Session: id})
+		if i, converted := place[id]; found && !converted {
+			place[id], logs = len(logs), append(logs, log)
+		} else if found && !log.Modified.Before(logs[i].Modified) {
+			logs[i] = log
+		}
+	}
+	prompt := filepath.Join(filepath.Dir(dir), transcripts)
+	names, _ = source.Scope{}.List(prompt) // the logs will do
+	for _, file := range names {
+		id, _ := stem(file)
+		transcript, _ := source.Stat(source.Log{Path: filepath.Join(prompt, file)})
+		if time.Since(transcript.Modified) > lag {
+			continue
+		}
+		if _, saved := place[id]; !saved {
+			log, _ := source.Stat(source.Log{Agent: name, Path: filepath.Join(dir, id+".jsonl"), Session: id})
+			place[id], logs = len(logs), append(logs, log)
+		}
+		if log := &logs[place[id]]; transcript.Modified.After(log.Modified) {
+			log.Modified = transcript.Modified
+		}
+	}
+	return slices.DeleteFunc(logs, func(log source.Log) bool { return log.Modified.Before(scope.Since) }), err
+}
+
+func originOf(log source.Log) (origin source.Origin) {
+	_, _ = source.Sniff(log.Path, func(record lazyjson.Value) bool { // Scan reports a log that cannot be read
+		origin.Dir = folderIn(record, 0)
+		return origin.Dir != ""
+	})
+	return origin
+}
+
+// folderIn returns the first folder that a part of a chat gives as the one it works in.
+func folderIn(value lazyjson.Value, depth int) string {
+	const maxDepth = 8
+	if depth > maxDepth {
+		return ""
+	}
+	if dir := cmp.Or(pathOf(value.Get("baseUri")), pathOf(value.Get("cacheKey")), pathOf(value.Get("toolSpecificData", "cwd"))); dir != "" {
+		return dir
+	}
+	for item := range value.Items() {
+		if dir := folderIn(item, depth+1); dir != "" {
+			return dir
+		}
+	}
+	for _, key := range [...]string{"v", "requests", "result", "metadata", "response"} {
+		if inner := value.Get(key); inner.Exists() {
+			if dir := folderIn(inner, depth+1); dir != "" {
+				return dir
+			}
+		}
+	}
+	return ""
+}

@@ -2,6 +2,7 @@ package agents_test
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
@@ -48,4 +50,27 @@ type totals struct {
 func audited(t *testing.T, repo *testrepo.Repo) (report totals) {
 	must(t, json.Unmarshal([]byte(run(t, repo, "ctx audit --json")), &report))
 	return report
+}
+
+// These agents keep many calls in one record, which must not be kept or left out whole.
+func TestTheArchiveLeavesOutOnlyAnExcludedFilesText(t *testing.T) {
+	for _, name := range []string{"cline/home", "opencode/v2", "opencode/kilo"} {
+		repo, _ := restore(t, name)
+		dir := filepath.Join(t.TempDir(), "archive")
+		repo.Env = append(repo.Env, "CTX_ARCHIVE_DIR="+dir)
+		run(t, repo, "git config ctx.exclude discount.py && ctx archive")
+		var kept strings.Builder
+		must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, source.Compressed) {
+				text, _ := source.ReadFile(path, source.MaxRecord)
+				kept.Write(text)
+			}
+			return err
+		}))
+		for text, want := range map[string]bool{"amount + cut": false, "amount - percent": false, "s/USD/EUR/": true} {
+			if strings.Contains(kept.String(), text) != want {
+				t.Errorf("%s: whether the archive has %q is not %t", name, text, want)
+			}
+		}
+	}
 }

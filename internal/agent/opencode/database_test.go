@@ -176,3 +176,18 @@ func TestTurnsThatWereUndoneAreLeftOut(t *testing.T) {
 	r.exec(`UPDATE session SET revert = '{"messageID":"2"}'`)
 	readertest.WantSteps(t, r.read(), `prompt "Add tax"`)
 }
+
+func TestOnlyAFewColumnsAreNeeded(t *testing.T) {
+	r := start(t)
+	r.exec(`CREATE TABLE few AS SELECT id, parent_id, directory, title, version, time_created, time_updated FROM session;
+		DROP TABLE session; ALTER TABLE few RENAME TO session`)
+	r.put(1, user, text("Add tax"))
+	readertest.WantSteps(t, r.read(), `prompt "Add tax"`)
+}
+
+func TestADiffShowsWhatAWriteReplaced(t *testing.T) {
+	r := start(t)
+	r.put(1, response, `{"type":"tool","tool":"write","state":{"status":"completed","input":{"filePath":"a","content":"  x\n  y\n"},
+		"metadata":{"exists":true,"diff":"@@ -1 +1,2 @@\n x\n+y\n"}}}`)
+	readertest.WantSteps(t, r.read(), `write ok "/w/a" [write +"  x\n  y\n" @1,1 "   x\n+  y"]`)
+}

@@ -31,11 +31,12 @@ func (d *decoder) tool(p parsedPart, dir string) *provenance.Call {
 	}
 	call := d.b.Call(id, input.Get("description").String(), newCall(p.Any("tool", "name").String(), input, dir)).Call
 	toolcall.Started(d.b, id, input)
-	if call == nil || !status.Is("completed") && !status.Is("error") {
+	inBackground := status.Is("completed") && metadata.Get("status").Is("running")
+	if call == nil || inBackground || !status.Is("completed") && !status.Is("error") {
 		return call
 	}
 	// A command that was stopped has a null exit code.
-	stopped := string(metadata.Get("exit").Raw()) == "null" || metadata.Get("timeout").Bool()
+	stopped := string(metadata.Get("exit").Raw()) == "null" || metadata.Get("timeout").Bool() || metadata.Get("signal").Exists()
 	output := func() string { return outputOf(state) }
 	d.b.Finish(id, source.Result{
 		Failed:   status.Is("error") || stopped || call.Tool == "invalid",

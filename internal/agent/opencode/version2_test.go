@@ -159,3 +159,11 @@ func spoilCredentials(t *testing.T, path string) {
 	}
 	must(t, db.Close())
 }
+
+func TestACommandThatDidNotEndIsNoSuccess(t *testing.T) {
+	r := startNew(t)
+	for i, metadata := range []string{`"timeout":true`, `"signal":"SIGKILL"`, `"status":"running"`} {
+		r.putNew(i, "assistant", responseOf(tool("shell", `{"command":"pytest"}`, `"status":"completed","metadata":{`+metadata+`}`)))
+	}
+	readertest.WantSteps(t, r.read(), `shell failed "pytest"`, `shell failed "pytest"`, `shell pending "pytest"`)
+}

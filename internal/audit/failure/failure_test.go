@@ -34,6 +34,8 @@ func TestClassify(t *testing.T) {
 		{command, 0, "Claude requested permissions to use Bash, but you haven't granted it yet.", PermissionDenied, ""},
 		{command, 0, "The user doesn't want to proceed with this tool use. The user said: fix the PreToolUse hook", UserRejected, ""},
 		{edit, 0, "<tool_use_error>String to replace not found in file.\nString: hook error: timed out", EditMismatch, NoMatch},
+		{edit, 0, "Editor operation failed: No replacement performed: text not found in /w/a.py.", EditMismatch, NoMatch},
+		{edit, 0, "Editor operation failed: No replacement performed: multiple occurrences of text found in /w/a.py.", EditMismatch, Ambiguous},
 		{edit, 0, "Found 2 matches of the string to replace", EditMismatch, Ambiguous},
 		{edit, 0, "Could not find an exact match for 'old_string' in 'cart.py'.", EditMismatch, NoMatch},
 		{edit, 0, "Failed to edit. Found 2 occurrences for old_string in cart.py but replace_all was not enabled.", EditMismatch, Ambiguous},

@@ -38,11 +38,11 @@ var mismatches = []rule{
 	{EditMismatch, NoMatch, []string{
 		"string to replace not found", "string not found", "old_string not found", "oldstring not found", "could not find oldstring",
 		"could not find the string", "could not find an exact match", "0 occurrences found", "no match found", "failed to find expected lines", "failed to find context",
-		"not found in file", "not found in the file", "does not apply", "did not match",
+		"not found in file", "not found in the file", "does not apply", "did not match", "performed: text not found",
 	}},
 	{EditMismatch, Ambiguous, []string{
 		"matches of the string", "multiple matches", "multiple locations", "multiple times", "occurrences but found", "occurrence but found", "not unique",
-		"but replace_all",
+		"but replace_all", "multiple occurrences of text",
 	}},
 	{EditMismatch, NotRead, []string{"has not been read", "must read", "read it first", "read the file first", "requires_prior_read"}},
 	{EditMismatch, Stale, []string{"modified since", "unexpectedly modified", "changed since"}},

@@ -55,6 +55,7 @@ runs:
   using: composite
   steps:
     # hashFiles and setup-go's own cache see only the workspace, so the key is computed here.
+    # It has the month, so that a cached binary does not go without Go's fixes for long.
     - id: plan
       name: Identify the source
       shell: bash
@@ -65,23 +66,25 @@ runs:
         programs=ctx-action
         if [ "$INPUT_MODE" = install ]; then programs="ctx ctx-hook"; fi
         source=$(find go.mod go.sum cmd internal notes provenance -type f -print0 | LC_ALL=C sort -z | xargs -0 git hash-object --no-filters | git hash-object --stdin)
-        key="${programs// /+}-$RUNNER_OS-$RUNNER_ARCH-$source"
+        key="${programs// /+}-$RUNNER_OS-$RUNNER_ARCH-$(date -u +%Y-%m)-$source"
         {
           echo "programs=$programs"
           echo "key=$key"
+          sed -nE 's/^go ([0-9]+\.[0-9]+).*/go=\1.x/p' go.mod
           echo "bin=$RUNNER_TEMP/$key"
         } >>"$GITHUB_OUTPUT"
 
     - id: cache
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.plan.outputs.key }}
         path: ${{ steps.plan.outputs.bin }}
 
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/setup-go@v6
+      uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: ${{ steps.plan.outputs.go }}
+        check-latest: true
         cache: false
 
     - if: steps.cache.outputs.cache-hit != 'true'
@@ -99,7 +102,7 @@ runs:
 
     # Saved at once: a job that fails later would not save it, and a later step could change it.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.plan.outputs.key }}
         path: ${{ steps.plan.outputs.bin }}

@@ -1,5 +1,5 @@
-// Command ctx-action is what the GitHub Action runs. It takes its settings from
-// the runner's GITHUB_* and INPUT_* variables.
+// Command ctx-action is what the GitHub Action and the GitLab job run. It takes
+// its settings from the runner's variables.
 package main
 
 import (
@@ -8,12 +8,17 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/git-ctx/ctx/internal/review/action"
+	"github.com/git-ctx/ctx/internal/review/github"
+	"github.com/git-ctx/ctx/internal/review/gitlab"
 )
 
 func main() {
+	run := github.Run
+	if os.Getenv("GITLAB_CI") != "" && os.Getenv("GITHUB_ACTIONS") == "" {
+		run = gitlab.Run
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	code := action.Run(ctx, os.Environ(), os.Stdout)
+	code := run(ctx, os.Environ(), os.Stdout)
 	stop()
 	os.Exit(code)
 }

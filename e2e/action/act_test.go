@@ -17,7 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/git-ctx/ctx/internal/agent/agentsim"
-	"github.com/git-ctx/ctx/internal/review/action/fakehub"
+	"github.com/git-ctx/ctx/internal/review/github/fakehub"
 	"github.com/git-ctx/ctx/internal/system/environ"
 	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
@@ -48,6 +48,9 @@ func TestWorkflowsUnderAct(t *testing.T) {
 	testscript.Run(t, params(t, "testdata/act", map[string]harness.Command{
 		"act":                  func(ts *testscript.TestScript, _ bool, args []string) { act(ts, root, goEnv, args) },
 		"documented-workflows": func(ts *testscript.TestScript, _ bool, args []string) { writeDocumented(ts, root, args[0]) },
+		"own-workflows": func(ts *testscript.TestScript, _ bool, args []string) {
+			ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(filepath.Join(root, ".github", "workflows"))))
+		},
 	}))
 }
 
@@ -96,9 +99,10 @@ func act(ts *testscript.TestScript, root string, goEnv, args []string) {
 		"--eventpath", writeEvent(ts, home, args[2], strings.Join(args[3:], "")),
 		"--platform", "ubuntu-latest=-self-hosted", "--action-offline-mode", "--no-cache-server", "--container-daemon-socket", "-",
 		"--env", "GITHUB_API_URL="+server.APIURL, "--env", "GITHUB_SERVER_URL="+server.URL, "--env", "GITHUB_REPOSITORY="+fakehub.Repository,
-		"--local-repository", "acme/ctx@v1="+root,
-		"--local-repository", "actions/cache@v5="+filepath.Join(standIns, "cache"),
-		"--local-repository", "actions/setup-go@v6="+filepath.Join(standIns, "setup-go"))
+		"--local-repository", "acme/ctx@v1="+root)
+	for _, nested := range regexp.MustCompile(`uses: actions/([\w-]+)\S*@(\w+)`).FindAllStringSubmatch(ts.ReadFile(filepath.Join(root, "action.yml")), -1) {
+		run.Args = append(run.Args, "--local-repository", "actions/"+nested[1]+"@"+nested[2]+"="+filepath.Join(standIns, nested[1]))
+	}
 	run.Dir = ts.MkAbs(".")
 	// This PATH lacks the binaries that scripts have.
 	run.Env = append(environ.Isolated(home, os.Getenv("PATH")), "ACT_DISABLE_VERSION_CHECK=1", "STAND_IN_CACHE="+workPath(ts, "cache"))

@@ -1,4 +1,4 @@
-// Package action_test runs ctx-action, with real git, against a fake GitHub.
+// Package action_test runs ctx-action, with real git, against a fake GitHub and a fake GitLab.
 package action_test
 
 import (
@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-ctx/ctx/internal/review/action/fakehub"
+	"github.com/git-ctx/ctx/internal/review/github/fakehub"
 	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 

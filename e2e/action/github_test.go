@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-ctx/ctx/internal/review/action/fakehub"
+	"github.com/git-ctx/ctx/internal/review/github/fakehub"
 	"github.com/git-ctx/ctx/internal/testkit/harness"
 )
 
@@ -16,6 +16,8 @@ import (
 //	github create REPOSITORY [private] acme/shop gets a first commit, and any other "shop" is its fork
 //	github clone REPOSITORY DIR        clone, go there, run ctx init --share, and fetch
 //	github open REPOSITORY BRANCH      open the next pull request, into main of acme/shop
+//	github stack BRANCH...             open a pull request for each layer of a stack on main
+//	github base N BRANCH               change the base
 //	github sync N                      see the branch's new head
 //	github merge N METHOD
 //	github update N                    "Update with rebase"
@@ -33,11 +35,18 @@ func githubCommand(ts *testscript.TestScript, _ bool, args []string) {
 			server.MakePrivate(args[1])
 		}
 	case "clone":
-		ts.Check(ts.Exec("git", "clone", "--quiet", ts.Getenv("GITHUB")+"/"+args[1]+".git", workPath(ts, args[2])))
-		ts.Check(ts.Chdir(workPath(ts, args[2])))
-		err = errors.Join(ts.Exec("ctx", "init", "--share"), ts.Exec("git", "fetch", "--quiet"))
+		cloneAndShare(ts, ts.Getenv("GITHUB")+"/"+args[1], args[2])
 	case "open":
 		_, err = server.Sync(fakehub.Pull{BaseBranch: "main", HeadRepository: args[1], HeadBranch: args[2]})
+	case "stack":
+		for i, base := range append([]string{"main"}, args[1:len(args)-1]...) {
+			_, err = server.Sync(fakehub.Pull{Trunk: "main", BaseBranch: base, HeadRepository: fakehub.Repository, HeadBranch: args[i+1]})
+			ts.Check(err)
+		}
+	case "base":
+		pull := server.Pull(number(ts, args[1]))
+		pull.BaseBranch = args[2]
+		_, err = server.Sync(pull)
 	case "sync":
 		_, err = server.Sync(server.Pull(number(ts, args[1])))
 	case "merge":
@@ -61,6 +70,12 @@ func githubCommand(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("unknown command %q", args[0])
 	}
 	ts.Check(err)
+}
+
+func cloneAndShare(ts *testscript.TestScript, url, dir string) {
+	ts.Check(ts.Exec("git", "clone", "--quiet", url+".git", workPath(ts, dir)))
+	ts.Check(ts.Chdir(workPath(ts, dir)))
+	ts.Check(errors.Join(ts.Exec("ctx", "init", "--share"), ts.Exec("git", "fetch", "--quiet")))
 }
 
 func create(ts *testscript.TestScript, repository string) {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-ctx/ctx/internal/review/action/fakehub"
+	"github.com/git-ctx/ctx/internal/review/github/fakehub"
 	"github.com/git-ctx/ctx/internal/system/environ"
 )
 
@@ -27,7 +27,7 @@ import (
 // $WORK/summary.md, and each output is in $OUTPUT_name.
 func actionCommand(ts *testscript.TestScript, negated bool, args []string) {
 	inputs, subjects := []string{"INPUT_TOKEN=comment-token"}, []string{}
-	if args[0] == "push" || args[0] == "workflow_dispatch" {
+	if args[0] == "push" || args[0] == "workflow_dispatch" || args[0] == "schedule" {
 		inputs[0] = "INPUT_TOKEN=carry-token"
 	}
 	for _, arg := range args[1:] {
@@ -113,7 +113,7 @@ func payload(ts *testscript.TestScript, event, subject string) object {
 	}
 	if event == "workflow_run" {
 		return object{"workflow_run": object{
-			"event": "pull_request", "actor": object{"login": "dependabot[bot]"}, "head_sha": pull.Head, "head_branch": pull.HeadBranch,
+			"event": "pull_request", "head_sha": pull.Head, "head_branch": pull.HeadBranch,
 			"head_repository": object{"full_name": pull.HeadRepository}, "pull_requests": []object{},
 		}}
 	}

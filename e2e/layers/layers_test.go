@@ -23,7 +23,7 @@ const module = "github.com/git-ctx/ctx/"
 // layer that names it, or the nearest folder above it.
 var layers = [][]string{
 	{"cmd", "tools"},
-	{"ui", "review/action"},
+	{"ui"},
 	{"ui/demo", "ui/jsondoc", "ui/render", "review", "query/health", "query/search", "query/export"},
 	{"capture", "query", "audit", "install", "privacy"},
 	{"evidence", "rewrite", "store/archive", "store/gitai", "store/transcripts", "store/state", "store/outcome", "/notes", "/provenance"},
@@ -68,7 +68,7 @@ func productSources(t *testing.T) []source {
 		if err != nil {
 			return err
 		}
-		forTests := slices.Contains(testSupport, topPackage(name)) || strings.HasSuffix(name, "test") || entry.Name() == "testdata" || entry.Name() == "fakehub"
+		forTests := slices.Contains(testSupport, topPackage(name)) || strings.HasSuffix(name, "test") || entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), "fake")
 		if entry.IsDir() && name != "." && (forTests || strings.HasPrefix(name, ".") || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
@@ -118,6 +118,8 @@ func TestEachConcernStaysInItsPackages(t *testing.T) {
 	}{
 		{"starts git", `exec\.Command(Context)?\((ctx, )?"git"`, []string{"internal/git/"}},
 		{"parses a shell command", `syntax\.NewParser\(`, []string{"internal/shell/shellsyntax/"}},
+		{"uses a forge's API", `go-github/v|gitlab-org/api/`, []string{"internal/review/github/", "internal/review/gitlab/"}},
+		{"links a forge's client", `internal/review/git(hub|lab)"`, []string{"cmd/ctx-action/"}},
 		{"names an agent", `(?i)claude|codex|gemini|opencode|copilot|qwen|workbuddy|codebuddy`, []string{"internal/agent/", "internal/install/"}},
 		{"reads the process's environment", `os\.(Getenv|LookupEnv|Environ|UserHomeDir)\(`, []string{"cmd/", "internal/store/notes/"}},
 		{"uses the standard streams", `os\.Std(in|out|err)\b|fmt\.Print`, []string{"cmd/", "tools/packaging/", "internal/redact/gen"}},

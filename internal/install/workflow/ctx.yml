@@ -3,9 +3,14 @@ name: ctx
 
 on:
   pull_request:
+    # An edit can change the base. The job runs on the others too, as a skipped check counts as passed.
+    types: [opened, synchronize, reopened, edited]
   push:
     branches: ["**"]
-  workflow_dispatch: # catches up on merges that started no workflow
+  # These two catch up on merges that started no workflow, such as those with [skip ci].
+  schedule:
+    - cron: "37 3 * * *"
+  workflow_dispatch:
 
 permissions: {}
 
@@ -26,7 +31,7 @@ jobs:
   # No concurrency group here: a newer run would displace a waiting one, and its merge would be missed.
   carry:
     if: >-
-      github.event_name == 'workflow_dispatch' || github.event_name == 'push' &&
+      github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' || github.event_name == 'push' &&
       (github.ref_name == github.event.repository.default_branch || github.ref_protected)
     runs-on: ubuntu-latest
     timeout-minutes: 20

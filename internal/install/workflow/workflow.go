@@ -1,4 +1,4 @@
-// Package workflow writes the GitHub workflow that runs ctx's Action.
+// Package workflow writes the files that make GitHub or GitLab run ctx-action.
 package workflow
 
 import (
@@ -15,62 +15,87 @@ import (
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
-// file is where the workflow goes, from the root of the work tree.
-const file = ".github/workflows/ctx.yml"
-
-//go:embed ctx.yml
-var template string
-
-const (
-	locationPattern = `^\w[\w.-]*(/[\w.-]+)+@\w[\w./+-]*$`
-	usesPattern     = `(uses: )\S+( # ctx\b)`
+var (
+	//go:embed ctx.yml
+	gitHubTemplate string
+	//go:embed gitlab.yml
+	gitLabTemplate string
 )
 
-// Check returns an error unless location has the form OWNER/REPO@REF, perhaps
-// with a folder after REPO.
-func Check(location string) error {
+// A Kind is the workflow of one forge.
+type Kind struct {
+	file     string // from the root of the work tree
+	template string
+	form     string // of a location
+	pattern  string // of a location in the file, with what comes before and after it
+}
+
+// The kinds of workflow.
+var (
+	GitHub = Kind{".github/workflows/ctx.yml", gitHubTemplate, "OWNER/REPO@REF", `(uses: )\S+( # ctx\b)`}
+	GitLab = Kind{".gitlab/ctx.yml", gitLabTemplate, "PROJECT@REF", `(CTX_SOURCE: )\S+( # ctx\b)`}
+)
+
+const locationPattern = `^\w[\w.-]*(/[\w.-]+)+@\w[\w./+-]*$`
+
+// Check returns an error unless location is a repository's path, "@" and a ref.
+func (k Kind) Check(location string) error {
 	if !regexp.MustCompile(locationPattern).MatchString(location) || strings.Contains(location, "..") {
-		return hint.Wrap(fmt.Errorf("%q is not of the form OWNER/REPO@REF", location),
-			"name the GitHub repository that holds ctx's source, and a tag or commit of it")
+		return hint.Wrap(fmt.Errorf("%q is not of the form %s", location, k.form),
+			"give the whole path of the repository that holds ctx's source, and a tag or commit of it")
 	}
 	return nil
 }
 
-// Write writes the workflow for the Action hosted at location, and returns its
-// path from the root of the work tree. In a workflow that it wrote before, it
-// changes only the location. It refuses to replace any other file.
-func Write(workTree, location string) (name string, changed bool, err error) {
-	if err := Check(location); err != nil {
-		return "", false, err
+// Write writes the workflow for ctx's source at location, and returns its path
+// from the root of the work tree. In a workflow that it wrote before, it changes
+// only the location. It refuses to replace any other file.
+func (k Kind) Write(workTree, location string) (name string, err error) {
+	if err := k.Check(location); err != nil {
+		return "", err
 	}
 	// A committed symbolic link must not lead the write out of the work tree.
 	root, err := os.OpenRoot(workTree)
 	if err != nil {
-		return "", false, fmt.Errorf("the workflow needs a work tree: %w", err)
+		return "", fmt.Errorf("the workflow needs a work tree: %w", err)
 	}
 	defer root.Close()
 
-	uses, text := regexp.MustCompile(usesPattern), template
-	switch existing, err := root.ReadFile(filepath.FromSlash(file)); {
+	place, text := regexp.MustCompile(k.pattern), k.template
+	switch existing, err := root.ReadFile(filepath.FromSlash(k.file)); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return "", false, fmt.Errorf("cannot read %s: %w", file, err)
-	case !uses.Match(existing):
-		return "", false, hint.Wrap(fmt.Errorf("%s exists, and ctx did not write it", file), "rename that file, then run this again")
+		return "", fmt.Errorf("cannot read %s: %w", k.file, err)
+	case !place.Match(existing):
+		return "", hint.Wrap(fmt.Errorf("%s exists, and ctx did not write it", k.file), "rename that file, then run this again")
 	default:
 		text = string(existing)
 	}
-	updated := uses.ReplaceAllString(text, "${1}"+location+"${2}")
-	if updated == text && text != template {
-		return file, false, nil
+	if err := save(root, k.file, place.ReplaceAllString(text, "${1}"+location+"${2}")); err != nil {
+		return "", fmt.Errorf("cannot write %s: %w", k.file, err)
 	}
-	if err := save(root, updated); err != nil {
-		return "", false, fmt.Errorf("cannot write %s: %w", file, err)
-	}
-	return file, true, nil
+	return k.file, nil
 }
 
-func save(root *os.Root, text string) error {
+// Pipeline is the file from which GitLab reads a project's jobs.
+const Pipeline = ".gitlab-ci.yml"
+
+// IncludeInPipeline gives a project that has no pipeline one that includes the
+// GitLab workflow. It edits no other, and reports whether that names the workflow.
+func IncludeInPipeline(workTree string) (included bool, err error) {
+	root, err := os.OpenRoot(workTree)
+	if err != nil {
+		return false, err
+	}
+	defer root.Close()
+	existing, err := root.ReadFile(Pipeline)
+	if errors.Is(err, fs.ErrNotExist) {
+		return true, save(root, Pipeline, "include:\n  - local: "+GitLab.file+"\n")
+	}
+	return strings.Contains(string(existing), GitLab.file), err
+}
+
+func save(root *os.Root, file, text string) error {
 	if err := root.MkdirAll(filepath.FromSlash(path.Dir(file)), 0o755); err != nil {
 		return err
 	}

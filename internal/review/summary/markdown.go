@@ -181,6 +181,9 @@ func (p page) fileLink(path string, line int) string {
 	if p.pullURL == "" {
 		return text
 	}
+	if p.isOnGitLab() {
+		return fmt.Sprintf("[%s](%s)", text, p.gitLabFileURL(path, line))
+	}
 	anchor := fmt.Sprintf("diff-%x", sha256.Sum256([]byte(path)))
 	if line > 0 {
 		anchor += fmt.Sprintf("R%d", line)
@@ -191,6 +194,9 @@ func (p page) fileLink(path string, line int) string {
 func (p page) commitLink(id string) string {
 	if p.pullURL == "" {
 		return "`" + git.Short(id) + "`"
+	}
+	if p.isOnGitLab() {
+		return fmt.Sprintf("[`%s`](%s/diffs?commit_id=%s)", git.Short(id), p.pullURL, id)
 	}
 	return fmt.Sprintf("[`%s`](%s/commits/%s)", git.Short(id), p.pullURL, id)
 }

@@ -23,7 +23,7 @@ import (
 )
 
 type initOptions struct {
-	share, remote, github         string
+	share, remote, github, gitlab string
 	global, hookFiles, agentHooks bool
 	first                         bool // only the first run asks questions, so that a repair is never a nag
 }
@@ -45,10 +45,11 @@ func (a *App) initCommand() *cobra.Command {
 	flags.Lookup("share").NoOptDefVal = string(notes.Full)
 	flags.StringVar(&options.remote, "remote", "", "the `remote` that --share is for (default: the one you push to)")
 	flags.StringVar(&options.github, "github", "", "write the workflow for the Action hosted at `OWNER/REPO@REF`")
+	flags.StringVar(&options.gitlab, "gitlab", "", "write the GitLab job, which builds ctx from `PROJECT@REF`")
 	flags.BoolVar(&options.agentHooks, "agent-hooks", false, "also add a hook to the settings of agents that skip git's hooks")
 	flags.BoolVar(&options.hookFiles, "hook-files", false, "use hook files, for a client that brings an older git")
 	flags.BoolVar(&options.global, "global", false, "record in all your repositories")
-	for _, local := range []string{"share", "remote", "github", "agent-hooks"} {
+	for _, local := range []string{"share", "remote", "github", "gitlab", "agent-hooks"} {
 		cmd.MarkFlagsMutuallyExclusive("global", local)
 	}
 	return cmd
@@ -105,7 +106,10 @@ func (o initOptions) check(ctx context.Context, repo *git.Repo, cfg config.Confi
 		_, err = privacy.Resolve(ctx, repo, cfg, o.remote)
 	}
 	if err == nil && o.github != "" {
-		err = workflow.Check(o.github)
+		err = workflow.GitHub.Check(o.github)
+	}
+	if err == nil && o.gitlab != "" {
+		err = workflow.GitLab.Check(o.gitlab)
 	}
 	return err
 }
@@ -129,7 +133,12 @@ func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Con
 		done.AgentSettings, err = agenthooks.Install(repo, a.user(), setup.Program)
 	}
 	if err == nil && options.github != "" {
-		done.Workflow, _, err = workflow.Write(repo.WorkTree, options.github)
+		done.Workflow, err = workflow.GitHub.Write(repo.WorkTree, options.github)
+	}
+	if err == nil && options.gitlab != "" {
+		if done.GitLabJob, err = workflow.GitLab.Write(repo.WorkTree, options.gitlab); err == nil {
+			done.JobIncluded, err = workflow.IncludeInPipeline(repo.WorkTree)
+		}
 	}
 	return done, err
 }

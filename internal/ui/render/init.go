@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/install"
+	"github.com/git-ctx/ctx/internal/install/workflow"
 	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/disk"
@@ -25,6 +26,8 @@ type InitReport struct {
 	AgentHooks    bool // were asked for
 	AgentSettings string
 	Workflow      string
+	GitLabJob     string
+	JobIncluded   bool // in the project's pipeline
 }
 
 // Init writes what ctx init did.
@@ -40,6 +43,12 @@ func (p Page) Init(r InitReport) {
 	}
 	if r.Workflow != "" {
 		lines = append(lines, "Commit "+r.Workflow+" to get a comment on each pull request. It needs shared notes.")
+	}
+	if r.GitLabJob != "" {
+		if !r.JobIncluded {
+			lines = append(lines, `Add "- local: `+r.GitLabJob+`" under "include:" in `+workflow.Pipeline+".")
+		}
+		lines = append(lines, "Commit "+r.GitLabJob+" and "+workflow.Pipeline+" to get a comment on each merge request. It needs shared notes, and the token that the first file describes.")
 	}
 	p.printf("%s\n", terminal.Escape(strings.Join(lines, "\n")))
 }

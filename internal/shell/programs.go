@@ -15,7 +15,9 @@ func (w *walker) call(args []word, in stream) stream {
 			return out
 		}
 	}
-	args = unwrap(args)
+	if args = unwrap(args); len(args) == 0 {
+		return nil
+	}
 	program, rest := ProgramName(args[0].text), args[1:]
 	if program != "cd" && program != "pushd" {
 		w.notePlaces(rest)

@@ -89,6 +89,9 @@ func changeOf(operator, old, new string) change {
 	template := goTemplate(new)
 	groups := strings.Count(template, "${")
 	return func(text string, room *int) string {
+		if *room -= len(text) * len(old) >> 10; *room < 0 { // matching can cost that product
+			return text
+		}
 		var changed []byte
 		done := 0
 		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {

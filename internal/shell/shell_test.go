@@ -34,6 +34,7 @@ func TestEffects(t *testing.T) {
 		`{ echo top; cat a; } > b`:                                      "copy ./a ./b; filter ./b top¶",
 		`git checkout -- a; git checkout main`:                          "restore ./a",
 		`curl -o a https://example.com; cat b | ./tool > c`:             "generate ./a",
+		`uv run; timeout 5; rm a`:                                       "remove ./a",
 		`echo 'unclosed > a`:                                            "",
 		strings.Repeat("{ ", 99) + "rm a; " + strings.Repeat("}; ", 99): "",
 		strings.Repeat("if ", 9999):                                     "",

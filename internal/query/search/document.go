@@ -2,9 +2,9 @@ package search
 
 import (
 	"fmt"
-	"hash/fnv"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -26,7 +26,7 @@ const (
 	Title     Kind = "title" // of a session
 )
 
-// Kinds lists the kinds. The index stores positions in this list.
+// Kinds lists the kinds.
 var Kinds = []Kind{Prompt, Reasoning, Message, Command, Error, Call, Title}
 
 // ParseKind returns the kind of a name.
@@ -53,32 +53,31 @@ type document struct {
 	step string // the step's id; empty for a title
 	kind Kind
 	text string
-	key  uint64 // the same in every note that has the step
+	time time.Time // zero for a title
+	key  int64     // the same in every note that has the step
 }
 
 // documents returns what can be found of a session.
 func documents(session provenance.Session) []document {
 	all := make([]document, 0, len(session.Steps)+1)
-	add := func(step string, kind Kind, texts ...string) {
+	add := func(step provenance.Step, kind Kind, texts ...string) {
 		text := strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
 		if text == "" {
 			return
 		}
-		key := fnv.New64a()
-		_, _ = key.Write([]byte(session.Agent + "\x00" + session.ID + "\x00" + step)) // a hash cannot fail
-		all = append(all, document{step, kind, text, key.Sum64()})
+		all = append(all, document{step.ID, kind, text, step.Time, hash(session.Agent + "\x00" + session.ID + "\x00" + step.ID)})
 	}
-	add("", Title, session.Title)
+	add(provenance.Step{}, Title, session.Title)
 	for _, step := range session.Steps {
 		if step.Call == nil {
-			add(step.ID, kindOf(step), step.Text)
+			add(step, kindOf(step), step.Text)
 			continue
 		}
 		texts := []string{step.Call.Target, wording.Untagged(step.Call.Output), step.Text}
 		for _, excerpt := range step.Call.Excerpts {
 			texts = append(texts, excerpt.Text)
 		}
-		add(step.ID, kindOf(step), texts...)
+		add(step, kindOf(step), texts...)
 	}
 	return all
 }

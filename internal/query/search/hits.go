@@ -11,12 +11,15 @@ import (
 // findings gathers the hits of one search.
 type findings struct {
 	terms  []term
+	within scope
 	hits   []Hit
 	seen   map[[2]string]bool // sessions and texts: a command that failed ten times alike is one hit
 	absent int                // matches whose commits the repository lacks
 }
 
-func newFindings(terms []term) *findings { return &findings{terms: terms, seen: map[[2]string]bool{}} }
+func newFindings(terms []term, within scope) *findings {
+	return &findings{terms: terms, within: within, seen: map[[2]string]bool{}}
+}
 
 // read looks the candidates up in their notes. Git may have copied a note to a
 // commit that it does not explain, so a step's second commit may be needed too.
@@ -40,9 +43,9 @@ func (x *Index) read(ctx context.Context, candidates []*candidate, found *findin
 		if err != nil {
 			return err
 		}
-		steps := make(map[string]map[uint64]Hit, len(commits))
+		steps := make(map[string]map[int64]Hit, len(commits))
 		for _, commit := range commits {
-			steps[commit.ID] = map[uint64]Hit{}
+			steps[commit.ID] = map[int64]Hit{}
 			for _, hit := range Steps(commit) {
 				hit.Unreachable = places[commit.ID].standing == unreachable
 				steps[commit.ID][hit.key] = hit
@@ -93,7 +96,7 @@ func Steps(commit *query.Commit) []Hit {
 
 func (f *findings) add(hit Hit, score float64) {
 	text := wording.OneLine(hit.Text)
-	if name := [2]string{hit.Session, text}; !f.seen[name] {
+	if name := [2]string{hit.Session, text}; !f.seen[name] && f.within.covers(hit.Time) {
 		marks := marksIn(text, f.terms)
 		hit.Snippet, hit.Score = newSnippet(text, marks, f.terms), score*(1+adjacency(marks, f.terms)/2)
 		f.hits, f.seen[name] = append(f.hits, hit), true

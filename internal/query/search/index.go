@@ -1,140 +1,124 @@
 package search
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
+	"database/sql"
 	"hash/fnv"
 	"maps"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/store/transcripts"
-	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
-const (
-	segmentNotes = 256 // the most notes in a segment, and so the most that one changed note costs
-	maxPartial   = 12  // beyond this many, segments with few notes are built again as one
-	maxBuilders  = 4
-	extension    = ".segment"
-)
-
-// update returns segments that hold each note once, as it is now. It indexes only
-// what the saved ones lack, and deletes those that are damaged or out of date.
-//
-// There is no lock. Files appear whole and are checked against the notes on every
-// read, so the worst that another process can cause is repeated work.
-func (x *Index) update(ctx context.Context) ([]*segment, error) {
-	missing, err := x.versions(ctx)
-	if err != nil {
-		return nil, err
-	}
-	segments, err := x.indexTranscripts(ctx, missing)
-	if err != nil {
-		return nil, err
-	}
-	saved := x.load(missing)
-	x.dropPartial(saved, missing)
-	built, err := x.build(ctx, missing)
-	return slices.Concat(segments, slices.Collect(maps.Values(saved)), built), err
+// A corpus is what the index must hold, by commit.
+type corpus struct {
+	versions    map[string]int64       // each changes with the note, and with the tombstones in force
+	transcripts map[string]*notes.Note // from Markdown, for commits without a note
 }
 
-// indexTranscripts indexes the Markdown transcripts of commits that have no note. They
-// are never saved, since their files and the commits they fit change unannounced.
-func (x *Index) indexTranscripts(ctx context.Context, noted map[string]uint64) ([]*segment, error) {
-	found, err := transcripts.All(ctx, x.repo)
-	for commit := range noted {
-		delete(found, commit)
-	}
-	if len(found) == 0 {
-		return nil, err
-	}
-	return []*segment{buildSegment(slices.Sorted(maps.Keys(found)), nil, found)}, err
-}
-
-// versions returns a number for each commit's note, which changes with the note
-// and with the tombstones in force.
-func (x *Index) versions(ctx context.Context) (map[string]uint64, error) {
+func (x *Index) corpus(ctx context.Context) (corpus, error) {
 	blobs, err := x.store.List(ctx)
-	versions := make(map[string]uint64, len(blobs))
+	if err != nil {
+		return corpus{}, err
+	}
+	c := corpus{versions: make(map[string]int64, len(blobs))}
+	c.transcripts, err = transcripts.All(ctx, x.repo)
 	for commit, ids := range blobs {
-		version := fnv.New64a()
-		_, _ = version.Write([]byte(strings.Join(ids, " "))) // a hash cannot fail
-		versions[commit] = version.Sum64()
+		c.versions[commit] = hash(strings.Join(ids, " "))
+		delete(c.transcripts, commit)
 	}
-	return versions, err
+	for commit, note := range c.transcripts {
+		c.versions[commit] = hash(string(note.Bytes()))
+	}
+	return c, err
 }
 
-// load returns the usable segments by their paths, and takes their notes out of missing.
-func (x *Index) load(missing map[string]uint64) map[string]*segment {
-	saved := map[string]*segment{}
-	entries, _ := os.ReadDir(x.dir) // what cannot be read is built again
-	for _, entry := range entries {
-		path := filepath.Join(x.dir, entry.Name())
-		if info, err := entry.Info(); err != nil || filepath.Ext(path) != extension && time.Since(info.ModTime()) < time.Minute {
-			continue // another process is writing it
-		}
-		file, _ := os.ReadFile(path)
-		s := decodeSegment(file)
-		if s == nil || slices.ContainsFunc(s.Notes, func(n indexedNote) bool { return missing[n.Commit] != n.Version }) {
-			_ = os.RemoveAll(path) // if it stays, it is passed over again
-			continue
-		}
-		for _, note := range s.Notes {
-			delete(missing, note.Commit)
-		}
-		saved[path] = s
-	}
-	return saved
+func hash(text string) int64 {
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(text)) // a hash cannot fail
+	return int64(sum.Sum64())
 }
 
-// dropPartial keeps the number of files down, since each search after a commit adds one.
-func (x *Index) dropPartial(saved map[string]*segment, missing map[string]uint64) {
-	partial := maps.Clone(saved)
-	maps.DeleteFunc(partial, func(_ string, s *segment) bool { return len(s.Notes) >= segmentNotes/2 })
-	if len(partial) <= maxPartial {
-		return
-	}
-	for path, s := range partial {
-		if os.Remove(path) != nil {
-			continue
+// update makes the index hold each note once, as it is now.
+func (x *Index) update(ctx context.Context, tx *sql.Tx, c corpus) error {
+	const batch = 256 // notes in memory at once
+	missing, stale := maps.Clone(c.versions), []int64{}
+	var id, version int64
+	var commit string
+	err := each(tx, "SELECT id, commit_id, version FROM notes", nil, []any{&id, &commit, &version}, func() {
+		if c.versions[commit] == version {
+			delete(missing, commit)
+		} else {
+			stale = append(stale, id)
 		}
-		delete(saved, path)
-		for _, note := range s.Notes {
-			missing[note.Commit] = note.Version
-		}
+	})
+	if err == nil && len(stale) > 0 {
+		// Deleted words stay in the table until it is optimized.
+		_, err = tx.Exec(`
+			DELETE FROM words WHERE rowid IN (SELECT id FROM documents WHERE note IN (SELECT value FROM json_each(?1)));
+			DELETE FROM documents WHERE note IN (SELECT value FROM json_each(?1));
+			DELETE FROM notes WHERE id IN (SELECT value FROM json_each(?1));
+			INSERT INTO words (words) VALUES ('optimize')`, list(stale))
 	}
-}
-
-func (x *Index) build(ctx context.Context, versions map[string]uint64) ([]*segment, error) {
-	batches := slices.Collect(slices.Chunk(slices.Sorted(maps.Keys(versions)), segmentNotes))
-	built := make([]*segment, len(batches))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0), maxBuilders))
-	for i, commits := range batches {
-		group.Go(func() error {
-			stored, err := x.store.Read(ctx, commits...)
-			if err != nil {
+	if err != nil {
+		return err
+	}
+	for commits := range slices.Chunk(slices.Sorted(maps.Keys(missing)), batch) {
+		stored, err := x.store.Read(ctx, commits...)
+		if err != nil {
+			return refusal{err}
+		}
+		for _, commit := range commits {
+			if err := insert(tx, commit, missing[commit], cmp.Or(stored[commit], c.transcripts[commit])); err != nil {
 				return err
 			}
-			built[i] = buildSegment(commits, versions, stored)
-			x.save(built[i])
-			return nil
-		})
+		}
 	}
-	return built, group.Wait()
+	return nil
 }
 
-// save ignores failure: a read-only repository is searched from memory.
-func (x *Index) save(s *segment) {
-	if file, err := s.encode(); err == nil {
-		_ = disk.Replace(filepath.Join(x.dir, fmt.Sprintf("%.12x%s", sha256.Sum256(file), extension)), file, disk.Private)
+func insert(tx *sql.Tx, commit string, version int64, note *notes.Note) error {
+	var id, count, total int64
+	if err := tx.QueryRow("SELECT coalesce(max(id), 0) + 1 FROM notes").Scan(&id); err != nil {
+		return err
 	}
+	addDocument, err := tx.Prepare("INSERT INTO documents (note, key, kind, agent, time, length) VALUES (?, ?, ?, ?, ?, ?)")
+	if err != nil {
+		return err
+	}
+	defer addDocument.Close()
+	addWords, err := tx.Prepare("INSERT INTO words (rowid, stems) VALUES (last_insert_rowid(), ?)")
+	if err != nil {
+		return err
+	}
+	defer addWords.Close()
+	for _, session := range note.Sessions() {
+		for _, d := range documents(session) {
+			stems, length := stemsOf(d.text)
+			if _, err := addDocument.Exec(id, d.key, string(d.kind), session.Agent, d.time.UnixMilli(), length); err != nil {
+				return err
+			}
+			if _, err := addWords.Exec(stems); err != nil {
+				return err
+			}
+			count, total = count+1, total+length
+		}
+	}
+	_, err = tx.Exec("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)", id, commit, version, note.Newer() > 0, count, total)
+	return err
+}
+
+// stemsOf returns a text as it is indexed, and its length in whole words.
+func stemsOf(text string) (_ string, length int64) {
+	var stems strings.Builder
+	for w := range words(text) {
+		stems.WriteString(w.stem)
+		if stems.WriteByte(' '); !w.part {
+			length++
+		}
+	}
+	return stems.String(), length
 }

@@ -2,9 +2,11 @@ package search
 
 import (
 	"bytes"
+	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
@@ -18,41 +20,41 @@ func (f *fixture) files() []string {
 	return paths
 }
 
+func (f *fixture) indexHas(word string) bool {
+	return slices.ContainsFunc(f.files(), func(path string) bool {
+		content, err := os.ReadFile(path)
+		f.check(err)
+		return bytes.Contains(content, []byte(word))
+	})
+}
+
+func (f *fixture) alterIndex(statement string) {
+	f.check(f.use(f.t.Context(), func(tx *sql.Tx) error {
+		_, err := tx.Exec(statement)
+		return err
+	}))
+}
+
 func TestOnlyNewNotesAreIndexed(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	first := f.commit(noteOf("s1", "walrus"))
 	f.findOne("walrus")
-	path := f.files()[0]
-	before, err := os.Stat(path)
-	f.check(err)
+	f.alterIndex("UPDATE notes SET newer = true") // a mark that lasts until the note is indexed again
 
 	f.commit(noteOf("s2", "narwhal"))
-	f.findOne("narwhal")
-	if after, err := os.Stat(path); err != nil || !os.SameFile(before, after) || len(f.files()) != 2 {
-		t.Errorf("the first segment was not kept beside a second: %v, %v", f.files(), err)
+	if result := f.find("narwhal"); len(result.Hits) != 1 || len(result.Caveats) != 1 {
+		t.Errorf("the first note was not kept beside a second: %+v", result)
 	}
-
 	f.check(f.store.Add(t.Context(), map[string]*notes.Note{first: noteOf("s3", "beluga")}))
-	f.findOne("beluga")
+	if result := f.find("beluga"); len(result.Hits) != 1 || len(result.Caveats) != 0 || !f.indexHas("walrus") {
+		t.Errorf("a changed note was not indexed again: %+v", result)
+	}
 	f.Git("notes", "--ref", notes.Ref, "remove", first)
-	if hits := f.find("walrus").Hits; len(hits) > 0 || len(f.files()) != 1 {
-		t.Errorf("a removed note left %v and %v", hits, f.files())
+	if hits := f.find("walrus").Hits; len(hits) > 0 || f.indexHas("walrus") {
+		t.Errorf("a removed note left its words, and the hits %v", hits)
 	}
-}
-
-func TestSmallSegmentsAreJoined(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t)
-	const count = maxPartial + 2
-	for i := range count {
-		f.commit(noteOf(fmt.Sprint("s", i), "walrus"))
-		_, err := f.update(t.Context())
-		f.check(err)
-	}
-	if hits := f.find("walrus").Hits; len(hits) != count || len(f.files()) != 1 {
-		t.Errorf("got %d hits from %d files", len(hits), len(f.files()))
-	}
+	f.findOne("narwhal")
 }
 
 func TestDamagedIndexIsRebuilt(t *testing.T) {
@@ -63,16 +65,16 @@ func TestDamagedIndexIsRebuilt(t *testing.T) {
 	path := f.files()[0]
 	whole, err := os.ReadFile(path)
 	f.check(err)
-	for name, damaged := range map[string][]byte{
-		"empty":        nil,
-		"cut short":    whole[:len(whole)/2],
-		"changed word": bytes.Replace(whole, []byte("walrus"), []byte("walnut"), 1),
-		"other format": bytes.Replace(whole, []byte(format), []byte("ctx search 0\n"), 1),
+	for name, damage := range map[string]func(){
+		"empty":        func() { testrepo.WriteFile(t, path, "") },
+		"cut short":    func() { testrepo.WriteFile(t, path, string(whole[:len(whole)/2])) },
+		"no database":  func() { testrepo.WriteFile(t, path, "stale words") },
+		"other format": func() { f.alterIndex("CREATE TABLE stale (x); PRAGMA user_version = 1") },
+		"older files":  func() { f.check(os.Remove(path)); testrepo.WriteFile(t, path+".segment", "stale words") },
 	} {
-		f.check(os.WriteFile(path, damaged, 0o644))
-		f.findOne("walrus")
-		if now, _ := os.ReadFile(path); !bytes.Equal(now, whole) {
-			t.Errorf("%s: the file was not written again", name)
+		damage()
+		if f.findOne("walrus"); !f.indexHas("walrus") || f.indexHas("stale") {
+			t.Errorf("%s: the index was not written again", name)
 		}
 	}
 }
@@ -102,10 +104,8 @@ func TestFetchedTombstoneLeavesNoWordsInTheIndex(t *testing.T) {
 		t.Errorf("found forgotten text: %v", hits)
 	}
 	clone.findOne("narwhal")
-	for _, path := range clone.files() {
-		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte("walrus")) {
-			t.Errorf("%s has forgotten text", path)
-		}
+	if clone.indexHas("walrus") {
+		t.Error("the index has forgotten text")
 	}
 }
 

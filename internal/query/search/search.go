@@ -9,6 +9,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,8 +46,8 @@ func New(repo *git.Repo, cfg config.Config) *Index {
 // Options says what to look for.
 type Options struct {
 	Text  string
-	Kinds []Kind // all if there are none
-	Limit int    // 0 stands for [DefaultLimit]
+	Limit int // 0 stands for [DefaultLimit]
+	Filter
 }
 
 // A Result is the best hits, in order.
@@ -55,6 +56,8 @@ type Result struct {
 	Hits    []Hit
 	More    bool    // the limit left hits out
 	Caveats []error // reasons for which hits may be missing, each with the next command
+
+	filtered bool
 }
 
 // A Hit is a step, on the commit that is the best place to see it.
@@ -72,7 +75,7 @@ type Hit struct {
 	Snippet     Snippet
 	Score       float64 // comparable only within one result
 
-	key uint64
+	key int64
 }
 
 // NothingFound returns the negative answer for a result without hits, or else nil.
@@ -84,18 +87,36 @@ func (r *Result) NothingFound() error {
 		return hint.Negative(hint.Wrap(errors.New("nothing found: the text has no words"), "give a word or a number; punctuation is not searched"))
 	case len(r.Caveats) > 0: // they have the next command
 		return hint.Negative(errors.New("nothing found"))
+	case r.filtered:
+		return hint.Negative(hint.Wrap(errors.New("nothing found"), "try fewer words, or fewer filters"))
 	}
 	return hint.Negative(hint.Wrap(errors.New("nothing found"), "try fewer words; git grep searches the code itself"))
 }
 
 // Search returns the steps that match a text. To find none is no error.
 func (x *Index) Search(ctx context.Context, options Options) (*Result, error) {
-	segments, err := x.update(ctx)
+	c, err := x.corpus(ctx)
+	if err != nil {
+		return nil, err
+	}
+	within, err := x.scope(ctx, options.Filter, c)
 	if err != nil {
 		return nil, err
 	}
 	limit, terms := cmp.Or(max(options.Limit, 0), DefaultLimit), parseTerms(options.Text)
-	ranked, found := rank(segments, terms, options.Kinds), newFindings(terms)
+	var ranked []*candidate
+	var newer string // a commit whose note is partly in a later format
+	err = x.use(ctx, func(tx *sql.Tx) (err error) {
+		if err := x.update(ctx, tx, c); err != nil {
+			return err
+		}
+		ranked, err = rank(tx, terms, within)
+		return cmp.Or(err, within.checkAgents(tx), tx.QueryRow("SELECT coalesce(min(commit_id), '') FROM notes WHERE newer").Scan(&newer))
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := newFindings(terms, within)
 	// Word order is known only from the text, so more steps are read than are shown.
 	for pool := 2 * min(max(limit, DefaultLimit), len(ranked)); len(ranked) > 0 && len(found.hits) <= limit; pool *= 2 {
 		batch := ranked[:min(pool, len(ranked))]
@@ -106,22 +127,20 @@ func (x *Index) Search(ctx context.Context, options Options) (*Result, error) {
 	}
 	hits := found.hits
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
-	return &Result{wording.Clip(options.Text, maxEcho, "…"), hits[:min(limit, len(hits))], len(hits) > limit, x.caveats(segments, found.absent)}, nil
+	return &Result{wording.Clip(options.Text, maxEcho, "…"), hits[:min(limit, len(hits))], len(hits) > limit, x.caveats(c, newer, found.absent), options.isSet()}, nil
 }
 
-func (x *Index) caveats(segments []*segment, absent int) []error {
+func (x *Index) caveats(c corpus, newer string, absent int) []error {
 	var caveats []error
-	if len(segments) == 0 {
+	if len(c.versions) == 0 {
 		return []error{x.query.NoNotes()}
 	}
 	if absent > 0 {
 		caveats = append(caveats, hint.Wrap(fmt.Errorf("some matches, at least %d, are in the notes of commits that this clone lacks", absent),
 			"git fetch brings other branches; git fetch --unshallow brings older history"))
 	}
-	for _, s := range segments {
-		if i := slices.IndexFunc(s.Notes, func(n indexedNote) bool { return n.Newer }); i >= 0 {
-			return append(caveats, query.NewerNote(s.Notes[i].Commit))
-		}
+	if newer != "" {
+		caveats = append(caveats, query.NewerNote(newer))
 	}
 	return caveats
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"database/sql"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -133,9 +134,15 @@ func TestAnyTextFindsItselfAndHasAFaithfulSnippet(t *testing.T) {
 		if len(terms) == 0 {
 			return
 		}
-		s := buildSegment([]string{commit}, nil, map[string]*notes.Note{commit: noteOf("s", " "+text)})
-		if len(rank([]*segment{s}, terms, nil)) != 1 {
-			t.Fatalf("%q does not find itself", text)
+		var ranked []*candidate
+		err := transact(t.Context(), ":memory:", func(tx *sql.Tx) (err error) {
+			if err = insert(tx, commit, 1, noteOf("s", " "+text)); err == nil {
+				ranked, err = rank(tx, terms, scope{})
+			}
+			return err
+		})
+		if len(ranked) != 1 {
+			t.Fatalf("%q does not find itself: %v", text, err)
 		}
 		snippet := newSnippet(text, marksIn(text, terms), terms).String()
 		if !utf8.ValidString(snippet) || !strings.Contains(text, strings.Trim(snippet, ".")) {

@@ -27,7 +27,8 @@ func (a *App) searchCommand() *cobra.Command {
 		Long: "Search every note, and list the best steps first. The text has no syntax: paste an\n" +
 			"error to find the sessions that met a similar one. Without text, or with -, read\n" +
 			"it from standard input. Put -- before text that starts with a dash.",
-		Example: "  ctx search retry timeout\n  ctx search --kind error \"KeyError: 'price'\"\n  make test 2>&1 | ctx search",
+		Example: "  ctx search retry timeout\n  ctx search --kind error \"KeyError: 'price'\"\n  make test 2>&1 | ctx search\n" +
+			"  ctx search --range main..HEAD --path src --since 30d timeout",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if options.Limit < 1 {
 				return fmt.Errorf("--max-count must be at least 1, not %d", options.Limit)
@@ -47,6 +48,11 @@ func (a *App) searchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVarP(&options.Limit, "max-count", "n", search.DefaultLimit, "list at most `number` steps")
 	flags.StringSliceVar(&kinds, "kind", nil, fmt.Sprintf("only steps of these `kinds`: %s", search.Kinds))
+	flags.StringArrayVar(&options.Revisions, "range", nil, "only the commits in `range`, such as main..HEAD; may be repeated")
+	flags.StringArrayVar(&options.Paths, "path", nil, "only the commits that changed `path`; may be repeated")
+	flags.StringSliceVar(&options.Agents, "agent", nil, "only the agent `name`; may be repeated")
+	flags.StringVar(&options.Since, "since", "", "only steps from `date` on, such as 2026-03-01 or 30d")
+	flags.StringVar(&options.Until, "until", "", "only steps up to and including `date`")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/git-ctx/ctx/internal/system/environ"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // Patterns are written as in .gitignore.
@@ -96,7 +97,8 @@ var (
 )
 
 func (p *Paths) readRules(folder, file string) (rules []rule) {
-	for line := range strings.Lines(strings.TrimPrefix(string(readSmall(file)), "\ufeff")) {
+	text, _ := plaintext.Decode(readSmall(file)) // git matches bytes, so a line in another encoding still counts
+	for line := range strings.Lines(string(text)) {
 		if line = strings.TrimRight(line, " \r\n"); line != "" && line[0] != '#' {
 			rules = append(rules, parseRule(p.fold(folder), p.fold(braceEscaper.Replace(line))))
 		}

@@ -12,13 +12,13 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // errNotText means that a file cannot be redacted, and so is left out.
@@ -72,10 +72,12 @@ func (p *pouring) whole(ctx context.Context, w io.Writer, input io.Reader) error
 		return err
 	case len(text) > maxRecord:
 		return fmt.Errorf("it is larger than %d MB", maxRecord>>20)
-	case p.label.Kind != kindLog && (!utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0):
+	}
+	text, err = plaintext.Decode(text)
+	if p.label.Kind != kindLog && (err != nil || bytes.IndexByte(text, 0) >= 0) {
 		return errNotText
 	}
-	_, err = w.Write(p.clean(ctx, bytes.TrimPrefix(text, []byte("\ufeff"))))
+	_, err = w.Write(p.clean(ctx, text))
 	return err
 }
 

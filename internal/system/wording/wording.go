@@ -3,18 +3,13 @@
 package wording
 
 import (
-	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Number writes 12345 as "12,345".
-func Number[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Number[N int | int64](n N) string { return humanize.Comma(int64(n)) }
 
 // Count writes "1 file" or "2 files".
 func Count(n int, noun string) string { return Number(n) + " " + Plural(n, noun, noun+"s") }

@@ -1,33 +1,24 @@
 package notes
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
+
+	"github.com/git-ctx/ctx/internal/testkit/seeded"
 )
 
-func FuzzFieldsAgreeWithAGeneralParser(f *testing.F) {
-	f.Add(`{"a":"x\\","b":"\"\n\t\r\\\"","\u0063" : -1.5e3 ,"d":[{"e":"]"}],"f":{},"g":"\ud83d\ude00\/","":null}`)
-	f.Add(`{ }`)
-	f.Fuzz(func(t *testing.T, line string) {
-		if !strings.HasPrefix(line, "{") || strings.Contains(line, "\n") || !json.Valid([]byte(line)) {
-			return
+func TestALineThatIsNotJSONIsDamaged(t *testing.T) {
+	for text, damaged := range map[string]int{
+		`"\"\\\/\u00e9 é"`: 0, `"` + strings.Repeat("[", 20000) + `"`: 0,
+		`"x`: 1, `"\u00g0"`: 1, "\"\x01\"": 1, `"x"y`: 1, strings.Repeat("[", 20<<20): 1,
+	} {
+		if got := Parse([]byte(`{"v":1,"id":"message/k/1","kind":"message","text":` + text + "}")).Damaged(); got != damaged {
+			t.Errorf("%.20q: %d lines are damaged, want %d", text, got, damaged)
 		}
-		got := appendFields(nil, Record{Line: line})
-		gjson.Parse(line).ForEach(func(name, value gjson.Result) bool {
-			if len(got) == 0 || got[0] != (field{name.Str, value.Raw}) || got.text(name.Str) != value.Str {
-				t.Fatalf("want %s: %s, got %q", name.Raw, value.Raw, got)
-			}
-			got = got[1:]
-			return true
-		})
-		if len(got) > 0 {
-			t.Fatalf("too many: %q", got)
-		}
-	})
+	}
 }
 
 func TestARecordIsKnownWhateverTheOrderOfItsMembers(t *testing.T) {
@@ -51,4 +42,15 @@ func TestALargeNoteIsReadWhole(t *testing.T) {
 	if note := Parse(append(data, "{cut"...)); note.Len() != count || note.Damaged() != 1 {
 		t.Errorf("%d records, and %d damaged", note.Len(), note.Damaged())
 	}
+}
+
+func TestTheStartOfATextIsCutBetweenCharacters(t *testing.T) {
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"a", " ", "\n", `"`, `\`, "购", "😀", "\x01"}), 0, 40)
+	seeded.Check(t, 300, func(t *rapid.T) {
+		text := strings.Join(pieces.Draw(t, "pieces"), "")
+		got := fieldsOf(Record{Line: encode(map[string]string{"text": text})}).start("text", rapid.IntRange(1, 30).Draw(t, "limit"))
+		if start, cut := strings.CutSuffix(got, " ..."); got != text && (!cut || !strings.HasPrefix(text, start+" ")) {
+			t.Fatalf("%q is not the start of %q", got, text)
+		}
+	})
 }

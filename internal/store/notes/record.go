@@ -93,11 +93,19 @@ func parseRecord(line string) (Record, bool) {
 	if !strings.HasPrefix(line, "{") || !utf8.ValidString(line) || !isJSON(line) {
 		return Record{}, false
 	}
-	head := headOf(make(fields, 0, headSize), line)
-	record := Record{Version: int(head.number("v")), ID: head.text("id"), Kind: Kind(head.text("kind")), Line: line}
+	record := Record{Version: int(gjson.Get(line, "v").Int()), ID: gjson.Get(line, "id").Str, Kind: Kind(gjson.Get(line, "kind").Str), Line: line}
 	// With the kind in the id, prose can never displace attribution of the same identity.
 	wellFormed := record.Version == Version && record.Kind != "" && strings.HasPrefix(record.ID, string(record.Kind)+"/")
 	return record, wellFormed || record.Version > Version
+}
+
+// isJSON uses the faster validator where it can. That one recurses without bound.
+func isJSON(line string) bool {
+	const safeDepth = 10000
+	if len(line) > safeDepth && strings.Count(line, "[")+strings.Count(line, "{") > safeDepth {
+		return json.Valid([]byte(line))
+	}
+	return gjson.Valid(line)
 }
 
 // header starts every record. Ord comes before all that varies, so that lines

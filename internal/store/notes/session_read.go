@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // Sessions returns the sessions behind the commit, earliest first. One whose
@@ -74,7 +75,7 @@ func (r *sessionReader) read(record *Record) {
 	switch s := &r.session; record.Kind {
 	case KindSession:
 		f := fieldsOf(*record)
-		s.Version, s.Headless = f.text("version"), f.get("headless").Bool()
+		s.Version, s.Headless = f.text("version"), f.Get("headless").Bool()
 	case KindTitle:
 		s.Title = fieldsOf(*record).text("text")
 	case KindOmitted:
@@ -109,10 +110,12 @@ func decodeAll[T any](records []*Record, decode func(fields, Record) T) []T {
 	const batchSize = 512
 	values := make([]T, len(records))
 	decodeBatch := func(start int) {
-		var f fields
+		var parser lazyjson.Parser
+		var line []byte
 		for i := start; i < min(start+batchSize, len(records)); i++ {
-			f = appendFields(f[:0], *records[i])
-			values[i] = decode(f, *records[i])
+			line = append(line[:0], records[i].Line...)
+			value, _ := parser.Next(line)
+			values[i] = decode(fields{value}, *records[i])
 		}
 	}
 	var group sync.WaitGroup
@@ -156,7 +159,7 @@ func (f fields) stepWith(record Record, text, output string) provenance.Step {
 		Outcome:  cmp.Or(provenance.Outcome(f.text("outcome")), provenance.Pending),
 		ExitCode: int(f.number("exit")), Output: output, Commit: f.text("commit"),
 	}
-	if millis := f.get("ms"); millis.Exists() {
+	if millis := f.Get("ms"); millis.Exists() {
 		step.Call.Ended = step.Time.Add(time.Duration(millis.Int()) * time.Millisecond)
 	}
 	return step

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // A Tombstone names prose that must be dropped wherever it turns up: a
@@ -41,12 +43,9 @@ func (n *Note) Tombstones() []Tombstone {
 }
 
 func decodeTombstone(record Record) Tombstone {
-	f := fieldsOf(record)
-	t := Tombstone{Agent: f.text("agent"), Session: f.text("session")}
-	if before := f.text("before"); before != "" {
-		t.Before = parseTime(before)
-	}
-	for _, id := range f.get("records").Array() {
+	t := Tombstone{Before: parseTime(gjson.Get(record.Line, "before").Str)}
+	t.Agent, t.Session = record.Session()
+	for _, id := range gjson.Get(record.Line, "records").Array() {
 		t.Records = append(t.Records, id.Str)
 	}
 	return t

@@ -24,7 +24,7 @@ const module = "github.com/git-ctx/ctx/"
 var layers = [][]string{
 	{"cmd", "tools"},
 	{"ui"},
-	{"ui/demo", "ui/jsondoc", "ui/render", "review", "query/health", "query/search", "query/export"},
+	{"ui/demo", "ui/jsondoc", "ui/render", "review", "query/health", "query/search", "query/export", "privacy/forget"},
 	{"capture", "query", "audit", "install", "privacy"},
 	{"evidence", "rewrite", "store/archive", "store/gitai", "store/transcripts", "store/state", "store/outcome", "/notes", "/provenance"},
 	{"config", "ui/terminal"},

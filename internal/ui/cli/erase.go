@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -9,12 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/audit/index"
-	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/privacy"
-	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/privacy/forget"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/system/wording"
@@ -35,11 +32,8 @@ func (o *eraseOptions) addFlags(cmd *cobra.Command) {
 
 func (o eraseOptions) onRemote() bool { return o.remote || o.from != "" }
 
-// A choice names text to remove. No note has that of archiveOnly, so no one else need hear of it.
-type choice func() (tombstones, archiveOnly []notes.Tombstone, err error)
-
-// erase removes the text that choose names.
-func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o eraseOptions, choose choice) error {
+// erase asks before a forced push, and tells what was removed.
+func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o eraseOptions, choose func() (forget.Plan, error)) error {
 	var d privacy.Destination
 	var remote *notes.Remote
 	var err error
@@ -57,48 +51,32 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 			a.say("%v", err)
 		}
 	}
-	tombstones, archiveOnly, err := choose()
+	plan, err := choose()
 	if err != nil {
 		return err
 	}
-	affected, err := privacy.Affected(ctx, repo, tombstones)
-	if err != nil {
-		return err
-	}
-	fromArchive := slices.Concat(tombstones, archiveOnly)
 	if o.dryRun {
-		return errors.Join(a.listAffected(cfg, affected), a.eraseArchived(ctx, fromArchive, true))
+		defer a.describeArchived(plan.Archived, true)
+		return a.listAffected(cfg, plan.Notes)
 	}
-	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", wording.Count(len(affected), "note"), d.URL) {
+	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", wording.Count(len(plan.Notes), "note"), d.URL) {
 		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
 	}
-	archiveErr := a.eraseArchived(ctx, fromArchive, false)
-	if slices.ContainsFunc(tombstones, func(t notes.Tombstone) bool { return t.Session == "" && len(t.SessionKeys()) > 0 }) {
-		// No tombstone can name a closing message that is still to come.
-		if err := capture.New(repo).Close(slices.Collect(maps.Keys(affected))); err != nil {
-			return err
-		}
+	result, err := plan.Run(ctx, remote)
+	if a.describeArchived(result.Archived, false); result.CleanHere {
+		a.describeErasure(result.Erasure, len(plan.Notes), d)
 	}
-	erasure, err := privacy.Erase(ctx, repo, remote, tombstones)
-	if erasure.CleanHere {
-		a.describeErasure(erasure, len(affected), d)
-	}
-	return errors.Join(err, cmp.Or(erasure.Remains, archiveErr), index.Forget(ctx, a.Env, tombstones))
+	return err
 }
 
-func (a *App) eraseArchived(ctx context.Context, tombstones []notes.Tombstone, dryRun bool) error {
-	store, verb := archive.Open(a.Env), "would remove"
-	sessions := store.Affected(tombstones)
-	if !dryRun {
-		if err := store.Forget(ctx, tombstones); err != nil {
-			return err
-		}
-		verb = "removed"
+func (a *App) describeArchived(sessions int, dryRun bool) {
+	verb := "removed"
+	if dryRun {
+		verb = "would remove"
 	}
 	if sessions > 0 {
 		a.say("%s text of %s from the archive", verb, wording.Count(sessions, "session"))
 	}
-	return nil
 }
 
 func (a *App) listAffected(cfg config.Config, affected map[string]int) error {

@@ -5,8 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/privacy"
-	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/privacy/forget"
 )
 
 func (a *App) forgetCommand() *cobra.Command {
@@ -33,14 +32,5 @@ func (a *App) runForget(ctx context.Context, names []string, options eraseOption
 	if err != nil {
 		return err
 	}
-	return a.erase(ctx, l.repo, l.cfg, options, func() (all, _ []notes.Tombstone, err error) {
-		for _, name := range names {
-			tombstones, err := privacy.Target(ctx, l.repo, name)
-			if err != nil {
-				return nil, nil, err
-			}
-			all = append(all, tombstones...)
-		}
-		return privacy.WithForks(ctx, l.repo, all)
-	})
+	return a.erase(ctx, l.repo, l.cfg, options, func() (forget.Plan, error) { return forget.Named(ctx, l.repo, names) })
 }

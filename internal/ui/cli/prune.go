@@ -10,9 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/privacy"
-	"github.com/git-ctx/ctx/internal/store/archive"
-	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/privacy/forget"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
@@ -63,9 +61,8 @@ func (a *App) runPrune(ctx context.Context, options pruneOptions) error {
 		return errNoRetention()
 	}
 	cutoff := time.Now().Add(-age)
-	return a.erase(ctx, l.repo, l.cfg, options.eraseOptions, func() (expired, archived []notes.Tombstone, err error) {
-		expired, err = privacy.Expired(ctx, l.repo, cutoff, options.onRemote())
-		return expired, archive.Open(a.Env).Expired(l.repo.WorkTreeRoots(), cutoff), err
+	return a.erase(ctx, l.repo, l.cfg, options.eraseOptions, func() (forget.Plan, error) {
+		return forget.Expired(ctx, l.repo, cutoff, options.onRemote())
 	})
 }
 
@@ -79,9 +76,9 @@ func (a *App) pruneArchive(ctx context.Context, age time.Duration, dryRun bool) 
 	if age > 0 {
 		cutoff = time.Now().Add(-age)
 	}
-	expired, err := archive.Open(a.Env).ExpiredAnywhere(ctx, cutoff)
-	if len(expired) == 0 && err == nil {
+	sessions, err := forget.PruneArchive(ctx, a.Env, cutoff, dryRun)
+	if a.describeArchived(sessions, dryRun); sessions == 0 && err == nil {
 		a.say("nothing in the archive has expired")
 	}
-	return errors.Join(err, a.eraseArchived(ctx, expired, dryRun))
+	return err
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/audit/index"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/privacy"
+	"github.com/git-ctx/ctx/internal/privacy/forget"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/system/wording"
@@ -56,10 +56,9 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 	if err != nil {
 		return err
 	}
-	result, err := privacy.Sync(ctx, l.repo, l.cfg, options)
+	result, err := forget.Sync(ctx, l.repo, l.cfg, options)
 	if result.Erased {
 		a.say("removed forgotten text that this clone still had")
-		err = errors.Join(err, index.Forget(ctx, a.Env, result.Tombstones))
 	}
 	if result.Remains != nil {
 		a.report(result.Remains)

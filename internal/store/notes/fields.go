@@ -2,6 +2,7 @@ package notes
 
 import (
 	"bytes"
+	"unsafe"
 
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
@@ -10,9 +11,24 @@ import (
 // only those that are asked for are decoded.
 type fields struct{ lazyjson.Value }
 
-func fieldsOf(record Record) fields { return fields{lazyjson.Parse([]byte(record.Line))} }
+func fieldsOf(record Record) fields { return readFields(new(lazyjson.Parser), record) }
 
-func (f fields) text(name string) string  { return f.Get(name).String() }
+// readFields lends the line's own bytes to the parser, which only reads. The
+// fields last until the parser's next use.
+func readFields(parser *lazyjson.Parser, record Record) fields {
+	value, _ := parser.Next(unsafe.Slice(unsafe.StringData(record.Line), len(record.Line)))
+	return fields{value}
+}
+
+// text returns a part of the line itself, unless there are escapes to decode.
+func (f fields) text(name string) string {
+	value := f.Get(name)
+	if word := value.Word(); bytes.IndexByte(word, '\\') < 0 {
+		return unsafe.String(unsafe.SliceData(word), len(word))
+	}
+	return value.String()
+}
+
 func (f fields) number(name string) int64 { return f.Get(name).Int() }
 
 // start is text, cut after about limit stored bytes.
@@ -22,7 +38,7 @@ func (f fields) start(name string, limit int) string {
 	// A space is in no escape and in no other character.
 	space := bytes.IndexByte(raw[min(limit, len(raw)):], ' ')
 	if space < 0 || !value.IsString() {
-		return value.String()
+		return f.text(name)
 	}
 	end := limit + space
 	return lazyjson.Parse(append(raw[:end:end], ` ..."`...)).String()

@@ -111,11 +111,8 @@ func decodeAll[T any](records []*Record, decode func(fields, Record) T) []T {
 	values := make([]T, len(records))
 	decodeBatch := func(start int) {
 		var parser lazyjson.Parser
-		var line []byte
 		for i := start; i < min(start+batchSize, len(records)); i++ {
-			line = append(line[:0], records[i].Line...)
-			value, _ := parser.Next(line)
-			values[i] = decode(fields{value}, *records[i])
+			values[i] = decode(readFields(&parser, *records[i]), *records[i])
 		}
 	}
 	var group sync.WaitGroup

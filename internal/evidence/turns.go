@@ -98,12 +98,26 @@ func (p turnsPlan) addTurn(l *logIndex, position int) {
 	}
 	start, end := p.addEdges(l, position)
 	// What a long turn did before the session's previous commit is in that commit's note.
-	if first := l.search(p.since); first <= position {
-		start = max(start, first)
+	if first := l.search(p.since); start < first && first <= position {
+		p.addApproval(l, start, first)
+		start = first
 	}
 	for i := start; i <= end; i++ {
 		p.turns[reference{l, i}] = true
 		p.add(l, i, false)
+	}
+}
+
+// addApproval plans what a turn said just before its first work, where a plan is agreed.
+func (p turnsPlan) addApproval(l *logIndex, start, end int) {
+	const before = 2 // segments
+	for work := start; work <= end; work++ {
+		if len(l.at(work).Paths) > 0 {
+			for i := max(start, work-before); i <= work; i++ {
+				p.add(l, i, false)
+			}
+			return
+		}
 	}
 }
 
@@ -134,6 +148,7 @@ func (p turnsPlan) addEarlier(paths pathSet) {
 				}
 				worked = worked || works
 			}
+			p.addApproval(l, start, end)
 			end = start - 1
 		}
 	}

@@ -39,6 +39,7 @@ func firstWords(sentence string) string {
 
 // gist returns the sentence of a text that best says what is wanted, and those after it that fit.
 func (n *namer) gist(text string, lean leaning) string {
+	const labelledTask = 6 // outweighs any place in the text
 	all := prose.Split(text)
 	sentences := slices.DeleteFunc(slices.Clone(all), func(s prose.Sentence) bool { return s.Form == prose.Pasted || isRule(s) })
 	best, most, place := -1, 0.0, 0
@@ -51,8 +52,9 @@ func (n *namer) gist(text string, lean leaning) string {
 		if len(sentences) > 1 {
 			worth += min(n.aptness(s.Text), 2)
 		}
-		if s.Opens && i > 0 && sentences[i-1].Form == prose.Heading && s.Section >= 0 && namesTask(all[s.Section].Text) {
-			worth += 4
+		if label, _, found := strings.Cut(narrow(s.Text), ":"); found && s.Opens && namesTask(label) ||
+			s.Opens && i > 0 && sentences[i-1].Form == prose.Heading && s.Section >= 0 && namesTask(all[s.Section].Text) {
+			worth += labelledTask
 		}
 		if strings.HasSuffix(s.Text, ":") && len(terms) < 4 { // it only announces what follows
 			worth -= 2
@@ -68,7 +70,7 @@ func (n *namer) gist(text string, lean leaning) string {
 	}
 	// A short opening sets the scene for the sentence after it.
 	if first := sentences[0]; best == 1 && !sentences[1].Opens && utf8.RuneCountInString(first.Text) < fullTask/2 &&
-		len(prose.TermsOf(first.Text)) > 1 && moveOf(first.Text) != Chore {
+		(len(prose.TermsOf(first.Text)) > 1 || making().In(first.Text)) && moveOf(first.Text) != Chore {
 		best = 0
 	}
 	line := spoken(sentences[best].Text)
@@ -108,7 +110,7 @@ func (n *namer) statement() string {
 			worth := 1 + min(n.about().Shared(terms), 4) + float64(min(len(terms), 4))/4 - float64(place)/3 - float64(max(0, utf8.RuneCountInString(s.Text)-fullTask))/100
 			if making().In(s.Text) {
 				worth++
-			} else if i == c.At(i).Closing { // it may be a verdict that later work overturns
+			} else if i == c.At(i).Closing || routine().In(s.Text) { // a verdict that later work may overturn, or no work at all
 				continue
 			}
 			if routine().In(s.Text) {

@@ -55,8 +55,8 @@ func TestTask(t *testing.T) {
 		"Cache the rates in Redis":                      {"> Slow?", "< ### Option A: Add an index\nQuick.\n### Option B: Cache the rates in Redis\nSafer.", "> B", "+ rates.py 5"},
 		"用缓存保存汇率":                                       {"> 怎么加速？", "< 方案一：给订单表加索引\n方案二：用缓存保存汇率", "> 用方案二", "+ rates.py 5"},
 		"為替レートをキャッシュする":                                 {"> 遅いです", "< ① 索引を追加する\n② 為替レートをキャッシュする", "> ２でお願いします", "+ rates.py 5"},
-		"Add a lock around the export?":                 {"> Look at the job", "< It races. Shall I add a lock around the export?", "> yes please, and keep it small", "+ export_lock.py 5"},
-		"给导出任务加锁吗？":                                     {"> 看看定时任务", "< 需要我给导出任务加锁吗？", "> 好的，改吧", "< 我来给导出任务加锁。", "+ lock.py 5"},
+		"Add a lock around the export":                  {"> Look at the job", "< It races. Shall I add a lock around the export?", "> yes please, and keep it small", "+ export_lock.py 5"},
+		"给导出任务加锁":                                       {"> 看看定时任务", "< 需要我给导出任务加锁吗？", "> 好的，改吧", "< 我来给导出任务加锁。", "+ lock.py 5"},
 		"Why are totals off by a cent?":                 {"> Why are totals off by a cent?", "< Floats drift.", "> fix it", "+ totals.py 5"},
 		"Make refunds idempotent":                       {"> Implement the following plan:\n\n# Plan: Make refunds idempotent\n\n## Context\n\nRetries.", "+ ledger.py 5"},
 		"Round in whole cents":                          {"> Something is off", "plan: # Round in whole cents\n\nSteps.", "+ a.py 5"},
@@ -78,6 +78,53 @@ func TestTask(t *testing.T) {
 		if got := intent.Main(c.Work(changes)).Task(""); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTaskOfAReplyOrOfStoredMachineText(t *testing.T) {
+	const menu, plan = "< 1. Polish the basket\n2. Reject expired coupons", "# Plan: Make refunds idempotent\n\nKeep ids."
+	rules := strings.Repeat("- Never push to main, and always write your progress to the log.\n", 15)
+	for _, c := range [][]string{ // the task, and then the steps before the edit
+		{"Reject expired coupons", "> Review it", menu, "> fix 1", "+ basket.py 0", "< Fixed.", "> now 2"},
+		{"Reject expired coupons", "> What is left?", menu, "> Which is quicker?", "< Neither.", "> do 2"},
+		{"Reject expired coupons", "> ¿Qué falta?", menu, "> la opción 2, por favor"},
+		{"Add a lock", "> Look at the job", "< It races. Shall I add a lock?", "> That sounds like a sensible approach, but spare the scheduler"},
+		{"Add a lock", "> Speed it up", "+ b.py 0", "< Done. Shall I add a lock?", "> How old do seals get?", "< Thirty.", "> yes, go ahead"},
+		{"ロックを追加しましょうか？", "> ジョブを見て", "< ロックを追加しましょうか？", "> はい、お願いします。できるだけ小さくしてください"},
+		{"修复税率的舍入", "> 起草名单", "< 需要我把名单发给人事吗？", "> 好的，现在修复税率的舍入"},
+		{"Make refunds idempotent", "> Refunds double", "< Here is my plan.\n\n" + plan, "> yes"},
+		{"Make refunds idempotent → Do phase 3", "> Refunds double", "plan: " + plan, "+ b.py 0", "> Rename the log", "+ c.py 0", "> Now do phase 3"},
+		{"Keep event ids.", "> Implement the following plan:\n\nKeep event ids.\n\nIf you need specific details from before exiting plan mode, read x.jsonl"},
+		{"Task: Charge less on books", "> You are an engineer.\n\n" + rules + "\nTask: Charge less on books"},
+		{"Charge less on books", "> Charge less on books", "+ a.py 0", "> Oops, wrong branch. Move these changes to a new branch"},
+		{"Commit the transaction after the payment succeeds", "> Add a cart", "+ b.py 1", "> Commit the transaction after the payment succeeds"},
+		{"Add a tax table", "> Add a tax table", "$ make", `> {"task_id": "b1", "description": "Build"}`},
+		{"Add a tax table", "> Add a tax table", "$ make", "> Another Claude session sent a message: lint is clean"},
+		{"Add a tax table", "> Add a tax table", "$ make", `> <teammate-message teammate_id="a">lint is clean</teammate-message>`},
+		{`Rename to "steps". Keep reading the old name.`, `> ok, let's rename to "steps". Keep reading the old name.`},
+		{"/commit", "> /commit", "< Let me check the untracked files."},
+		{"Extract structured output.", "> Start", "< Shall I mend the retry bug?", "> yes", "< Now I'll extract structured output."},
+	} {
+		conversation, changes := read(append(c[1:], "+ a.py 5")...)
+		if got := intent.Main(conversation.Work(changes)).Task("Support structured output"); got != c[0] {
+			t.Errorf("got %q, want %q", got, c[0])
+		}
+	}
+}
+
+func TestAReasonHasTheConclusionThatARequestTakesUp(t *testing.T) {
+	c, _ := read("> Floats or integers?", "< Integer cents, as floats drift.", "> Write the tax module with integer cents",
+		"reasoning: One table, because rates rarely\nchange.", "< Writing everything down.", "+ tax.py 5")
+	var got []string
+	for _, quote := range c.Reason(5, prose.Focus{}) {
+		got = append(got, string(quote.Role)+": "+prose.Flowing(quote.Text))
+	}
+	want := []string{
+		"earlier: Floats or integers?", "found: Integer cents, as floats drift.", "asked: Write the tax module with integer cents",
+		"because: One table, because rates rarely change.",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

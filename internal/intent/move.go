@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -26,8 +27,10 @@ const (
 
 // A reading is what a request's prompt was found to mean.
 type reading struct {
-	move  Move
-	offer string
+	move    Move
+	offer   string
+	on      *Request // that made the offer, or the plan
+	resumes bool     // it asks for a further part of a plan
 }
 
 // Move returns the way in which the request asks.
@@ -40,51 +43,90 @@ func (r *Request) read() *reading {
 	if r.reading != nil {
 		return r.reading
 	}
-	prompt, message := strings.TrimSpace(r.Asked()), ""
-	if r.before != nil {
-		message = r.before.text(r.before.Closing)
-	}
-	move, offer := moveOf(prompt), ""
-	switch picks := picksIn(prompt); {
-	case move == Chore || move == Command || move == Planned:
-	case len(picks) > 0:
-		if offer = chosen(message, picks); offer != "" || move == Nudge || move == Assent {
-			move = Choice
-		}
-	case move == Assent:
-		offer = proposal(message)
-	case move == Nudge && offers(message) && !goOn().In(prompt) && !dissent().In(prompt):
-		move, offer = Assent, proposal(message)
-	case move != Nudge && answers(prompt, message):
-		move, offer = FollowUp, proposal(message)
-	}
+	prompt := strings.TrimSpace(r.Asked())
+	read := r.reply(prompt, moveOf(prompt))
 	// A note has the offer, and perhaps not the message that made it.
 	if stored := r.last(provenance.Offer, r.End); stored >= 0 {
-		if offer = r.text(stored); move != Choice && len(picksIn(prompt)) > 0 {
-			move = Choice
-		} else if move == Nudge {
-			move = Assent
-		} else if move == Direct {
-			move = FollowUp
+		if read.offer, read.on = r.text(stored), cmp.Or(read.on, r.before); len(picksIn(prompt)) > 0 {
+			read.move = Choice
+		} else if read.move == Nudge {
+			read.move = Assent
+		} else if read.move == Direct {
+			read.move = FollowUp
 		}
 	}
-	r.reading = &reading{move, offer}
+	r.reading = &read
 	return r.reading
 }
+
+// reply reads a prompt against what was said before it.
+func (r *Request) reply(prompt string, move Move) reading {
+	if move == Chore || move == Command || move == Planned {
+		return reading{move: move}
+	}
+	if namesPlanPart(prompt) {
+		if planner := r.earlier((*Request).hasPlan); planner != nil && (move != Assent || planner != r.before) {
+			return reading{move: FollowUp, on: planner, resumes: true}
+		}
+	}
+	message := r.before.closing()
+	switch picks := picksIn(prompt); {
+	case len(picks) > 0:
+		menu := r.menu()
+		if offer := chosen(menu.closing(), picks); offer != "" {
+			return reading{move: Choice, offer: offer, on: menu}
+		} else if move == Nudge || move == Assent {
+			return reading{move: Choice, on: r.before}
+		}
+	case move == Assent:
+		on := r.proposer()
+		return reading{move: Assent, offer: proposal(on.closing()), on: on}
+	case move == Nudge && offers(message) && !goOn().In(prompt) && !dissent().In(prompt),
+		move != Nudge && approves(prompt) && offers(message):
+		return reading{move: Assent, offer: proposal(message), on: r.before}
+	case move != Nudge && (answers(prompt, message) || len(prompt) <= maxReply && recalling().In(prompt) && message != ""):
+		return reading{move: FollowUp, offer: proposal(message), on: r.before}
+	}
+	return reading{move: move}
+}
+
+// approves reports whether a prompt opens by praising a proposal, and sets no other task.
+func approves(prompt string) bool {
+	const few = 2 // terms
+	if len(prompt) > maxReply {
+		return false
+	}
+	parts := clauses(prompt)
+	return len(parts) > 0 && approval().In(parts[0]) && !dissent().In(parts[0]) && countTerms(parts[0]) <= few && !slices.ContainsFunc(parts, turnsAway)
+}
+
+// turnsAway reports whether a clause starts on other work: "now fix the tax".
+func turnsAway(clause string) bool {
+	_, turns := turning().CutPrefix(clause)
+	return turns && countTerms(clause) > 0
+}
+
+func namesPlanPart(prompt string) bool { return len(prompt) <= maxReply/3 && planParts().In(prompt) }
 
 var (
 	agreement = prose.NewLexicon(`y yes yeah yep yup ya sure agreed agree approved approve lgtm ahead proceed implement apply fix address
 		do_it do_that do_this do_them do_so do_both do_all please_do sounds_good looks_good go_for go_with let's_go ship_it make_the make_those
 		ja oui si sí sim da да hazlo dale 네 응 좋아
 		好 是 行 对 可以 同意 没问题 按 就这 执行 实施 实现 改吧 修复 开始 はい お願い おねがい それで 進めて やって 実装 修正 対応 適用`)
-	dissent = prose.NewLexicon(`no nope not don't never nein non 不要 不用 不行 不对 别 いいえ やめ`)
-	goOn    = prose.NewLexicon(`continue resume next again retry carry_on go_on keep_going weiter 계속 继续 接着 続け 続き 続行`)
+	bidding  = prose.NewLexicon(`write_it build_it code_it write_that build_that`)
+	approval = prose.NewLexicon(`go_ahead sounds makes_sense good_idea i_agree 同意 有道理 いいですね 賛成`)
+	turning  = prose.NewLexicon(`now next 现在 接下来 次は 次に 今度は`)
+	// recalling words point to a discussion, and planParts to a plan.
+	recalling = prose.NewLexicon(`we_discussed as_discussed as_agreed you_suggested you_proposed you_described 讨论的 你说的 その方針 話した`)
+	planParts = prose.NewLexicon(`the_plan this_plan phase milestone next_step 计划 阶段 下一步 計画 フェーズ 次のステップ`)
+	dissent   = prose.NewLexicon(`no nope not don't never nein non 不要 不用 不行 不对 别 いいえ やめ`)
+	goOn      = prose.NewLexicon(`continue resume next again retry carry_on go_on keep_going weiter 계속 继续 接着 続け 続き 続行`)
 	// backReference words have a meaning only after an earlier request.
 	backReference = prose.NewLexicon(`it this that these those them too also same again there instead as_well
 		这个 那个 它 也 同样 それ これ そちら 同様 同じ`)
 	gitVerbs = prose.NewLexicon(`commit commits committing push pushing pull rebase squash amend stage unstage stash cherry reword merge
 		コミット プッシュ マージ リベース 提交 推送 合并`)
-	gitWords = prose.NewLexicon(`git pr prs mr request branch branches message messages main master origin remote upstream split separate
+	gitWords = prose.NewLexicon(`git pr prs mr request branch branches wrong move message messages main master origin remote upstream split separate
 		create open new single individual logical atomic meaningful staged unstaged uncommitted pick force draft file files add run
 		プルリク ブランチ メッセージ 分割 作成 別々 分け 分支 拆分 拆成 分成 分开 两个 两次 远程 代码 改动 信息 创建`)
 )
@@ -99,7 +141,7 @@ func moveOf(prompt string) Move {
 		}
 		return Command
 	}
-	if planHeading(prompt, true) != "" {
+	if IsPlan(prompt) {
 		return Planned
 	}
 	if len(prompt) > maxReply {
@@ -111,8 +153,12 @@ func moveOf(prompt string) Move {
 		switch terms := countTerms(clause); {
 		case isChore(clause):
 			chores++
-		case terms == 0:
-			agrees = agrees || said == 0 && agreement().In(clause) && !dissent().In(clause)
+		case terms == 0: // with a colon, it announces what is wanted
+			agrees = agrees || said == 0 && agreement().In(clause) && !dissent().In(clause) && !strings.HasSuffix(clause, ":")
+		case said == 0 && bidding().In(clause) && terms == 1:
+			agrees = !dissent().In(clause)
+		case turnsAway(clause):
+			agrees, said = false, said+terms
 		case chores == 0 || terms > 1 || making().In(clause):
 			said += terms
 		}
@@ -165,25 +211,36 @@ func clauses(prompt string) []string {
 
 // isChore reports whether a clause is about git alone, or tells git what to take.
 func isChore(clause string) bool {
-	if !gitVerbs().In(clause) && !(strings.Contains(clause, "PR") && making().In(clause)) {
+	const object = 2 // terms
+	if !gitVerbs().In(clause) && !strings.Contains(clause, "branch") && !(strings.Contains(clause, "PR") && making().In(clause)) {
 		return false
 	}
-	if len(prose.TermsOf(gitVerbs().Without(gitWords().Without(clause)))) == 0 {
+	if others := len(prose.TermsOf(gitVerbs().Without(gitWords().Without(clause)))); others == 0 {
 		return true
+	} else if others > object && !gitWords().In(clause) {
+		return false
 	}
 	words := prose.Words(strings.ToLower(trimOpening(clause)))
 	return len(words) > 1 && gitVerbs().Has(words[0]) && words[0] != "merge" && words[0] != "pull" &&
 		len(prose.TermsOf(words[1])) == 0 && !making().In(clause)
 }
 
+// A title is among the first sentences.
+const earlyTitle = 3
+
+// IsPlan reports whether a message or a prompt is a plan with a title.
+func IsPlan(text string) bool { return planHeading(text, true) != "" }
+
 // planHeading returns the title of a plan. In a prompt, the words before it, or the
 // title itself, must call it a plan.
 func planHeading(text string, inPrompt bool) string {
-	const early = 3 // sentences
+	if !strings.Contains(text, "# ") && !strings.Contains(text, "**") {
+		return ""
+	}
 	called := !inPrompt
 	for i, s := range prose.Split(text[:min(len(text), 4*maxReply)]) {
 		called = called || planWords().In(s.Text)
-		if i == early {
+		if i == earlyTitle {
 			break
 		}
 		if s.Form != prose.Heading {
@@ -205,16 +262,3 @@ var (
 	sectionWords = prose.NewLexicon(`background goal goals objective task description requirements notes
 		背景 概要 目的 目标 概述 計画 プラン`)
 )
-
-// LeadsTo reports whether a later request takes up this one's subject.
-func (r *Request) LeadsTo(later *Request) bool {
-	subject := prose.TermsOf(r.Asked())
-	taken := prose.TermsOf(later.Asked())
-	for _, step := range later.Steps() {
-		if step.Thread == "" && (step.Kind == provenance.Message || step.Kind == provenance.Closing || step.Kind == provenance.Plan) {
-			taken.Add(step.Text[:min(len(step.Text), maxReply)], 1)
-		}
-	}
-	shared := subject.Shared(taken)
-	return shared >= 2 && shared >= float64(len(subject))/3 || shared == 1 && len(subject) <= 2
-}

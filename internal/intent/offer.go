@@ -17,8 +17,9 @@ import (
 const maxOffer = 700
 
 var (
-	labelWords = prose.NewLexicon(`number no phase task fix variant alternative solution choice pick choose select prefer 选 做 用 个 项 条 种 つ目`)
-	ordinals   = [][]string{
+	labelWords = prose.NewLexicon(`number no phase task fix variant alternative solution choice pick choose select prefer
+		nummer nimm número numéro opción opção opzione la el le вариант номер 번 选 做 用 个 项 条 种 つ目`)
+	ordinals = [][]string{
 		{"first", "一", "最初"}, {"second", "二"}, {"third", "三"}, {"fourth", "四"}, {"fifth", "五"},
 	}
 	counts = []string{"one", "two", "three", "four", "five", "six"}

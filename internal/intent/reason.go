@@ -14,6 +14,7 @@ type Role string
 // The roles, in the order in which a reason has them.
 const (
 	RoleEarlier  Role = "earlier"  // the request that this one follows
+	RoleFound    Role = "found"    // what the agent concluded there
 	RoleOffered  Role = "offered"  // what the person chose or agreed to
 	RoleAsked    Role = "asked"    // the prompt
 	RolePlan     Role = "plan"     // the part of a plan
@@ -38,6 +39,9 @@ type Quote struct {
 // The room for a quote, in bytes.
 const longQuote, shortQuote = 420, 260
 
+// The closeness at which a passage touches on a focus, and at which it is about it.
+const near, about = 2.0, 3.0
+
 // Asks returns what the person wanted of a step: the request, and what it leaned on.
 func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
 	add := func(role Role, at int, text string) {
@@ -54,10 +58,14 @@ func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
 	if first != nil && plan < 0 {
 		add(RoleEarlier, first.Prompt, prose.About(first.Asked(), focus, shortQuote))
 	}
+	if e := r.before; r.Move() == Direct && plan < 0 && e != nil && e.Closing >= 0 && e.Move() < Choice && !e.hasCall(edits) && e.LeadsTo(r) {
+		add(RoleEarlier, e.Prompt, prose.About(e.Asked(), focus, shortQuote))
+		add(RoleFound, e.Closing, prose.About(Substance(e.closing()), focus, shortQuote))
+	}
 	if offer := r.Offer(); offer != "" && plan < 0 || r.Move() == Choice {
 		at := r.last(provenance.Offer, r.End)
-		if at < 0 && r.before != nil {
-			at = r.before.Closing
+		if at < 0 && r.Follows() != nil {
+			at = r.Follows().Closing
 		}
 		add(RoleOffered, at, prose.About(offer, focus, longQuote))
 	}
@@ -88,7 +96,7 @@ func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
 // planPart returns why a plan was made, and its part about the focus.
 func planPart(plan string, focus prose.Focus) string {
 	sentences := prose.Split(plan)
-	if title := slices.IndexFunc(sentences, func(s prose.Sentence) bool { return s.Form == prose.Heading }); title >= 0 && title+1 < len(sentences) && title < 3 {
+	if title := slices.IndexFunc(sentences, func(s prose.Sentence) bool { return s.Form == prose.Heading }); title >= 0 && title+1 < len(sentences) && title < earlyTitle {
 		plan = plan[sentences[title+1].Start:]
 	}
 	return prose.About(plan, focus, longQuote+shortQuote)
@@ -124,11 +132,11 @@ func (c *Conversation) Reason(step int, focus prose.Focus) []Quote {
 	if because >= 0 {
 		quotes = append(quotes, Quote{RoleBecause, because, deciding(c.Steps[because].Text, focus)})
 	}
-	if said >= 0 && said != because {
+	if said >= 0 && said != because && (because < 0 || concerns(c.Steps[said].Text, focus)) {
 		quotes = append(quotes, Quote{RoleSaid, said, prose.About(c.Steps[said].Text, focus, shortQuote)})
 	}
 	if report := c.Report(step); report >= 0 {
-		if text, closeness := prose.Passage(c.Steps[report].Text, focus, longQuote*3/4); closeness >= 2 {
+		if text, closeness := prose.Passage(c.Steps[report].Text, focus, longQuote*3/4); closeness >= near {
 			quotes = append(quotes, Quote{RoleReported, report, text})
 		}
 	}
@@ -138,7 +146,7 @@ func (c *Conversation) Reason(step int, focus prose.Focus) []Quote {
 // ownWords returns the thought or message that best gives the reason for a step, and
 // the last that announces it. The further back one is, the more it must concern the focus.
 func (c *Conversation) ownWords(step int, focus prose.Focus) (because, said int) {
-	const mostRead, about = 40, 3.0
+	const mostRead, mostAdjacent = 40, 3 // messages
 	because, said = -1, -1
 	most, edited, read := 0.0, false, 0
 	for i := step - 1; i >= c.At(step).Start && read < mostRead; i-- {
@@ -149,23 +157,28 @@ func (c *Conversation) ownWords(step int, focus prose.Focus) (because, said int)
 			edited = edited || read > 0 // one message may announce several edits
 		case s.Kind == provenance.Reasoning || s.Kind == provenance.Message:
 			passage, closeness := prose.Passage(s.Text, focus, longQuote)
-			near := !edited && read < 3
-			if near && prose.GivesReason(s.Text) || closeness >= about && prose.GivesReason(passage) {
+			adjacent := !edited && read < mostAdjacent
+			if adjacent && prose.GivesReason(s.Text) || closeness >= about && prose.GivesReason(passage) {
 				worth := min(closeness, 2*about)
-				if near {
+				if adjacent {
 					worth += about / float64(1+read)
 				}
 				if worth > most {
 					because, most = i, worth
 				}
 			}
-			if said < 0 && (near && announces(s.Text) || closeness >= 2*about) {
+			if said < 0 && (adjacent && announces(s.Text) || closeness >= 2*about) {
 				said = i
 			}
 			read++
 		}
 	}
 	return because, said
+}
+
+func concerns(text string, focus prose.Focus) bool {
+	_, closeness := prose.Passage(text, focus, shortQuote)
+	return closeness >= near
 }
 
 // announces reports whether a message says more than that the agent will read or check something.
@@ -176,7 +189,7 @@ func announces(message string) bool {
 }
 
 func deciding(text string, focus prose.Focus) string {
-	if passage, closeness := prose.Passage(text, focus, longQuote); len(text) > longQuote && closeness > 3 && prose.GivesReason(passage) {
+	if passage, closeness := prose.Passage(text, focus, longQuote); len(text) > longQuote && closeness > about && prose.GivesReason(passage) {
 		return passage
 	}
 	return prose.Digest(text, longQuote)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/intent/prose"
 	"github.com/git-ctx/ctx/internal/provenance"
 )
 
@@ -60,12 +61,12 @@ func Read(steps []provenance.Step) *Conversation {
 
 // IsPrompt reports whether a step starts a request. A teammate agent has a brief for one.
 func IsPrompt(step provenance.Step) bool {
-	return (step.Kind == provenance.Prompt || step.Kind == provenance.Brief) && step.Thread == ""
+	return step.Thread == "" && (step.Kind == provenance.Brief || step.Kind == provenance.Prompt && !prose.IsNotice(step.Text))
 }
 
 // IsPersons reports whether a step is a person's own words.
 func IsPersons(step provenance.Step) bool {
-	return step.Kind == provenance.Prompt || step.Kind == provenance.Answer || step.Kind == provenance.Refusal
+	return step.Kind == provenance.Prompt && !prose.IsNotice(step.Text) || step.Kind == provenance.Answer || step.Kind == provenance.Refusal
 }
 
 // At returns the request that a step is part of. A subagent may work on through later prompts.
@@ -85,8 +86,12 @@ func (c *Conversation) Behind(step int) *Request {
 			r = first
 		}
 	}
-	for r.Move() == Nudge && r.Follows() != nil {
-		r = r.Follows()
+	for r.Move() == Nudge {
+		first := r.Follows()
+		if first == nil {
+			break
+		}
+		r = first
 	}
 	return r
 }
@@ -101,46 +106,15 @@ func (r *Request) text(step int) string {
 	if step < 0 {
 		return ""
 	}
-	return r.conversation.Steps[step].Text
+	return prose.WithoutPointer(r.conversation.Steps[step].Text)
 }
 
-// Follows returns the earlier request without which this one makes no sense, or nil.
-// A reply follows the message before it. Any other passes over idle talk.
-func (r *Request) Follows() *Request {
-	switch move := r.Move(); {
-	case move == Assent || move == Choice || r.Offer() != "":
-		return r.before
-	case move == Nudge || move == FollowUp:
-		return r.earlier(func(e *Request) bool {
-			return e.Move() != Chore && (e.Closing < 0 || e.last(provenance.ToolCall, e.End) >= 0 || e.last(provenance.Plan, e.End) >= 0 || e.LeadsTo(r))
-		})
+// closing returns the text of the message that ended a request, which may be nil.
+func (r *Request) closing() string {
+	if r == nil {
+		return ""
 	}
-	return nil
-}
-
-// Before returns the request before this one, or nil.
-func (r *Request) Before() *Request { return r.before }
-
-// LooksBack reports whether the reason for any of some calls may lie before the steps.
-func (c *Conversation) LooksBack(calls map[string]bool) bool {
-	for i, step := range c.Steps {
-		if calls[step.ID] && c.At(i).Move() >= FollowUp {
-			return true
-		}
-	}
-	return false
-}
-
-// Reach is the most requests that one can look back over.
-const Reach = 6
-
-func (r *Request) earlier(wanted func(*Request) bool) *Request {
-	for e, n := r.before, 0; e != nil && n < Reach; e, n = e.before, n+1 {
-		if wanted(e) {
-			return e
-		}
-	}
-	return nil
+	return r.text(r.Closing)
 }
 
 // last returns the main agent's last step of a kind before a step, or -1.
@@ -156,7 +130,7 @@ func (r *Request) last(kind provenance.StepKind, before int) int {
 // edited reports whether the request had made the edit that a call makes again. Where
 // the text of the edits is gone, an edit of the same file will do.
 func (r *Request) edited(again *provenance.Call) bool {
-	const telling = 12 // bytes
+	const telling, mostCompared = 12, 20 // bytes, lines
 	lines := slices.DeleteFunc(addedLines(again), func(line string) bool { return len(line) < telling })
 	return slices.ContainsFunc(r.Steps(), func(step provenance.Step) bool {
 		call := step.Call
@@ -164,7 +138,7 @@ func (r *Request) edited(again *provenance.Call) bool {
 			return false
 		}
 		earlier := addedLines(call)
-		return len(lines) == 0 || slices.ContainsFunc(lines[:min(len(lines), 20)], func(line string) bool { return slices.Contains(earlier, line) })
+		return len(lines) == 0 || slices.ContainsFunc(lines[:min(len(lines), mostCompared)], func(line string) bool { return slices.Contains(earlier, line) })
 	})
 }
 
@@ -196,7 +170,10 @@ func (r *Request) Plan(step int) int {
 		if e.Move() == Planned {
 			return e.Prompt
 		}
-		if e.Move() == FollowUp && e != r {
+		if e != r && e.endsInPlan() {
+			return e.Closing
+		}
+		if e.Move() == FollowUp && e != r && !e.Resumes() {
 			break
 		}
 	}

@@ -29,6 +29,9 @@ func (w Work) Task(subjects string) string {
 	return line
 }
 
+// What a term of a file's name, and one that the agent said, weigh. One of a commit's subject weighs 1.
+const nameWeight, saidWeight = 0.7, 0.4
+
 type namer struct {
 	Work
 	subjects string
@@ -40,25 +43,30 @@ func (n *namer) about() prose.Terms {
 	if n.topic != nil {
 		return n.topic
 	}
+	const mostPaths = 50
 	n.topic = prose.TermsOf(n.subjects)
-	for _, name := range n.Paths[:min(len(n.Paths), 50)] {
-		n.topic.Add(strings.TrimSuffix(path.Base(name), path.Ext(name)), 0.7)
+	for _, name := range n.Paths[:min(len(n.Paths), mostPaths)] {
+		n.topic.Add(strings.TrimSuffix(path.Base(name), path.Ext(name)), nameWeight)
 	}
 	if report := n.Request.conversation.Report(n.Last); report >= 0 {
-		n.topic.Add(prose.Shorten(n.Request.text(report), 3*maxReply), 0.4)
+		n.topic.Add(prose.Shorten(n.Request.text(report), 3*maxReply), saidWeight)
 	}
 	// An agent starts by saying the request again, and leaves out the rest of the prompt.
 	if i := slices.IndexFunc(n.Request.Steps(), func(s provenance.Step) bool { return s.Kind == provenance.Message }); i >= 0 {
-		n.topic.Add(prose.Shorten(n.Request.Steps()[i].Text, maxReply), 0.4)
+		n.topic.Add(prose.Shorten(n.Request.Steps()[i].Text, maxReply), saidWeight)
 	}
 	return n.topic
 }
 
 // name returns what a request asks for, or "" if it does not say.
 func (n *namer) name(r *Request, depth int) string {
-	if plan := r.Plan(n.Last); plan >= 0 && (r.Move() != FollowUp && r.Move() != Choice || plan > r.Start) {
-		if title := planHeading(r.text(plan), false); title != "" {
+	if plan := r.Plan(n.Last); plan >= 0 {
+		switch title := planHeading(r.text(plan), false); {
+		case title == "":
+		case r.Move() != FollowUp && r.Move() != Choice || plan > r.Start:
 			return title
+		case r.Resumes() && countTerms(r.Asked()) <= 2:
+			return title + " → " + spoken(firstLine(r.Asked()))
 		}
 	}
 	earlier := func() string {
@@ -88,8 +96,8 @@ func (n *namer) name(r *Request, depth int) string {
 		if r.Proposed() == "" { // the message only gave its view on what had been asked
 			return n.completed(n.mostApt(earlier(), offered, n.statement()))
 		}
-		if n.aptness(offered) >= 1 {
-			return n.completed(offered)
+		if n.aptness(offered) >= 1 || namesWork(r.Proposed()) {
+			return n.completed(n.current(offered))
 		}
 		return n.completed(n.mostApt(earlier(), offered, n.statement(), n.gist(r.Asked(), asking)))
 	case Nudge:
@@ -97,7 +105,7 @@ func (n *namer) name(r *Request, depth int) string {
 	case Chore:
 		return ""
 	case FollowUp:
-		return n.completed(n.gist(r.Asked(), asking))
+		return n.completed(n.current(n.gist(r.Asked(), asking)))
 	}
 	asked := n.gist(r.Asked(), asking)
 	if len(r.Asked()) > maxReply && (n.aptness(asked) == 0 || setsRules(r.Asked())) {
@@ -109,13 +117,33 @@ func (n *namer) name(r *Request, depth int) string {
 	return asked
 }
 
+// namesWork tells "Shall I add a lock?" from "Shall I go ahead?".
+func namesWork(offer string) bool {
+	terms := len(prose.TermsOf(routine().Without(trimOpening(offer))))
+	return terms > 1 || terms == 1 && making().In(offer)
+}
+
+// current returns the agent's statement if a reply set off work that has since moved
+// on: the commit is about what the agent says, and not about the reply.
+func (n *namer) current(line string) string {
+	const clearly = 2 // terms
+	subject := prose.TermsOf(n.subjects)
+	if subject.Shared(prose.TermsOf(line)) > 0 {
+		return line
+	}
+	if statement := n.statement(); subject.Shared(prose.TermsOf(statement)) >= clearly {
+		return statement
+	}
+	return line
+}
+
 // aptness says how much of the work the part of a line that a reader takes in is about.
 func (n *namer) aptness(line string) float64 {
 	letters := []rune(line)
 	return n.about().Shared(prose.TermsOf(string(letters[:min(len(letters), fullTask)])))
 }
 
-func (n *namer) concerns(line string) bool { return n.aptness(line) >= 0.7 }
+func (n *namer) concerns(line string) bool { return n.aptness(line) >= nameWeight }
 
 // mostApt returns the first line that is not empty, unless a later one is much more about the work.
 func (n *namer) mostApt(lines ...string) (best string) {
@@ -143,7 +171,7 @@ func (n *namer) completed(line string) string {
 	if line == "" || utf8.RuneCountInString(line) > short {
 		return line
 	}
-	if both := line + " → " + n.statement(); n.aptness(both) >= n.aptness(line)+0.7 && !strings.Contains(line, "→") {
+	if both := line + " → " + n.statement(); n.aptness(both) >= n.aptness(line)+nameWeight && !strings.Contains(line, "→") {
 		return both
 	}
 	return line

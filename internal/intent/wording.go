@@ -18,7 +18,7 @@ var (
 		fix fixed fixing update updated updating change changed changing remove removed removing delete deleted replace replaced replacing
 		rename renamed move moved moving refactor refactored refactoring make build convert extract migrate switch switching
 		support improve allow prevent introduce rewrite simplify inline open launching reviewing reviewed
-		添加 增加 新增 实现 修复 修改 删除 重构 创建 改成 改为 追加 修正 作成 実装 削除 変更 改善 更新 置き換 レビューし`)
+		加 新增 实现 修复 修改 删除 重构 创建 改成 改为 修正 作成 実装 削除 変更 改善 更新 置き換 レビューし`)
 	wanting = prose.NewLexicon(`please pls can_you could_you can_we could_we should i_want i'd_like i_need we_need let's
 		请 帮我 希望 ください 下さい たい ほしい 欲しい`)
 	// persona opens the rules that a program, or a person's template, puts before every request.
@@ -46,7 +46,12 @@ func spoken(sentence string) string {
 	if first, after, found := strings.Cut(plain, " then "); found && isChore(first) {
 		rest = after
 	}
-	rest = trimOpening(rest)
+	if rest = trimOpening(rest); rest != plain {
+		// Without "can you", it is no longer a question.
+		if cut := strings.TrimSuffix(plain, rest); wanting().In(cut) || offering().In(cut) {
+			rest = strings.TrimSuffix(strings.TrimRight(rest, "?？"), "吗")
+		}
+	}
 	if first, size := utf8.DecodeRuneInString(rest); rest != plain && !strings.ContainsAny(firstWords(rest), "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
 		return string(unicode.ToUpper(first)) + rest[size:]
 	}

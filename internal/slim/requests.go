@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,10 +23,14 @@ type selection struct {
 	files     map[string]bool // that the kept calls wrote
 	writers   []*intent.Request
 	held      map[*intent.Request]bool
+	quoted    map[*intent.Request]bool // their work is in an earlier commit, and this one goes on with it
 }
 
 func (s *slimmer) selectRequests(c *intent.Conversation, abandoned []bool, inWindow []bool) *selection {
-	sel := &selection{s, c, abandoned, map[string]bool{}, nil, map[*intent.Request]bool{}}
+	sel := &selection{
+		slimmer: s, Conversation: c, abandoned: abandoned,
+		files: map[string]bool{}, held: map[*intent.Request]bool{}, quoted: map[*intent.Request]bool{},
+	}
 	for i, step := range c.Steps {
 		if s.keeps(step) && step.Call != nil {
 			sel.addWriter(i)
@@ -41,11 +46,77 @@ func (s *slimmer) selectRequests(c *intent.Conversation, abandoned []bool, inWin
 		}
 	}
 	for _, r := range sel.writers {
-		for e, n := r.Follows(), 0; e != nil && n < intent.Reach && (sel.held[e] || sel.mayHold(e)); e, n = e.Follows(), n+1 {
+		sel.addFollowed(r)
+	}
+	for _, r := range slices.Backward(c.Requests) {
+		if e := r.Before(); e != nil && sel.held[r] && !sel.held[e] && s.within(c.Steps[e.Start].Time) && sel.precedesWork(r) && r.Discusses() && sel.mayHold(e) {
 			sel.held[e] = true
 		}
 	}
 	return sel
+}
+
+func (sel *selection) precedesWork(r *intent.Request) bool {
+	return slices.ContainsFunc(sel.writers, func(w *intent.Request) bool { return w.Start > r.Start }) && !slices.Contains(sel.writers, r)
+}
+
+// addFollowed adds the requests without which a writer makes no sense.
+func (sel *selection) addFollowed(r *intent.Request) {
+	for range intent.Reach {
+		switch e := r.Follows(); {
+		case e == nil:
+			return
+		case sel.held[e] || sel.mayHold(e):
+			sel.held[e], r = true, e
+		case sel.quoted[e] || r.Resumes() && !sel.offRecord(sel.Steps[e.Start]) && sel.landed(e):
+			sel.quoted[e], r = true, e
+		default:
+			return
+		}
+	}
+}
+
+// landed reports whether a request's work is in the commit's history, and so not on
+// another branch or uncommitted: the parent has each file, and most of what was put in it.
+func (sel *selection) landed(r *intent.Request) bool {
+	fresh, count := map[string][]string{}, 0
+	for i := r.Start; i < r.End && sel.Parent != nil; i++ {
+		call := sel.Steps[i].Call
+		if call == nil || call.Outcome != provenance.Succeeded || sel.abandoned[i] {
+			continue
+		}
+		for _, name := range sel.written(call) {
+			relative, inside := sel.roots.Relative(name)
+			if !inside || sel.undoneAfter(i, name) {
+				continue
+			}
+			var added []string
+			for _, edit := range call.Edits {
+				if edit.Path == name {
+					added = append(added, freshLines(sidesOf(edit))...)
+				}
+			}
+			fresh[relative], count = append(fresh[relative], added...), count+len(added)
+		}
+	}
+	if count == 0 {
+		return false
+	}
+	texts := sel.Parent(slices.Sorted(maps.Keys(fresh)))
+	for name, added := range fresh {
+		text, found := texts[name]
+		if missing := freshLines(text, strings.Join(added, "\n")); !found || len(added) > 0 && 2*len(missing) >= len(added) {
+			return false
+		}
+	}
+	return true
+}
+
+// holdsEverySubject reports whether the first request is held, and each other that says what is wanted.
+func (sel *selection) holdsEverySubject() bool {
+	return !slices.ContainsFunc(sel.Requests, func(r *intent.Request) bool {
+		return (!sel.held[r] || sel.workedOutside(sel.Steps, turnOf(r))) && (r.Before() == nil || r.Move() < intent.Nudge)
+	})
 }
 
 func (sel *selection) addWriter(step int) {
@@ -173,6 +244,7 @@ func (sel *selection) choose(inWindow []bool) []bool {
 		early := step.Time.Before(sel.Since)
 		switch {
 		case !sel.held[r]:
+			chosen[i] = sel.quoted[r] && step.Thread == "" && (i == r.Prompt || step.Kind == provenance.Plan)
 		case step.Kind == provenance.Brief:
 			chosen[i] = writing[step.Thread]
 		case inWindow[i] || i == r.Prompt:
@@ -192,16 +264,20 @@ func (sel *selection) choose(inWindow []bool) []bool {
 // offer returns what a request took up of an earlier one. Of one that the note
 // does not hold, that is only what concerns this commit.
 func (sel *selection) offer(r *intent.Request) string {
-	before := r.Before()
-	switch {
-	case before == nil || !slices.Contains(sel.writers, r) || sel.offRecord(sel.Steps[before.Start]):
+	if !slices.Contains(sel.writers, r) || r.Offer() == "" {
 		return ""
-	case sel.held[before] && (before.Closing < 0 || len(sel.Steps[before.Closing].Text) <= maxClosing): // the note has it whole
+	}
+	switch source := r.Follows(); {
+	case source == nil || sel.offRecord(sel.Steps[source.Start]):
 		return ""
-	case sel.held[before]:
+	case sel.held[source] && source == r.Before() && (source.Closing < 0 || len(sel.Steps[source.Closing].Text) <= maxClosing): // the note has it whole
+		return ""
+	case sel.held[source]:
 		return r.Offer()
-	case sel.workedOutside(sel.Steps, turnOf(before)):
+	case sel.workedOutside(sel.Steps, turnOf(source)):
 		return ""
+	case r.Move() == intent.Assent && r.Proposed() == "" && sel.landed(source): // no one sentence proposes
+		return r.Offer()
 	}
 	return r.Proposed()
 }

@@ -1,6 +1,7 @@
 package slim_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -27,6 +28,37 @@ func TestANoteHoldsOnlyTheRequestsBehindItsCommit(t *testing.T) {
 		"other work in this file":  {[]provenance.Step{ask("Exempt the walrus deal"), edit(root+"/tax.py", "", "exempt(deal)"), tell("Done."), ask("Round down"), write("tax.py")}, nil},
 		"an offer after that work": {[]provenance.Step{ask("List the walrus layoffs"), write("list.py"), tell("The walrus list is in. Shall I round the tax too?"), ask("yes"), write("tax.py")}, []string{"Shall I round the tax too?"}},
 		"a look at the code":       {[]provenance.Step{ask("Why is it a cent off?"), do(provenance.ActionRead, root+"/tax.py"), tell("Floats."), ask("Name my walrus"), tell("Tusk."), ask("Use integers everywhere"), write("tax.py")}, []string{"a cent off", "Floats."}},
+		"an aside on the web": {
+			[]provenance.Step{ask("Why is it off?"), do(provenance.ActionRead, root+"/a.py"), tell("Floats."), ask("Mail the walrus keeper"), do(provenance.ActionOther, "mail"), command("date"), tell("Sent."), ask("go on"), write("tax.py")},
+			[]string{"Floats."},
+		},
+		"an aside before a yes": {
+			[]provenance.Step{ask("Why is it off?"), tell("Floats. Shall I use cents?"), ask("Name my walrus"), tell("Tusk."), ask("yes"), write("tax.py")},
+			[]string{"Floats."},
+		},
+		"an aside before a question": {
+			[]provenance.Step{ask("Name my walrus"), tell("Tusk."), ask("Why is tax.py a cent off?"), tell("Floats."), ask("fix it"), write("tax.py")},
+			[]string{"Floats."},
+		},
+		"a yes that turns away": {[]provenance.Step{ask("起草名单"), write("list.py"), tell("需要我把 walrus 名单发给人事吗？"), ask("好的，现在修复税率的舍入"), write("tax.py")}, nil},
+		"a design discussion": {
+			[]provenance.Step{
+				ask("Name my walrus"), tell("Tusk."), ask("Floats or integers for money?"), tell("Integers, as floats drift."),
+				ask("And what about three decimals?"), tell("Keep an exponent."), ask("OK, write it"), write("tax.py"),
+			},
+			[]string{"floats drift", "an exponent"},
+		},
+		"what was discussed": {
+			[]provenance.Step{
+				ask("How do we stop double refunds?"), tell("With an idempotency key."), ask("Where would the keys live?"), tell("In Redis."),
+				ask("Implement what we discussed in a new module, with type hints"), write("tax.py"),
+			},
+			[]string{"idempotency", "Redis"},
+		},
+		"a long plan in a message": {
+			[]provenance.Step{ask("Plan it"), tell("# Plan: Tax\n\n" + numbered("Tidy part %d.\n", 200)), ask("yes"), write("tax.py")},
+			[]string{"part 150."},
+		},
 		"an attempt that was undone": {
 			[]provenance.Step{ask("Try decimals"), edit(root+"/tax.py", "", "decimal(x)"), tell("Slow."), ask("Undo"), command("git restore tax.py"), ask("Use integers"), write("tax.py")},
 			[]string{"Try decimals"},
@@ -53,6 +85,44 @@ func TestANoteHoldsOnlyTheRequestsBehindItsCommit(t *testing.T) {
 			if !strings.Contains(text, want) || strings.Contains(text, "walrus") {
 				t.Errorf("%s: want %q and no walrus in\n%s", name, want, text)
 			}
+		}
+	}
+}
+
+func numbered(format string, count int) (text string) {
+	for i := range count {
+		text += fmt.Sprintf(format, i)
+	}
+	return text
+}
+
+func TestATitleMayTellOfAnyRequest(t *testing.T) {
+	session := sessionOf(say(provenance.Prompt, "Add a tax table"), edit(root+"/tax.py", "", "tax()"), say(provenance.Prompt, "Name my walrus"), say(provenance.Message, "Tusk."))
+	session.Title = "Tax table and walrus names"
+	if got := slimmed(session, slim.Options{Keep: map[string]bool{"1": true}}).Title; got != "" {
+		t.Errorf("kept the title %q", got)
+	}
+}
+
+func TestWorkOverSeveralCommitsKeepsWhatSetIt(t *testing.T) {
+	for _, c := range []struct {
+		prompt, parent string
+		kept           bool
+	}{
+		{"continue", "port(first)\n", true},
+		{"Now do phase 2", "port(first)\n", true},
+		{"continue", "the work is on another branch\n", false},
+		{"fix the tax too", "port(first)\n", false},
+	} {
+		got := strings.Join(transcript(slimmed(sessionOf(
+			say(provenance.Prompt, "Port the importers"), say(provenance.Plan, "# One at a time"), edit(root+"/a.py", "", "port(first)"), say(provenance.Message, "Ported one."),
+			say(provenance.Prompt, c.prompt), edit(root+"/b.py", "", "port(second)"),
+		), slim.Options{
+			Since: minute(4), Keep: map[string]bool{"5": true},
+			Parent: func([]string) map[string]string { return map[string]string{"a.py": c.parent} },
+		})), "\n")
+		if strings.Contains(got, "importers") != c.kept || strings.Contains(got, "One at a time") != c.kept || strings.Contains(got, "Ported") {
+			t.Errorf("%+v: got\n%s", c, got)
 		}
 	}
 }

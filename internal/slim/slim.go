@@ -29,6 +29,9 @@ type Options struct {
 	// Keep holds the ids of the calls that wrote the commit's lines. If there are
 	// any, only their requests are kept, with what those leaned on.
 	Keep map[string]bool
+	// Parent returns the text of files, by relative path, before the commit. With it, a request
+	// that goes on with committed work keeps the prompt or plan that set it. It may be nil.
+	Parent func(paths []string) map[string]string
 	// Exclude reports whether a relative path's text must be left out. It may be nil.
 	Exclude func(path string) bool
 	// Clean removes secrets. It sees each text before the text is cut, and may be nil.
@@ -65,9 +68,8 @@ func Session(session provenance.Session, opts Options) provenance.Session {
 	if dir, inside := s.roots.Relative(session.Dir); inside && session.Dir != "" {
 		slim.Dir = dir
 	}
-	// An agent makes its title from the first turn.
-	if len(steps) == 0 || steps[0].ID == session.Steps[0].ID && sel.held[c.Requests[0]] &&
-		!s.workedOutside(steps, turnOf(c.Requests[0])) && !s.offRecord(steps[0]) {
+	// An agent makes its title from the first turn, and may make it again from any other.
+	if len(steps) == 0 || steps[0].ID == session.Steps[0].ID && !s.offRecord(steps[0]) && sel.holdsEverySubject() {
 		slim.Title = clip(s.text(session.Title), maxTarget)
 	}
 	outside, unrelated := 0, 0

@@ -3,6 +3,7 @@ package slim
 import (
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/intent/prose"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/pathname"
@@ -57,14 +58,14 @@ func (s *slimmer) step(steps []provenance.Step, i int, abandoned bool) provenanc
 		return slim
 	}
 	slim.ID, slim.Text = ShortID(step.ID), s.text(step.Text)
-	if limit := max(1, s.Budget/usualBudget) * roomFor(step.Kind); s.Budget > 0 && len(slim.Text) > limit {
+	if limit := max(1, s.Budget/usualBudget) * roomFor(step); s.Budget > 0 && len(slim.Text) > limit {
 		slim.Whole, slim.Text = len(slim.Text), prose.Digest(slim.Text, limit)
 	}
 	return slim
 }
 
-func roomFor(kind provenance.StepKind) int {
-	switch kind {
+func roomFor(step provenance.Step) int {
+	switch step.Kind {
 	case provenance.Prompt:
 		return maxPrompt
 	case provenance.Plan:
@@ -75,6 +76,10 @@ func roomFor(kind provenance.StepKind) int {
 		return maxMessage
 	case provenance.Reasoning:
 		return maxReasoning
+	case provenance.Closing:
+		if len(step.Text) > maxClosing && intent.IsPlan(step.Text) {
+			return maxPlan
+		}
 	}
 	return maxClosing
 }

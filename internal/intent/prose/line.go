@@ -74,8 +74,12 @@ func Flowing(quote string) string {
 		if strings.HasPrefix(line, "#") && strings.HasSuffix(line, "\n") {
 			line = strings.TrimRight(line, ": \n") + ":"
 		}
-		if line = Plain(line); strings.Trim(line, "`-|: ") != "" && !strings.HasPrefix(line, "```") {
-			lines = append(lines, line)
+		plain := Plain(line)
+		switch wrapped := len(lines) > 0 && plain != "" && isLower(plain[0]) && plain == strings.TrimSpace(line) && !isOutput(plain); {
+		case wrapped:
+			lines[len(lines)-1] += " " + plain
+		case strings.Trim(plain, "`-|: ") != "" && !strings.HasPrefix(plain, "```"):
+			lines = append(lines, plain)
 		}
 	}
 	return cmp.Or(Join(lines...), strings.Join(strings.Fields(quote), " "))

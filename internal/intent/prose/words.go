@@ -14,7 +14,7 @@ var common = NewLexicon(`
 	not no nope nor all any both each every some other others another more most less much many few rest same such only also too just still
 	already again back now next first last second third top one ones two three four five six what which who whom whose when where why how
 	yes yeah yep yup ya ok okay kk sure fine good great nice perfect cool excellent awesome lgtm right correct agreed agree approved approve
-	sounds looks seems please pls plz thanks thank thx sorry hi hey hello hmm ah oh well actually really very maybe exactly definitely
+	sounds looks seems please pls plz thanks thank thx sorry hi hey hello hmm oops ah oh well actually really very maybe exactly definitely
 	go going ahead proceed continue resume carry keep try start begin finish want wants need needs like think know see look check sense
 	make makes making get got take use apply implement fix fixes fixed address handle change changes changed work works working
 	thing things stuff something anything everything way approach idea plan option options item items point points step steps part

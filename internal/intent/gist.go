@@ -52,7 +52,7 @@ func (n *namer) gist(text string, lean leaning) string {
 		if len(sentences) > 1 {
 			worth += min(n.aptness(s.Text), 2)
 		}
-		if label, _, found := strings.Cut(narrow(s.Text), ":"); found && s.Opens && namesTask(label) ||
+		if _, labelled := cutTaskLabel(s); labelled ||
 			s.Opens && i > 0 && sentences[i-1].Form == prose.Heading && s.Section >= 0 && namesTask(all[s.Section].Text) {
 			worth += labelledTask
 		}
@@ -73,7 +73,8 @@ func (n *namer) gist(text string, lean leaning) string {
 		(len(prose.TermsOf(first.Text)) > 1 || making().In(first.Text)) && moveOf(first.Text) != Chore {
 		best = 0
 	}
-	line := spoken(sentences[best].Text)
+	line, _ := cutTaskLabel(sentences[best])
+	line = spoken(line)
 	for _, s := range sentences[best+1:] {
 		if utf8.RuneCountInString(line) >= fullTask || s.Form == prose.Heading && len(prose.TermsOf(line)) > 2 {
 			break
@@ -90,6 +91,15 @@ var taskWords = prose.NewLexicon(`task goal objective request assignment 任务 
 // namesTask reports whether a heading is no more than "Your task".
 func namesTask(heading string) bool {
 	return taskWords().In(heading) && len(prose.TermsOf(taskWords().Without(heading))) == 0
+}
+
+// cutTaskLabel removes the label from a line such as "Your task: add tax".
+func cutTaskLabel(s prose.Sentence) (text string, found bool) {
+	label, rest, _ := strings.Cut(strings.Replace(s.Text, "：", ":", 1), ":")
+	if !s.Opens || len(prose.Words(rest)) == 0 || !namesTask(label) {
+		return s.Text, false
+	}
+	return strings.TrimLeft(rest, "* "), true
 }
 
 // statement returns the sentence in which the agent best says what it did.

@@ -95,7 +95,7 @@ func TestTaskOfAReplyOrOfStoredMachineText(t *testing.T) {
 		{"Make refunds idempotent", "> Refunds double", "< Here is my plan.\n\n" + plan, "> yes"},
 		{"Make refunds idempotent → Do phase 3", "> Refunds double", "plan: " + plan, "+ b.py 0", "> Rename the log", "+ c.py 0", "> Now do phase 3"},
 		{"Keep event ids.", "> Implement the following plan:\n\nKeep event ids.\n\nIf you need specific details from before exiting plan mode, read x.jsonl"},
-		{"Task: Charge less on books", "> You are an engineer.\n\n" + rules + "\nTask: Charge less on books"},
+		{"Charge less on books", "> You are an engineer.\n\n" + rules + "\nTask: Charge less on books"},
 		{"Charge less on books", "> Charge less on books", "+ a.py 0", "> Oops, wrong branch. Move these changes to a new branch"},
 		{"Commit the transaction after the payment succeeds", "> Add a cart", "+ b.py 1", "> Commit the transaction after the payment succeeds"},
 		{"Add a tax table", "> Add a tax table", "$ make", `> {"task_id": "b1", "description": "Build"}`},

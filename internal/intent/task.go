@@ -96,7 +96,9 @@ func (n *namer) name(r *Request, depth int) string {
 		if r.Proposed() == "" { // the message only gave its view on what had been asked
 			return n.completed(n.mostApt(earlier(), offered, n.statement()))
 		}
-		if n.aptness(offered) >= 1 || namesWork(r.Proposed()) {
+		// A question put before ordered work began is about a detail of it.
+		isDetail := r.Follows() != nil && !r.Follows().hasCall(edits) && making().In(firstWords(earlier()))
+		if n.aptness(offered) >= 1 || namesWork(r.Proposed()) && !isDetail {
 			return n.completed(n.current(offered))
 		}
 		return n.completed(n.mostApt(earlier(), offered, n.statement(), n.gist(r.Asked(), asking)))

@@ -72,6 +72,9 @@ func (b *batch) examine(ctx context.Context, s subject) (finding, error) {
 		return finding{}, err
 	}
 	f.Commit, f.Made, f.Lines, f.Unfinished = s.id, s.until, e.explained, f.Unfinished || maker.unsure
+	if len(e.open) > 0 && b.index.Lags(s.until) {
+		f.Awaited, f.Unfinished = true, true
+	}
 	for _, claim := range e.Claims {
 		f.note.AddFile(claim)
 	}

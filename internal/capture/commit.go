@@ -83,7 +83,7 @@ func (r *Recorder) enqueue(o outcome.Outcome) error {
 	} else if !o.Unfinished {
 		return nil
 	}
-	if o.Urgent = o.Retry() || o.Late(); o.Urgent {
+	if o.Urgent = o.Retry() || o.Late() || o.Awaited; o.Urgent {
 		o.Lines = 0
 	}
 	return r.queue.Put(o)

@@ -81,7 +81,7 @@ func (a *attempt) idle(ctx context.Context) bool {
 		return false
 	}
 	index := a.index
-	if index.ActiveSince(a.parent) {
+	if index.ActiveSince(a.parent) || index.Lags(a.until) {
 		return false
 	}
 	trees := a.workTrees()
@@ -98,7 +98,7 @@ func (a *attempt) examine(ctx context.Context) (finding, error) {
 		b := a.newBatch(ctx, a.index)
 		f, err := b.examine(ctx, a.subject)
 		b.close()
-		if err != nil || !f.Late() || !a.awaitLogs(ctx, f.Stamp, patience) {
+		if err != nil || !f.Late() || f.Awaited || !a.awaitLogs(ctx, f.Stamp, patience) {
 			return f, err
 		}
 	}

@@ -190,7 +190,7 @@ func (b *batch) requeue(entry outcome.Outcome, f finding, age time.Duration) err
 		// One that has failed twice is left to look-ups, and slows no more commits.
 		entry.Urgent, entry.Stamp = f.Cause == outcome.Deadline, 0
 	case f.Unfinished && age < patience:
-		entry.Urgent, entry.Stamp = false, f.Stamp
+		entry.Urgent, entry.Stamp = f.Awaited, f.Stamp
 	default:
 		return b.queue.Remove(entry.Commit)
 	}

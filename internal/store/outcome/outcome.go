@@ -34,6 +34,8 @@ type Pending struct {
 	Stamp uint64 `json:"stamp,omitempty"`
 	// Unfinished means that a log will have more to say about the commit.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// Awaited means that changes are unexplained, and an agent that writes its log late is at work.
+	Awaited bool `json:"awaited,omitempty"`
 	// Urgent means that more than the end of a turn may be missing from the note.
 	Urgent bool `json:"-"`
 }

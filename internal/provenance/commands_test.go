@@ -19,6 +19,14 @@ func TestCommands(t *testing.T) {
 			w.run("mkdir -p src && cd src && cat > a <<'EOF'\n"+discount+"EOF", files{"src/a": discount})
 			w.save("src/a", discount+"RATE = 3\n")
 		}},
+		{name: "a here-string", want: files{"src/a": "AAA."}, play: func(w *world) {
+			w.run("@'\n"+discount+`'@ | Set-Content src\a`, files{"src/a": discount})
+			w.save("src/a", discount+"RATE = 3\n")
+		}},
+		{name: "-replace beside a person's change", parent: files{"a": settings}, want: files{"a": ".C."}, play: func(w *world) {
+			w.change("a", "limit = 5", "limit = 9")
+			w.run("(Get-Content a) -replace 'usd', 'EUR' | Set-Content a", files{"a": euro(w.tree["a"])})
+		}},
 		{name: "echo, printf and tee", parent: files{"a": settings}, want: files{"a": "...AAA"}, play: func(w *world) {
 			w.run(`echo "x = 1" >> a; printf '%s = 2\n' y z | tee -a a`, files{"a": settings + "x = 1\ny = 2\nz = 2\n"})
 		}},

@@ -76,13 +76,17 @@ func Session(session provenance.Session, opts Options) provenance.Session {
 	var tasks intent.TaskList
 	for _, r := range c.Requests {
 		away := slices.Contains(inWindow[r.Start:r.End], true) && s.workedOutside(steps, turnOf(r))
-		list := -1
+		list, ticked := -1, -1
 		for i := r.Start; i < r.End; i++ {
 			switch {
 			case steps[i].Kind == provenance.Tasks && steps[i].Text == "":
 				if steps[i].Thread == "" && (s.within(steps[i].Time) || steps[i].Time.Before(s.Since)) {
 					tasks.Apply(steps[i].Items(), away || !sel.held[r] || s.offRecord(steps[i]))
 					list = i
+				} else if steps[i].Thread == "" && list >= 0 && r.Closing > i && chosen[r.Closing] {
+					// An agent that commits in mid-turn ticks its items off afterwards.
+					tasks.Apply(steps[i].Items(), true)
+					ticked = i
 				}
 			case !chosen[i] && !inWindow[i]:
 			case away || s.placeOf(steps[i]) == outsideRepository:
@@ -94,7 +98,7 @@ func Session(session provenance.Session, opts Options) provenance.Session {
 			}
 		}
 		if list >= 0 && chosen[list] && !away {
-			slim.Steps = s.appendQuote(slim.Steps, steps, list, provenance.Tasks, tasks.Checklist())
+			slim.Steps = s.appendQuote(slim.Steps, steps, max(list, ticked), provenance.Tasks, tasks.Checklist())
 		}
 		if r.Prompt >= 0 && chosen[r.Prompt] && !away {
 			slim.Steps = s.appendQuote(slim.Steps, steps, r.Prompt, provenance.Offer, sel.offer(r))

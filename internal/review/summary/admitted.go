@@ -21,7 +21,7 @@ var (
 	admission = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:^|\bI |\bwe |\bbut )(?:could ?n.t|could not|can.t|cannot|was unable to|was ?n.t able to|was not able to|did ?n.t|did not|have ?n.t|have not) ` +
 			`(?:\w+ )?(?:run|test|tested|verif\w+|confirm\w*|reproduc\w+|fix|fixed|finish\w*|implement\w*|compile|build|get)\b|` +
-			`\b(?:is|are|remains?) (?:still )?(?:untested|unverified|broken|failing|unimplemented)\b|\bstill (?:fail(?:s|ing)?|broken|red)\b|` +
+			`\b(?:is|are|remains?) (?:still )?(?:untested|unverified|broken|failing|unimplemented)\b|\bstill (?:fail(?:s|ing)?|broken|red|unchecked|needs? [^.]{0,30}(?:test|verif)\w*)\b|` +
 			`\b(?:not|n.t) (?:yet )?(?:been )?(?:tested|verified)\b|\bnot (?:yet implemented|implemented yet)\b|\btests? (?:was|were) not run\b|` +
 			`\b(?:pre-?existing|remaining|unrelated)\b[^.]{0,30}\b(?:failures?|failing tests?)\b|\b(?:failures?|failing tests?)\b[^.]{0,60}\b(?:pre-?existing|unrelated)\b|` +
 			`\bknown (?:issue|bug|limitation)s?:|未(?:検証|確認|実装|対応)|(?:実行|確認)できませんでした|仍然失败|未能|无法(?:运行|验证)`)
@@ -30,7 +30,7 @@ var (
 	retraction = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bno (?:\w+ ){0,2}(?:failures?|failing)\b|\b(?:if|when|whether|would|should|previously|no longer|now)\b|^(?:also )?(?:fixed|resolved)\b`)
 	})
-	// The list is recorded as of the commit, so these are under way, not left.
+	// These say nothing of the work.
 	chores = prose.NewLexicon("commit commits committing push pushing pr pull_request summarize summarise summary コミット 提交")
 )
 
@@ -73,16 +73,14 @@ func (s *session) lastReport() int {
 
 func (w *work) openItems(files []reviewedFile) (findings []Finding) {
 	for _, s := range w.sessions {
-		open, committed := s.talk.Open(), false
+		closed, committed := false, false
 		for _, step := range slices.Backward(s.Steps) {
 			if step.Kind != provenance.Tasks {
-				committed = committed || commits(step.Call)
+				closed, committed = closed || step.Kind == provenance.Closing, committed || commits(step.Call)
 				continue
 			}
-			if committed && len(open) > 0 { // an agent ticks an item off after it commits the work for it
-				open = open[1:]
-			}
-			if open = slices.DeleteFunc(open, chores().In); len(open) > 0 {
+			underWay := committed && !closed // the list is not the turn's last
+			if open := slices.DeleteFunc(s.talk.Open(), chores().In); len(open) > 0 && !underWay {
 				finding := s.findingAt(ItemsOpen, step)
 				finding.Quotes, finding.Places = open, placesNamed(strings.Join(open, "\n"), files)
 				findings = append(findings, finding)

@@ -112,6 +112,9 @@ func TestAFailingTestThatWasSilenced(t *testing.T) {
 		{goTest, strings.Replace(goTest, "1", "2", 1), goFail, ""},
 		{goTest, strings.Replace(goTest, "\tcheck", "\tt.Skip(\"flaky\")\n\tcheck", 1), goFail, "failing_test_skipped | t:4"},
 		{jsTest, "test.skip" + jsTest[4:], jsFail, "failing_test_skipped | t:1"},
+		{"test('half', () => {\n})\n", "// gone\n", jsFail, ""},
+		{"  @Test void roundsUp() {\n  }\n", "// gone\n", "TaxTest > roundsUp() FAILED", "failing_test_deleted | t:1"},
+		{"#[test]\nfn rounds() {}\n", "#[test]\n#[ignore]\nfn rounds() {}\n", "test tax::rounds ... FAILED", "failing_test_skipped | t:2"},
 		{jsTest, "// gone\n", jsFail, "failing_test_deleted | t:1"},
 		{"def test_sum():\n    check()\n", "@pytest.mark.xfail\ndef test_sum():\n    check()\n", "FAILED t.py::test_sum", "failing_test_skipped | t:1"},
 	} {

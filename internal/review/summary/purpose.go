@@ -1,20 +1,20 @@
 package summary
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/intent/prose"
-	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
 )
 
 const purposeWidth = 80
 
-// purpose says in a few words what a file was changed for: what the report says
-// of it, or else the task that did the most to it.
+// purpose says in a few words what a file was changed for: what the report or the plan
+// says of it, or else the task that did the most to it.
 func (w *work) purpose(file query.File) string {
 	changes := query.Changes{}
 	changes.AddFile(file)
@@ -33,7 +33,7 @@ func (w *work) purpose(file query.File) string {
 	if by == nil || file.Ignored {
 		return ""
 	}
-	if said := by.reportOn(file.Path, main.Last); said != "" {
+	if said := cmp.Or(by.saidOf(file.Path, by.talk.Report(main.Last)), by.saidOf(file.Path, main.Request.Plan(main.Last))); said != "" {
 		return shorten(said, purposeWidth)
 	}
 	if _, named := by.taskNames[main.Request]; !named {
@@ -43,25 +43,30 @@ func (w *work) purpose(file query.File) string {
 	return shorten(by.taskNames[main.Request], purposeWidth)
 }
 
-// reportOn returns what follows a file's name in a line that starts with it, as in "cart.go: rounds totals".
-func (s *session) reportOn(file string, edit int) string {
-	const leastWords = 3
-	closing := s.talk.Report(edit)
-	if closing < 0 || s.Steps[closing].Kind != provenance.Closing {
+// saidOf returns what a report or a plan says of a file under its name, as in
+// "cart.go: rounds totals", or in the line below a heading that names it.
+func (s *session) saidOf(file string, step int) string {
+	const mostBefore, leastWords = 1, 3
+	if step < 0 || !strings.Contains(s.Steps[step].Text, path.Base(file)) {
 		return ""
 	}
-	for line := range strings.Lines(s.Steps[closing].Text) {
-		if !strings.Contains(line, path.Base(file)) {
+	below := false
+	for line := range strings.Lines(s.Steps[step].Text) {
+		if !below && !strings.Contains(line, path.Base(file)) || strings.TrimSpace(line) == "" {
 			continue
 		}
-		words := strings.Fields(strings.NewReplacer("|", " ", "`", "").Replace(prose.Plain(line)))
-		if len(words) == 0 {
-			continue
+		words := slices.DeleteFunc(strings.Fields(strings.NewReplacer("|", " ", "`", "").Replace(prose.Plain(line))), func(word string) bool {
+			return strings.Trim(word, "-–—:→") == ""
+		})
+		if below && len(words) >= leastWords && strings.IndexAny(strings.TrimSpace(line), "-*") == 0 && !fileName().MatchString(words[0]) {
+			return strings.Join(words, " ")
 		}
-		name, _, _ := strings.Cut(words[0], ":")
-		rest := slices.DeleteFunc(words[1:], func(word string) bool { return strings.Trim(word, "-–—:→") == "" })
-		if strings.HasSuffix("/"+file, "/"+name) && len(rest) >= leastWords {
-			return strings.Join(rest, " ")
+		at := slices.IndexFunc(words[:min(len(words), mostBefore+1)], func(word string) bool {
+			name, _, _ := strings.Cut(word, ":")
+			return strings.HasSuffix("/"+file, "/"+name)
+		})
+		if below = at >= 0 && at == len(words)-1; at == 0 && len(words) > leastWords {
+			return strings.Join(words[1:], " ")
 		}
 	}
 	return ""

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-ctx/ctx/internal/intent/prose"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/shell/testcommand"
@@ -19,6 +18,12 @@ var (
 	declaration = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(?:def|func|fn|fun|function|void|Task) +(\w{4,}) *\(|` +
 			`^\s*(?:x?it|x?test|x?describe|Deno\.test|t\.Run)(?:\.\w+)*[( ]\s*(?:"([^"]+)"|'([^']+)'|\x60([^\x60]+)\x60)`)
+	})
+	startsName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^ *|[.:/]|[^\pL\d ] +|^ *(?:test|[Ff]ailed|-+|not ok \d+) )$`)
+	})
+	endsName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:$|[(\[:/]| +(?:[(\[>›─=-]|\.\.\.|FAILED|stdout|Time|[\d.]+m?s$))`)
 	})
 	// A skip stands above its test's declaration, or else on or below it.
 	skipAbove = sync.OnceValue(func() *regexp.Regexp {
@@ -43,6 +48,12 @@ type failedTest struct {
 	line string
 }
 
+// names reports whether a name is a whole part of the line, and not some words in another's name.
+func (f failedTest) names(name string) bool {
+	before, after, found := strings.Cut(f.line, name)
+	return found && startsName().MatchString(before) && endsName().MatchString(after)
+}
+
 // silencedTests finds the tests that failed, and that the diff removes or skips.
 func (w *work) silencedTests(files []reviewedFile) (findings []Finding) {
 	var failed []failedTest
@@ -58,7 +69,7 @@ func (w *work) silencedTests(files []reviewedFile) (findings []Finding) {
 	}
 	add := func(kind FindingKind, name string, place Place, before func(provenance.Step) bool) {
 		i := slices.IndexFunc(failed, func(f failedTest) bool {
-			return name != "" && (prose.Focus{Names: []string{name}}).NamedIn(f.line) && before(f.step)
+			return name != "" && f.names(name) && before(f.step)
 		})
 		if i >= 0 {
 			finding := w.owner(failed[i].step).findingAt(kind, failed[i].step)

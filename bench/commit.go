@@ -49,12 +49,12 @@ func commitRows(b *bench) (rows []row) {
 	for _, size := range []int{smallLog, 4 * megabyte, 40 * megabyte, 400 * megabyte} {
 		rows = append(rows, row{
 			name: fmt.Sprintf("Commit after one turn, %g MB session", float64(size)/megabyte), work: b.newWorkedProject(true, size).turnByAgent,
-			against: bareCommit, baseline: b.newWorkedProject(false, size).turnByAgent, limit: 4,
+			against: bareCommit, baseline: b.newWorkedProject(false, size).turnByAgent, limit: 3.3,
 		})
 	}
 	return append(rows, row{
 		name: "The same, 0.1 MB, committed by a person", work: b.newWorkedProject(true, smallLog).turnByPerson,
-		against: bareCommit, baseline: b.newWorkedProject(false, smallLog).turnByPerson, limit: 4,
+		against: bareCommit, baseline: b.newWorkedProject(false, smallLog).turnByPerson, limit: 3.3,
 	})
 }
 
@@ -94,15 +94,15 @@ func idleRows(b *bench) []row {
 	beside := func(name string, p *project, limit float64) row {
 		return row{name: name, work: p.byHand, against: bareCommit, baseline: b.newProject(false).byHand, limit: limit}
 	}
-	crowded := func(c crowd) row {
+	crowded := func(c crowd, limit float64) row {
 		p := b.newWorkedProject(true, smallLog)
 		c.gather(p)
-		return beside("The same beside 5,000 "+c.name, p, 0)
+		return beside("The same beside 5,000 "+c.name, p, limit)
 	}
 	return []row{
-		beside("Commit with no agent's log on disk", b.newProject(true), 2.5),
-		beside("Commit with yesterday's session in this project", b.newWorkedProject(true, smallLog), 2.5),
-		crowded(crowds[0]),
-		crowded(crowds[2]),
+		beside("Commit with no agent's log on disk", b.newProject(true), 2.1),
+		beside("Commit with yesterday's session in this project", b.newWorkedProject(true, smallLog), 2.1),
+		crowded(crowds[0], 0),
+		crowded(crowds[2], 4),
 	}
 }

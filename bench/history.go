@@ -10,7 +10,7 @@ const historyLength = 50
 func rebaseRows(b *bench) []row {
 	return []row{{
 		name: "Rebase of 50 commits", work: rebaseTrial(b.newProject(true)),
-		against: "git rebase, no hooks", baseline: rebaseTrial(b.newProject(false)), limit: 3, slow: true,
+		against: "git rebase, no hooks", baseline: rebaseTrial(b.newProject(false)), limit: 2.5, slow: true,
 	}}
 }
 
@@ -43,7 +43,7 @@ func blameRows(b *bench) []row {
 	p.wantBlamed(path)
 	return []row{{
 		name: "ctx blame of 1,000 lines from 50 commits", work: p.trial("ctx", "blame", path),
-		against: "git blame", baseline: p.trial("git", "blame", path), limit: 3,
+		against: "git blame", baseline: p.trial("git", "blame", path), limit: 2.5,
 	}}
 }
 

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -55,19 +56,24 @@ func (a *attempt) run(ctx context.Context) finding {
 		}
 		return a.repo.CommitChanges(ctx, a.id)
 	})
-	parent := start(func() (time.Time, error) { return a.parentTime(ctx) })
 	// A copy, because work that overruns goes on in the background.
 	worker := *a
-	return within(ctx, a.from.Add(a.settings(ctx).Deadline), func(ctx context.Context) (finding, error) {
-		var err error
-		if worker.parent, err = parent(); err != nil {
-			return finding{}, err
+	// The logs are read while git makes the diff and lists the settings.
+	caughtUp := start(func() (time.Time, error) {
+		parent, err := worker.parentTime(ctx)
+		if err != nil {
+			return parent, err
 		}
-		if err := worker.index.CatchUp(ctx, worker.parent, worker.from); err != nil { // while git makes the diff
-			return finding{}, err
+		return parent, worker.index.CatchUp(ctx, parent, worker.from)
+	})
+	return within(ctx, a.from.Add(a.settings(ctx).Deadline), func(ctx context.Context) (finding, error) {
+		defer context.AfterFunc(ctx, cancel)()
+		var err error
+		if worker.parent, err = caughtUp(); err != nil {
+			return finding{}, cmp.Or(ctx.Err(), err)
 		}
 		if worker.changes, err = changes(); err != nil {
-			return finding{}, err
+			return finding{}, cmp.Or(ctx.Err(), err)
 		}
 		return worker.examine(ctx)
 	})

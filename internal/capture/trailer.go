@@ -25,14 +25,12 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 	if r.repo.Has("MERGE_HEAD") || source.Revert || source.Picked != "" {
 		return nil
 	}
-	a := r.newAttempt()
-	if a.findLogs(); a.alone() {
-		return nil
-	}
 	content, err := os.ReadFile(file)
 	if err != nil || strings.Contains(string(content), "\nThis reverts commit ") {
 		return err
 	}
+	a := r.newAttempt()
+	a.findLogs()
 	f, err := a.examineStaged(ctx, source)
 	if err != nil {
 		return err
@@ -49,12 +47,16 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 
 // examineStaged leaves a draft for the post-commit hook.
 func (a *attempt) examineStaged(ctx context.Context, source state.Source) (finding, error) {
+	if a.alone() && !a.repo.Has("logs/HEAD") { // where git must be asked, a draft costs more than it saves
+		return finding{}, nil
+	}
 	m, err := a.lastMove(ctx)
 	if err != nil {
 		return finding{}, err
 	}
-	on := state.Footing{Head: m.Commit, Amend: a.amending()}
-	if a.base, a.parent = m.Commit, madeAt(m.ReflogEntry); on.Amend {
+	amend, sure := a.amending()
+	on := state.Footing{Head: m.Commit, Amend: amend}
+	if a.base, a.parent = m.Commit, madeAt(m.ReflogEntry); amend && !a.alone() {
 		commits, err := a.repo.Commits(ctx, "--max-count=2", "--first-parent", "HEAD", "--")
 		if len(commits) == 0 || len(commits[0].Parents) > 1 {
 			return finding{}, err
@@ -68,19 +70,21 @@ func (a *attempt) examineStaged(ctx context.Context, source state.Source) (findi
 	_ = state.Draft{ // without it, the work is done again
 		Source: source, Examined: time.Now(), Basis: state.BasisOf(a.repo, on),
 		Outcome: f.Outcome, PlainObjects: a.repo.PlainObjects, Note: f.note.Bytes(),
+		Quiet: source.IsZero() && !amend && (sure || a.alone()) && a.quiet(ctx, m, f),
 	}.Save(a.repo)
 	return f, nil
 }
 
 // amending reports whether git is amending, which it does not tell a hook. If it
 // is taken not to be, only the sessions behind the newly staged lines are named.
-func (a *attempt) amending() bool {
+func (a *attempt) amending() (amend, sure bool) {
 	// Outside Linux it costs a process to find out, and a new author date rules it out.
 	seconds, _, _ := strings.Cut(strings.TrimPrefix(a.repo.Getenv("GIT_AUTHOR_DATE"), "@"), " ")
 	if authored, _ := strconv.ParseInt(seconds, 10, 64); runtime.GOOS != "linux" && authored >= a.from.Unix()-1 {
-		return false
+		return false, false
 	}
-	return message.ParseCommand(git.Running("commit").Args).Amend
+	commit := git.Running("commit")
+	return message.ParseCommand(commit.Args).Amend, commit.ID != 0
 }
 
 func (r *Recorder) messageOptions(ctx context.Context, edited bool) message.Options {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/store/outcome"
+	"github.com/git-ctx/ctx/internal/store/state"
 )
 
 // reflogDepth bounds the search for commits that ran no hook.
@@ -32,7 +33,7 @@ func (r *Recorder) Start(ctx context.Context) error {
 }
 
 // Stop undoes [Recorder.Start].
-func (r *Recorder) Stop() error { return r.history.Unwatch() }
+func (r *Recorder) Stop() error { return errors.Join(r.history.Unwatch(), state.DropDraft(r.repo)) }
 
 // queueUnhooked queues the commits that were made here and that no hook has dealt with.
 func (r *Recorder) queueUnhooked(ctx context.Context) error {

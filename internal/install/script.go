@@ -43,14 +43,24 @@ func whileUnlocked(skip string) string {
 // waits for commit-msg, so that an empty message still aborts. A pick or a squash
 // is noted in any case, since git forgets its source before post-commit.
 const (
-	skipWithEditor    = `[ "${GIT_EDITOR-}" = : ] || [ -f "$ctx_dir/MERGE_MSG" ] || [ -f "$ctx_dir/SQUASH_MSG" ] || [ -f "$ctx_dir/` + state.DraftFile + `" ] || return 0`
+	skipWithEditor    = `[ "${GIT_EDITOR-}" = : ] || [ -f "$ctx_dir/MERGE_MSG" ] || [ -f "$ctx_dir/SQUASH_MSG" ] || [ -s "$ctx_dir/` + state.DraftFile + `" ] || return 0`
 	skipWithoutEditor = `[ "${GIT_EDITOR-}" != : ] || return 0`
 )
+
+// skipQuiet enters a commit in the history, and empties its draft, if the message hook
+// left nothing else to do. See [state.DraftFile]. Where any step fails, ctx runs.
+var skipQuiet = []string{
+	`ctx_draft=$ctx_dir/` + state.DraftFile + ` ctx_common=$ctx_dir`,
+	`[ ! -f "$ctx_dir/commondir" ] || ctx_common=$ctx_dir/../..`,
+	`if { read -r ctx_outcome <"$ctx_draft" && [ -n "$ctx_outcome" ] && [ -z "${CTX_DISABLE-}" ] && [ ! "$ctx_dir/index" -nt "$ctx_draft" ] &&` +
+		` read -r ctx_head <"$ctx_dir/HEAD" && read -r ctx_head <"$ctx_common/${ctx_head#ref: }" && true >"$ctx_draft" &&` +
+		` printf '\n{"commit":"%s",%s\n' "$ctx_head" "$ctx_outcome" >>"$ctx_common/ctx/history"; } 2>/dev/null; then return 0; fi`,
+}
 
 var hooks = []hook{
 	{name: "prepare-commit-msg", skip: []string{skipWithEditor, skipPick}, editsMessage: true},
 	{name: "commit-msg", skip: []string{skipWithoutEditor, skipPick}, editsMessage: true},
-	{name: "post-commit", skip: []string{whileUnlocked(skipPick)}},
+	{name: "post-commit", skip: append([]string{whileUnlocked(skipPick)}, skipQuiet...)},
 	{name: "post-rewrite", readsInput: true},
 	{name: "post-merge"},
 	{name: "post-applypatch", skip: []string{whileUnlocked(skipPatch)}},

@@ -28,8 +28,18 @@ type remainder struct {
 // undone returns the commits that resets since the commit before took off the
 // branch, and when the first did. The reflog does not say whether they kept their changes.
 func (c Carrier) undone(ctx context.Context, commit string, moves []git.ReflogEntry) (ids []string, since time.Time, err error) {
-	var tips []string
-	for i := len(moves) - 2; i > 0; i-- {
+	tips, since := c.resetFrom(moves[:max(0, len(moves)-1)])
+	if len(tips) == 0 {
+		return nil, since, nil
+	}
+	out, err := c.repo.Run(ctx, slices.Concat(
+		[]string{"rev-list", "--ignore-missing", "--max-count=" + strconv.Itoa(maxUndone), "^" + commit}, tips, []string{"--"})...)
+	return strings.Fields(string(out)), since, err
+}
+
+// resetFrom returns the tips that resets have left since the last commit, and when the first did.
+func (c Carrier) resetFrom(moves []git.ReflogEntry) (tips []string, since time.Time) {
+	for i := len(moves) - 1; i > 0; i-- {
 		action, left := moves[i].Action, moves[i-1].Commit
 		if action == "reset" && left != moves[i].Commit {
 			tips, since = append(tips, left), moves[i].When
@@ -37,12 +47,14 @@ func (c Carrier) undone(ctx context.Context, commit string, moves []git.ReflogEn
 			break
 		}
 	}
-	if len(tips) == 0 {
-		return nil, since, nil
-	}
-	out, err := c.repo.Run(ctx, slices.Concat(
-		[]string{"rev-list", "--ignore-missing", "--max-count=" + strconv.Itoa(maxUndone), "^" + commit}, tips, []string{"--"})...)
-	return strings.Fields(string(out)), since, err
+	return tips, since
+}
+
+// Expects reports whether a commit after the moves may have notes to inherit, even
+// though git names no source for it.
+func (c Carrier) Expects(moves []git.ReflogEntry) bool {
+	tips, _ := c.resetFrom(moves)
+	return len(tips) > 0 || c.repo.Has(rebaseMerge) || disk.Exists(c.remainderPath())
 }
 
 // leavesUncommitted reports whether a move of HEAD can come between a reset and

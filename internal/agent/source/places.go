@@ -12,14 +12,15 @@ import (
 
 // Places tells which start directories are in a scope.
 type Places struct {
-	dirs []string
-	near map[string]bool
+	dirs     []string
+	near     map[string]bool
+	resolved map[string]string
 }
 
 // NewPlaces returns the places of a scope: its work trees, both as given and
 // with symbolic links resolved.
 func NewPlaces(scope Scope) Places {
-	places := Places{near: map[string]bool{}}
+	places := Places{near: map[string]bool{}, resolved: map[string]string{}}
 	for _, dir := range scope.Dirs {
 		places.dirs = append(places.dirs, filepath.Clean(dir))
 		if resolved, err := filepath.EvalSymlinks(dir); err == nil && !slices.Contains(places.dirs, resolved) {
@@ -41,12 +42,29 @@ func (p Places) Near(dir string) bool {
 	near, known := p.near[dir]
 	if !known {
 		if near = p.related(dir); !near {
-			resolved, err := filepath.EvalSymlinks(dir)
-			near = err == nil && p.related(resolved)
+			resolved := p.resolve(filepath.Clean(dir))
+			near = resolved != "" && resolved != dir && p.related(resolved)
 		}
 		p.near[dir] = near
 	}
 	return near
+}
+
+// resolve follows a folder's symbolic links, or returns "". Hundreds of projects share
+// a parent, which is looked at once.
+func (p Places) resolve(dir string) string {
+	resolved, known := p.resolved[dir]
+	if known {
+		return resolved
+	}
+	info, err := os.Lstat(dir)
+	if parent := filepath.Dir(dir); err == nil && info.IsDir() && parent != dir && runtime.GOOS != "windows" { // which has short names too
+		resolved = filepath.Join(p.resolve(parent), filepath.Base(dir))
+	} else if err == nil {
+		resolved, _ = filepath.EvalSymlinks(dir)
+	}
+	p.resolved[dir] = resolved
+	return resolved
 }
 
 func (p Places) related(dir string) bool {

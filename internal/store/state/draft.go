@@ -14,7 +14,8 @@ import (
 )
 
 // DraftFile is in a work tree's git directory from one commit's message hook
-// until the commit is made, or the next one is prepared.
+// until the commit is made, or the next one is prepared. Its first line is empty, or
+// for a quiet draft what follows the id in the history. Then come the draft and its note.
 const DraftFile = "ctx-intent"
 
 // A Draft is what the message hooks hand to those that run once the commit is made.
@@ -25,7 +26,10 @@ type Draft struct {
 	Basis        Basis           `json:"basis,omitzero"`
 	Outcome      outcome.Outcome `json:"outcome,omitzero"`
 	PlainObjects bool            `json:"plain_objects,omitempty"` // as in [git.Repo]
-	Note         []byte          `json:"-"`                       // redacted; it follows the first line
+	Note         []byte          `json:"-"`                       // redacted
+	// Quiet means that the commit needs only its outcome in the history. The hook's
+	// script sees to that, which saves starting ctx a second time.
+	Quiet bool `json:"-"`
 }
 
 // A Source is what git knows of where a commit comes from, until it has made it.
@@ -68,6 +72,9 @@ func draftPath(repo *git.Repo) string { return filepath.Join(repo.GitDir, DraftF
 // ReadDraft returns a work tree's draft, which is zero if it is missing or damaged.
 func ReadDraft(repo *git.Repo) (d Draft) {
 	content, _ := os.ReadFile(draftPath(repo))
+	if !bytes.HasPrefix(content, []byte("{")) { // as the first release's does
+		_, content, _ = bytes.Cut(content, []byte("\n"))
+	}
 	head, note, _ := bytes.Cut(content, []byte("\n"))
 	isBad := func(id string) bool { return id != "" && !git.IsID(id) }
 	if len(head) == 0 || json.Unmarshal(head, &d) != nil || isBad(d.Picked) || slices.ContainsFunc(d.Squashed, isBad) {
@@ -86,7 +93,12 @@ func (d Draft) Save(repo *git.Repo) error {
 	if err != nil {
 		return err
 	}
-	return disk.ReplaceCache(draftPath(repo), slices.Concat(head, []byte("\n"), d.Note))
+	var forScript []byte
+	if d.Quiet {
+		line, _ := json.Marshal(outcome.Outcome{Made: d.Examined, Cause: d.Outcome.Cause, Original: true}) // as above
+		forScript = bytes.TrimPrefix(line, []byte(`{"commit":"",`))
+	}
+	return disk.ReplaceCache(draftPath(repo), bytes.Join([][]byte{forScript, head, d.Note}, []byte("\n")))
 }
 
 // DropDraft removes a work tree's draft, if it has one.

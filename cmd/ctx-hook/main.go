@@ -9,6 +9,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/git-ctx/ctx/internal/ui/hook"
@@ -18,6 +19,7 @@ func main() {
 	// A usual commit then ends before the first collection, at 8 MB. More would
 	// take the first reading of a long log past 64 MB.
 	debug.SetGCPercent(200)
+	runtime.MemProfileRate = 0
 	dir, err := os.Getwd()
 	if err != nil {
 		return

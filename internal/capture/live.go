@@ -42,6 +42,7 @@ func (a *attempt) alone() bool { return a.index.Empty() && len(a.hints) == 0 }
 // run returns within the deadline, with as few processes as will do.
 func (a *attempt) run(ctx context.Context) finding {
 	if a.alone() {
+		a.index.Save()
 		return missed(outcome.NoLogs)
 	}
 	if a.idle(ctx) {

@@ -67,7 +67,7 @@ func TestRememberedOriginsHideNoLog(t *testing.T) {
 		path := filepath.Join(repo.Home, ".codex", "sessions", "rollout-2026-01-02T03-04-05-"+id+".jsonl")
 		record := fmt.Appendf(nil, `{"type":"session_meta","payload":{"id":%q,"cwd":%q}}`+"\n", id, dir)
 		old := time.Now().Add(-time.Hour)
-		if err := errors.Join(disk.Replace(path, record, disk.Private), os.Chtimes(path, old, old)); err != nil {
+		if err := errors.Join(disk.Replace(path, record, disk.Private), os.Chtimes(path, old, old), os.Chtimes(filepath.Dir(path), old, old)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -93,6 +93,9 @@ func TestRememberedOriginsHideNoLog(t *testing.T) {
 		t.Error("no origin was remembered")
 	}
 	find(nil, "here")
+	if New(repo.Repo).search(time.Now(), nil).Narrow() {
+		t.Error("other projects' logs are still worth a look")
+	}
 	find([]agent.Hint{{Agent: "codex", Session: "other7"}}, "here", "other7")
 	write("other8", repo.WorkTree)
 	find(nil, "here", "other8")

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
 // Search returns an index of the logs in a scope, and of the sessions that hints name.
@@ -26,7 +27,9 @@ func Search(dir string, user agent.Env, scope agent.Scope, hints []agent.Hint) *
 			return l.Agent == hint.Agent && (hint.Session == "" || hint.Session == l.Session || hint.Session == l.Thread)
 		})
 	}
-	if x.Empty() || slices.ContainsFunc(hints, lacks) {
+	if slices.ContainsFunc(hints, lacks) {
+		x.widen(source.Foreign)
+	} else if x.Empty() {
 		x.Whole()
 	}
 	return x
@@ -34,15 +37,19 @@ func Search(dir string, user agent.Env, scope agent.Scope, hints []agent.Hint) *
 
 // Narrow reports whether there are logs that the index has not looked at. One of them
 // may be a dormant session that was resumed.
-func (x *Index) Narrow() bool { return x.table.Narrow() }
+func (x *Index) Narrow() bool { return x.table.Narrow(source.Dormant) }
 
-// Whole returns the index, having taken in every log.
+// Whole returns the index, having taken in every log in its scope.
 func (x *Index) Whole() *Index {
-	if x.Narrow() {
-		x.table.Widen()
+	x.widen(source.Dormant)
+	return x
+}
+
+func (x *Index) widen(reach source.Reach) {
+	if x.table.Narrow(reach) {
+		x.table.Widen(reach)
 		x.add(x.search())
 	}
-	return x
 }
 
 // ActiveSince reports whether any log was written since a time.

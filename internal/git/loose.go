@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/zlib"
 	"context"
 	"crypto/sha1"
@@ -134,10 +135,21 @@ func writeObjectFile(path string, content []byte) error {
 	return err
 }
 
-// MoveRef points a ref at a commit, unless it has moved on from old. An empty old
-// means that it must not exist. Cancelling ctx does not stop git, which could
-// leave the ref locked.
-func (r *Repo) MoveRef(ctx context.Context, ref, old, commit string) error {
-	_, err := r.Run(context.WithoutCancel(ctx), "update-ref", ref, commit, old)
-	return err
+// MoveRef points a ref at the commit that build stores, unless the ref has moved on from
+// old. An empty old means that it must not exist. Git starts up while build runs, and
+// does nothing if that returns "". Cancelling ctx does not stop git, which could leave
+// the ref locked.
+func (r *Repo) MoveRef(ctx context.Context, ref, old string, build func() string) (commit string, err error) {
+	input, orders, err := os.Pipe()
+	if err != nil {
+		return "", err
+	}
+	defer func() { _, _ = input.Close(), orders.Close() }()
+	err = r.Command(context.WithoutCancel(ctx), "update-ref", "--stdin").Input(input).Stream(func(*bufio.Reader) (err error) {
+		if commit = build(); commit != "" {
+			_, err = fmt.Fprintln(orders, "update", ref, commit, cmp.Or(old, strings.Repeat("0", len(commit))))
+		}
+		return errors.Join(err, orders.Close())
+	})
+	return commit, err
 }

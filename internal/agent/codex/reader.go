@@ -121,6 +121,8 @@ func logsIn(dirs []string, scope source.Scope, wanted func(source.Origin) bool) 
 	for i, origin := range scope.Origins(all, originOf) {
 		if wanted(origin) {
 			logs = append(logs, labelled(all[i], origin))
+		} else {
+			scope.NeverInScope(all[i]) // the origin is in its first record
 		}
 	}
 	return logs, problems

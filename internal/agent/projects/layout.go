@@ -49,6 +49,9 @@ func (l Layout) Find(root string, scope source.Scope) ([]source.Log, error) {
 	}
 	root = filepath.Join(root, "projects")
 	names, err := scope.List(root)
+	if len(names) == 0 {
+		return nil, err
+	}
 	near, far := sortByPlace(names, l.Name, source.NewPlaces(scope).Dirs())
 	if i := slices.Index(far, l.Chosen); i >= 0 {
 		near, far = append(near, l.Chosen), slices.Delete(far, i, i+1)

@@ -6,13 +6,14 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // Places tells which start directories are in a scope.
 type Places struct {
-	dirs     []string
+	dirs     func() []string
 	near     map[string]bool
 	resolved map[string]string
 }
@@ -20,23 +21,26 @@ type Places struct {
 // NewPlaces returns the places of a scope: its work trees, both as given and
 // with symbolic links resolved.
 func NewPlaces(scope Scope) Places {
-	places := Places{near: map[string]bool{}, resolved: map[string]string{}}
-	for _, dir := range scope.Dirs {
-		places.dirs = append(places.dirs, filepath.Clean(dir))
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil && !slices.Contains(places.dirs, resolved) {
-			places.dirs = append(places.dirs, resolved)
+	// Most agents are not installed, and never ask.
+	dirs := sync.OnceValue(func() (dirs []string) {
+		for _, dir := range scope.Dirs {
+			dirs = append(dirs, filepath.Clean(dir))
+			if resolved, err := filepath.EvalSymlinks(dir); err == nil && !slices.Contains(dirs, resolved) {
+				dirs = append(dirs, resolved)
+			}
 		}
-	}
-	return places
+		return dirs
+	})
+	return Places{dirs, map[string]bool{}, map[string]string{}}
 }
 
 // Dirs returns the work trees, under each of their known names.
-func (p Places) Dirs() []string { return slices.Clone(p.dirs) }
+func (p Places) Dirs() []string { return slices.Clone(p.dirs()) }
 
 // Near reports whether a session that started in dir is in scope. An empty dir
 // is unknown, and so in scope.
 func (p Places) Near(dir string) bool {
-	if len(p.dirs) == 0 || dir == "" {
+	if len(p.dirs()) == 0 || dir == "" {
 		return true
 	}
 	near, known := p.near[dir]
@@ -68,7 +72,7 @@ func (p Places) resolve(dir string) string {
 }
 
 func (p Places) related(dir string) bool {
-	return slices.ContainsFunc(p.dirs, func(tree string) bool { return Within(dir, tree) || Within(tree, dir) })
+	return slices.ContainsFunc(p.dirs(), func(tree string) bool { return Within(dir, tree) || Within(tree, dir) })
 }
 
 // Within reports whether path is dir or lies below it.

@@ -36,10 +36,11 @@ type Table struct {
 	stored  sheet
 	dormant map[uint64]Row // in a file of their own, which few commits need; nil until one does
 
-	wide   bool
-	listed map[string]folder // by this search
-	used   map[uint64]Row
-	learnt bool
+	reach   Reach
+	foreign map[string]bool   // paths
+	listed  map[string]folder // by this search
+	used    map[uint64]Row
+	learnt  bool
 }
 
 // A Row is what is known of one log.
@@ -63,8 +64,19 @@ type sheet struct {
 type folder struct {
 	Modified int64
 	Names    []string
+	Foreign  int // the number of logs that will never be in scope
 	Skipped  int // the number of other entries
 }
+
+// A Reach is which logs a search looks at.
+type Reach int
+
+// The reaches, each of which includes the one before.
+const (
+	InUse   Reach = iota // those that were in use the last time, and new ones
+	Dormant              // all that may be in scope by their folder
+	Foreign              // all, as when a session is wanted by its id
+)
 
 // Stamp returns a number that changes whenever the log does.
 func (l Log) Stamp() uint64 {
@@ -76,7 +88,7 @@ func (l Log) Stamp() uint64 {
 
 // OpenTable returns the table in a file, for a repository with the work trees given.
 func OpenTable(path string, workTrees []string) *Table {
-	t := &Table{path: path, stored: disk.LoadCache[sheet](path), listed: map[string]folder{}, used: map[uint64]Row{}}
+	t := &Table{path: path, stored: disk.LoadCache[sheet](path), listed: map[string]folder{}, used: map[uint64]Row{}, foreign: map[string]bool{}}
 	if dirs := slices.Sorted(slices.Values(workTrees)); !slices.Equal(dirs, t.stored.Dirs) {
 		t.stored.Dirs, t.stored.Folders = dirs, nil
 	}
@@ -120,15 +132,19 @@ func (t *Table) dormantRows() map[uint64]Row {
 	return t.dormant
 }
 
-// Narrow reports whether the search has passed over any log.
-func (t *Table) Narrow() bool { return skipped(t.listed) > 0 }
+// Narrow reports whether the search has passed over any log within a reach.
+func (t *Table) Narrow(reach Reach) bool { return passedOver(t.listed, reach) > 0 }
 
-// Widen has the next search look at every log.
-func (t *Table) Widen() { t.wide, t.listed = true, map[string]folder{} }
+// Widen has the next search look at every log within a reach.
+func (t *Table) Widen(reach Reach) { t.reach, t.listed = reach, map[string]folder{} }
 
-func skipped(folders map[string]folder) (count int) {
+func (f folder) passedOver(reach Reach) int {
+	return [...]int{InUse: 0, Dormant: f.Skipped, Foreign: f.Skipped + f.Foreign}[reach]
+}
+
+func passedOver(folders map[string]folder, reach Reach) (count int) {
 	for _, f := range folders {
-		count += f.Skipped
+		count += f.passedOver(reach)
 	}
 	return count
 }
@@ -138,7 +154,7 @@ func skipped(folders map[string]folder) (count int) {
 func (t *Table) Save(found []Log) {
 	folders := t.nextFolders(found)
 	if !t.learnt && maps.EqualFunc(folders, t.stored.Folders, func(a, b folder) bool {
-		return a.Modified == b.Modified && slices.Equal(a.Names, b.Names)
+		return a.Modified == b.Modified && a.Skipped == b.Skipped && slices.Equal(a.Names, b.Names)
 	}) {
 		return
 	}
@@ -153,7 +169,7 @@ func (t *Table) Save(found []Log) {
 			}
 		}
 	}
-	if newlyDormant >= dormantBatch && !t.Narrow() {
+	if newlyDormant >= dormantBatch && !t.Narrow(Dormant) {
 		t.dormant = maps.Clone(t.used)
 		maps.DeleteFunc(t.dormant, func(_ uint64, row Row) bool { return !row.Dormant })
 		maps.DeleteFunc(rows, func(_ uint64, row Row) bool { return row.Dormant })
@@ -184,10 +200,12 @@ func (t *Table) nextFolders(found []Log) map[string]folder {
 	}
 	next := map[string]folder{}
 	for dir, f := range t.listed {
-		kept, wanted := folder{Modified: f.Modified, Skipped: f.Skipped}, leads[dir]
+		kept, wanted := folder{Modified: f.Modified, Foreign: f.Foreign, Skipped: f.Skipped}, leads[dir]
 		for _, name := range f.Names {
 			if stem, _, _ := strings.Cut(name, "."); wanted[name] || wanted[stem] {
 				kept.Names = append(kept.Names, name)
+			} else if len(t.foreign) > 0 && t.foreign[dir+string(filepath.Separator)+name] {
+				kept.Foreign++
 			} else {
 				kept.Skipped++
 			}
@@ -196,7 +214,7 @@ func (t *Table) nextFolders(found []Log) map[string]folder {
 			next[dir] = kept
 		}
 	}
-	if skipped(next) < crowd {
+	if passedOver(next, Foreign) < crowd {
 		return nil
 	}
 	return next
@@ -216,7 +234,7 @@ func (s Scope) List(dir string) ([]string, error) {
 		return namesIn(dir)
 	}
 	f, known := t.stored.Folders[dir]
-	if modified := info.ModTime(); t.wide || !known || f.Modified != modified.UnixNano() {
+	if modified := info.ModTime(); f.passedOver(t.reach) > 0 || !known || f.Modified != modified.UnixNano() {
 		f = folder{}
 		if f.Names, err = namesIn(dir); err == nil && time.Since(modified) > settleTime {
 			f.Modified = modified.UnixNano()
@@ -224,6 +242,14 @@ func (s Scope) List(dir string) ([]string, error) {
 	}
 	t.listed[dir] = f
 	return slices.Clone(f.Names), err
+}
+
+// NeverInScope says that a log started in another project, and will say so however
+// it grows. Later searches look at it only for the sake of a session's id.
+func (s Scope) NeverInScope(log Log) {
+	if s.Table != nil {
+		s.Table.foreign[log.Path] = true
+	}
 }
 
 // Origins returns what read says of each of one agent's logs. Among very many, it asks

@@ -17,9 +17,6 @@ var errNotSingle = errors.New("the update does more than set one note")
 
 // buildSingle stores the objects of an update that sets one note, and returns its commit.
 func (r *Reader) buildSingle(ctx context.Context, update Update) (string, error) {
-	if len(update.Notes) != 1 || update.Ref == "" || update.Root {
-		return "", errNotSingle
-	}
 	var commit string
 	for commit = range update.Notes {
 	}
@@ -29,7 +26,7 @@ func (r *Reader) buildSingle(ctx context.Context, update Update) (string, error)
 		return "", err
 	}
 	moves := slices.ContainsFunc(copies, func(entry Entry) bool { return entry.Path != path })
-	if moves || len(update.Notes[commit]) == 0 || !r.loose.Writable(ctx) {
+	if moves || len(update.Notes[commit]) == 0 {
 		return "", errNotSingle
 	}
 	blob, err := r.loose.Put("blob", update.Notes[commit], commit)

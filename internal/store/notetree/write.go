@@ -37,8 +37,17 @@ type Update struct {
 // Write makes the commit, and returns its id. stream is an empty scratch file.
 func (r *Reader) Write(ctx context.Context, update Update, stream *os.File) (string, error) {
 	// After any failure here, fast-import does the work or says what is wrong.
-	if commit, err := r.buildSingle(ctx, update); err == nil {
-		return commit, r.repo.MoveRef(ctx, update.Ref, update.Base.Commit, commit)
+	if len(update.Notes) == 1 && update.Ref != "" && !update.Root && r.loose.Writable(ctx) {
+		commit, err := r.repo.MoveRef(ctx, update.Ref, update.Base.Commit, func() string {
+			commit, err := r.buildSingle(ctx, update)
+			if err != nil {
+				return ""
+			}
+			return commit
+		})
+		if commit != "" {
+			return commit, err
+		}
 	}
 	buffer := bufio.NewWriterSize(stream, 64<<10)
 	if err := errors.Join(r.encode(buffer, update, r.signature(ctx, update)), buffer.Flush()); err != nil {

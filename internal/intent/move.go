@@ -212,7 +212,8 @@ func clauses(prompt string) []string {
 // isChore reports whether a clause is about git alone, or tells git what to take.
 func isChore(clause string) bool {
 	const object = 2 // terms
-	if !gitVerbs().In(clause) && !strings.Contains(clause, "branch") && !(strings.Contains(clause, "PR") && making().In(clause)) {
+	opensPR := strings.Contains(clause, "PR") && making().In(clause)
+	if !gitVerbs().In(clause) && !strings.Contains(clause, "branch") && !opensPR {
 		return false
 	}
 	if others := len(prose.TermsOf(gitVerbs().Without(gitWords().Without(clause)))); others == 0 {

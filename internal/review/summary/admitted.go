@@ -73,22 +73,31 @@ func (s *session) lastReport() int {
 
 func (w *work) openItems(files []reviewedFile) (findings []Finding) {
 	for _, s := range w.sessions {
-		closed, committed := false, false
-		for _, step := range slices.Backward(s.Steps) {
-			if step.Kind != provenance.Tasks {
-				closed, committed = closed || step.Kind == provenance.Closing, committed || commits(step.Call)
-				continue
-			}
-			underWay := committed && !closed // the list is not the turn's last
-			if open := slices.DeleteFunc(s.talk.Open(), chores().In); len(open) > 0 && !underWay {
-				finding := s.findingAt(ItemsOpen, step)
-				finding.Quotes, finding.Places = open, placesNamed(strings.Join(open, "\n"), files)
-				findings = append(findings, finding)
-			}
-			break
+		list, current := s.finalList()
+		if open := slices.DeleteFunc(s.talk.Open(), chores().In); current && len(open) > 0 {
+			finding := s.findingAt(ItemsOpen, list)
+			finding.Quotes, finding.Places = open, placesNamed(strings.Join(open, "\n"), files)
+			findings = append(findings, finding)
 		}
 	}
 	return findings
+}
+
+// finalList returns the session's last task list, unless work went on after it: a later
+// note lacks the items that were ticked off then.
+func (s *session) finalList() (provenance.Step, bool) {
+	closed, changed := false, false
+	for _, step := range slices.Backward(s.Steps) {
+		switch _, wrote := s.changes[step.ID]; {
+		case step.Kind == provenance.Tasks:
+			return step, true
+		case changed && step.Kind == provenance.Prompt, (changed || !closed) && commits(step.Call):
+			return step, false
+		default:
+			closed, changed = closed || step.Kind == provenance.Closing, changed || wrote
+		}
+	}
+	return provenance.Step{}, false
 }
 
 func commits(call *provenance.Call) bool {

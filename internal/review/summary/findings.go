@@ -94,7 +94,7 @@ func faultsIn(output string) []string {
 		return faults[:min(len(faults), most)]
 	}
 	var best []string
-	for line := range strings.Lines(output) {
+	for _, line := range testcommand.PlainLines(output) {
 		lower := strings.ToLower(flatten(line))
 		if lower == "" || strings.HasPrefix(lower, "exit code") {
 			continue

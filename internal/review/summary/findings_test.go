@@ -82,6 +82,11 @@ func TestFindings(t *testing.T) {
 			s.step(provenance.Tasks, "- [x] Add tax\n- [ ] Round it in a.go", nil)
 			s.report("Tax is in. I couldn't run the browser tests.")
 		}, "problem_reported | I couldn't run the browser tests.\nitems_left_open | a.go:1 | Round it in a.go"},
+		"a list that later work overtook": {func(s *scenario) {
+			s.step(provenance.Tasks, "- [ ] Add tax", nil)
+			s.commit()
+			tested(s)
+		}, ""},
 		"a hard time, and no test since": {func(s *scenario) {
 			s.edit("a.go", failed)
 			s.edit("a.go", failed)

@@ -36,7 +36,7 @@ func breakIn(lines []string) string {
 
 // FailingTests returns the lines of an output that name a test that failed.
 func FailingTests(output string) []string {
-	return slices.DeleteFunc(plainLines(output), func(line string) bool { return !failingTest().MatchString(line) })
+	return slices.DeleteFunc(PlainLines(output), func(line string) bool { return !failingTest().MatchString(line) })
 }
 
 // Faults returns the lines of an output that tell most of what failed, best first: the
@@ -44,7 +44,7 @@ func FailingTests(output string) []string {
 // failures. Errors that passing tests print are not among them.
 func Faults(output string) []string {
 	const most = 40
-	lines := plainLines(output)
+	lines := PlainLines(output)
 	var faults []string
 	add := func(line string) {
 		if line != "" && len(faults) < most && !starts(faults, line) {

@@ -101,8 +101,8 @@ var (
 	alarms      = []string{"error", "fail", "fatal", "panic", "***", "killed", "terminated", "interrupt", "timed out", "abort", "truncated", "…"}
 )
 
-// plainLines returns an output's lines without colours and labels.
-func plainLines(output string) (lines []string) {
+// PlainLines returns an output's lines without colours and labels.
+func PlainLines(output string) (lines []string) {
 	if strings.Contains(output, "\x1b") {
 		output = colour().ReplaceAllString(output, "")
 	}
@@ -114,7 +114,7 @@ func plainLines(output string) (lines []string) {
 
 // reportLines returns the lines of an output that may say something about tests.
 func reportLines(output string) (lines []string) {
-	for _, line := range plainLines(output) {
+	for _, line := range PlainLines(output) {
 		switch last := len(lines) - 1; {
 		case line == "" || slices.ContainsFunc(saysNothing, func(end string) bool { return strings.HasSuffix(line, end) }):
 		case last >= 0 && strings.HasPrefix(line, "OK") && strings.HasPrefix(lines[last], "Ran "):
@@ -158,7 +158,7 @@ func noTestsIn(output string, lines []string) string {
 	if some, _ := lastMatch(lines, someTests); some != "" || failureIn(lines) != "" {
 		return ""
 	}
-	match, _ := lastMatch(plainLines(output), noTests)
+	match, _ := lastMatch(PlainLines(output), noTests)
 	return match
 }
 

@@ -120,6 +120,10 @@ func (o *outline) statement(s *syntax.Stmt, around Program) {
 		o.list(c.Stmts, around)
 	case *syntax.Subshell:
 		o.list(c.Stmts, around)
+	case *syntax.WhileClause:
+		o.list(c.Cond, aside(around))
+		around.Piped = false // the condition has read the input
+		o.list(c.Do, aside(around))
 	case *syntax.TimeClause:
 		o.within(c, around)
 	default:

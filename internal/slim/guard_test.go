@@ -57,7 +57,7 @@ func TestSlimKeepsNoTextOfFilesOutside(t *testing.T) {
 func TestSlimKeepsNoTextOfFilesThatNothingNames(t *testing.T) {
 	for text, kept := range map[string]bool{
 		"grep -rh Roe .; false": false, "find . -name '*.csv' | xargs cat": false, `for f in data/*; do cat "$f"; done`: false,
-		"Get-ChildItem -Recurse | ForEach-Object { Get-Content $_ }": false, "cat ${(U)x}": false, "pytest | Select-String FAIL": true,
+		"Get-ChildItem -Recurse | ForEach-Object { Get-Content $_ }": false, "cat ${(U)x}": false, `ls | while read f; do head "$f"; done`: false, "pytest | Select-String FAIL": true,
 		"grep -rn Roe src && make": true, "make | tail -n $N": true, "go test >$LOG; tail $LOG": true, "pytest $ARGS": true,
 	} {
 		if got := keptOf(failing(command(text), "Jane"), nil); strings.Contains(got, "Jane") != kept {

@@ -22,18 +22,6 @@ func clip(text string, limit int) string {
 	return text[:end] + ellipsis
 }
 
-// clipMiddle is like clip, but keeps the end too, where the conclusion is.
-func clipMiddle(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	tail := text[len(text)-limit/2:]
-	if _, words, found := strings.Cut(tail, " "); found && len(words) > limit/4 {
-		tail = words
-	}
-	return clip(text, limit/2-1) + " " + strings.ToValidUTF8(tail, "")
-}
-
 // shortenFolder writes prefix for a folder at the start of a path, and alone
 // for the folder itself.
 func shortenFolder(text, folder, prefix, alone string) string {

@@ -121,7 +121,7 @@ func TestAReasonHasTheConclusionThatARequestTakesUp(t *testing.T) {
 	}
 	want := []string{
 		"earlier: Floats or integers?", "found: Integer cents, as floats drift.", "asked: Write the tax module with integer cents",
-		"because: One table, because rates rarely change.",
+		"because: One table, because rates rarely change.", "said: Writing everything down.",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

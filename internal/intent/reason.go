@@ -132,7 +132,7 @@ func (c *Conversation) Reason(step int, focus prose.Focus) []Quote {
 	if because >= 0 {
 		quotes = append(quotes, Quote{RoleBecause, because, deciding(c.Steps[because].Text, focus)})
 	}
-	if said >= 0 && said != because && (because < 0 || concerns(c.Steps[said].Text, focus)) {
+	if said >= 0 && said != because {
 		quotes = append(quotes, Quote{RoleSaid, said, prose.About(c.Steps[said].Text, focus, shortQuote)})
 	}
 	if report := c.Report(step); report >= 0 {
@@ -174,11 +174,6 @@ func (c *Conversation) ownWords(step int, focus prose.Focus) (because, said int)
 		}
 	}
 	return because, said
-}
-
-func concerns(text string, focus prose.Focus) bool {
-	_, closeness := prose.Passage(text, focus, shortQuote)
-	return closeness >= near
 }
 
 // announces reports whether a message says more than that the agent will read or check something.

@@ -55,7 +55,7 @@ type change struct {
 	Old    string            `json:"old,omitempty"`
 	New    string            `json:"new,omitempty"`
 	Before *string           `json:"before,omitempty"`
-	Line   int               `json:"line,omitempty"` // of the first hunk
+	Line   int               `json:"line,omitempty"` // where it is known, there is one hunk
 	Hunks  [][]string        `json:"hunks,omitempty"`
 }
 
@@ -70,7 +70,7 @@ func changeOf(edit provenance.Edit) change {
 func (c change) edit(dir string) provenance.Edit {
 	edit := provenance.Edit{Op: c.Op, Path: source.AbsPath(dir, c.Path), From: c.From, Old: c.Old, New: c.New, Before: c.Before}
 	for _, lines := range c.Hunks {
-		edit.Hunks, c.Line = append(edit.Hunks, provenance.Hunk{OldStart: c.Line, NewStart: c.Line, Lines: lines}), 0
+		edit.Hunks = append(edit.Hunks, provenance.Hunk{OldStart: c.Line, NewStart: c.Line, Lines: lines})
 	}
 	return edit
 }

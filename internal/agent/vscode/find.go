@@ -24,14 +24,11 @@ func (Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, err e
 	places := source.NewPlaces(scope)
 	var unplaced []source.Log
 	for _, user := range users {
-		all, listErr := workspacesIn(filepath.Join(user, "workspaceStorage"), scope)
+		all, listErr := workspacesIn(filepath.Join(user, "workspaceStorage"), scope, places)
 		err = errors.Join(err, listErr)
 		for _, w := range append(all, workspace{chats: filepath.Join(user, "globalStorage", "emptyWindowChatSessions")}) {
-			if len(w.folders) > 0 && !slices.ContainsFunc(w.folders, places.Near) {
-				continue
-			}
 			found, listErr := chatsIn(w.chats, scope)
-			if err = errors.Join(err, listErr); len(w.folders) > 0 || len(scope.Dirs) == 0 {
+			if err = errors.Join(err, listErr); w.placed || len(scope.Dirs) == 0 {
 				logs = append(logs, found...)
 			} else {
 				unplaced = append(unplaced, found...)

@@ -5,8 +5,10 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/system/disk"
@@ -17,43 +19,57 @@ const maxSmallFile = 1 << 20
 
 // A workspace is what VS Code stores for one window.
 type workspace struct {
-	chats   string   // the folder of its logs
-	folders []string // that it has open; none if they are unknown
+	chats  string // the folder of its logs
+	placed bool   // it is known to have a folder in scope open
 }
 
-// workspacesIn lists the workspaces in VS Code's storage. One that was made for a
-// single folder never stands for another, so among many that is remembered.
-func workspacesIn(storage string, scope source.Scope) (all []workspace, err error) {
+// elsewhere lists, in order, the workspaces that are out of scope for some work trees.
+type elsewhere struct{ Dirs, IDs []string }
+
+// workspacesIn lists the workspaces in VS Code's storage that may be in scope. One that
+// was made for a single folder never stands for another, so among many it is read once.
+func workspacesIn(storage string, scope source.Scope, places source.Places) (near []workspace, err error) {
 	const many = 16
 	ids, err := source.Scope{}.List(storage)
 	cache := scope.CachePath("workspaces-" + filepath.Base(filepath.Dir(filepath.Dir(storage))))
-	var known map[string]string
-	remembers, learnt := cache != "" && len(ids) >= many, false
+	known, far := elsewhere{}, elsewhere{Dirs: slices.Sorted(slices.Values(scope.Dirs))}
+	remembers := cache != "" && len(ids) >= many
 	if remembers {
-		known = disk.LoadCache[map[string]string](cache)
+		if known = disk.LoadCache[elsewhere](cache); !slices.Equal(known.Dirs, far.Dirs) {
+			known = elsewhere{}
+		}
 	}
-	kept := make(map[string]string, len(ids))
 	for _, id := range ids {
-		dir := storage + string(filepath.Separator) + id
-		w, folder := workspace{chats: dir + string(filepath.Separator) + "chatSessions"}, known[id]
-		if folder == "" {
-			folder, w.folders = foldersOf(dir)
-			learnt = learnt || folder != ""
+		if _, found := slices.BinarySearch(known.IDs, id); found {
+			far.IDs = append(far.IDs, id)
+			continue
 		}
-		if folder != "" {
-			w.folders, kept[id] = []string{folder}, folder
+		w := workspace{chats: filepath.Join(storage, id, "chatSessions")}
+		switch only, several := foldersOf(filepath.Dir(w.chats)); {
+		case only != "" && !places.Near(only):
+			far.IDs = append(far.IDs, id)
+		case only != "" || slices.ContainsFunc(several, places.Near):
+			w.placed = true
+			near = append(near, w)
+		case len(several) == 0 && isDir(w.chats):
+			near = append(near, w)
 		}
-		all = append(all, w)
 	}
-	if remembers && learnt {
-		_ = disk.SaveCache(cache, kept) // it is only a cache
+	if remembers && !slices.Equal(known.IDs, far.IDs) {
+		_ = disk.SaveCache(cache, far) // it is only a cache
 	}
-	return all, err
+	return near, err
 }
+
+var folderEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"path"\s*:\s*("(?:[^"\\]|\\.)*")`) })
 
 // foldersOf returns a workspace's only folder, or else those that its file lists.
 func foldersOf(dir string) (only string, several []string) {
-	text, _ := source.ReadFile(filepath.Join(dir, "workspace.json"), maxSmallFile) // not every edition writes it
+	description, found := source.Stat(source.Log{Path: filepath.Join(dir, "workspace.json")})
+	if !found {
+		return "", nil // not every edition writes it
+	}
+	text, _ := source.ReadFile(description.Path, maxSmallFile) // then the logs must tell
 	about := lazyjson.Parse(text)
 	file := pathOf(about.Any("workspace", "configuration"))
 	if path.Ext(file) != ".code-workspace" && path.Base(file) != "workspace.json" {
@@ -61,7 +77,7 @@ func foldersOf(dir string) (only string, several []string) {
 	}
 	// The file may have comments, and a folder too many does no harm.
 	text, _ = source.ReadFile(file, maxSmallFile)
-	for _, match := range regexp.MustCompile(`"path"\s*:\s*("(?:[^"\\]|\\.)*")`).FindAllSubmatch(text, -1) {
+	for _, match := range folderEntry().FindAllSubmatch(text, -1) {
 		if folder, err := strconv.Unquote(string(match[1])); err == nil {
 			several = append(several, source.AbsPath(path.Dir(file), folder))
 		}

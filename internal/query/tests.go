@@ -55,6 +55,8 @@ type TestRun struct {
 	provenance.Step
 	Kind   testcommand.Kind
 	Result TestResult
+	// RanAgain marks a failure whose tests ran later, with no known result.
+	RanAgain bool
 }
 
 // A TestState is where the tests stand after some steps.
@@ -85,7 +87,7 @@ func TestStateOf(steps []provenance.Step) (state TestState) {
 	for _, step := range steps {
 		runs := runsOf(step.Call)
 		if tests := onlyTests(runs); len(tests) > 0 {
-			state.Runs = append(state.Runs, TestRun{step, testcommand.Tests, testcommand.ResultOf(tests)})
+			state.Runs = append(state.Runs, TestRun{Step: step, Kind: testcommand.Tests, Result: testcommand.ResultOf(tests)})
 		}
 		for _, run := range runs {
 			kept := open[:0]
@@ -95,7 +97,7 @@ func TestStateOf(steps []provenance.Step) (state TestState) {
 				}
 			}
 			if open = kept; run.Result == TestFailed {
-				open = append(open[max(0, len(open)-maxOpen):], openFailure{TestRun{step, run.Kind, TestFailed}, run.Scope})
+				open = append(open[max(0, len(open)-maxOpen):], openFailure{TestRun{Step: step, Kind: run.Kind, Result: TestFailed}, run.Scope})
 			}
 		}
 	}
@@ -119,7 +121,11 @@ func (f *openFailure) outlasts(run *testcommand.Run, call *provenance.Call) (sta
 		// These pass in silence, under many names. Tests that pass were compiled.
 		again := run.Kind == f.Kind && call.Outcome != provenance.Pending
 		return !again && (f.Kind != testcommand.Build || run.Result != TestPassed)
-	case run.Kind != testcommand.Tests || run.Result == TestUnknown:
+	case run.Kind != testcommand.Tests:
+		return true
+	case run.Result == TestUnknown:
+		_, stands = f.left.Without(run.Scope)
+		f.RanAgain = f.RanAgain || !stands && call.Outcome != provenance.Failed
 		return true
 	}
 	f.left, stands = f.left.Without(run.Scope)

@@ -38,6 +38,13 @@ func TestOnlyAsWideAPassClearsAFailure(t *testing.T) {
 	}
 }
 
+func TestAFailureSaysThatItsTestsRanAgainUnseen(t *testing.T) {
+	state := TestStateOf([]provenance.Step{ranCommand("1", "pytest", provenance.Failed, ""), ranCommand("2", "pytest | grep tax", provenance.Succeeded, "")})
+	if len(state.Failing) != 1 || !state.Failing[0].RanAgain {
+		t.Errorf("failing: %+v", state.Failing)
+	}
+}
+
 func TestRunsWithNoResultHideNoKnownOne(t *testing.T) {
 	state := TestStateOf([]provenance.Step{
 		ranCommand("1", "pytest", provenance.Succeeded, ""),

@@ -77,6 +77,7 @@ func (w *work) failures(files []reviewedFile) []Finding {
 		finding := w.owner(run.Step).findingAt(LastTestFailed, run.Step)
 		finding.Command, finding.Quotes, finding.Places = run.Call.Target, faultsIn(run.Call.Output), placesNamed(run.Call.Output, files)
 		if run.Kind == testcommand.Tests {
+			finding.RanAgain = run.RanAgain
 			tests = append(tests, finding)
 		} else {
 			finding.Kind = CheckFailed

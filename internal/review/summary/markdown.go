@@ -122,6 +122,9 @@ func (p page) evidence(finding Finding, title string) string {
 	if len(finding.Places) > 0 {
 		parts = append(parts, some(finding.Places, 3, func(place Place) string { return p.fileLink(place.Path, place.Line) }))
 	}
+	if finding.RanAgain {
+		parts = append(parts, "they ran again, but the result is not recorded")
+	}
 	source := p.commitLink(finding.Commit)
 	if len(p.Sessions) > 1 {
 		source = fmt.Sprintf("session %d, %s", finding.Session, source)

@@ -48,7 +48,7 @@ func filledWith(text string, sessions, files, steps int) *Report {
 		report.Findings = append(report.Findings, Finding{Kind: kind, Session: 1, Places: places})
 	}
 	for _, kind := range slices.Sorted(maps.Keys(findingTitles)) {
-		report.Findings = append(report.Findings, slices.Repeat([]Finding{{kind, 1, commit, text, []string{text, text, text}, places}}, min(sessions, 4))...)
+		report.Findings = append(report.Findings, slices.Repeat([]Finding{{kind, 1, commit, text, true, []string{text, text, text}, places}}, min(sessions, 4))...)
 	}
 	return report
 }

@@ -119,12 +119,13 @@ type TestRun struct {
 
 // A Finding is a reason, from the record alone, to look somewhere first.
 type Finding struct {
-	Kind    FindingKind `json:"kind"`
-	Session int         `json:"session_number,omitempty"` // that it concerns
-	Commit  string      `json:"commit,omitempty"`         // whose note has the evidence
-	Command string      `json:"command,omitempty"`        // that failed, or that went round a hook
-	Quotes  []string    `json:"quotes,omitempty"`         // of the output, the report or the task list
-	Places  []Place     `json:"places"`
+	Kind     FindingKind `json:"kind"`
+	Session  int         `json:"session_number,omitempty"` // that it concerns
+	Commit   string      `json:"commit,omitempty"`         // whose note has the evidence
+	Command  string      `json:"command,omitempty"`        // that failed, or that went round a hook
+	RanAgain bool        `json:"ran_again,omitempty"`      // the failed tests did, with no known result
+	Quotes   []string    `json:"quotes,omitempty"`         // of the output, the report or the task list
+	Places   []Place     `json:"places"`
 }
 
 // A FindingKind says what was found.

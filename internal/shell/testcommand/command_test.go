@@ -20,7 +20,7 @@ func TestRoleOfTests(t *testing.T) {
 			"", "test -f go.mod", "echo go test", "git commit -m 'fix pytest'", "pip install pytest", "npm install test", "grep -r test .", "cat test_cart.py",
 			"go build ./test", "go vet test", "pytest --version", "cat <<EOF\ngo test\nEOF", "ls tests", "$RUNNER", "python - <<EOF\nimport pytest\nEOF",
 			"./gradlew build -x test", "mvn package -DskipTests", "mvn test-compile", "cargo test --no-run", "pytest --co", "npx playwright test --list",
-			"jest --listTests", "go test -c ./cart", "go test -run '^$' -bench .", "npm run build:test", "gradle testClasses", "npx vitest list", "npm install",
+			"jest --listTests", "go test -c ./cart", "go test -run '^$' -bench .", "npm run build:test", "gradle testClasses", "npx vitest list", "bash -n run_tests.sh", "npm install",
 		},
 	} {
 		for _, command := range commands {

@@ -31,7 +31,7 @@ const maxLaunchers = 16
 // recognise returns the run that a program makes, launchers aside, or nil. Its words
 // are the program's name, its task if it has one, and what follows.
 func recognise(p *shell.Program) *Run {
-	if p.Name == "" || hasAny(p.Args, "--help --version -h") {
+	if p.Name == "" || hasAny(p.Args, "--help --version -h") || listed("sh bash", p.Name) && slices.Index(p.Args, "-n") == 0 {
 		return nil
 	}
 	program, operands := p.Name, p.Args

@@ -41,6 +41,7 @@ var groups = []group{
 	{"blame", blameRows},
 	{"transcript", transcriptRows},
 	{"scale", scaleRows},
+	{"team", teamRows},
 }
 
 func main() {

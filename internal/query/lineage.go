@@ -6,40 +6,63 @@ import (
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/query/descent"
 )
-
-// A version is one content of one file.
-type version struct{ path, blob string }
 
 // A lineage says which commit of a range wrote each line of each version.
 type lineage struct {
-	lines   map[version][]*Line // nil for a line from before the range
-	deleted map[version][]provenance.Deletion
+	descent.History
+	added   []*Line // by their numbers, from 1
+	deleted map[descent.Version][]provenance.Deletion
+
+	asked   descent.Version // last, since a file's lines are asked for together
+	numbers []int
 }
 
-// trace carries authorship forward through the commits' diffs, which is blame
-// for all files at once.
-func (q *Query) trace(ctx context.Context, commits []*Commit) (lineage, error) {
-	history := lineage{map[version][]*Line{}, map[version][]provenance.Deletion{}}
+func (q *Query) trace(ctx context.Context, commits []*Commit) (*lineage, error) {
+	history := &lineage{added: []*Line{nil}, deleted: map[descent.Version][]provenance.Deletion{}}
+	return history, q.eachDescent(ctx, commits, func(_ *Commit, file File, parents []descent.Diff) { history.add(file, parents) })
+}
+
+// eachDescent visits each changed file with its diff from each of the commit's parents.
+func (q *Query) eachDescent(ctx context.Context, commits []*Commit, visit func(*Commit, File, []descent.Diff)) error {
 	sides, err := q.mergeSides(ctx, commits)
 	if err != nil {
-		return history, err
+		return err
 	}
 	for _, commit := range commits {
 		for _, file := range commit.Files {
 			if len(commit.Parents) > 1 {
-				history.add(file, sides[commit.ID][file.Path])
+				visit(commit, file, sides[commit.ID][file.Path])
 			} else {
-				history.add(file, []File{file})
+				visit(commit, file, []descent.Diff{file.diff()})
 			}
 		}
 	}
-	return history, nil
+	return nil
+}
+
+func (f File) diff() descent.Diff {
+	diff := descent.Diff{
+		New: descent.Version{Path: f.Path, Blob: f.Blob}, Old: descent.Version{Path: f.OldPath, Blob: f.OldBlob},
+		Length: f.length, Removed: f.removed,
+	}
+	for _, line := range f.Added {
+		switch last := len(diff.Added) - 1; {
+		case line.Respaced:
+			diff.Added = append(diff.Added, descent.Added{Index: line.Number - 1, Count: 1, From: line.oldIndex})
+		case last >= 0 && diff.Added[last].From < 0 && diff.Added[last].Index+diff.Added[last].Count == line.Number-1:
+			diff.Added[last].Count++
+		default:
+			diff.Added = append(diff.Added, descent.Added{Index: line.Number - 1, Count: 1, From: -1})
+		}
+	}
+	return diff
 }
 
 // mergeSides returns, by merge and path, the diffs from each parent of the files
 // that a merge joined. A file taken whole from one parent needs none.
-func (q *Query) mergeSides(ctx context.Context, commits []*Commit) (map[string]map[string][]File, error) {
+func (q *Query) mergeSides(ctx context.Context, commits []*Commit) (map[string]map[string][]descent.Diff, error) {
 	var edges []git.Edge
 	var joined, renamed []string
 	for _, commit := range commits {
@@ -57,74 +80,50 @@ func (q *Query) mergeSides(ctx context.Context, commits []*Commit) (map[string]m
 			}
 		}
 	}
-	sides := map[string]map[string][]File{}
+	sides := map[string]map[string][]descent.Diff{}
 	err := q.repo.EdgeChanges(ctx, edges, pathspec(slices.Concat(joined, renamed)), func(id string, changes []git.Change) error {
 		if sides[id] == nil {
-			sides[id] = map[string][]File{}
+			sides[id] = map[string][]descent.Diff{}
 		}
 		for _, change := range changes {
-			sides[id][change.Path] = append(sides[id][change.Path], q.newFile(change))
+			sides[id][change.Path] = append(sides[id][change.Path], q.newFile(change).diff())
 		}
 		return nil
 	})
 	return sides, err
 }
 
-// add records a file's new version. Diffs has its diff from each parent.
-func (h lineage) add(file File, diffs []File) {
-	made := version{file.Path, file.Blob}
-	if file.Blob == file.OldBlob {
-		old := version{file.OldPath, file.OldBlob}
-		h.lines[made], h.deleted[made] = h.lines[old], h.deleted[old]
+func (h *lineage) add(file File, parents []descent.Diff) {
+	own := file.diff()
+	if h.Add(own, parents); file.Blob == file.OldBlob {
+		h.deleted[own.New] = h.deleted[own.Old]
 		return
 	}
-	lines := make([]*Line, file.length)
 	for i := range file.Added {
-		lines[file.Added[i].Number-1] = &file.Added[i]
+		h.added = append(h.added, &file.Added[i])
 	}
 	var deleted []provenance.Deletion
-	for _, diff := range slices.Backward(diffs) { // as in git blame, the first parent wins
-		old := version{diff.OldPath, diff.OldBlob}
-		inherit(lines, h.lines[old], diff)
-		if len(h.deleted[old]) > len(deleted) {
-			deleted = h.deleted[old]
+	for _, diff := range slices.Backward(parents) {
+		if len(h.deleted[diff.Old]) > len(deleted) {
+			deleted = h.deleted[diff.Old]
 		}
 	}
-	h.lines[made], h.deleted[made] = lines, slices.Concat(deleted, file.Deleted)
-}
-
-// inherit copies to lines the authors of the old lines that a diff keeps or respaces.
-func inherit(lines, old []*Line, diff File) {
-	added, removed, next := diff.Added, diff.removed, 0
-	for i := range min(diff.length, len(lines)) {
-		from := -1
-		if len(added) > 0 && added[0].Number == i+1 {
-			if added[0].Respaced && (lines[i] == nil || !lines[i].Origin.Credited()) {
-				from = added[0].oldIndex
-			}
-			added = added[1:]
-		} else {
-			for len(removed) > 0 && removed[0] == next {
-				removed, next = removed[1:], next+1
-			}
-			from, next = next, next+1
-		}
-		if from >= 0 && from < len(old) && old[from] != nil {
-			lines[i] = old[from]
-		}
-	}
+	h.deleted[own.New] = slices.Concat(deleted, file.Deleted)
 }
 
 // author returns the added line that a line of a file's new version comes from, or nil.
-func (h lineage) author(file File, number int) *Line {
-	if lines := h.lines[version{file.Path, file.Blob}]; number <= len(lines) {
-		return lines[number-1]
+func (h *lineage) author(file File, number int) *Line {
+	if version := (descent.Version{Path: file.Path, Blob: file.Blob}); version != h.asked {
+		h.asked, h.numbers = version, h.Lines(version)
 	}
-	return nil
+	if number > len(h.numbers) {
+		return nil
+	}
+	return h.added[h.numbers[number-1]]
 }
 
 // explain gives each added line of a net diff its commit and source.
-func (h lineage) explain(file File) File {
+func (h *lineage) explain(file File) File {
 	for i := range file.Added {
 		line := &file.Added[i]
 		line.Origin = provenance.Other
@@ -134,7 +133,7 @@ func (h lineage) explain(file File) File {
 	}
 	// Lines that the range both added and removed are no part of its net diff.
 	left := file.Removed
-	for _, deletion := range h.deleted[version{file.Path, file.Blob}] {
+	for _, deletion := range h.deleted[descent.Version{Path: file.Path, Blob: file.Blob}] {
 		if deletion.Lines = min(deletion.Lines, left); deletion.Lines > 0 {
 			file.Deleted, left = append(file.Deleted, deletion), left-deletion.Lines
 		}

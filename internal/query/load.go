@@ -38,6 +38,14 @@ func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) 
 	return commits, q.recoverNotes(ctx, commits, paths)
 }
 
+// complete gives a commit from a [Blame], whose note is read already, all of its files.
+func (q *Query) complete(ctx context.Context, commit *Commit) error {
+	if err := q.readFiles(ctx, []*Commit{commit}, nil, func() error { return nil }); err != nil {
+		return err
+	}
+	return q.markGenerated(ctx, commit.ID, commit.Files)
+}
+
 // readFiles sets the commits' Files. Git starts on the diffs before awaitNotes returns.
 func (q *Query) readFiles(ctx context.Context, commits []*Commit, paths []string, awaitNotes func() error) error {
 	byID := make(map[string]*Commit, len(commits))
@@ -58,6 +66,9 @@ func (q *Query) readFiles(ctx context.Context, commits []*Commit, paths []string
 		commit.Files = make([]File, len(changes))
 		for i, change := range changes {
 			commit.Files[i] = q.resolve(commit, change, claimsOn(change.Path))
+			if q.pastFormatters {
+				commit.Files[i].markReformatted(change)
+			}
 		}
 		return nil
 	})

@@ -18,6 +18,8 @@ type Query struct {
 	repo  *git.Repo
 	cfg   config.Config
 	store *notes.Store
+
+	pastFormatters bool // new quotes and commas count as new layout too
 }
 
 // New returns a query of a repository, which needs no work tree.

@@ -64,11 +64,15 @@ func (q *Query) Reasons(ctx context.Context, at Position) (*Reasons, error) {
 	if err != nil {
 		return nil, err
 	}
+	return q.reasonsFor(ctx, blame)
+}
+
+func (q *Query) reasonsFor(ctx context.Context, blame *Blame) (*Reasons, error) {
 	g, err := q.newGrouping(ctx, blame)
 	if err != nil {
 		return nil, err
 	}
-	reasons := &Reasons{Path: at.Path, Lines: len(blame.Lines)}
+	reasons := &Reasons{Path: blame.Path, Lines: len(blame.Lines)}
 	groups, counts, most := map[callName]*RequestLines{}, map[callName]int{}, map[*RequestLines]int{}
 	for _, line := range blame.Lines {
 		show := g.shows[line.Written.Commit.ID]

@@ -176,12 +176,21 @@ func (q *Query) ShowLine(ctx context.Context, at Position) (*Show, error) {
 	if why.Show == nil {
 		return nil, q.WhyUnexplained(ctx, why)
 	}
-	return why.Show, nil
+	recent, err := q.withAncestors(ctx, why.Show.Commits[0].ID)
+	if err != nil {
+		return nil, err
+	}
+	why.Show.Commits[0].Commit = recent[0]
+	return why.Show, q.addContext(ctx, why.Show, recent[1:])
+}
+
+// withAncestors returns a commit, and those among which its sessions' earlier work is looked for.
+func (q *Query) withAncestors(ctx context.Context, id string) ([]git.Commit, error) {
+	return q.repo.Commits(ctx, "--max-count=50", "--first-parent", id, "--")
 }
 
 func (q *Query) showCommit(ctx context.Context, id string, number func(*Commit) *Show) (*Show, error) {
-	const lookBack = "--max-count=50"
-	recent, err := q.repo.Commits(ctx, lookBack, "--first-parent", id, "--")
+	recent, err := q.withAncestors(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -73,9 +73,13 @@ func (q *Query) Why(ctx context.Context, at Position) (*Why, error) {
 	if commit := version.Written.Commit; commit.Note == nil || version.Older || !version.Origin.Credited() && commit.ClaimsLines() {
 		return why, nil
 	}
-	show, err := q.showCommit(ctx, version.Written.Commit.ID, (*Commit).Show)
-	if err != nil || len(show.Transcripts) == 0 {
+	commit := version.Written.Commit
+	if err := q.complete(ctx, commit); err != nil {
 		return why, err
+	}
+	show := commit.Show()
+	if len(show.Transcripts) == 0 {
+		return why, nil
 	}
 	why.Show, show.Focus = show, show.StepOf(version.Session, version.Call)
 	why.Story = tell(show, version)
@@ -91,7 +95,7 @@ func (q *Query) WhyUnexplained(ctx context.Context, why *Why) error {
 	if commit.shallow {
 		return hint.Negative(shallowClone())
 	}
-	whole, err := q.Commits(ctx, []string{commit.ID})
+	whole, err := q.Commits(ctx, []string{commit.ID}) // blame's has no trailers
 	if err != nil {
 		return err
 	}

@@ -12,8 +12,9 @@ func (a *App) mcpCommand() *cobra.Command {
 		Use:   "mcp",
 		Short: "Serve an agent: let it ask why code is as it is",
 		Long: "Speak the Model Context Protocol on standard input and output, with the read-only\n" +
-			"tools why, show, search, audit and sql. Replies are bounded, and stored text is\n" +
-			"marked as data. audit, sql and show also read the logs of the agents that worked\n" +
+			"tools why, show, brief, blame, log, summary, search, audit and sql. Replies are\n" +
+			"bounded, and stored text is marked as data.\n\n" +
+			"audit, sql and show also read the logs of the agents that worked\n" +
 			"in this repository, redacted.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -1,19 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/review/summary"
 	"github.com/git-ctx/ctx/internal/store/notes"
-	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 type summaryOptions struct {
@@ -55,7 +51,7 @@ func (a *App) runSummary(ctx context.Context, revisions string, options summaryO
 	if err != nil {
 		return err
 	}
-	base, head, err := summaryRange(ctx, l.repo, revisions)
+	base, head, err := l.Branch(ctx, revisions)
 	if err != nil {
 		return err
 	}
@@ -65,28 +61,12 @@ func (a *App) runSummary(ctx context.Context, revisions string, options summaryO
 		return err
 	case options.json:
 		return a.printJSON(report)
-	case report.Commits == 0:
-		return hint.Negative(hint.Wrap(fmt.Errorf("%s has no commit that %s lacks", head, base), "ctx summary BASE..HEAD"))
-	case !report.HasAgentWork():
-		err := fmt.Errorf("no agent's work is recorded in %s..%s", base, head)
-		return hint.Negative(hint.Wrap(err, "ctx status says why a commit has no note"))
+	}
+	if err := report.NothingToTell(base, head); err != nil {
+		return err
 	}
 	return a.page(ctx, l.cfg, func(out screen) error {
 		out.printf("%s", report.Markdown(pull.String(), summary.CommentSize))
 		return nil
 	})
-}
-
-// summaryRange reads BASE, BASE..HEAD and BASE...HEAD alike, as a pull request does.
-func summaryRange(ctx context.Context, repo *git.Repo, revisions string) (base, head string, err error) {
-	if revisions != "" {
-		base, head, _ = strings.Cut(revisions, "..")
-		return cmp.Or(base, "HEAD"), cmp.Or(strings.TrimPrefix(head, "."), "HEAD"), nil
-	}
-	for _, base := range []string{"origin/HEAD", "main", "master"} {
-		if _, err := repo.ResolveCommit(ctx, base); err == nil {
-			return base, "HEAD", nil
-		}
-	}
-	return "", "", hint.Wrap(errors.New("cannot tell which branch this one would be merged into"), "ctx summary BASE..HEAD")
 }

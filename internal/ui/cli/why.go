@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,13 +17,14 @@ import (
 func (a *App) whyCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "why [REV] FILE[:LINE | :FROM-TO]",
+		Use:   "why [REV] FILE[:LINE | :FROM-TO] | COMMIT",
 		Short: "Tell why an agent wrote a line",
 		Long: "Show what was asked of the agent that wrote a line, and its own reason. Then\n" +
 			"come the attempts that failed, the edit, and the test that followed. If a person\n" +
 			"or a formatter changed the line later, walk back to the agent's version.\n\n" +
-			"For a range or a whole file, list the requests that wrote its lines.",
-		Example: "  ctx why cart.py:12\n  ctx why v1.2 cart.py:12\n  ctx why cart.py:10-40\n  ctx why cart.py",
+			"For a range or a whole file, list the requests that wrote its lines. For a commit,\n" +
+			"such as a fix, list those behind the lines that it removed or changed.",
+		Example: "  ctx why cart.py:12\n  ctx why v1.2 cart.py:12\n  ctx why cart.py:10-40\n  ctx why cart.py\n  ctx why HEAD",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.runWhy(cmd.Context(), args, asJSON) },
 	}
@@ -34,6 +36,9 @@ func (a *App) runWhy(ctx context.Context, args []string, asJSON bool) error {
 	l, err := a.openLookup(ctx)
 	if err != nil {
 		return err
+	}
+	if len(args) == 1 && l.namesCommit(ctx, args[0], a.exists) {
+		return a.runReplaced(ctx, l, args[0], asJSON)
 	}
 	if _, oneLine := query.ParsePosition(args[len(args)-1]); !oneLine {
 		return a.runReasons(ctx, l, args, asJSON)
@@ -55,6 +60,24 @@ func (a *App) runWhy(ctx context.Context, args []string, asJSON bool) error {
 	}
 	a.warn(l.Caveats(ctx, why.Show.Commits))
 	return nil
+}
+
+// namesCommit lets a file, or a place in one, win over a revision of the same name.
+func (l lookup) namesCommit(ctx context.Context, operand string, exists func(string) bool) bool {
+	if strings.Contains(operand, ":") || exists(operand) {
+		return false
+	}
+	_, err := l.repo.ResolveCommit(ctx, operand)
+	return err == nil
+}
+
+func (a *App) runReplaced(ctx context.Context, l lookup, revision string, asJSON bool) error {
+	replaced, err := l.Replaced(ctx, revision)
+	if err != nil {
+		return err
+	}
+	err = a.answer(ctx, l.cfg, asJSON, func() any { return jsondoc.NewReplaced(replaced) }, func(page render.Page) { page.Replaced(replaced) })
+	return cmp.Or(err, replaced.NothingExplained())
 }
 
 func (a *App) runReasons(ctx context.Context, l lookup, args []string, asJSON bool) (err error) {

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -71,34 +70,18 @@ func agentsOf(entry query.LogEntry) string {
 
 // groups writes a table. Only a directory has lines that are not an agent's, and so a share.
 func (p Page) groups(title string, groups []query.Group, shares bool) {
-	const (
-		maxRows     = 12
-		columnWidth = 8
-	)
-	if len(groups) == 0 {
-		return
+	heads := []string{title, "commits", "agent", "edited", "command", "lines", "share"}
+	if !shares {
+		heads = heads[:len(heads)-2]
 	}
-	heads := []string{"commits", "agent", "edited", "command", "lines", "share"}
-	nameWidth := max(min(p.width(), defaultWidth)-len(heads)*columnWidth, len(title))
-	row := func(name string, cells ...string) string {
-		if !shares {
-			cells = cells[:len(cells)-2]
-		}
-		text := cell(name, nameWidth)
-		for _, value := range cells {
-			text += fmt.Sprintf("%*s", columnWidth, " "+value)
-		}
-		return text
-	}
-	count := func(n int) string { return wording.Number(n) }
-	p.line()
-	p.line(p.paint(terminal.Bold, row(title, heads...)))
-	for _, group := range groups[:min(len(groups), maxRows)] {
+	var rows [][]string
+	for _, group := range groups {
 		t := group.Tally
-		p.line(row(cmp.Or(group.Name, "unknown"), count(group.Commits), count(t.Agent), count(t.Edited), count(t.Command),
-			count(t.Total()), fmt.Sprintf("%d%%", t.Percent())))
+		row := []string{group.Name}
+		for _, count := range []int{group.Commits, t.Agent, t.Edited, t.Command, t.Total()} {
+			row = append(row, wording.Number(count))
+		}
+		rows = append(rows, append(row, fmt.Sprintf("%d%%", t.Percent()))[:len(heads)])
 	}
-	if len(groups) > maxRows {
-		p.more("", len(groups)-maxRows, "row")
-	}
+	p.table(heads, rows)
 }

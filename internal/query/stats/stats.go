@@ -1,0 +1,115 @@
+// Package stats adds up what agents wrote, and how much of it lasted.
+package stats
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/query"
+)
+
+// Stats is the lines that agents wrote in a range. Its JSON form is public.
+type Stats struct {
+	Base    string   `json:"base,omitempty"`
+	Head    string   `json:"head"`
+	Totals  Totals   `json:"totals"`
+	Agents  []Group  `json:"by_agent"`
+	Models  []Group  `json:"by_model"`
+	Folders []Group  `json:"by_folder"`
+	Months  []Group  `json:"by_month"` // oldest first; the others are largest first
+	Authors []Author `json:"by_author"`
+	Caveats []error  `json:"-"`
+}
+
+// Lines counts the lines that agents wrote, and those of them that the tip still has.
+type Lines struct {
+	Written   int `json:"agent_lines"`
+	Surviving int `json:"surviving"`
+}
+
+// Totals is the whole range's.
+type Totals struct {
+	Lines
+	Commits
+}
+
+// Commits counts commits, merges aside.
+type Commits struct {
+	Count int `json:"commits"`
+	Noted int `json:"with_notes"`
+	// Missed counts those with no note whose message names an agent or a session.
+	Missed int `json:"agent_trailer_without_note"`
+}
+
+// A Group is the lines of one agent, model, folder or month.
+type Group struct {
+	Name string `json:"name"`
+	Lines
+}
+
+// An Author is one person's commits.
+type Author struct {
+	Name string `json:"name"`
+	Commits
+}
+
+// Gather counts within paths, if there are any. Commits are counted for the whole range.
+func Gather(ctx context.Context, q *query.Query, base, head string, paths []string) (*Stats, error) {
+	survey, err := q.Survey(ctx, base, head)
+	if err != nil {
+		return nil, err
+	}
+	s := &Stats{Base: survey.Base, Head: survey.Head, Caveats: survey.Caveats, Authors: []Author{}}
+	written := slices.DeleteFunc(survey.Written, func(c query.Contribution) bool { return !query.Within(c.Path, paths) })
+	for _, c := range written {
+		s.Totals.add(c)
+	}
+	s.Agents = groupBy(written, func(c query.Contribution) string { return c.Agent })
+	s.Models = groupBy(written, func(c query.Contribution) string { return c.Model })
+	s.Folders = groupBy(written, func(c query.Contribution) string { return query.FolderOf(c.Path, paths) })
+	s.Months = groupBy(written, func(c query.Contribution) string { return survey.Commits[c.Commit].Author.When.Format("2006-01") })
+	slices.SortFunc(s.Months, func(a, b Group) int { return strings.Compare(a.Name, b.Name) })
+	s.countCommits(survey.Commits)
+	return s, nil
+}
+
+func (l *Lines) add(c query.Contribution) {
+	l.Written, l.Surviving = l.Written+c.Lines, l.Surviving+c.Surviving
+}
+
+func groupBy(written []query.Contribution, nameOf func(query.Contribution) string) []Group {
+	groups, index := []Group{}, map[string]int{}
+	for _, c := range written {
+		name := nameOf(c)
+		if _, seen := index[name]; !seen {
+			index[name], groups = len(groups), append(groups, Group{Name: name})
+		}
+		groups[index[name]].add(c)
+	}
+	slices.SortFunc(groups, func(a, b Group) int { return cmp.Or(b.Written-a.Written, strings.Compare(a.Name, b.Name)) })
+	return groups
+}
+
+func (s *Stats) countCommits(commits []query.SurveyedCommit) {
+	index := map[string]int{}
+	for _, commit := range commits {
+		if len(commit.Parents) > 1 {
+			continue
+		}
+		name := commit.Author.Name
+		if _, seen := index[name]; !seen {
+			index[name], s.Authors = len(s.Authors), append(s.Authors, Author{Name: name})
+		}
+		for _, counts := range []*Commits{&s.Totals.Commits, &s.Authors[index[name]].Commits} {
+			if counts.Count++; commit.Noted {
+				counts.Noted++
+			} else if len(commit.Sessions()) > 0 || agent.IsCoauthor(commit.Message) {
+				counts.Missed++
+			}
+		}
+	}
+	slices.SortFunc(s.Authors, func(a, b Author) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Name, b.Name)) })
+}

@@ -13,16 +13,37 @@ import (
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
-const briefTime = 300 * time.Millisecond
+const briefTime, recallTime = 300 * time.Millisecond, 50 * time.Millisecond
+
+func within(limit time.Duration) func(time.Duration) string {
+	return func(median time.Duration) string {
+		return fmt.Sprintf("%d ms: %s", limit.Milliseconds(), verdict(median <= limit))
+	}
+}
+
+// recall asks as a new session each time, so that there is always something to say.
+func (p *project) recall() trial {
+	p.ctx("init", "--recall")
+	return func() sample {
+		p.turns++
+		cmd := p.command(p.dir, "ctx", "recall")
+		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id":"%d","cwd":%q,"tool_input":{"file_path":%q,"content":""}}`, p.turns, p.dir, sourcePath(0)))
+		said, took := timed(cmd)
+		if !strings.Contains(said, "stored-data") {
+			check(fmt.Errorf("ctx recall said %q in %s", said, p.dir))
+		}
+		return took
+	}
+}
 
 func teamRows(b *bench) []row {
 	branch, long, short := b.newLongHistory(historyLength), b.importHistory(5000), b.importHistory(500)
 	return []row{{
 		name: "ctx brief of 50 commits", work: branch.trial("ctx", "brief", "start..HEAD"),
 		against: "git log -p", baseline: branch.trial("git", "log", "-p", "start..HEAD"),
-		judge: func(median time.Duration) string {
-			return fmt.Sprintf("%d ms: %s", briefTime.Milliseconds(), verdict(median <= briefTime))
-		},
+		judge: within(briefTime),
+	}, {
+		name: "Recall before an edit", work: branch.recall(), against: "git blame", baseline: branch.trial("git", "blame", sourcePath(0)), judge: within(recallTime),
 	}, {
 		name: "ctx stats of 5,000 commits", work: long.firstStats(), against: "a tenth of it", baseline: short.firstStats(), limit: 12, slow: true,
 	}, {

@@ -39,9 +39,7 @@ func (p *project) firstScreenRow(where string) row {
 	return row{
 		name: fmt.Sprintf("First screen of ctx show, %.0f MB note%s", size, where), work: p.firstScreen("ctx", "show", "HEAD"),
 		against: "git notes show", baseline: p.firstScreen("git", "notes", "--ref=ctx", "show"),
-		judge: func(median time.Duration) string {
-			return fmt.Sprintf("%d ms: %s", firstScreenTime.Milliseconds(), verdict(median <= firstScreenTime))
-		},
+		judge: within(firstScreenTime),
 	}
 }
 

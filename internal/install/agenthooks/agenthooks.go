@@ -1,7 +1,7 @@
-// Package agenthooks adds ctx to the hooks of agents that keep git's hooks from
-// running. Gemini CLI is the only one that does.
+// Package agenthooks adds ctx to agents' own settings: a hook for Gemini CLI, which
+// keeps git's hooks from running, and for recall an MCP server and a hook before edits.
 //
-// The hook goes in the user's settings, so one hook serves every repository. A
+// A hook goes in the user's settings, so one hook serves every repository. A
 // list beside the settings names the repositories that asked for it, and the
 // hook is removed with the last of them.
 package agenthooks

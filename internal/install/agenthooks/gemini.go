@@ -2,12 +2,12 @@ package agenthooks
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/system/disk"
@@ -17,16 +17,11 @@ import (
 // hookName marks the entries that are ours.
 const hookName = "ctx"
 
-// An event is a moment at which Gemini CLI runs hooks.
-type event struct{ name, matcher string }
-
 // events lists when a commit can need its note: after the command that made
 // it, and after the turn, when the closing message is in the log.
 func events() []event {
 	return []event{{"AfterTool", "run_shell_command"}, {"AfterAgent", "*"}}
 }
-
-func (e event) path() string { return "hooks." + e.name }
 
 // settingsPath returns the user's settings file. The project's own is often
 // committed, and is no place for a path on this machine.
@@ -54,57 +49,20 @@ func hookCommand(goos, binary string) string {
 	return fmt.Sprintf("[ ! -x %[1]s ] || %[1]s agent", wording.ShellWord(binary))
 }
 
-// findHook returns the paths of our hook for an event and of the group that
-// holds it, or empty strings.
-func findHook(doc document, e event) (group, hook string) {
-	for i, candidate := range doc.get(e.path()).Array() {
-		for j, entry := range candidate.Get("hooks").Array() {
-			group = fmt.Sprintf("%s.%d", e.path(), i)
-			hook = fmt.Sprintf("%s.hooks.%d", group, j)
-			if entry.Get("name").Str == hookName && doc.get(hook+".command").Exists() {
-				return group, hook
-			}
-		}
-	}
-	return "", ""
-}
+func isNamed(hook gjson.Result) bool { return hook.Get("name").Str == hookName }
 
-func addHooks(doc document, command string) (document, error) {
-	if hooks := doc.get("hooks"); hooks.Exists() && !hooks.IsObject() {
-		return doc, errors.New(`"hooks" is not an object`)
-	}
-	quoted, err := json.Marshal(command)
-	if err != nil {
-		return doc, err
-	}
+func addHooks(doc document, command string) (_ document, err error) {
 	for _, e := range events() {
-		group := fmt.Sprintf(`{"matcher":%q,"hooks":[{"name":%q,"type":"command","command":%s}]}`, e.matcher, hookName, quoted)
-		switch _, hook := findHook(doc, e); {
-		case hook != "":
-			if current := doc.get(hook + ".command"); current.Str != command {
-				doc = doc.replace(current, string(quoted))
-			}
-		case !doc.get("hooks").Exists():
-			doc = doc.add(doc.get(""), "hooks", fmt.Sprintf("{%q:[%s]}", e.name, group))
-		case !doc.get(e.path()).Exists():
-			doc = doc.add(doc.get("hooks"), e.name, "["+group+"]")
-		case doc.get(e.path()).IsArray():
-			doc = doc.add(doc.get(e.path()), "", group)
-		default:
-			return doc, fmt.Errorf("%q is not a list", e.path())
+		if doc, err = e.add(doc, isNamed, `{"name":"`+hookName+`","type":"command","command":%s}`, command); err != nil {
+			break
 		}
 	}
-	return doc, nil
+	return doc, err
 }
 
 func removeHooks(doc document) document {
 	for _, e := range events() {
-		for group, hook := findHook(doc, e); hook != ""; group, hook = findHook(doc, e) {
-			if doc.get(group+".hooks.#").Int() == 1 {
-				hook = group
-			}
-			doc = doc.remove(doc.get(hook)).removeIfEmpty(e.path()).removeIfEmpty("hooks")
-		}
+		doc = e.remove(doc, isNamed)
 	}
 	return doc
 }

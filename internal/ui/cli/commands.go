@@ -38,4 +38,5 @@ func (a *App) addCommands(root *cobra.Command) {
 	analyse(a.auditCommand())
 	analyse(a.sqlCommand())
 	analyse(a.exportCommand())
+	root.AddCommand(a.recallCommand())
 }

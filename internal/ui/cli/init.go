@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,9 @@ import (
 type initOptions struct {
 	share, remote, github, gitlab string
 	global, hookFiles, agentHooks bool
-	first                         bool // only the first run asks questions, so that a repair is never a nag
+	recall                        bool
+	self                          string // this program's file name
+	first                         bool   // only the first run asks questions, so that a repair is never a nag
 }
 
 func (a *App) initCommand() *cobra.Command {
@@ -47,9 +50,10 @@ func (a *App) initCommand() *cobra.Command {
 	flags.StringVar(&options.github, "github", "", "write the workflow for the Action hosted at `OWNER/REPO@REF`")
 	flags.StringVar(&options.gitlab, "gitlab", "", "write the GitLab job, which builds ctx from `PROJECT@REF`")
 	flags.BoolVar(&options.agentHooks, "agent-hooks", false, "also add a hook to the settings of agents that skip git's hooks")
+	flags.BoolVar(&options.recall, "recall", false, "give your agents ctx's MCP server and, where they allow it, the reason for lines before an edit")
 	flags.BoolVar(&options.hookFiles, "hook-files", false, "use hook files, for a client that brings an older git")
 	flags.BoolVar(&options.global, "global", false, "record in all your repositories")
-	for _, local := range []string{"share", "remote", "github", "gitlab", "agent-hooks"} {
+	for _, local := range []string{"share", "remote", "github", "gitlab", "agent-hooks", "recall"} {
 		cmd.MarkFlagsMutuallyExclusive("global", local)
 	}
 	return cmd
@@ -68,6 +72,7 @@ func (a *App) runInit(ctx context.Context, options initOptions) error {
 	if err != nil {
 		return err
 	}
+	options.self = filepath.Base(self)
 	setup := install.Options{Program: install.Program(self, a.getenv("PATH")), Files: options.hookFiles}
 	if terminal.Is(a.Stdin) {
 		setup.ConfirmShared = func(dir string) bool {
@@ -131,6 +136,10 @@ func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Con
 	if err == nil && options.agentHooks {
 		done.AgentHooks = true
 		done.AgentSettings, err = agenthooks.Install(repo, a.user(), setup.Program)
+	}
+	if err == nil && options.recall {
+		done.Recall = true
+		done.RecallSettings, err = agenthooks.InstallRecall(repo, a.user(), filepath.Join(filepath.Dir(setup.Program), options.self))
 	}
 	if err == nil && options.github != "" {
 		done.Workflow, err = workflow.GitHub.Write(repo.WorkTree, options.github)

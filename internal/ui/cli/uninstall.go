@@ -43,8 +43,8 @@ func (a *App) runUninstall(ctx context.Context, global bool) error {
 		if err := recorder.Settle(ctx); err != nil { // the last chance for what is queued
 			a.report(err)
 		}
-		err = errors.Join(install.Uninstall(ctx, repo, cfg.Git), agenthooks.Uninstall(repo, a.user()), recorder.Stop(),
-			privacy.Unshare(ctx, repo), privacy.UnconfigureFetch(ctx, repo, cfg))
+		err = errors.Join(install.Uninstall(ctx, repo, cfg.Git), agenthooks.Uninstall(repo, a.user()), agenthooks.UninstallRecall(repo, a.user()),
+			recorder.Stop(), privacy.Unshare(ctx, repo), privacy.UnconfigureFetch(ctx, repo, cfg))
 	}
 	if err != nil {
 		return err

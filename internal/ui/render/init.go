@@ -17,17 +17,19 @@ import (
 
 // An InitReport is what ctx init did, and what stays private.
 type InitReport struct {
-	Global        bool
-	Root          string
-	Config        config.Config
-	Hooks         install.Result
-	Destination   privacy.Destination
-	NotShared     error
-	AgentHooks    bool // were asked for
-	AgentSettings string
-	Workflow      string
-	GitLabJob     string
-	JobIncluded   bool // in the project's pipeline
+	Global         bool
+	Root           string
+	Config         config.Config
+	Hooks          install.Result
+	Destination    privacy.Destination
+	NotShared      error
+	AgentHooks     bool // were asked for
+	AgentSettings  string
+	Recall         bool // was asked for
+	RecallSettings []string
+	Workflow       string
+	GitLabJob      string
+	JobIncluded    bool // in the project's pipeline
 }
 
 // Init writes what ctx init did.
@@ -40,6 +42,11 @@ func (p Page) Init(r InitReport) {
 		lines = append(lines, "Added a hook to "+r.AgentSettings+".")
 	} else if r.AgentHooks {
 		lines = append(lines, "No agent on this machine lacks a hook.")
+	}
+	if len(r.RecallSettings) > 0 {
+		lines = append(lines, "Your agents can now ask ctx for reasons, through "+strings.Join(r.RecallSettings, ", ")+".")
+	} else if r.Recall {
+		lines = append(lines, "No agent on this machine can be set up for recall.")
 	}
 	if r.Workflow != "" {
 		lines = append(lines, "Commit "+r.Workflow+" to get a comment on each pull request. It needs shared notes.")

@@ -38,7 +38,7 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 	for i, p := range parts {
 		options := b.slimOptions(b.settings, e.edits.Roots(), redactor)
 		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
-		options.OffRecord = offRecord.Made
+		options.OffRecord, options.Parent = offRecord.Made, b.parentText(ctx, s)
 		slimmed := slim.Session(p.session, options)
 		b.withholdUntracked(ctx, slimmed, p.session, options, s.changes)
 		if p.unread > 0 {

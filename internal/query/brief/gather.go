@@ -17,18 +17,14 @@ type gatherer struct {
 	items      []Item
 	seen       map[[2]string]int // the index of an item, by its kind and text
 	open       map[string][]Item // by session
-	tests      []testRun
+	commands   []provenance.Step
+	failures   map[string]Item // what to say of a command, by its id, if it turns out to be one
 	report     Item
-}
-
-type testRun struct {
-	commit *query.Commit
-	step   query.Step
 }
 
 func gather(subject string, commits []*query.Commit, left query.Changes, wholeRange bool) *Brief {
 	b := &Brief{Subject: subject, Commits: len(commits)}
-	g := &gatherer{left: left, wholeRange: wholeRange, seen: map[[2]string]int{}, open: map[string][]Item{}}
+	g := &gatherer{left: left, wholeRange: wholeRange, seen: map[[2]string]int{}, open: map[string][]Item{}, failures: map[string]Item{}}
 	var sessions []string
 	for _, commit := range commits {
 		if commit.Note == nil && len(commit.Files) > 0 {
@@ -114,8 +110,10 @@ func (g *gatherer) read(commit *query.Commit, t query.Transcript) {
 			}
 		}
 		// A later run clears a failure, whatever it was asked for.
-		if query.RunsTests(step.Call) && (counts || query.TestResultOf(step.Call) != query.TestFailed) {
-			g.tests = append(g.tests, testRun{commit, step})
+		if call := step.Call; call != nil && call.Action == provenance.ActionCommand {
+			if g.commands = append(g.commands, *step.Step); counts {
+				g.failures[step.ID] = newItem(Failing, strings.TrimSuffix(call.Target+" → "+call.Output, " → "), commit, step, 0)
+			}
 		}
 	}
 	if last < 0 {
@@ -147,12 +145,11 @@ func shortened(item Item, longest int) string {
 	return prose.Shorten(prose.Flowing(text), longest)
 }
 
-// addFailing adds the failed test runs that no later run cleared.
+// addFailing adds the failures that no later run cleared.
 func (g *gatherer) addFailing() {
-	for i, run := range g.tests {
-		cleared := slices.ContainsFunc(g.tests[i+1:], func(later testRun) bool { return later.step.Call.Target == run.step.Call.Target })
-		if call := run.step.Call; query.TestResultOf(call) == query.TestFailed && !cleared {
-			g.add(newItem(Failing, strings.TrimSuffix(call.Target+" → "+call.Output, " → "), run.commit, run.step, 0))
+	for _, run := range query.TestStateOf(g.commands).Failing {
+		if item, counts := g.failures[run.ID]; counts {
+			g.add(item)
 		}
 	}
 }

@@ -28,6 +28,7 @@ type Config struct {
 	Remote         string        // ctx.remote: a separate repository for the notes
 	Exclude        Paths         // ctx.exclude
 	Ignore         Paths         // ctx.ignore
+	AlsoAt         []string      // ctx.alsoAt: other paths of this work tree
 	Retention      time.Duration // ctx.retention; zero keeps everything
 	RedactPatterns []string      // ctx.redactPattern
 	RedactNames    []string      // ctx.redactName
@@ -54,6 +55,7 @@ func Parse(settings git.Config) (Config, error) {
 		Remote:         settings.Get("ctx.remote"),
 		Exclude:        settings.All("ctx.exclude"),
 		Ignore:         settings.All("ctx.ignore"),
+		AlsoAt:         settings.All("ctx.alsoAt"),
 		RedactPatterns: settings.All("ctx.redactPattern"),
 		RedactNames:    settings.All("ctx.redactName"),
 		Budget:         64 << 10,

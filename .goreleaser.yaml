@@ -1,4 +1,4 @@
-# docs/releasing.md says how to use this.
+# docs/internals/releasing.md says how to use this.
 version: 2
 project_name: ctx
 

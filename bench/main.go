@@ -4,7 +4,7 @@
 //	go run ./bench [-rows commit,idle] [-runs 21]
 //
 // It runs real binaries, in scratch repositories with a scratch home and an
-// environment built from nothing. docs/performance.md explains the rows.
+// environment built from nothing. docs/internals/performance.md explains the rows.
 package main
 
 import (

@@ -35,7 +35,7 @@ const (
 )
 
 // Evidence names the reason for crediting a line, such as "exact" or "moved".
-// docs/attribution.md lists the values, and later releases may add some.
+// docs/internals/attribution.md lists the values, and later releases may add some.
 type Evidence = core.Evidence
 
 // A Fingerprint identifies a line's text, white space aside.

@@ -80,7 +80,7 @@ func copySource(t *testing.T) string {
 
 // writeDocumented writes each whole workflow in the docs to a file named after it.
 func writeDocumented(ts *testscript.TestScript, root, location string) {
-	docs := strings.ReplaceAll(ts.ReadFile(filepath.Join(root, "docs", "action.md")), "OWNER/REPO@REF", location)
+	docs := strings.ReplaceAll(ts.ReadFile(filepath.Join(root, "docs", "reference", "ci.md")), "OWNER/REPO@REF", location)
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(name: ([^\n]+).*?)```").FindAllStringSubmatch(docs, -1) {
 		name := strings.ReplaceAll(block[2], " ", "-") + ".yml"
 		ts.Check(os.WriteFile(ts.MkAbs(".github/workflows/"+name), []byte(block[1]), 0o644))

@@ -61,7 +61,7 @@ func read(t *testing.T, patterns ...string) map[string][]byte {
 
 func TestRelativeLinksResolve(t *testing.T) {
 	tree, pages := os.DirFS(harness.Root(t)), map[string]page{}
-	for name, source := range read(t, "README.md", "docs/*.md") {
+	for name, source := range read(t, "README.md", "docs/*.md", "docs/*/*.md") {
 		pages[name] = parse(source)
 	}
 	for name, p := range pages {
@@ -88,7 +88,7 @@ func TestRelativeLinksResolve(t *testing.T) {
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	readme := parse(read(t, "README.md")["README.md"])
-	for name := range read(t, "docs/*.md") {
+	for name := range read(t, "docs/*.md", "docs/*/*.md") {
 		if !slices.Contains(readme.links, name) {
 			t.Errorf("README.md has no link to %s", name)
 		}
@@ -96,7 +96,7 @@ func TestTheReadmeListsEveryPage(t *testing.T) {
 }
 
 func TestEverySettingIsDescribed(t *testing.T) {
-	const reference = "docs/configuration.md"
+	const reference = "docs/reference/configuration.md"
 	described := string(read(t, reference)[reference])
 	for name, source := range read(t, "internal/config/config.go", "internal/install/settings.go") {
 		for _, match := range regexp.MustCompile(`"(ctx\.\w+)"`).FindAllSubmatch(source, -1) {
@@ -104,5 +104,16 @@ func TestEverySettingIsDescribed(t *testing.T) {
 				t.Errorf("%s lacks %s, which %s names", reference, key, name)
 			}
 		}
+	}
+}
+
+func TestTheManualStaysShort(t *testing.T) {
+	const limit = 21_000
+	words := 0
+	for _, source := range read(t, "README.md", "docs/*.md", "docs/*/*.md") {
+		words += len(strings.Fields(string(source)))
+	}
+	if words > limit {
+		t.Errorf("the manual has %d words, and may have %d", words, limit)
 	}
 }

@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package limits_test feeds the binaries more than docs/limits.md allows, under a
+// Package limits_test feeds the binaries more than docs/reference/limits.md allows, under a
 // cap on memory.
 package limits_test
 

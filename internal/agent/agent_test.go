@@ -103,13 +103,13 @@ func TestActive(t *testing.T) {
 }
 
 func TestEveryAgentIsDocumented(t *testing.T) {
-	page, err := os.ReadFile("../../docs/agents.md")
+	page, err := os.ReadFile("../../docs/reference/agents.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range agent.Names() {
 		if !strings.Contains(string(page), "`"+name+"`") || agent.DisplayName(name) == name {
-			t.Errorf("%s is not in docs/agents.md, or has no display name", name)
+			t.Errorf("%s is not in docs/reference/agents.md, or has no display name", name)
 		}
 	}
 }

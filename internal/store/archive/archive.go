@@ -6,7 +6,7 @@
 // label and is replaced in one step: there is no index to fall out of step.
 // [Archive.Save] makes copies, [Find] lists them beside the logs that still
 // exist, and [Archive.Forget] takes text out again.
-// docs/archive.md defines the format.
+// docs/internals/formats.md defines the format.
 package archive
 
 import (

@@ -1,5 +1,5 @@
 // Package notes reads, writes, merges and shares the notes that ctx keeps under
-// refs/notes/ctx. docs/format.md specifies the format. Every later release
+// refs/notes/ctx. docs/internals/formats.md specifies the format. Every later release
 // opens what this one stores.
 //
 // Start with [Parse], and ask the [Note] for its sessions and its claims on

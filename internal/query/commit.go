@@ -67,13 +67,15 @@ func (c *Commit) setNote(note *notes.Note, link Link) {
 
 func (c *Commit) withoutStrays(sessions []provenance.Session) []provenance.Session {
 	stray := c.straySessions()
-	return slices.DeleteFunc(sessions, func(s provenance.Session) bool { return stray[SessionName{s.Agent, s.ID}] })
+	return slices.DeleteFunc(sessions, func(s provenance.Session) bool { return stray[provenance.SessionName{Agent: s.Agent, ID: s.ID}] })
 }
 
-func nameOf(source provenance.Source) SessionName { return SessionName{source.Agent, source.Session} }
+func nameOf(source provenance.Source) provenance.SessionName {
+	return provenance.SessionName{Agent: source.Agent, ID: source.Session}
+}
 
-func (c *Commit) straySessions() map[SessionName]bool {
-	stray := map[SessionName]bool{}
+func (c *Commit) straySessions() map[provenance.SessionName]bool {
+	stray := map[provenance.SessionName]bool{}
 	for _, claim := range c.claims {
 		for _, run := range claim.Runs {
 			stray[nameOf(run.Source)] = true

@@ -76,9 +76,7 @@ func (f *fixture) commit(session, message string) string {
 		return id
 	}
 	input := provenance.Input{Roots: []string{filepath.ToSlash(f.WorkTree)}, Sessions: []provenance.Session{{Agent: "bot", ID: session, Steps: f.steps}}}
-	for _, change := range must[[]git.Change](f.t)(f.CommitChanges(f.t.Context(), id)) {
-		input.Changes = append(input.Changes, change)
-	}
+	input.Changes = must[[]git.Change](f.t)(f.CommitChanges(f.t.Context(), id))
 	note := &notes.Note{}
 	note.AddSession(input.Sessions[0])
 	for _, claim := range provenance.Attribute(input).Claims {

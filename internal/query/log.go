@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance"
 )
 
 // LogOptions selects commits, as for git log.
@@ -35,7 +36,7 @@ type LogEntry struct {
 	git.Commit
 	Link     Link
 	Task     string
-	Sessions []SessionName
+	Sessions []provenance.SessionName
 	Tally    Tally
 	// Attached marks a transcript that says nothing about lines, so Tally is no share.
 	Attached bool
@@ -50,9 +51,6 @@ func (e LogEntry) Agents() []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
-
-// A SessionName identifies a session.
-type SessionName struct{ Agent, ID string }
 
 // A Group is the lines of one agent, model or directory.
 type Group struct {
@@ -131,7 +129,7 @@ func within(file, path string) bool {
 func newLogEntry(commit *Commit) LogEntry {
 	entry := LogEntry{Commit: commit.Commit, Link: commit.Link, Task: strings.Clone(commit.Task()), Tally: commit.Tally()}
 	for _, session := range commit.Sessions() {
-		entry.Sessions = append(entry.Sessions, SessionName{strings.Clone(session.Agent), strings.Clone(session.ID)})
+		entry.Sessions = append(entry.Sessions, provenance.SessionName{Agent: strings.Clone(session.Agent), ID: strings.Clone(session.ID)})
 	}
 	entry.Attached = len(entry.Sessions) > 0 && !commit.ClaimsLines()
 	return entry

@@ -23,6 +23,7 @@ type selection struct {
 	files     map[string]bool // that the kept calls wrote
 	writers   []*intent.Request
 	held      map[*intent.Request]bool
+	checking  map[*intent.Request]bool // they tested or committed the work, and may be about anything else too
 	quoted    map[*intent.Request]bool // their work is in an earlier commit, and this one goes on with it
 }
 
@@ -30,6 +31,7 @@ func (s *slimmer) selectRequests(c *intent.Conversation, abandoned []bool, inWin
 	sel := &selection{
 		slimmer: s, Conversation: c, abandoned: abandoned,
 		files: map[string]bool{}, held: map[*intent.Request]bool{}, quoted: map[*intent.Request]bool{},
+		checking: map[*intent.Request]bool{},
 	}
 	for i, step := range c.Steps {
 		if s.keeps(step) && step.Call != nil {
@@ -41,8 +43,12 @@ func (s *slimmer) selectRequests(c *intent.Conversation, abandoned []bool, inWin
 		case !slices.Contains(inWindow[r.Start:r.End], true) || sel.held[r]:
 		case len(s.Keep) == 0: // with no lines to go by, the window is the work
 			sel.held[r], sel.writers = true, append(sel.writers, r)
-		case s.within(c.Steps[r.Start].Time) && (sel.prepares(r) || sel.finishes(r)) && sel.mayHold(r):
-			sel.held[r] = true
+		case !s.within(c.Steps[r.Start].Time):
+		case sel.prepares(r):
+			sel.held[r] = sel.mayHold(r)
+		case sel.finishes(r) && sel.mayHold(r):
+			const few = 3 // terms, as in "is the suite green?"
+			sel.checking[r], sel.held[r] = true, r.Move() >= intent.Nudge || len(prose.TermsOf(r.Asked())) <= few
 		}
 	}
 	for _, r := range sel.writers {
@@ -200,10 +206,11 @@ func (sel *selection) prepares(r *intent.Request) bool {
 	if next < 0 {
 		return false
 	}
-	var files prose.Focus
+	files := prose.Focus{Terms: prose.Terms{}}
 	for name := range sel.files {
 		if base := path.Base(name); strings.Contains(base, ".") {
 			files.Names = append(files.Names, base)
+			files.Terms.Add(strings.TrimSuffix(base, path.Ext(base)), 1)
 		}
 	}
 	looked := false
@@ -214,8 +221,11 @@ func (sel *selection) prepares(r *intent.Request) bool {
 			}
 		}
 	}
-	interrupted := looked && r.Closing < 0 && sel.writers[next].Before() == r
-	return interrupted || files.NamedIn(r.Asked()) || r.LeadsTo(sel.writers[next])
+	// A nudge may go back to older work, and the prompt that it leans on is found by Follows.
+	interrupted := looked && r.Closing < 0 && sel.writers[next].Before() == r && sel.writers[next].Move() != intent.Nudge
+	asked := prose.TermsOf(r.Asked())
+	aboutFiles := len(asked) > 0 && 2*files.Terms.Shared(asked) >= float64(len(asked)) // "fix the report", and report.py
+	return interrupted || aboutFiles || files.NamedIn(r.Asked()) || r.LeadsTo(sel.writers[next])
 }
 
 // finishes reports whether a request only tested or committed what an earlier one wrote.
@@ -224,11 +234,14 @@ func (sel *selection) finishes(r *intent.Request) bool {
 		return false
 	}
 	underWay := r.End == len(sel.Steps) || !sel.Until.IsZero() && sel.Steps[r.End].Time.After(sel.Until)
-	return slices.ContainsFunc(r.Steps(), func(step provenance.Step) bool {
-		call := step.Call
-		return call != nil && call.Action == provenance.ActionCommand && sel.within(step.Time) &&
-			(testcommand.RunsTests(call.Target) || underWay && (call.Commit != "" || sel.summarize(call).Stores))
-	})
+	return slices.ContainsFunc(r.Steps(), func(step provenance.Step) bool { return sel.checks(step, underWay) })
+}
+
+// checks reports whether a step runs tests or, if that counts, stages or commits.
+func (sel *selection) checks(step provenance.Step, commitsCount bool) bool {
+	call := step.Call
+	return call != nil && call.Action == provenance.ActionCommand && sel.within(step.Time) &&
+		(testcommand.RunsTests(call.Target) || commitsCount && (call.Commit != "" || sel.summarize(call).Stores))
 }
 
 // choose marks the steps to keep. Of what a held request said before the window,
@@ -244,7 +257,7 @@ func (sel *selection) choose(inWindow []bool) []bool {
 		early := step.Time.Before(sel.Since)
 		switch {
 		case !sel.held[r]:
-			chosen[i] = sel.quoted[r] && step.Thread == "" && (i == r.Prompt || step.Kind == provenance.Plan)
+			chosen[i] = sel.quoted[r] && step.Thread == "" && (i == r.Prompt || step.Kind == provenance.Plan) || sel.checking[r] && sel.checks(step, true)
 		case step.Kind == provenance.Brief:
 			chosen[i] = writing[step.Thread]
 		case inWindow[i] || i == r.Prompt:

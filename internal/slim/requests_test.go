@@ -18,16 +18,21 @@ func TestANoteHoldsOnlyTheRequestsBehindItsCommit(t *testing.T) {
 		steps []provenance.Step
 		kept  []string
 	}{
-		"an aside":                 {[]provenance.Step{ask("Word a warning for the walrus keeper"), tell("Dear walrus keeper."), ask("now the tax"), write("tax.py")}, nil},
-		"an aside in Chinese":      {[]provenance.Step{ask("帮我给 walrus 写一封请假信"), tell("写好了。"), ask("加上税率表"), write("tax.py")}, nil},
-		"an aside with a call":     {[]provenance.Step{ask("Who wrote the walrus page?"), command("git log walrus.md"), tell("Ann."), ask("Add a tax table"), write("tax.py")}, nil},
-		"an aside after the work":  {[]provenance.Step{ask("Add a tax table"), write("tax.py"), tell("Added."), ask("Name my walrus"), tell("Tusk.")}, nil},
-		"an aside before a nudge":  {[]provenance.Step{ask("Add a tax table"), command("ls"), tell("Half way."), ask("Name my walrus"), tell("Tusk."), ask("continue"), write("tax.py")}, []string{"Add a tax table"}},
-		"work in another file":     {[]provenance.Step{ask("List the walrus layoffs"), write("list.py"), tell("The walrus list is in."), ask("go on"), write("tax.py")}, nil},
-		"work by a command":        {[]provenance.Step{ask("Note the walrus deal beside tax.py"), command("echo x > deal.md"), tell("Noted."), ask("Add a tax table"), write("tax.py")}, nil},
-		"other work in this file":  {[]provenance.Step{ask("Exempt the walrus deal"), edit(root+"/tax.py", "", "exempt(deal)"), tell("Done."), ask("Round down"), write("tax.py")}, nil},
-		"an offer after that work": {[]provenance.Step{ask("List the walrus layoffs"), write("list.py"), tell("The walrus list is in. Shall I round the tax too?"), ask("yes"), write("tax.py")}, []string{"Shall I round the tax too?"}},
-		"a look at the code":       {[]provenance.Step{ask("Why is it a cent off?"), do(provenance.ActionRead, root+"/tax.py"), tell("Floats."), ask("Name my walrus"), tell("Tusk."), ask("Use integers everywhere"), write("tax.py")}, []string{"a cent off", "Floats."}},
+		"an aside":                {[]provenance.Step{ask("Word a warning for the walrus keeper"), tell("Dear walrus keeper."), ask("now the tax"), write("tax.py")}, nil},
+		"an aside in Chinese":     {[]provenance.Step{ask("帮我给 walrus 写一封请假信"), tell("写好了。"), ask("加上税率表"), write("tax.py")}, nil},
+		"an aside with a call":    {[]provenance.Step{ask("Who wrote the walrus page?"), command("git log walrus.md"), tell("Ann."), ask("Add a tax table"), write("tax.py")}, nil},
+		"an aside after the work": {[]provenance.Step{ask("Add a tax table"), write("tax.py"), tell("Added."), ask("Name my walrus"), tell("Tusk.")}, nil},
+		"an aside before a nudge": {[]provenance.Step{ask("Add a tax table"), command("ls"), tell("Half way."), ask("Name my walrus"), tell("Tusk."), ask("continue"), write("tax.py")}, []string{"Add a tax table"}},
+		"an aside that ran tests": {
+			[]provenance.Step{ask("Add a tax table"), write("tax.py"), ask("Draft the walrus keeper's written warning, then run the suite"), command("pytest"), tell("Dear walrus keeper.")},
+			[]string{"pytest"},
+		},
+		"a prompt that names the file": {[]provenance.Step{ask("Fix the tax"), tell("Which database?"), ask("staging"), write("tax.py")}, []string{"Fix the tax"}},
+		"work in another file":         {[]provenance.Step{ask("List the walrus layoffs"), write("list.py"), tell("The walrus list is in."), ask("go on"), write("tax.py")}, nil},
+		"work by a command":            {[]provenance.Step{ask("Note the walrus deal beside tax.py"), command("echo x > deal.md"), tell("Noted."), ask("Add a tax table"), write("tax.py")}, nil},
+		"other work in this file":      {[]provenance.Step{ask("Exempt the walrus deal"), edit(root+"/tax.py", "", "exempt(deal)"), tell("Done."), ask("Round down"), write("tax.py")}, nil},
+		"an offer after that work":     {[]provenance.Step{ask("List the walrus layoffs"), write("list.py"), tell("The walrus list is in. Shall I round the tax too?"), ask("yes"), write("tax.py")}, []string{"Shall I round the tax too?"}},
+		"a look at the code":           {[]provenance.Step{ask("Why is it a cent off?"), do(provenance.ActionRead, root+"/tax.py"), tell("Floats."), ask("Name my walrus"), tell("Tusk."), ask("Use integers everywhere"), write("tax.py")}, []string{"a cent off", "Floats."}},
 		"an aside on the web": {
 			[]provenance.Step{ask("Why is it off?"), do(provenance.ActionRead, root+"/a.py"), tell("Floats."), ask("Mail the walrus keeper"), do(provenance.ActionOther, "mail"), command("date"), tell("Sent."), ask("go on"), write("tax.py")},
 			[]string{"Floats."},

@@ -3,43 +3,17 @@ package source
 import (
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/system/lazyjson"
+	"github.com/git-ctx/ctx/internal/intent/prose"
 )
 
 // Typed returns what a person typed in a user message. Agents wrap that in
 // <user_query>, or surround it with elements of their own. It returns "" for a
 // message that a program wrote.
 func Typed(text string) string {
-	if text = unwrapped(text); isNotice(text) {
+	if text = unwrapped(text); prose.IsNotice(text) || isPlaceholder(text) {
 		return ""
 	}
 	return text
-}
-
-// isNotice reports whether all of a message is a program's, whatever follows its start.
-func isNotice(text string) bool {
-	for _, start := range [...]string{
-		"[Request interrupted by user", "This session is being continued from a previous conversation",
-		"Caveat: The messages below were generated", "Operation stopped by hook:", "Base directory for this skill:",
-		"Another Claude session sent a message", "# AGENTS.md instructions for ", "Unknown slash command: ", "Unknown skill: ",
-		"<local-command-", "<bash-",
-	} {
-		if strings.HasPrefix(text, start) {
-			return true
-		}
-	}
-	_, afterWord, _ := strings.Cut(text, " ")
-	return strings.HasPrefix(afterWord, "hook feedback:") || isEnvelope(text) || isPlaceholder(text) || isEvent(text)
-}
-
-// isEnvelope reports whether text starts with an element in which a program
-// delivers news: a notification, or a message that names its sender.
-func isEnvelope(text string) bool {
-	head, _, _ := strings.Cut(text, ">")
-	head, tagged := strings.CutPrefix(head, "<")
-	tag, attributes, _ := strings.Cut(strings.ReplaceAll(head, "_", "-"), " ")
-	return tagged && (strings.HasSuffix(tag, "-notification") && attributes == "" ||
-		strings.HasSuffix(tag, "-message") && (strings.HasPrefix(attributes, "from=") || strings.HasPrefix(attributes, "teammate-id=")))
 }
 
 // isPlaceholder reports whether text only stands for images.
@@ -49,15 +23,6 @@ func isPlaceholder(text string) bool {
 		text = strings.TrimSpace(text)
 	}
 	return text == ""
-}
-
-// isEvent reports whether text is only a JSON object about an agent's own task or call.
-func isEvent(text string) bool {
-	if !strings.HasPrefix(text, "{") {
-		return false
-	}
-	event := lazyjson.Parse([]byte(text))
-	return event.Any("task_id", "taskId", "tool_use_id", "shell_id").Exists() || event.Get("type").Exists() && event.Get("from").Exists()
 }
 
 func unwrapped(text string) string {
@@ -80,7 +45,7 @@ func unwrapped(text string) string {
 			inner, _ := Element(rest, query)
 			return strings.TrimSpace(inner)
 		}
-		if !ok || isEnvelope(rest) && lastQuery < 0 || !injected(tag, after) {
+		if !ok || prose.IsEnvelope(rest) && lastQuery < 0 || !injected(tag, after) {
 			return strings.Clone(WithoutReminders(rest))
 		}
 		rest = strings.TrimSpace(after)

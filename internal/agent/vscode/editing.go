@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 	"github.com/git-ctx/ctx/internal/system/lines"
 )
@@ -65,9 +66,8 @@ func (e *editing) undo(turns []*turn, live []*request) {
 }
 
 func (c *call) commits() bool {
-	words := strings.Fields(lazyjson.Parse(c.Input).Get("command").String())
-	git := slices.Index(words, "git")
-	return git >= 0 && slices.Contains(words[git:], "commit")
+	programs, _ := provenance.CommandOf(&provenance.Call{Action: provenance.ActionCommand, Target: lazyjson.Parse(c.Input).Get("command").String()}).Programs()
+	return slices.ContainsFunc(programs, func(p *shell.Program) bool { return p.Runs("git", "commit") })
 }
 
 func (e *editing) undoneIn(turns []*turn, live []*request) map[fileInTurn]bool {

@@ -15,12 +15,10 @@ import (
 // work is the sessions behind a range.
 type work struct {
 	sessions []*session // earliest first
-	byName   map[sessionName]*session
+	byName   map[provenance.SessionName]*session
 	steps    []provenance.Step // of them all, in order
 	tests    query.TestState
 }
-
-type sessionName struct{ agent, id string }
 
 // A session is the union of its parts in the range's notes, with what it is
 // credited with in the net diff.
@@ -42,11 +40,11 @@ type session struct {
 }
 
 func gatherWork(commits []*query.Commit, level notes.Level) *work {
-	w := &work{byName: map[sessionName]*session{}}
+	w := &work{byName: map[provenance.SessionName]*session{}}
 	parts := map[*session][]provenance.Session{}
 	for _, commit := range commits {
 		for _, part := range sharedSessions(commit, level) {
-			name := sessionName{part.Agent, part.ID}
+			name := provenance.SessionName{Agent: part.Agent, ID: part.ID}
 			if w.byName[name] == nil {
 				w.byName[name] = &session{
 					steps: map[string]provenance.Step{}, commitOf: map[string]string{}, taskNames: map[*intent.Request]string{},
@@ -98,7 +96,7 @@ func (w *work) find(source provenance.Source) *session {
 	if !source.Origin.Credited() {
 		return nil
 	}
-	return w.byName[sessionName{source.Agent, source.Session}]
+	return w.byName[provenance.SessionName{Agent: source.Agent, ID: source.Session}]
 }
 
 // owner returns the session of a call.

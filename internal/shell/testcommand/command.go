@@ -75,11 +75,17 @@ func losesEnd(p *shell.Program) bool {
 		return true
 	}
 	for ; p != nil; p = p.Into {
-		if len(p.Writes) > 0 || p.Captured || p.Into != nil && !listed("tail tee cat", p.Into.Name) {
+		if len(p.Writes) > 0 || p.Captured || p.Into != nil && !keepsEnd(p.Into) {
 			return true
 		}
 	}
 	return false
+}
+
+func keepsEnd(filter *shell.Program) bool {
+	last := slices.ContainsFunc(filter.Args, func(arg string) bool { return strings.EqualFold(arg, "-Last") })
+	name := strings.ToLower(filter.Name)
+	return listed("tail tee cat tee-object out-string", name) || listed("select-object select", name) && last
 }
 
 // timesCalled counts a command's calls of a program, for tests or not.

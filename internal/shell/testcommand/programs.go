@@ -10,14 +10,14 @@ import (
 
 const (
 	// Programs that do one thing whatever follows.
-	testPrograms = "pytest py.test unittest tox nox jest vitest mocha ava rspec phpunit pest paratest ctest bats gotestsum ginkgo prove busted"
+	testPrograms = "pytest py.test unittest tox nox jest vitest mocha ava rspec phpunit pest paratest ctest bats gotestsum ginkgo prove busted invoke-pester"
 	compilers    = "tsc tsgo vue-tsc mypy pyright javac rustc gcc g++ clang clang++"
 	linters      = "eslint biome oxlint ruff flake8 pylint golangci-lint staticcheck rubocop phpstan shellcheck"
 	// Programs whose operands say what they do.
 	buildTools = "go cargo npm pnpm yarn bun deno make just task mvn mvnw gradle gradlew dotnet swift mix rake rails bazel sbt zig flutter " +
 		"dart stack cabal meson composer playwright manage.py artisan hatch turbo nx mise xcodebuild"
 	// Programs that run the command among their operands.
-	launchers = "xvfb-run npx bunx uv uvx poetry pipenv pdm bundle coverage python python3 php sh bash run exec x pnpm yarn bun"
+	launchers = "xvfb-run npx bunx uv uvx poetry pipenv pdm bundle coverage python python3 php sh bash pwsh powershell run exec x pnpm yarn bun"
 	// Operands with which a build tool does something else with a name like "test".
 	otherVerbs = "install add remove fmt mod new generate get list doc clean"
 	// With these a runner only lists or compiles its tests.
@@ -35,6 +35,9 @@ func recognise(p *shell.Program) *Run {
 		return nil
 	}
 	program, operands := p.Name, p.Args
+	if script := strings.ToLower(path.Base(p.Path)); isScript(script) && kindOf(program, operands) == "" { // its name has lost a .bat
+		program = script
+	}
 	for range maxLaunchers {
 		if kind := kindOf(program, operands); kind != "" {
 			if kind == Tests && runsNone(program, operands) {
@@ -55,7 +58,7 @@ func recognise(p *shell.Program) *Run {
 
 func kindOf(program string, operands []string) Kind {
 	switch {
-	case listed(testPrograms, program), program == "node" && slices.Contains(operands, "--test"), isScript(program):
+	case listed(testPrograms, strings.ToLower(program)), program == "node" && slices.Contains(operands, "--test"), isScript(program):
 		return Tests
 	case listed(compilers, program):
 		return Build

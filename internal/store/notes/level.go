@@ -8,7 +8,7 @@ type Level string
 // The sharing levels. Each includes the one before.
 const (
 	Lines   Level = "lines"   // ids, paths and origins
-	Prompts Level = "prompts" // the prompts, title and closing messages too
+	Prompts Level = "prompts" // the prompts, title and closing messages too, and the part of one that a prompt took up
 	Full    Level = "full"    // the steps and tokens too
 )
 
@@ -29,7 +29,7 @@ func (n *Note) Shared(level Level) *Note {
 			return true
 		case r.is(KindSession, KindCommitter, KindFile):
 			return level == Lines || level == Prompts || level == Full
-		case r.is(KindPrompt, KindTitle, KindClosing):
+		case r.is(KindPrompt, KindTitle, KindClosing, KindOffer):
 			return level == Prompts || level == Full
 		}
 		return level == Full

@@ -154,6 +154,15 @@ func TestUnknownAndNewerRecordsAreKeptButSharedOnlyInFull(t *testing.T) {
 	expectEqual(t, kindsOf(fullNote().Shared(notes.Prompts)), kindsOf(note.Shared(notes.Prompts)))
 }
 
+func TestAChoiceIsSharedWithWhatItChose(t *testing.T) {
+	var note notes.Note
+	note.AddSession(provenance.Session{Agent: "demo", ID: "s1", Steps: []provenance.Step{
+		{ID: "p", Kind: provenance.Prompt, Seq: 1, Text: "2"}, {ID: "o", Kind: provenance.Offer, Seq: 2, Text: "Expire coupons"},
+		{ID: "l", Kind: provenance.Plan, Seq: 3, Text: "# Coupons"},
+	}})
+	expectEqual(t, "session prompt offer", kindsOf(note.Shared(notes.Prompts)))
+}
+
 func TestSharingLevels(t *testing.T) {
 	var note notes.Note
 	note.AddSession(everyField())

@@ -1,6 +1,9 @@
 package jsondoc
 
-import "github.com/git-ctx/ctx/internal/query"
+import (
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/query"
+)
 
 // Log is the document of ctx log.
 type Log struct {
@@ -42,7 +45,7 @@ func NewLog(log *query.Log) Log {
 }
 
 func newLogEntry(e query.LogEntry) LogEntry {
-	sessions := each(e.Sessions, func(name query.SessionName) SessionName { return SessionName(name) })
+	sessions := each(e.Sessions, func(name provenance.SessionName) SessionName { return SessionName(name) })
 	return LogEntry{newHeader(e.Commit, e.Link, e.Task), sessions, newTally(e.Tally)}
 }
 

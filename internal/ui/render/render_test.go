@@ -41,7 +41,7 @@ func everywhere(page Page, text string) {
 	story := query.Story{Task: text, Reason: []query.Quote{{Role: intent.RolePlan, Step: step, Text: text}}}
 	page.Reasons(&query.Reasons{Path: "a.py", Requests: []*query.RequestLines{{Commits: []*query.Commit{commit}, Source: line, Story: story}}})
 	groups := []query.Group{{Name: text, Commits: 1}}
-	entry := query.LogEntry{Commit: commit.Commit, Task: text, Sessions: []query.SessionName{{Agent: text}}}
+	entry := query.LogEntry{Commit: commit.Commit, Task: text, Sessions: []provenance.SessionName{{Agent: text}}}
 	page.Log(&query.Log{Entries: []query.LogEntry{entry}, Agents: groups, Directories: groups})
 }
 

@@ -82,7 +82,8 @@ func (r *Recorder) settings(ctx context.Context) settings {
 		all, readErr := r.repo.Config(ctx)
 		cfg, _ := config.Parse(all)
 		_, privacyErr := config.Parse(git.Config{"ctx.redactpattern": cfg.RedactPatterns, "ctx.exclude": cfg.Exclude})
-		r.loaded = &settings{cfg, errors.Join(readErr, privacyErr)}
+		cfg = cfg.Tightened(ctx, r.repo)
+		r.loaded = &settings{cfg, errors.Join(readErr, privacyErr, cfg.Policy.Broken)}
 		r.repo.PlainObjects = readErr == nil && all.PlainObjects()
 	}
 	return *r.loaded

@@ -1,6 +1,5 @@
-// Package config reads ctx's settings, which are git config keys. No file that
-// a commit can change is read, so a repository's content cannot weaken redaction
-// or redirect notes.
+// Package config reads ctx's settings, which are git config keys. The one file
+// that a commit can change, [PolicyFile], cannot weaken redaction or redirect notes.
 package config
 
 import (
@@ -19,7 +18,8 @@ import (
 
 // Config is the settings in force in one repository.
 type Config struct {
-	Git git.Config // every setting, ctx's or not
+	Git    git.Config // every setting, ctx's or not
+	Policy Policy     // which the settings below have taken in
 
 	Trailer        bool          // ctx.trailer
 	Share          notes.Level   // ctx.share; empty keeps notes local
@@ -42,10 +42,10 @@ type Config struct {
 func Load(ctx context.Context, repo *git.Repo) (Config, error) {
 	settings, readErr := repo.Config(ctx)
 	config, err := Parse(settings)
-	return config, errors.Join(readErr, err)
+	return config.Tightened(ctx, repo), errors.Join(readErr, err)
 }
 
-// Parse is [Load] for settings that were read already.
+// Parse is [Load] for settings that were read already, without a policy.
 func Parse(settings git.Config) (Config, error) {
 	c := Config{
 		Git:            settings,

@@ -12,8 +12,15 @@ import (
 type Config map[string][]string
 
 // Config reads every setting.
-func (r *Repo) Config(ctx context.Context) (Config, error) {
-	out, err := r.Run(ctx, "config", "--null", "--list")
+func (r *Repo) Config(ctx context.Context) (Config, error) { return r.listConfig(ctx) }
+
+// ConfigIn reads the settings of one file, and none that it includes.
+func (r *Repo) ConfigIn(ctx context.Context, file string) (Config, error) {
+	return r.listConfig(ctx, "--no-includes", "--file", file)
+}
+
+func (r *Repo) listConfig(ctx context.Context, options ...string) (Config, error) {
+	out, err := r.Run(ctx, append([]string{"config", "--null", "--list"}, options...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,8 @@ func Unshare(ctx context.Context, repo *git.Repo) error {
 		}
 	}
 	// A level in the user's global settings would now show through.
-	if cfg, _ := config.Load(ctx, repo); cfg.Share != "" {
+	settings, _ := repo.Config(ctx)
+	if level, _ := config.ParseShare(settings.Get(levelKey)); level != "" {
 		if err := set(ctx, repo, levelKey, "none"); err != nil {
 			return err
 		}
@@ -73,6 +74,9 @@ func Unshare(ctx context.Context, repo *git.Repo) error {
 func Consent(ctx context.Context, repo *git.Repo, cfg config.Config) (Destination, error) {
 	if cfg.Share == "" {
 		return Destination{}, hint.Wrap(ErrNotShared, shareCommand)
+	}
+	if cfg.Policy.Broken != nil {
+		return Destination{}, cfg.Policy.Broken
 	}
 	if cfg.ShareRemote == "" {
 		return Destination{}, hint.Wrap(errors.New("ctx.share is set, but no remote was chosen to share with"), shareCommand)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
@@ -54,7 +55,7 @@ func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOp
 		return result, err
 	}
 	if options.Level != "" && options.DryRun {
-		result.Level = options.Level
+		result.Level, err = cfg.Policy.Limit(options.Level), cfg.Policy.Broken
 	} else if cfg.Share != "" && d.Code == cmp.Or(cfg.ShareRemote, d.Code) {
 		result.Level = cfg.Share
 		_, err = Consent(ctx, repo, cfg)
@@ -89,6 +90,28 @@ func Fetch(ctx context.Context, repo *git.Repo, d Destination) (int, error) {
 	}
 	changed, err := reader.Changed(before, after)
 	return len(slices.DeleteFunc(changed, func(id string) bool { return id == notetree.EmptyTree(id) })), err
+}
+
+// FetchUnattended is [Fetch] from the default remote for a command that has another
+// job: it asks nothing, and gives up soon. Having no remote is no error.
+func FetchUnattended(ctx context.Context, repo *git.Repo, cfg config.Config) (int, error) {
+	const patience = 8 * time.Second
+	d, err := Resolve(ctx, repo, cfg, "")
+	if errors.Is(err, errNoRemote) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, min(cmp.Or(cfg.PushDeadline, patience), patience))
+	defer cancel()
+	d.Notes.Unattended = true
+	return Fetch(ctx, repo, d)
+}
+
+// HasFetched reports whether this clone has any notes from the default remote.
+func HasFetched(ctx context.Context, repo *git.Repo, cfg config.Config) bool {
+	tip, _ := tipOf(ctx, repo, notetree.TrackingRef(cmp.Or(cfg.Remote, defaultRemote(cfg))))
+	return tip != ""
 }
 
 // publishKnown publishes the notes on the commits that the code's remote has.

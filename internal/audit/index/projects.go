@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -67,7 +68,7 @@ func (p *projects) open(ctx context.Context, at place) *project {
 
 func (p *projects) load(ctx context.Context, repo *git.Repo) *project {
 	cfg, err := config.Load(ctx, repo)
-	if err != nil {
+	if err = cmp.Or(err, cfg.Policy.Broken); err != nil {
 		return &project{problem: err}
 	}
 	home := environ.Home(p.env)

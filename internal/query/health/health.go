@@ -63,7 +63,9 @@ func Check(ctx context.Context, repo *git.Repo, user agent.Env, recent int) (Rep
 	r.checkExpiry(ctx, repo, cfg)
 	recorder := capture.New(repo)
 	r.warn(recorder.Settle(ctx))
-	return r, r.checkCommits(ctx, repo, recorder, recent)
+	err = r.checkCommits(ctx, repo, recorder, recent)
+	r.checkTeam(ctx, repo, cfg)
+	return r, err
 }
 
 func (r *Report) problem(err error) {

@@ -83,8 +83,8 @@ func (all *projects) load(ctx context.Context, root string) (*project, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if p.Config, err = config.Load(ctx, repo); err != nil {
-		return nil, err
+	if p.Config, err = config.Load(ctx, repo); err != nil || p.Policy.Broken != nil {
+		return nil, errors.Join(err, p.Policy.Broken)
 	}
 	p.paths = withhold.Open(repo, p.Git)
 	p.paths.ForArchive = true

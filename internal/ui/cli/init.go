@@ -133,6 +133,9 @@ func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Con
 	}
 	done.Destination, done.NotShared = privacy.Consent(ctx, repo, done.Config)
 	err = privacy.ConfigureFetch(ctx, repo, done.Config)
+	if err == nil && options.first {
+		done.Fetched, done.NotFetched = privacy.FetchUnattended(ctx, repo, done.Config)
+	}
 	if err == nil && options.agentHooks {
 		done.AgentHooks = true
 		done.AgentSettings, err = agenthooks.Install(repo, a.user(), setup.Program)
@@ -159,7 +162,7 @@ func (a *App) chooseSharing(ctx context.Context, repo *git.Repo, cfg config.Conf
 	if options.share != "" && level == "" {
 		return privacy.Unshare(ctx, repo)
 	}
-	if level == "" && options.first && cfg.Share == "" {
+	if level == "" && options.first && cfg.Share == "" && cfg.Policy.Limit(notes.Full) != "" {
 		const question = "publish the redacted transcripts of the commits that you push, to everyone who can read %s?"
 		if d, err := privacy.Resolve(ctx, repo, cfg, ""); err == nil && a.confirm(question, d.URL) {
 			level = notes.Full

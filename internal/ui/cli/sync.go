@@ -83,6 +83,8 @@ func (a *App) describeSync(cfg config.Config, result privacy.SyncResult, dryRun 
 		sent += " and " + wording.Count(tombstones, "tombstone")
 	}
 	switch {
+	case cfg.Policy.Limit(notes.Full) == "":
+		a.say("nothing is published: ctx.maxShare in %s allows no sharing", config.PolicyFile)
 	case result.Level == "" && cfg.Share != "":
 		a.say("nothing is published there: you share with %s only", cfg.ShareRemote)
 	case result.Level == "":

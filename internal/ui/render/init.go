@@ -12,6 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/disk"
 	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/system/wording"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
@@ -23,6 +24,8 @@ type InitReport struct {
 	Hooks          install.Result
 	Destination    privacy.Destination
 	NotShared      error
+	Fetched        int // notes of the team
+	NotFetched     error
 	AgentHooks     bool // were asked for
 	AgentSettings  string
 	Recall         bool // was asked for
@@ -37,6 +40,11 @@ func (p Page) Init(r InitReport) {
 	lines := append(r.hookLines(), r.sharingLine())
 	if r.Config.Trailer {
 		lines = append(lines, "The Agent-Session trailer in a commit's message is always public.")
+	}
+	if r.NotFetched != nil {
+		lines = append(lines, "The remote's notes could not be fetched now. Run ctx sync to get them.")
+	} else if r.Fetched > 0 {
+		lines = append(lines, "Fetched "+wording.Count(r.Fetched, "note")+" from your team.")
 	}
 	if r.AgentSettings != "" {
 		lines = append(lines, "Added a hook to "+r.AgentSettings+".")
@@ -84,6 +92,10 @@ func (r InitReport) sharingLine() string {
 	switch {
 	case r.Global:
 		return "Notes stay in their clone until you run ctx init --share there."
+	case r.Config.Policy.Broken != nil:
+		return "Notes stay in this clone: " + r.Config.Policy.Broken.Error() + "."
+	case r.Config.Policy.Limit(notes.Full) == "":
+		return "Notes stay in this clone, as " + config.PolicyFile + " requires."
 	case errors.Is(r.NotShared, privacy.ErrNotShared):
 		return "Notes stay in this clone until you run ctx init --share."
 	case r.NotShared != nil && r.Config.ShareURL != "":

@@ -1,0 +1,126 @@
+package config
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/system/hint"
+)
+
+// PolicyFile, at the root of a work tree, holds a team's settings in git's syntax.
+const PolicyFile = ".ctxconfig"
+
+// A Policy is what came of reading [PolicyFile]. Anyone who can commit writes
+// that file, so it can only keep more back than the user's own settings do.
+type Policy struct {
+	Ignored []string // the settings in it that could do anything else
+	// Broken says why what the team wants kept back is unknown. No text may then be
+	// stored, and nothing published.
+	Broken error
+
+	maxShare *notes.Level
+}
+
+// Limit returns as much of a sharing level as the policy allows.
+func (p Policy) Limit(level notes.Level) notes.Level {
+	order := []notes.Level{"", notes.Lines, notes.Prompts, notes.Full}
+	if p.maxShare != nil && slices.Index(order, *p.maxShare) < slices.Index(order, level) {
+		return *p.maxShare
+	}
+	return level
+}
+
+// Tightened returns the settings with the policy of a repository applied.
+func (c Config) Tightened(ctx context.Context, repo *git.Repo) Config {
+	settings, err := readPolicy(ctx, repo)
+	if len(settings) > 0 {
+		err = c.tighten(settings)
+	}
+	if err != nil {
+		c.Policy.Broken = hint.Wrap(fmt.Errorf("%s is broken: %w", PolicyFile, err), "correct "+PolicyFile+" and commit it")
+	}
+	return c
+}
+
+func readPolicy(ctx context.Context, repo *git.Repo) (git.Config, error) {
+	const largest = 64 << 10
+	if repo.WorkTree == "" || repo.CommonDir == "" {
+		return nil, nil
+	}
+	path := filepath.Join(repo.WorkTree, PolicyFile)
+	switch info, err := os.Lstat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() > largest:
+		return nil, fmt.Errorf("it must be a plain file of at most %d KiB", largest>>10)
+	}
+	return repo.ConfigIn(ctx, path)
+}
+
+// tighten applies every good setting, and returns the first bad one.
+func (c *Config) tighten(settings git.Config) (bad error) {
+	all := git.Config{}
+	maps.Copy(all, c.Git)
+	c.Git = all
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		for _, value := range settings[key] {
+			if err := c.tightenBy(key, value); err != nil && bad == nil {
+				bad = fmt.Errorf("bad %s: %w", key, err)
+			}
+		}
+	}
+	c.Share, c.Policy.Ignored = c.Policy.Limit(c.Share), slices.Compact(c.Policy.Ignored)
+	return bad
+}
+
+func (c *Config) tightenBy(key, value string) error {
+	// The last pattern that matches decides, so the user's own cannot undo these.
+	add := func() []string {
+		c.Git[key] = append(slices.Clip(c.Git[key]), value)
+		return c.Git[key]
+	}
+	switch key {
+	case "ctx.maxshare":
+		level, err := ParseShare(value)
+		if err != nil {
+			return err
+		}
+		c.Policy.maxShare = new(c.Policy.Limit(level))
+	case "ctx.retention":
+		age, err := ParseDuration(value)
+		if age > 0 && (c.Retention == 0 || age < c.Retention) {
+			c.Retention = age
+		}
+		return err
+	case "ctx.exclude":
+		if strings.HasPrefix(value, "!") {
+			c.Policy.Ignored = append(c.Policy.Ignored, key+" = "+value)
+			return nil
+		}
+		if err := checkPathPattern(value); err != nil {
+			return err
+		}
+		c.Exclude = add()
+	case "ctx.redactpattern":
+		if err := checkRegexp(value); err != nil {
+			return err
+		}
+		c.RedactPatterns = add()
+	case "ctx.redactname":
+		c.RedactNames = add()
+	default:
+		c.Policy.Ignored = append(c.Policy.Ignored, key)
+	}
+	return nil
+}

@@ -28,7 +28,7 @@ func breakIn(lines []string) string {
 	if match, _ := lastMatch(lines, broke); match != "" {
 		return match
 	}
-	if i := slices.IndexFunc(lines, compilerError().MatchString); i >= 0 {
+	if i := slices.IndexFunc(lines, compilerError.matches); i >= 0 {
 		return lines[i]
 	}
 	return ""
@@ -36,7 +36,7 @@ func breakIn(lines []string) string {
 
 // FailingTests returns the lines of an output that name a test that failed.
 func FailingTests(output string) []string {
-	return slices.DeleteFunc(PlainLines(output), func(line string) bool { return !failingTest().MatchString(line) })
+	return slices.DeleteFunc(PlainLines(output), func(line string) bool { return !failingTest.matches(line) })
 }
 
 // Faults returns the lines of an output that tell most of what failed, best first: the
@@ -56,7 +56,7 @@ func Faults(output string) []string {
 		verdict, _ = lastMatch(lines, broke)
 	}
 	for i, line := range lines {
-		if failingTest().MatchString(line) || compilerError().MatchString(line) {
+		if failingTest.matches(line) || compilerError.matches(line) {
 			first := len(faults) == 0
 			if add(line); first {
 				add(messageOf(lines, i))
@@ -80,15 +80,15 @@ func messageOf(lines []string, at int) string {
 	if strings.HasPrefix(lines[at], "(fail)") { // Bun names a test after its error
 		step = -1
 	}
-	for i := at + step; 0 <= i && i < len(lines) && (i-at)*step <= reach && !passingTest().MatchString(lines[i]); i += step {
+	for i := at + step; 0 <= i && i < len(lines) && (i-at)*step <= reach && !passingTest.matches(lines[i]); i += step {
 		line := strings.TrimSpace(lines[i])
 		switch {
-		case compilerError().MatchString(lines[at]):
+		case compilerError.matches(lines[at]):
 			if strings.HasPrefix(line, "--> ") { // rustc and Ruff give the place a line of its own
 				return line
 			}
 			return ""
-		case strings.Contains(line, " | ") || failingTest().MatchString(lines[i]): // quoted code, or another test
+		case strings.Contains(line, " | ") || failingTest.matches(lines[i]): // quoted code, or another test
 		case mentions(line, []string{"error:", "assert", "exception", "panic", "_test.go:"}):
 			return line
 		}

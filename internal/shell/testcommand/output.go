@@ -17,14 +17,6 @@ type runner struct {
 	failed   []pattern // the most telling first; each has one of the failureWords
 }
 
-// A pattern is compiled when it is first needed: all of them would slow a commit.
-type pattern func() *regexp.Regexp
-
-// anyOf is a pattern for a line that starts in one of some ways.
-func anyOf(sources ...string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + strings.Join(sources, "|") + `)`) })
-}
-
 var failureWords = []string{"fail", "error", "cancelled", "timed out"}
 
 var runners = sync.OnceValue(func() []runner {
@@ -107,7 +99,7 @@ func PlainLines(output string) (lines []string) {
 		output = colour().ReplaceAllString(output, "")
 	}
 	for line := range strings.Lines(output) {
-		lines = append(lines, strings.TrimRight(line[len(lead().FindString(line)):], " \t\r\n"))
+		lines = append(lines, strings.TrimRight(line[len(lead.find(line)):], " \t\r\n"))
 	}
 	return lines
 }
@@ -127,8 +119,8 @@ func reportLines(output string) (lines []string) {
 }
 
 func lastMatch(lines []string, wanted pattern) (match string, after []string) {
-	for i := len(lines) - 1; i >= 0 && wanted != nil; i-- {
-		if match = wanted().FindString(lines[i]); match != "" {
+	for i := len(lines) - 1; i >= 0; i-- {
+		if match = wanted.find(lines[i]); match != "" {
 			return match, lines[i+1:]
 		}
 	}

@@ -24,12 +24,12 @@ func alwaysMentions(re *syntax.Regexp, words []string) bool {
 func TestNoFailureIsHiddenByTheSearchForFailureWords(t *testing.T) {
 	for _, runner := range runners() {
 		for _, failed := range runner.failed {
-			if re, err := syntax.Parse(failed().String(), syntax.Perl); err != nil || !alwaysMentions(re, failureWords) {
-				t.Errorf("%s can match a line with no failure word (%v)", failed(), err)
+			if re, err := syntax.Parse(failed[0].compiled().String(), syntax.Perl); err != nil || !alwaysMentions(re, failureWords) {
+				t.Errorf("%s can match a line with no failure word (%v)", failed[0].compiled(), err)
 			}
 		}
-		if runner.passed != nil && runner.passed().MatchString("") {
-			t.Errorf("%s takes silence for a pass", runner.passed())
+		if runner.passed != nil && runner.passed[0].compiled().MatchString("") {
+			t.Errorf("%s takes silence for a pass", runner.passed[0].compiled())
 		}
 	}
 }

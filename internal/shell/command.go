@@ -46,9 +46,9 @@ type tree struct {
 	end        int                // likewise: where the statements end
 }
 
-// parse takes a text of no stated dialect for PowerShell if it has something that only
+// parseAnew takes a text of no stated dialect for PowerShell if it has something that only
 // PowerShell has. A POSIX shell's escaped quote can make a string's text look so.
-func (c Command) parse() tree {
+func (c Command) parseAnew() tree {
 	var script powershell.Script
 	if c.Dialect != POSIX {
 		script = powershell.Parse(c.Text)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -108,10 +109,22 @@ func topCount(words []string) int {
 	return 0
 }
 
+const itemWords = "option|approach|alternative|phase|step|task|issue|fix|finding"
+
+// startsPlainly reports whether a text's first two letters rule out a label, which
+// spares most commits the compiling of [itemStart].
+func startsPlainly(text string) bool {
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	if len(text) < 2 || strings.ContainsFunc(text[:2], func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }) {
+		return false
+	}
+	return !strings.Contains("|"+itemWords, "|"+strings.ToLower(text[:2]))
+}
+
 // itemStart matches the label of an option, however a message marks it.
 var itemStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[^\pL\pN(#]*(?:#+ )?[^\pL\pN(#]*(?:` +
-		`(?i:option|approach|alternative|phase|step|task|issue|fix|finding|方案|选项|案|選択肢|方法) ?#?(\d\d?|[A-Fa-f一二三四五])(?:[^\pL\pN]|$)|` +
+		`(?i:` + itemWords + `|方案|选项|案|選択肢|方法) ?#?(\d\d?|[A-Fa-f一二三四五])(?:[^\pL\pN]|$)|` +
 		`#(\d\d?)\b|\(?(\d\d?|[A-Fa-f])(?:[)、]|[.:](?:\s|\*|[^\x00-\x7f])|案|\*\*|\s*$))[\s*:.)—–-]*`)
 })
 
@@ -153,6 +166,9 @@ func cutLabel(cell string) (label, text string) {
 	if first := []rune(cell + " ")[0]; '①' <= first && first <= '⑨' {
 		spelled = spelled[:1] + ")" + spelled[1:]
 		cell = spelled[:2] + strings.TrimPrefix(cell, string(first))
+	}
+	if startsPlainly(spelled) {
+		return "", ""
 	}
 	found := itemStart().FindStringSubmatch(spelled)
 	if found == nil {

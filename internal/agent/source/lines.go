@@ -44,7 +44,11 @@ func newLineReader(input io.Reader, from Cursor) (*lineReader, error) {
 	if from.Offset < 0 {
 		return nil, ErrReplaced
 	}
-	if err := r.fill(); err != nil {
+	size := readSize
+	if _, seeks := input.(io.Seeker); seeks && from.Offset > readSize {
+		size = digestSpan // the rest would be skipped
+	}
+	if err := r.readUpTo(size); err != nil {
 		return nil, err
 	}
 	r.head = bytes.Clone(r.buffer[:min(len(r.buffer), digestSpan)])
@@ -95,7 +99,11 @@ func (r *lineReader) fill() error {
 		r.buffer = make([]byte, 0, min(2*cap(r.buffer), MaxRecord)+readSize)
 	}
 	r.buffer, r.unread = append(r.buffer[:0], kept...), r.unread-drop
-	n, err := io.ReadFull(r.input, r.buffer[len(r.buffer):cap(r.buffer)])
+	return r.readUpTo(cap(r.buffer))
+}
+
+func (r *lineReader) readUpTo(size int) error {
+	n, err := io.ReadFull(r.input, r.buffer[len(r.buffer):size])
 	r.buffer = r.buffer[:len(r.buffer)+n]
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		r.atEnd, err = true, nil

@@ -17,6 +17,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // Loose reads and writes objects that have a file each, which is how git keeps new
@@ -127,7 +129,7 @@ func writeObjectFile(path string, content []byte) error {
 	}
 	_, err = file.Write(content)
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(draft, path)
+		err = disk.Rename(draft, path)
 	}
 	if err != nil {
 		_ = os.Remove(draft) // the first error is the one to report

@@ -15,6 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
+	"github.com/git-ctx/ctx/internal/system/disk"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
@@ -102,7 +103,7 @@ func replace[Row row](path string, rows []Row) error {
 	}
 	_, err = content.WriteTo(file)
 	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(temporary, path)
+		err = disk.Rename(temporary, path)
 	}
 	if err != nil {
 		_ = os.Remove(temporary)

@@ -141,7 +141,7 @@ func (a *Archive) replace(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), privateDir); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	return disk.Rename(file.Name(), path)
 }
 
 // remove deletes copies, and the folders that this leaves empty.

@@ -65,7 +65,7 @@ func (j Journal) Append(writes []Write) error {
 		fmt.Fprintf(buffer, "%s %t\n%s", write.Commit, write.Replace, write.Note)
 	}
 	if err = errors.Join(buffer.Flush(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), strings.TrimSuffix(draft.Name(), draftSuffix)+batchSuffix)
+		err = disk.Rename(draft.Name(), strings.TrimSuffix(draft.Name(), draftSuffix)+batchSuffix)
 	}
 	if err != nil {
 		return errors.Join(err, disk.Remove(draft.Name()))

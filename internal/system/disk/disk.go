@@ -14,7 +14,7 @@ const Private fs.FileMode = 0o600
 // Replace writes a file so that a reader sees either all of it or the old one.
 // It makes the file's folder if there is none.
 func Replace(path string, content []byte, mode fs.FileMode) error {
-	return write(path, content, mode, os.Rename)
+	return write(path, content, mode, Rename)
 }
 
 // ReplaceCache is [Replace] for a private file that can be made again. A reader
@@ -23,7 +23,7 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 func ReplaceCache(path string, content []byte) error {
 	return write(path, content, Private, func(draft, path string) error {
 		_ = os.Remove(path) // the rename replaces one that stays
-		return os.Rename(draft, path)
+		return Rename(draft, path)
 	})
 }
 

@@ -28,6 +28,7 @@ const (
 func (b *batch) inputFor(ctx context.Context, s subject, workTree string) provenance.Input {
 	changed := sync.OnceValue(func() []string { return slices.Sorted(slices.Values(pathsOf(s.changes))) })
 	in := provenance.Input{Changes: s.changes, Commit: s.id, Since: s.parent, Until: s.until, Doubtful: s.workTree != "" && s.workTree != workTree}
+	in.IgnoreCase, _ = git.ParseBool(b.settings.Git.Get("core.ignoreCase")) // git refuses a bad value itself
 	in.Unchanged = func(path string) []string {
 		if _, found := slices.BinarySearch(changed(), path); found || !fs.ValidPath(path) || path == "." {
 			return nil

@@ -12,8 +12,10 @@ import (
 type Input struct {
 	// Roots are the absolute folders, with forward slashes, that stand for the
 	// repository's root: its work trees, and symbolic links to them.
-	Roots   []string
-	Changes []Change
+	Roots []string
+	// IgnoreCase says that the file system takes a name in any case.
+	IgnoreCase bool
+	Changes    []Change
 	// Sessions are as read from their logs, whole or in part.
 	Sessions []Session
 	// Commit is the commit's id, if it has one yet. A session that made the
@@ -70,6 +72,13 @@ func Attribute(in Input) Result {
 		Input: in, roots: pathname.NewRoots(in.Roots),
 		spent: map[deed]bool{}, leads: map[string][]lead{}, scratch: map[string]string{}, removed: map[string]bool{},
 	}
+	if in.IgnoreCase {
+		a.spellings = pathname.Spellings{}
+		for _, change := range in.Changes {
+			a.spellings.Add(change.Path)
+			a.spellings.Add(change.OldPath)
+		}
+	}
 	a.tree = replay.NewTree(replayChanges(in.Changes), reader(in.Unchanged))
 	for _, e := range timeline(in) {
 		a.play(e)
@@ -85,13 +94,14 @@ func Attribute(in Input) Result {
 
 type attribution struct {
 	Input
-	roots   pathname.Roots
-	tree    *replay.Tree
-	acts    []*act            // by ID
-	spent   map[deed]bool     // what an earlier commit has had
-	leads   map[string][]lead // by the file that they write or the folder that they run in
-	scratch map[string]string // the text of files that a later command may use
-	removed map[string]bool   // the files that a call deleted
+	roots     pathname.Roots
+	spellings pathname.Spellings // of the changed paths, if case is ignored
+	tree      *replay.Tree
+	acts      []*act            // by ID
+	spent     map[deed]bool     // what an earlier commit has had
+	leads     map[string][]lead // by the file that they write or the folder that they run in
+	scratch   map[string]string // the text of files that a later command may use
+	removed   map[string]bool   // the files that a call deleted
 }
 
 func replayChanges(changes []Change) []replay.Change {

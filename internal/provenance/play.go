@@ -22,7 +22,7 @@ func (a *attribution) newAct(e event, origin Origin, evidence Evidence) *act {
 // name returns what the replay calls a path.
 func (a *attribution) name(path string) string {
 	name, _ := a.roots.Relative(path)
-	return name
+	return a.spellings.Of(name)
 }
 
 // play applies one call to the replayed files.

@@ -155,18 +155,18 @@ func (w *walker) resolve(name string) string {
 	case name == "~" || strings.HasPrefix(name, "~/"):
 		return w.inHome(name[1:])
 	case pathname.HasDrive(w.start) && len(name) > 2 && name[0] == '/' && name[2] == '/':
-		return path.Clean(name[1:2] + ":" + name[2:]) // as Git for Windows spells C:/
-	case name[0] == '/' || pathname.HasDrive(name):
-		return path.Clean(name)
+		return pathname.Resolve("", name[1:2]+":"+name[2:]) // as Git for Windows spells C:/
+	case pathname.IsAbsolute(name):
+		return pathname.Resolve(w.start, name)
 	case w.dir == "":
 		return ""
 	}
-	return path.Join(w.dir, name)
+	return pathname.Resolve(w.dir, name)
 }
 
 func (w *walker) slashed(name string) string {
-	if w.dialect == PowerShell || pathname.HasDrive(w.start) {
-		return strings.ReplaceAll(name, `\`, "/")
+	if w.dialect == PowerShell || pathname.IsWindows(w.start) {
+		return pathname.Slashed(name)
 	}
 	return name
 }

@@ -4,11 +4,8 @@ package pathname
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Roots are the folders that stand for the repository's root, longest first,
@@ -31,7 +28,7 @@ func NewRoots(folders []string) Roots {
 // the repository comes back absolute. One that was relative already is taken to
 // start at the root.
 func (r Roots) Relative(name string) (_ string, inside bool) {
-	name = path.Clean(Composed(name))
+	name = clean(Composed(name))
 	if !IsAbsolute(name) {
 		return name, name != ".." && !strings.HasPrefix(name, "../")
 	}
@@ -44,25 +41,12 @@ func (r Roots) Relative(name string) (_ string, inside bool) {
 }
 
 // Below returns the part of name that is below a folder.
-func Below(folder, name string) (string, bool) {
+func Below(folder, name string) (string, bool) { return below(folder, name, false) }
+
+func below(folder, name string, anyCase bool) (string, bool) {
 	if len(name) < len(folder) || len(name) > len(folder) && name[len(folder)] != '/' {
 		return "", false
 	}
 	head := name[:len(folder)]
-	return cmp.Or(strings.TrimPrefix(name[len(folder):], "/"), "."), head == folder || HasDrive(folder) && strings.EqualFold(head, folder)
-}
-
-// IsAbsolute knows drives too, on any system.
-func IsAbsolute(name string) bool {
-	return strings.HasPrefix(name, "/") || HasDrive(name)
-}
-
-// HasDrive reports whether a path starts as C:/ does.
-func HasDrive(name string) bool {
-	return strings.HasPrefix(name[min(1, len(name)):], ":/")
-}
-
-// Composed returns a path in one Unicode form: macOS hands out both.
-func Composed(name string) string {
-	return norm.NFC.String(name)
+	return cmp.Or(strings.TrimPrefix(name[len(folder):], "/"), "."), head == folder || (anyCase || IsWindows(folder)) && strings.EqualFold(head, folder)
 }

@@ -67,11 +67,13 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 		options.Progress = func(Stage, int, int) {}
 	}
 	logs, problems := r.findAllLogs()
+	gone := r.findVanished(ctx)
+	logs = append(logs, gone.logs...)
 	report := BackfillReport{Logs: len(logs), Warnings: describeProblems(problems)}
 	if err := r.mend(ctx); err != nil {
 		report.Warnings = append(report.Warnings, err.Error())
 	}
-	b := r.newBatch(ctx, evidence.Open(r.indexPath(), r.workTrees(), logs))
+	b := r.newBatch(ctx, evidence.Open(r.indexPath(), append(r.workTrees(), gone.trees...), logs, r.whereabouts().aliases...))
 	if b.settings.unsafe != nil {
 		return report, b.settings.unsafe
 	}
@@ -79,7 +81,7 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 	if err := b.index.Update(ctx, func(done, total int) { options.Progress(ReadingLogs, done, total) }); err != nil {
 		return report, err
 	}
-	b.trees = b.index.WorkTrees()
+	b.trees, b.vanished = b.index.WorkTrees(), gone
 	var err error
 	if report.Recovered, err = r.backfillRewritten(ctx, options); err != nil {
 		return report, err

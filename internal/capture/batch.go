@@ -19,6 +19,7 @@ type batch struct {
 	settings settings
 	index    *evidence.Index
 	trees    []string
+	vanished vanished                   // only in a backfill
 	previous map[string]outcome.Outcome // each session's last commit in the batch
 	objects  *git.Objects               // started when first needed
 }

@@ -86,7 +86,8 @@ func (b *batch) explainAt(ctx context.Context, s subject) (explanation, error) {
 		return best, err
 	}
 	for _, tree := range b.trees {
-		if tree == own || !b.index.MayTouch(tree, pathsOf(s.changes)) {
+		guessed := slices.Contains(b.vanished.trees, tree)
+		if tree == own || guessed && b.vanished.madeHere()[s.id] || !b.index.MayTouch(tree, pathsOf(s.changes)) {
 			continue
 		}
 		other, err := b.explainFrom(ctx, s, tree)
@@ -94,7 +95,7 @@ func (b *batch) explainAt(ctx context.Context, s subject) (explanation, error) {
 			return best, err
 		}
 		many, most := other.explained >= convincingLines, other.explained > other.unexplained
-		if other.explained > best.explained && (many && most || !known && (many || most)) {
+		if other.explained > best.explained && (many && most || !known && !guessed && (many || most)) {
 			best = other
 		}
 	}

@@ -40,6 +40,7 @@ type Recorder struct {
 	user    agent.Env
 
 	loaded *settings
+	places *whereabouts // nil until they are needed
 	// removedTree is a work tree that git no longer lists, but in which queued commits were made.
 	removedTree string
 }
@@ -103,19 +104,24 @@ func (r *Recorder) workTrees() []string {
 
 // search finds the logs that may bear on commits made since a time.
 func (r *Recorder) search(made time.Time, hints []agent.Hint) *evidence.Index {
-	return evidence.Search(r.indexPath(), r.user, r.scope(made.Add(-horizon), hints), hints)
+	return evidence.Search(r.indexPath(), r.user, r.scope(made.Add(-horizon), hints), hints, r.whereabouts().aliases...)
 }
 
 // findAllLogs looks in the archive too, which a commit has no time for.
 func (r *Recorder) findAllLogs() ([]agent.Log, []agent.Problem) {
 	if scope := r.scope(time.Time{}, agent.Active(r.user)); len(scope.Dirs) > 0 {
-		return archive.Find(r.repo.Env, scope)
+		return archive.Find(r.repo.Env, evidence.WithAliases(scope, r.whereabouts().aliases))
 	}
 	return nil, nil
 }
 
 func (r *Recorder) scope(since time.Time, hints []agent.Hint) agent.Scope {
 	scope := agent.Scope{Dirs: r.workTrees(), Since: since}
+	for session, seen := range r.whereabouts().Visitors {
+		if since.IsZero() || since.Add(horizon).Sub(seen) < visitLength {
+			scope.Sessions = append(scope.Sessions, session)
+		}
+	}
 	for _, hint := range hints {
 		if hint.Session != "" {
 			scope.Sessions = append(scope.Sessions, hint.Session)

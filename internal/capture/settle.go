@@ -25,14 +25,14 @@ func (r *Recorder) Settle(ctx context.Context) error {
 	if Disabled(r.repo.Env) {
 		return err
 	}
-	return errors.Join(err, r.queueUnhooked(ctx), r.settle(ctx, r.queue.Entries()))
+	return errors.Join(err, r.queueUnhooked(ctx), r.queueVisited(), r.settle(ctx, r.queue.Entries()))
 }
 
 // SettleInHook is [Recorder.Settle] for a hook that nobody is timing, such as
 // pre-push. It stops at the deadline, or after a few seconds if that is longer.
 func (r *Recorder) SettleInHook(ctx context.Context) error {
 	const leastTime = 5 * time.Second
-	err := errors.Join(r.mend(ctx), r.queueUnhooked(ctx))
+	err := errors.Join(r.mend(ctx), r.queueUnhooked(ctx), r.queueVisited())
 	if entries := r.queue.Entries(); len(entries) > 0 {
 		return errors.Join(err, r.settleBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), entries))
 	}

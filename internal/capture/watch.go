@@ -29,7 +29,7 @@ func (r *Recorder) Start(ctx context.Context) error {
 			w.Seen[tree.GitDir] = outcome.MarkOf(entries[0])
 		}
 	}
-	return r.history.SetWatch(w)
+	return errors.Join(r.history.SetWatch(w), r.markPlace())
 }
 
 // Stop undoes [Recorder.Start].

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 const (
@@ -49,7 +50,7 @@ func (x *Index) Recent(ctx context.Context, q Query) (*Edits, error) {
 		changed: map[string]bool{}, picked: map[reference]provenance.Session{}, aliases: map[string]bool{},
 	}
 	for _, path := range q.Paths {
-		e.changed[path] = true
+		e.changed[pathname.Composed(path)] = true
 	}
 	return e, e.addRecent(ctx)
 }

@@ -25,7 +25,7 @@ import (
 )
 
 // layout changes whenever old summaries would mislead.
-const layout = "6"
+const layout = "7"
 
 // An Index answers questions about a set of logs, and summarises each when it is
 // first needed. It is not safe for concurrent use.
@@ -42,9 +42,9 @@ type Index struct {
 
 // Open returns an index of the logs given. It is kept in dir, for a repository with
 // the work trees given.
-func Open(dir string, workTrees []string, logs []agent.Log) *Index {
-	x := &Index{dir: filepath.Join(dir, layout), trees: newTrees(workTrees)}
-	x.table = source.OpenTable(filepath.Join(x.dir, "table"), workTrees)
+func Open(dir string, workTrees []string, logs []agent.Log, aliases ...Alias) *Index {
+	x := &Index{dir: filepath.Join(dir, layout), trees: newTrees(workTrees, aliases)}
+	x.table = source.OpenTable(filepath.Join(x.dir, "table"), WithAliases(agent.Scope{Dirs: workTrees}, aliases).Dirs)
 	x.add(logs)
 	return x
 }
@@ -56,7 +56,7 @@ func (x *Index) add(logs []agent.Log) {
 		seen[l.key] = true
 	}
 	for _, log := range logs {
-		if key := hash(log.Agent, log.Path, log.Session, log.Thread); !seen[key] {
+		if key := x.trees.summaryKey(log.Agent, log.Path, log.Session, log.Thread); !seen[key] {
 			seen[key] = true
 			log.Reads = true
 			x.logs = append(x.logs, &logIndex{Log: log, key: key, index: x})

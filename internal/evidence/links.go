@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // followLinks makes each edit through a symbolic link in the work tree an edit of
@@ -27,7 +28,7 @@ func (e *Edits) followLinks(session provenance.Session) provenance.Session {
 }
 
 func (e *Edits) changedThrough(name string) (string, bool) {
-	relative, inside := below(e.tree, name)
+	relative, inside := pathname.Within(e.tree, name)
 	// A path that the commit changes was no link at the time, whatever it is now.
 	if !inside || e.changed[relative] {
 		return "", false

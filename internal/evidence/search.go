@@ -11,11 +11,12 @@ import (
 // Search returns an index of the logs in a scope, and of the sessions that hints name.
 // Among very many it starts with those in use, and takes in the rest by itself as soon
 // as an answer depends on them.
-func Search(dir string, user agent.Env, scope agent.Scope, hints []agent.Hint) *Index {
-	x := Open(dir, scope.Dirs, nil)
+func Search(dir string, user agent.Env, scope agent.Scope, hints []agent.Hint, aliases ...Alias) *Index {
+	x := Open(dir, scope.Dirs, nil, aliases...)
 	if len(scope.Dirs) == 0 {
 		return x
 	}
+	scope = WithAliases(scope, aliases)
 	scope.Table = x.table
 	x.search = func() (logs []agent.Log) {
 		logs, x.Unlisted = agent.Find(user, scope)
@@ -27,7 +28,10 @@ func Search(dir string, user agent.Env, scope agent.Scope, hints []agent.Hint) *
 			return l.Agent == hint.Agent && (hint.Session == "" || hint.Session == l.Session || hint.Session == l.Thread)
 		})
 	}
-	if slices.ContainsFunc(hints, lacks) {
+	lacksSession := func(id string) bool {
+		return !slices.ContainsFunc(x.logs, func(l *logIndex) bool { return id == l.Session || id == l.Thread })
+	}
+	if slices.ContainsFunc(hints, lacks) || slices.ContainsFunc(scope.Sessions, lacksSession) {
 		x.widen(source.Foreign)
 	} else if x.Empty() {
 		x.Whole()

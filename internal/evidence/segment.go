@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/internal/shell"
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // A summary is what the index keeps of one segment of a log.
@@ -55,7 +56,7 @@ func (l *logIndex) summarise(segment agent.Segment) {
 		revealsSecrets = revealsSecrets || redact.Teaches(step)
 		if call := step.Call; call != nil {
 			s.Last = max(s.Last, millis(call.Ended))
-			paths = l.appendTouched(paths, call, removed)
+			paths = l.appendTouched(paths, call, cmp.Or(step.Time, l.Modified), removed)
 			if made, ok := asCommitCall(step); ok {
 				s.Commits = append(s.Commits, made)
 			}
@@ -90,10 +91,10 @@ func (h *head) add(s summary, position int, segment agent.Segment, revealsSecret
 }
 
 // appendTouched adds the paths of a call. Removed, if set, counts as a work tree too.
-func (l *logIndex) appendTouched(paths []uint32, call *provenance.Call, removed string) []uint32 {
+func (l *logIndex) appendTouched(paths []uint32, call *provenance.Call, at time.Time, removed string) []uint32 {
 	for _, name := range provenance.Touched(call) {
-		places := l.index.trees.locate(name)
-		if relative, inside := below(removed, name); inside && removed != "" {
+		places := l.index.trees.locate(name, at)
+		if relative, inside := pathname.Within(removed, name); inside && removed != "" {
 			places = append(places, place{tree: removed, relative: relative})
 		}
 		for _, p := range places {

@@ -6,9 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // A pathSet is sorted hashes of paths. A collision only costs a needless read.
@@ -33,7 +35,7 @@ func (s pathSet) meets(other pathSet) bool {
 const anyPath = "/"
 
 func hashPath(tree, relative string) uint32 {
-	sum := hash(tree, relative)
+	sum := hash(tree, pathname.Folded(relative))
 	return uint32(sum ^ sum>>32)
 }
 
@@ -51,7 +53,8 @@ func withFolders(tree string, files []string) pathSet {
 
 // trees maps the paths in logs to work trees. All paths have forward slashes.
 type trees struct {
-	roots    []string          // the longest first, since one work tree can lie in another
+	roots    []string // the longest first, since one work tree can lie in another
+	aliases  []Alias
 	resolved map[string]string // folders, with symbolic links followed
 }
 
@@ -62,8 +65,8 @@ type place struct {
 	alias    string // the log's name for the tree's root, if it has another
 }
 
-func newTrees(workTrees []string) *trees {
-	t := &trees{resolved: map[string]string{}}
+func newTrees(workTrees []string, aliases []Alias) *trees {
+	t := &trees{aliases: aliases, resolved: map[string]string{}}
 	for _, root := range workTrees {
 		t.roots = append(t.roots, filepath.ToSlash(root))
 	}
@@ -71,10 +74,13 @@ func newTrees(workTrees []string) *trees {
 	return t
 }
 
-// locate returns the places that a file or folder stands for: one, or none, or
+// locate returns the places that a file or folder stood for at a time: one, or none, or
 // the root of each work tree that lies in the folder.
-func (t *trees) locate(name string) []place {
+func (t *trees) locate(name string, at time.Time) []place {
 	tree, relative, found := t.within(name)
+	if !found && len(t.aliases) > 0 {
+		tree, relative, found = t.within(t.unalias(name, at))
+	}
 	if !found {
 		name := path.Join(t.resolve(path.Dir(name)), path.Base(name))
 		if tree, relative, found = t.within(name); !found {
@@ -82,7 +88,7 @@ func (t *trees) locate(name string) []place {
 		}
 	}
 	if found {
-		alias, named := strings.CutSuffix(name, "/"+relative)
+		alias, named := strings.CutSuffix(pathname.Composed(name), "/"+relative)
 		if alias == tree || !named && relative != "." {
 			alias = ""
 		}
@@ -94,7 +100,7 @@ func (t *trees) locate(name string) []place {
 	}
 	var places []place
 	for _, root := range t.roots {
-		if _, inside := below(name, root); inside {
+		if _, inside := pathname.Within(name, root); inside {
 			places = append(places, place{tree: root, relative: "."})
 		}
 	}
@@ -104,7 +110,7 @@ func (t *trees) locate(name string) []place {
 // target returns the path that a write to another really changes, if a symbolic
 // link within the work tree leads there.
 func (t *trees) target(tree, relative string) (string, bool) {
-	target, inside := below(tree, t.resolve(path.Join(tree, relative)))
+	target, inside := pathname.Within(tree, t.resolve(path.Join(tree, relative)))
 	return target, inside && target != relative
 }
 
@@ -120,7 +126,7 @@ func (t *trees) removed(dir string) bool {
 
 func (t *trees) within(name string) (tree, relative string, found bool) {
 	for _, root := range t.roots {
-		if relative, inside := below(root, name); inside {
+		if relative, inside := pathname.Within(root, name); inside {
 			return root, relative, true
 		}
 	}
@@ -143,17 +149,4 @@ func (t *trees) resolve(name string) string {
 	}
 	t.resolved[name] = resolved
 	return resolved
-}
-
-// below returns name relative to dir, if it is dir or lies in it.
-func below(dir, name string) (string, bool) {
-	const ignoresCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
-	dir = strings.TrimSuffix(dir, "/")
-	if len(name) < len(dir) || name[:len(dir)] != dir && (!ignoresCase || !strings.EqualFold(name[:len(dir)], dir)) {
-		return "", false
-	}
-	if len(name) == len(dir) {
-		return ".", true
-	}
-	return strings.CutPrefix(name[len(dir):], "/")
 }

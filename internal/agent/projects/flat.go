@@ -29,7 +29,7 @@ func (f Flat) Find(root string, scope source.Scope) ([]source.Log, error) {
 	}
 	places := source.NewPlaces(scope)
 	logs := f.logsIn(root, names)
-	near, far := sortByPlace(slices.DeleteFunc(names, isLogName), looseName, places.Dirs())
+	near, far := sortByPlace(slices.DeleteFunc(names, isLogName), looseName, places.Dirs(), scope.Namesake)
 	for _, project := range near {
 		inside, listErr := scope.List(filepath.Join(root, project))
 		logs, err = append(logs, f.logsIn(filepath.Join(root, project), inside)...), errors.Join(err, listErr)

@@ -52,7 +52,7 @@ func (l Layout) Find(root string, scope source.Scope) ([]source.Log, error) {
 	if len(names) == 0 {
 		return nil, err
 	}
-	near, far := sortByPlace(names, l.Name, source.NewPlaces(scope).Dirs())
+	near, far := sortByPlace(names, l.Name, source.NewPlaces(scope).Dirs(), scope.Namesake)
 	if i := slices.Index(far, l.Chosen); i >= 0 {
 		near, far = append(near, l.Chosen), slices.Delete(far, i, i+1)
 	}

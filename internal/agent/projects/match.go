@@ -19,15 +19,24 @@ const (
 
 // sortByPlace splits the names of project folders into those that may stand for
 // a directory in, below or above one of trees, and the rest. Names lose detail,
-// so the first kind can include a neighbour.
-func sortByPlace(names []string, name func(string) string, trees []string) (near, far []string) {
+// so the first kind can include a neighbour. It also has those with the namesake in them.
+func sortByPlace(names []string, name func(string) string, trees []string, namesake string) (near, far []string) {
 	if len(trees) == 0 || len(names) == 0 {
 		return names, nil
 	}
 	key := func(dir string) string { return strings.ToLower(name(dir)) }
 	near, far = split(names, key, trees)
 	if aliases := findAliases(far, key, trees); len(aliases) > 0 {
-		return split(names, key, append(aliases, trees...))
+		near, far = split(names, key, append(aliases, trees...))
+	}
+	if namesake != "" {
+		far = slices.DeleteFunc(far, func(project string) bool {
+			named := strings.Contains(key(project), key(namesake))
+			if named {
+				near = append(near, project)
+			}
+			return named
+		})
 	}
 	return near, far
 }

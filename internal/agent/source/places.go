@@ -9,11 +9,13 @@ import (
 	"sync"
 
 	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // Places tells which start directories are in a scope.
 type Places struct {
 	dirs     func() []string
+	namesake string
 	near     map[string]bool
 	resolved map[string]string
 }
@@ -24,14 +26,14 @@ func NewPlaces(scope Scope) Places {
 	// Most agents are not installed, and never ask.
 	dirs := sync.OnceValue(func() (dirs []string) {
 		for _, dir := range scope.Dirs {
-			dirs = append(dirs, filepath.Clean(dir))
+			dirs = append(dirs, pathname.Forms(filepath.Clean(dir))...)
 			if resolved, err := filepath.EvalSymlinks(dir); err == nil && !slices.Contains(dirs, resolved) {
 				dirs = append(dirs, resolved)
 			}
 		}
 		return dirs
 	})
-	return Places{dirs, map[string]bool{}, map[string]string{}}
+	return Places{dirs, scope.Namesake, map[string]bool{}, map[string]string{}}
 }
 
 // Dirs returns the work trees, under each of their known names.
@@ -45,7 +47,7 @@ func (p Places) Near(dir string) bool {
 	}
 	near, known := p.near[dir]
 	if !known {
-		if near = p.related(dir); !near {
+		if near = p.related(dir) || WasNamesake(dir, p.namesake); !near {
 			resolved := p.resolve(filepath.Clean(dir))
 			near = resolved != "" && resolved != dir && p.related(resolved)
 		}
@@ -77,11 +79,16 @@ func (p Places) related(dir string) bool {
 
 // Within reports whether path is dir or lies below it.
 func Within(path, dir string) bool {
-	if runtime.GOOS == "darwin" {
-		path, dir = strings.ToLower(path), strings.ToLower(dir)
-	}
-	_, inside := disk.Below(dir, path)
+	_, inside := pathname.Within(filepath.ToSlash(filepath.Clean(dir)), filepath.ToSlash(filepath.Clean(path)))
 	return inside
+}
+
+// WasNamesake reports whether a folder is gone, and has a name in its path as work
+// trees have their repository's: whole, or before a suffix.
+func WasNamesake(dir, name string) bool {
+	return name != "" && slices.ContainsFunc([]string{"/", "-", "_", "."}, func(end string) bool {
+		return strings.Contains(filepath.ToSlash(dir)+"/", "/"+name+end)
+	}) && !disk.Exists(dir)
 }
 
 // Wants reports whether the scope names a session.

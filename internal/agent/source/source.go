@@ -92,6 +92,8 @@ type Scope struct {
 	Dirs []string
 	// Sessions are ids of sessions that are in scope wherever they started.
 	Sessions []string
+	// Namesake, if set, takes in sessions whose folder may be one for [WasNamesake].
+	Namesake string
 	// Since leaves out logs that were last written before it.
 	Since time.Time
 	// Table, if set, spares the search what earlier ones have learnt.

@@ -104,6 +104,7 @@ func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *cap
 			r.warn(hint.Wrap(fmt.Errorf("the note on %s is partly from a newer ctx", git.Short(commit.ID)), "upgrade ctx"))
 		}
 	}
+	r.checkMounts(ctx, recorder)
 	return nil
 }
 

@@ -1,0 +1,105 @@
+package capture
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/evidence"
+	"github.com/git-ctx/ctx/internal/store/outcome"
+	"github.com/git-ctx/ctx/internal/system/disk"
+)
+
+const (
+	// visitLength is how long commits go on looking for a session from another project.
+	visitLength = 3 * 24 * time.Hour
+	// visitTail is how much of the end of its log may show that it came here.
+	visitTail = 1 << 20
+	// maxVisited bounds the commits that are examined again for its sake.
+	maxVisited = 50
+)
+
+// queueVisited queues the commits for which no session was found, if one that started
+// in another project has come here. A commit has no time to look at every project.
+func (r *Recorder) queueVisited() (err error) {
+	var last whereabouts
+	disk.LoadJSON(r.whereaboutsPath(), &last)
+	var commits []string // the latest first
+	r.history.Read().Last(`"no_`, func(o outcome.Outcome) bool {
+		if foundNoSession(o) && o.Commit != last.Checked {
+			commits = append(commits, o.Commit)
+		}
+		return o.Commit == last.Checked || len(commits) == maxVisited
+	})
+	if len(commits) == 0 {
+		return nil
+	}
+	now := time.Now()
+	since := now.Add(-visitLength)
+	if last.Looked.After(since) {
+		since = last.Looked
+	}
+	w, arrived := r.whereabouts(), false
+	if w.Visitors == nil {
+		w.Visitors = map[string]time.Time{}
+	}
+	for _, log := range r.strangers(agent.Scope{Since: since.Add(-time.Second)}) {
+		if log.Session != "" && log.Modified.After(w.Visitors[log.Session]) && mentions(log, r.workTrees()) {
+			w.Visitors[log.Session], arrived = log.Modified, true
+		}
+	}
+	if arrived {
+		latest := r.outcomes()
+		for _, commit := range commits {
+			if o := latest[commit]; foundNoSession(o) && !r.queue.Has(o.Commit) {
+				err = errors.Join(err, r.queue.Put(outcome.Outcome{Commit: o.Commit, Made: o.Made, Pending: outcome.Pending{Urgent: true}}))
+			}
+		}
+	}
+	if w.Looked, w.Checked = now, commits[0]; err == nil {
+		_ = disk.SaveJSON(r.whereaboutsPath(), w) // the next run looks again
+	}
+	return err
+}
+
+func foundNoSession(o outcome.Outcome) bool {
+	return o.Cause == outcome.NoLogs || o.Cause == outcome.NoSession
+}
+
+// strangers returns the logs in a wider scope that are not in the repository's own.
+func (r *Recorder) strangers(wider agent.Scope) []agent.Log {
+	logs, _ := agent.Find(r.user, wider) // other projects' problems are not this one's
+	if len(logs) == 0 {
+		return nil
+	}
+	near, _ := agent.Find(r.user, evidence.WithAliases(agent.Scope{Dirs: r.workTrees(), Since: wider.Since}, r.whereabouts().aliases))
+	own := map[[2]string]bool{}
+	for _, log := range near {
+		own[[2]string{log.Path, log.Session}] = true
+	}
+	return slices.DeleteFunc(logs, func(log agent.Log) bool { return own[[2]string{log.Path, log.Session}] })
+}
+
+// mentions reports whether a string near the end of a log of JSON lines is a path in a work tree.
+func mentions(log agent.Log, trees []string) bool {
+	if filepath.Ext(log.Path) != ".jsonl" {
+		return false
+	}
+	file, err := os.Open(log.Path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, log.Size-visitTail), visitTail)) // a part may do
+	return slices.ContainsFunc(trees, func(tree string) bool {
+		whole, wholeErr := json.Marshal(tree)
+		folder, folderErr := json.Marshal(tree + string(filepath.Separator))
+		return wholeErr == nil && folderErr == nil && (bytes.Contains(tail, whole) || bytes.Contains(tail, folder[:len(folder)-1]))
+	})
+}

@@ -67,8 +67,7 @@ func (r *Recorder) Backfill(ctx context.Context, options BackfillOptions) (Backf
 		options.Progress = func(Stage, int, int) {}
 	}
 	logs, problems := r.findAllLogs()
-	gone := r.findVanished(ctx)
-	logs = append(logs, gone.logs...)
+	gone, logs := r.findVanished(ctx, logs)
 	report := BackfillReport{Logs: len(logs), Warnings: describeProblems(problems)}
 	if err := r.mend(ctx); err != nil {
 		report.Warnings = append(report.Warnings, err.Error())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/agent/source"
+	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/provenance"
 )
 
@@ -17,26 +18,29 @@ import (
 // commit that was made in a work tree that is still there.
 type vanished struct {
 	trees    []string
-	logs     []agent.Log
 	madeHere func() map[string]bool
 }
 
-func (r *Recorder) findVanished(ctx context.Context) (v vanished) {
+// findVanished returns them, and adds their logs to those that were found already.
+func (r *Recorder) findVanished(ctx context.Context, found []agent.Log) (v vanished, _ []agent.Log) {
 	tree := r.mainTree()
 	if tree == "" {
-		return v
+		return v, found
 	}
-	scope := agent.Scope{Dirs: r.workTrees(), Namesake: filepath.Base(tree)}
-	for _, log := range r.strangers(scope) {
-		dir := ""
-		scan(log, func(part provenance.Session) bool {
-			dir = part.Dir
-			return dir == ""
-		})
-		if source.WasNamesake(dir, scope.Namesake) {
-			if v.logs = append(v.logs, log); !slices.Contains(v.trees, filepath.FromSlash(dir)) {
-				v.trees = append(v.trees, filepath.FromSlash(dir))
-			}
+	scope := evidence.WithAliases(agent.Scope{Dirs: r.workTrees()}, r.whereabouts().aliases)
+	near, known := agent.Near(scope), logSet(found)
+	scope.Namesake = filepath.Base(tree)
+	candidates, _ := agent.Find(r.user, scope) // other projects' problems are not this one's
+	for _, log := range candidates {
+		dir := startOf(log)
+		if near(dir) || !source.WasNamesake(dir, scope.Namesake) {
+			continue
+		}
+		if !slices.Contains(v.trees, dir) {
+			v.trees = append(v.trees, dir)
+		}
+		if !known[keyOf(log)] {
+			found = append(found, log)
 		}
 	}
 	v.madeHere = sync.OnceValue(func() map[string]bool {
@@ -50,7 +54,17 @@ func (r *Recorder) findVanished(ctx context.Context) (v vanished) {
 		}
 		return made
 	})
-	return v
+	return v, found
+}
+
+// startOf returns the folder that a log's first part names, if any.
+func startOf(log agent.Log) (dir string) {
+	log.Brief = true
+	scan(log, func(part provenance.Session) bool {
+		dir = filepath.FromSlash(part.Dir)
+		return dir == "" && len(part.Steps) == 0
+	})
+	return dir
 }
 
 // scan hands out a log's parts until visit returns false, or the rest cannot be read.

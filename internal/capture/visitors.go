@@ -79,11 +79,21 @@ func (r *Recorder) strangers(wider agent.Scope) []agent.Log {
 		return nil
 	}
 	near, _ := agent.Find(r.user, evidence.WithAliases(agent.Scope{Dirs: r.workTrees(), Since: wider.Since}, r.whereabouts().aliases))
-	own := map[[2]string]bool{}
-	for _, log := range near {
-		own[[2]string{log.Path, log.Session}] = true
+	own := logSet(near)
+	return slices.DeleteFunc(logs, func(log agent.Log) bool { return own[keyOf(log)] })
+}
+
+// A logKey tells apart even the logs that share a database.
+type logKey struct{ path, session, thread string }
+
+func keyOf(log agent.Log) logKey { return logKey{log.Path, log.Session, log.Thread} }
+
+func logSet(logs []agent.Log) map[logKey]bool {
+	set := make(map[logKey]bool, len(logs))
+	for _, log := range logs {
+		set[keyOf(log)] = true
 	}
-	return slices.DeleteFunc(logs, func(log agent.Log) bool { return own[[2]string{log.Path, log.Session}] })
+	return set
 }
 
 // mentions reports whether a string near the end of a log of JSON lines is a path in a work tree.

@@ -49,7 +49,7 @@ func TestEffects(t *testing.T) {
 }
 
 func TestWindowsPaths(t *testing.T) {
-	if got, want := describe(Command{Text: "cd /c/src/shop && rm a", Dir: "C:/src"}.Summarize()), "remove c:/src/shop/a"; got != want {
+	if got, want := describe(Command{Text: "cd /c/src/shop && rm a", Dir: "C:/src"}.Summarize()), "remove C:/src/shop/a"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

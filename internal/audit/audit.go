@@ -46,12 +46,34 @@ type Skipped struct {
 
 // Run brings the index up to date and audits what the filter takes.
 func Run(ctx context.Context, source Source, filter Filter) (*Report, error) {
+	return run(ctx, source, filter, false)
+}
+
+// RunQuoting is [Run], and also gives each finding the errors that recur in it,
+// from which [Suggest] makes its rules. That reads logs again.
+func RunQuoting(ctx context.Context, source Source, filter Filter) (*Report, error) {
+	return run(ctx, source, filter, true)
+}
+
+func run(ctx context.Context, source Source, filter Filter, quoting bool) (*Report, error) {
 	var report *Report
 	err := index.Use(ctx, source, func(x *index.Index) error {
 		sessions, skipped, err := x.Select(filter)
-		if err == nil {
-			t := newTally(sessions)
-			report = &Report{version, t.figures(), t.findings(time.Now()), newSkipped(skipped)}
+		if err != nil {
+			return err
+		}
+		t := newTally(sessions)
+		report = &Report{version, t.figures(), t.findings(time.Now()), newSkipped(skipped)}
+		if !quoting {
+			return nil
+		}
+		repeats, err := x.RepeatedErrors(ctx, filter)
+		for _, repeat := range repeats {
+			for i, f := range report.Findings {
+				if f.Kind == Failures && f.Tool == repeat.Tool && f.Category == repeat.Category && worthARule(f, repeat) && len(f.Repeats) < maxExamples {
+					report.Findings[i].Repeats = append(report.Findings[i].Repeats, repeat)
+				}
+			}
 		}
 		return err
 	})

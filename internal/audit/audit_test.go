@@ -14,6 +14,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/readertest"
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/audittest"
+	"github.com/git-ctx/ctx/internal/audit/remedy"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
@@ -151,16 +152,19 @@ func TestEditsThatWereNotWhatTheySeemed(t *testing.T) {
 		log           *audittest.Log
 		done, outside int64
 	}{
-		"claimed":           {log: failed().Say("Done, the cart is fixed."), done: 1},
-		"repaired too late": {log: failed().Say("Done.").Prompt("It is not").Succeed("Edit", cart, ""), done: 1},
-		"admitted":          {log: failed().Say("I updated the docs, but couldn't edit the cart.")},
-		"declined":          {log: start().Fail("Edit", cart, "The user doesn't want to proceed with this tool use.").Say("Done.")},
-		"not needed":        {log: start().Fail("Edit", cart, "No changes to make: old_string and new_string are exactly the same.").Say("Done.")},
-		"repaired":          {log: failed().Succeed("Edit", cart, "").Say("Done.")},
-		"repaired by sed":   {log: failed().Succeed("Bash", "sed -i s/a/b/ cart.py", "").Say("Done.")},
-		"not the last word": {log: failed().Say("Done.").Succeed("Read", cart, "")},
-		"a sibling folder":  {log: start().Succeed("Edit", shop+"-old/cart.py", ""), outside: 1},
-		"scratch files":     {log: start().Succeed("Edit", "/tmp/a.py", "").Succeed("Edit", "/home/dev/.agent/plan.md", "")},
+		"claimed":                 {log: failed().Say("Done, the cart is fixed."), done: 1},
+		"repaired too late":       {log: failed().Say("Done.").Prompt("It is not").Succeed("Edit", cart, ""), done: 1},
+		"admitted":                {log: failed().Say("I updated the docs, but couldn't edit the cart.")},
+		"declined":                {log: start().Fail("Edit", cart, "The user doesn't want to proceed with this tool use.").Say("Done.")},
+		"not needed":              {log: start().Fail("Edit", cart, "No changes to make: old_string and new_string are exactly the same.").Say("Done.")},
+		"repaired":                {log: failed().Succeed("Edit", cart, "").Say("Done.")},
+		"repaired by sed":         {log: failed().Succeed("Bash", "sed -i s/a/b/ cart.py", "").Say("Done.")},
+		"repaired by a formatter": {log: failed().Succeed("Bash", "bun run lint:fix", "").Say("Done.")},
+		"repaired in part":        {log: failed().Fail("Bash", "ruff check --fix", "Exit code 1\n1 left").Say("Done.")},
+		"only looked at":          {log: failed().Succeed("Bash", "git status", "").Succeed("Bash", "npm test | tail", "").Say("Done."), done: 1},
+		"not the last word":       {log: failed().Say("Done.").Succeed("Read", cart, "")},
+		"a sibling folder":        {log: start().Succeed("Edit", shop+"-old/cart.py", ""), outside: 1},
+		"scratch files":           {log: start().Succeed("Edit", "/tmp/a.py", "").Succeed("Edit", "/home/dev/.agent/plan.md", "")},
 	} {
 		edits := newUser(t, c.log).all().Edits
 		expect(t, name, []int64{edits.ReportedDone, edits.Outside}, []int64{c.done, c.outside})
@@ -252,13 +256,13 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
-func TestEveryFindingHasASuggestionThatKeepsGuards(t *testing.T) {
+func TestSuggestionsKeepGuards(t *testing.T) {
 	log := audittest.New("s", shop)
 	log.Headless, log.Requested = true, "claude-opus-4-6"
 	findings := newUser(t, log.Work(1, 600)).all().Findings
 	kinds := map[audit.Kind]bool{}
 	for category := range newUser(t).all().Errors.ByCategory {
-		findings = append(findings, audit.Finding{Kind: audit.Failures, Category: category, Examples: findings[0].Examples})
+		findings = append(findings, audit.Finding{Kind: audit.Failures, Category: category, Repeats: []remedy.Repeat{{Error: "no"}}, Examples: findings[0].Examples})
 	}
 	for _, s := range audit.Suggest(findings) {
 		kinds[s.Evidence.Kind] = true
@@ -280,7 +284,7 @@ func TestARuleQuotesACommandAsItIsTyped(t *testing.T) {
 func TestARuleCallsOnlyMissingProgramsMissing(t *testing.T) {
 	const missing = "Exit code 127\nbash: ruff: command not found"
 	log := audittest.New("s", shop).Prompt("Go").Fail("Bash", "ruff a", missing).Fail("Bash", "ruff b", missing).Fail("Bash", "npm test", failing)
-	if text := audit.Suggest(newUser(t, log).all().Findings)[0].Text; !strings.Contains(text, "PATH here (such as `ruff`)") {
+	if text := newUser(t, log).advice(); !strings.HasPrefix(text, "`ruff …` keeps failing with `bash: ruff: command not found`. That program") || strings.Contains(text, "npm") {
 		t.Errorf("the rule is %q", text)
 	}
 }

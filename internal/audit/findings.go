@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/failure"
+	"github.com/git-ctx/ctx/internal/audit/remedy"
 )
 
 // A Kind is a sort of finding.
@@ -47,6 +48,7 @@ type Finding struct {
 	Targets  []Count          `json:"targets"`
 	Causes   []Count          `json:"causes"`
 	Examples []Example        `json:"examples"`
+	Repeats  []remedy.Repeat  `json:"repeats,omitempty"` // only from [RunQuoting]
 }
 
 // mainCause returns the cause of more than half of a finding, or "". Its Targets are then that cause's.

@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/audit/failure"
+	"github.com/git-ctx/ctx/internal/audit/remedy"
 )
 
 // A Suggestion is a change that may prevent a finding. Where a hook, a
@@ -17,11 +19,14 @@ type Suggestion struct {
 	Evidence Finding  `json:"evidence"`
 }
 
-// Suggest returns a change for each finding, in the same order.
+// Suggest returns a change for each finding whose evidence points to one, in the same order.
 func Suggest(findings []Finding) []Suggestion {
 	suggestions := []Suggestion{}
 	for _, f := range findings {
 		s, fileOf := Suggestion{Action: "add", Text: rule(f), Evidence: f}, agent.InstructionsFile
+		if s.Text == "" {
+			continue
+		}
 		if f.Kind == ModelMismatch {
 			s.Action, fileOf = "check", agent.SettingsFile
 		}
@@ -44,52 +49,87 @@ func rule(f Finding) string {
 	case RetryLoops:
 		return "If a call fails twice in the same way" + such + ", do not repeat it. Read the error, then change the approach or ask."
 	case ReportedDone:
-		return "Before you report a change as done, confirm it with `git diff`. Name every edit that failed."
+		return "Before you report a change as done" + such + ", confirm it with `git diff`. Name every edit that failed."
 	case OutsideEdits:
 		return "Edit only files under `git rev-parse --show-toplevel` of the directory that you started in. Ask before you write anywhere else" + such + "."
 	case SlowCalls:
 		return "Run slow steps" + such + " on only the files or tests that you changed, and in full once, at the end."
 	case ModelMismatch:
 		return `Set "model" to the full id of a model that your provider serves, and look for a fallback, proxy or subagent setting that replaces it` + such + "."
-	case TokenConcentration:
-		return "Keep to one task a session. When it is finished, write a short hand-over note and propose a new session. Leave wide searches to a subagent."
 	default:
-		return failureRule(f, such)
+		var rules []string
+		for _, repeat := range f.Repeats {
+			rules = append(rules, repeatRule(f, repeat))
+		}
+		return strings.Join(rules, " ")
 	}
 }
 
-func failureRule(f Finding, such string) string {
-	if text := causeRule(failure.Cause(f.mainCause()), f.Tool, such); text != "" {
+// worthARule is false for what is often the work itself, such as a failing test or a
+// plan that was sent back, and for an error whose remedy the finding has already.
+func worthARule(f Finding, r remedy.Repeat) bool {
+	const persistent = 3
+	switch {
+	case r.Instead != "" || r.First != "":
+		return true
+	case r.Command == "" && (f.Category == failure.UserRejected || slices.ContainsFunc(f.Repeats, func(o remedy.Repeat) bool { return o.Cause == r.Cause })):
+		return false
+	}
+	return failureRule(f, r.Cause) != "" || r.Count >= persistent && !r.Checks
+}
+
+func repeatRule(f Finding, r remedy.Repeat) string {
+	switch {
+	case r.Instead != "":
+		return "Run " + code(r.Instead) + " instead of " + code(r.Command) + ", which fails here with " + code(r.Error) + "."
+	case r.First != "":
+		return "Run " + code(r.First) + " before " + code(r.Command) + ", which otherwise fails here with " + code(r.Error) + "."
+	}
+	return strings.TrimSpace(code(cmp.Or(r.Command, f.Tool)) + " keeps failing with " + code(r.Error) + ". " + failureRule(f, r.Cause))
+}
+
+// code quotes a log's text so that, in Markdown, nothing in it can end the quotation.
+func code(text string) string {
+	if !strings.Contains(text, "`") {
+		return "`" + text + "`"
+	}
+	fence := "``"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + " " + text + " " + fence
+}
+
+func failureRule(f Finding, cause failure.Cause) string {
+	if text := causeRule(cause); text != "" {
 		return text
 	}
 	switch f.Category {
 	case failure.HookBlock:
-		return "A hook checks " + f.Tool + " calls" + such + ". Meet its conditions before you call. If it refuses, do as its message says; never bypass it."
+		return "A hook checks " + f.Tool + " calls. Meet its conditions before you call. If it refuses, do as its message says; never bypass it."
 	case failure.PermissionDenied:
-		return "Some " + f.Tool + " calls are not permitted here" + such + ". Do not retry or work around a refusal: say what you need and why."
+		return "Some " + f.Tool + " calls are not permitted here. Do not retry or work around a refusal: say what you need and why."
 	case failure.UserRejected:
-		return "Say what you intend, and wait for agreement, before " + f.Tool + " calls that go beyond the request" + such + "."
+		return "Say what you intend, and wait for agreement, before " + f.Tool + " calls that go beyond the request."
 	case failure.PathNotFound:
-		return "Do not guess paths" + such + ". Find a file with `git ls-files` or a search first, and use its absolute path."
+		return "Do not guess paths. Find a file with `git ls-files` or a search first, and use its absolute path."
 	case failure.EditMismatch:
 		return "Read a file's current text just before you edit it, and copy the text to replace exactly, with enough context to be unique."
 	case failure.ShellQuoting:
-		return "Put text with quotes, `$` or several lines in a file or a quoted here-document (<<'EOF'), and quote every glob that you pass to a program" + such + "."
+		return "Put text with quotes, `$` or several lines in a file or a quoted here-document (<<'EOF'), and quote every glob that you pass to a program."
 	case failure.SubagentLimit:
 		return "Start few subagents at a time, wait for them before you start more, and do not have them start their own."
 	case failure.Timeout:
-		return "Run long steps" + such + " in the background with their output in a file, or on a smaller scope. Never start a watcher or a prompt in the foreground."
-	case failure.ExitCode:
-		return "Use the project's own commands, from the repository's root. Before you run a full check" + such + ", build and test just what you changed."
+		return "Run long steps in the background with their output in a file, or on a smaller scope. Never start a watcher or a prompt in the foreground."
 	default:
-		return "When " + f.Tool + " fails" + such + ", read the whole error and check the tool's parameters before you call it again."
+		return ""
 	}
 }
 
-func causeRule(cause failure.Cause, tool, such string) string {
+func causeRule(cause failure.Cause) string {
 	switch cause {
 	case failure.MissingProgram:
-		return "Some programs are not on the PATH here" + such + ". Check with `command -v`, and use the project's own scripts in their place."
+		return "That program is not on the PATH here, so do not call it."
 	case failure.Ambiguous:
 		return "When you edit, include enough neighbouring lines that the text to replace occurs only once."
 	case failure.NotRead:
@@ -97,9 +137,7 @@ func causeRule(cause failure.Cause, tool, such string) string {
 	case failure.Stale:
 		return "After a formatter, generator or git command has run, read a file again before you edit it."
 	case failure.TooLarge:
-		return "Search large files" + such + ", or read them by line range. Never read one whole."
-	case failure.Cancelled:
-		return "Call " + tool + " in parallel only with calls that are sure to succeed: one failure cancels the others."
+		return "Search large files, or read them by line range. Never read one whole."
 	default:
 		return ""
 	}

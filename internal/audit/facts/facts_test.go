@@ -30,8 +30,8 @@ func TestProgramTakesNoData(t *testing.T) {
 		"$(cat token)":                         "cat",
 		"export TOKEN=\"a\nhunter2\"; ./serve": "serve",
 	} {
-		if got := program(command); got != want {
-			t.Errorf("program(%q) = %q, want %q", command, got, want)
+		if got := Program(command); got != want {
+			t.Errorf("Program(%q) = %q, want %q", command, got, want)
 		}
 	}
 	for word, want := range map[string]string{"ruff": "ruff", "python3.12": "python3.12", "sqlite3": "sqlite3", "marmot42": "", "WinterLake88": ""} {
@@ -43,7 +43,7 @@ func TestProgramTakesNoData(t *testing.T) {
 
 func TestAWaitForApprovalIsNoSlowCall(t *testing.T) {
 	for command, want := range map[string]bool{"chmod +x run": true, "git -C web status": true, "git add . && git commit": false, "make": false} {
-		call := Call{Action: provenance.ActionCommand, Target: program(command)}
+		call := Call{Action: provenance.ActionCommand, Target: Program(command)}
 		if got := waitedForPerson(call, SlowCall); got != want {
 			t.Errorf("%s: %v", command, got)
 		}

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -16,6 +17,9 @@ const (
 	quick = " cat head tail ls pwd wc which sed awk cut sort uniq tee jq touch chmod ln cp mv rm git-add git-status git-diff git-log git-show " +
 		"git-branch git-checkout git-switch git-stash git-rev-parse " +
 		"Get-Content Set-Content Add-Content Out-File Get-ChildItem Select-Object Join-Path Test-Path New-Item Copy-Item Move-Item Remove-Item "
+	// lookers change no file.
+	lookers = " cd echo cat head tail ls pwd wc which type command sed cut sort uniq jq grep rg find tree diff stat file " +
+		"git-status git-diff git-log git-show git-grep git-ls-files Get-Content Get-ChildItem Select-String Select-Object Test-Path "
 	// suites are programs whose first argument is a subcommand, and never data.
 	suites = " git gh go npm npx pnpm yarn bun deno cargo docker podman kubectl helm terraform make just mise uv pip poetry " +
 		"bundle dotnet mvn gradle gradlew brew apt apt-get swift "
@@ -25,14 +29,25 @@ const (
 
 func listed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 
-// isQuick reports whether a name that [program] gave is of a command that ends at once.
+// isQuick reports whether a name that [Program] gave is of a command that ends at once.
 func isQuick(name string) bool {
 	return listed(preparers, name) || listed(quick, strings.ReplaceAll(name, " ", "-"))
 }
 
-// program names what a shell command is for, as in "go test" or "pytest". It
+// OnlyLooks reports whether a command can do no more than show things.
+func OnlyLooks(command string) bool {
+	c := shell.Command{Text: command}
+	programs, whole := c.Programs()
+	return whole && !slices.ContainsFunc(programs, func(p *shell.Program) bool {
+		name := strings.ReplaceAll(nameOf(p.Name, p.Args), " ", "-")
+		return !listed(lookers, name) || slices.ContainsFunc(p.Writes, func(file string) bool { return !strings.HasPrefix(file, "/dev/") }) ||
+			listed(" sed find ", name) && slices.ContainsFunc(p.Args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || arg == "-exec" })
+	})
+}
+
+// Program names what a shell command is for, as in "go test" or "pytest". It
 // takes no other argument, so it cannot pick up a secret.
-func program(command string) string {
+func Program(command string) string {
 	best := ""
 	programs, _ := shell.Command{Text: command}.Programs()
 	for _, p := range programs {
@@ -89,7 +104,7 @@ func unfoundWord(call *provenance.Call) string {
 			}
 		}
 	}
-	return program(call.Target)
+	return Program(call.Target)
 }
 
 func isPlainWord(word string) bool {

@@ -107,7 +107,7 @@ func newCall(step provenance.Step, headless bool) Call {
 	case call.Cause == failure.MissingProgram:
 		call.Target = missingProgram(logged)
 	case logged.Action == provenance.ActionCommand:
-		call.Target = program(logged.Target)
+		call.Target = Program(logged.Target)
 	case logged.Outcome == provenance.Failed && (logged.Action == provenance.ActionRead || logged.Action == provenance.ActionEdit):
 		call.Target = logged.Target
 	}

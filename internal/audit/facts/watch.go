@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell"
 )
 
 // maxUnrepaired bounds the failed edits that one thread is watched for.
@@ -58,6 +59,9 @@ func (w *watcher) failed(step provenance.Step) {
 		w.threads[step.Thread] = t
 	}
 	t.lastWords = ""
+	if step.Call.Action == provenance.ActionCommand && step.Call.ExitCode != 0 {
+		t.ran(step.Call) // a linter fixes what it can, and fails for the rest
+	}
 	row := len(*w.calls) - 1
 	call := &(*w.calls)[row]
 	call.Attempt = 1
@@ -85,12 +89,29 @@ func (t *thread) wentOn(call *provenance.Call) {
 			t.forgive(func(file string) bool { return path.Base(file) == path.Base(edit.Path) })
 		}
 	case provenance.ActionCommand:
-		t.forgive(func(file string) bool { return strings.Contains(call.Target, path.Base(file)) })
+		t.ran(call)
 	case provenance.ActionDelegate:
 		clear(t.streaks)
 		t.unrepaired = nil
 	default:
 	}
+}
+
+// ran takes a command. A formatter, a generator or a script changes files without naming them.
+func (t *thread) ran(call *provenance.Call) {
+	if len(t.unrepaired) == 0 {
+		return
+	}
+	mayWrite := !OnlyLooks(call.Target) && !onlyTests(call.Target)
+	t.forgive(func(file string) bool { return mayWrite || strings.Contains(call.Target, path.Base(file)) })
+}
+
+func onlyTests(command string) bool {
+	programs, _ := shell.Command{Text: command}.Programs()
+	return !slices.ContainsFunc(programs, func(p *shell.Program) bool {
+		name := nameOf(p.Name, p.Args)
+		return !strings.HasSuffix(name, "test") && !listed(lookers, name)
+	})
 }
 
 func (t *thread) forgive(repaired func(file string) bool) {

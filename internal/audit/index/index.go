@@ -20,6 +20,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/readonly"
 	"github.com/git-ctx/ctx/internal/git"
@@ -46,7 +47,8 @@ type Index struct {
 	path     string
 	db       *sql.DB
 	projects *projects
-	problems []string // with listing logs or reading notes
+	logs     []agent.Log // as the update found them
+	problems []string    // with listing logs or reading notes
 }
 
 // A damage is an error that a new index may not have.

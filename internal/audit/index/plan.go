@@ -63,6 +63,7 @@ func (x *Index) plan() ([]*job, error) {
 	if listing.Wait(); err != nil {
 		return nil, err
 	}
+	x.logs = logs
 	missing := make(map[string]storedLog, len(rows))
 	for _, row := range rows {
 		missing[row.name] = row

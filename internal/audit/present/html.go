@@ -23,10 +23,9 @@ var (
 // A page is what the template shows.
 type page struct {
 	*audit.Report
-	Style       template.CSS
-	Suggestions []audit.Suggestion
-	Charts      []chart
-	Rankings    []ranking
+	Style    template.CSS
+	Charts   []chart
+	Rankings []ranking
 }
 
 // A ranking is a list of horizontal bars.
@@ -47,11 +46,12 @@ func HTML(out io.Writer, r *audit.Report) error {
 		"number": number, "percent": percent, "share": share, "extent": extent, "trend": trend, "details": details, "dates": dates,
 		"skips": skips, "perLine": perLine, "rounded": rounded, "instruction": instruction, "join": strings.Join, "shortID": shortID,
 		"plain": terminal.OneLine, "int64": func(n int) int64 { return int64(n) },
+		"suggest": func(f audit.Finding) []audit.Suggestion { return audit.Suggest([]audit.Finding{f}) },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	return t.Execute(out, page{r, template.CSS(pageStyle), audit.Suggest(r.Findings), charts(r.Days), rankings(r.Figures)})
+	return t.Execute(out, page{r, template.CSS(pageStyle), charts(r.Days), rankings(r.Figures)})
 }
 
 func rankings(f audit.Figures) []ranking {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/audit"
+	"github.com/git-ctx/ctx/internal/audit/remedy"
 )
 
 func TestCSVHasNoFormulas(t *testing.T) {
@@ -26,7 +27,7 @@ func TestTextFromLogsStaysText(t *testing.T) {
 			Models: []audit.ModelFigures{{Model: hostile, Tokens: audit.Tokens{Input: 1}}}, Tools: []audit.ToolFigures{{Tool: hostile, Timed: 1, TotalMS: 1}},
 			Concentration: audit.Concentration{Sessions: 1, Top: examples},
 		},
-		Findings: []audit.Finding{{Title: hostile, Tool: hostile, Targets: []audit.Count{{Value: hostile}}, Examples: examples}},
+		Findings: []audit.Finding{{Title: hostile, Tool: hostile, Targets: []audit.Count{{Value: hostile}}, Examples: examples, Repeats: []remedy.Repeat{{Error: hostile, Instead: hostile}}}},
 		Skipped:  audit.Skipped{Problems: []string{hostile}},
 	}
 	var text, page strings.Builder

@@ -42,7 +42,7 @@ func (a *App) auditCommand() *cobra.Command {
 	o.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&o.all, "all", false, "audit every project")
-	flags.BoolVar(&o.suggest, "suggest", false, "print a rule to try for each finding")
+	flags.BoolVar(&o.suggest, "suggest", false, "print rules to paste, from repeated errors and what then worked")
 	flags.StringVar(&o.compare, "compare", "", "give rates before and after `when`, a date or a revision")
 	flags.BoolVar(&o.rebuild, "rebuild", false, "read every log again")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
@@ -73,7 +73,11 @@ func (a *App) runAudit(ctx context.Context, o auditOptions) error {
 	if o.compare != "" {
 		return a.runComparison(ctx, s, filter, o)
 	}
-	report, err := audit.Run(ctx, s.Source, filter)
+	run := audit.Run
+	if o.suggest {
+		run = audit.RunQuoting
+	}
+	report, err := run(ctx, s.Source, filter)
 	if s.bar.Done(); err != nil {
 		return err
 	}

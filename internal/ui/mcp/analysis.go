@@ -41,7 +41,11 @@ func (s Server) audit(ctx context.Context, in auditInput, r *reply) error {
 			return fmt.Errorf("bad since: %w", err)
 		}
 	}
-	report, err := audit.Run(ctx, source, filter)
+	run := audit.Run
+	if in.Suggest {
+		run = audit.RunQuoting
+	}
+	report, err := run(ctx, source, filter)
 	if err != nil {
 		return err
 	}

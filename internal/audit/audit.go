@@ -41,7 +41,8 @@ type Report struct {
 type Skipped struct {
 	Records  int      `json:"records"`
 	Logs     int      `json:"logs"`
-	Problems []string `json:"problems"` // the first few
+	Problems []string `json:"problems"`         // the first few
+	Slimmed  int      `json:"slimmed_sessions"` // known only from notes, which leave steps out
 }
 
 // Run brings the index up to date and audits what the filter takes.
@@ -82,14 +83,16 @@ func run(ctx context.Context, source Source, filter Filter, quoting bool) (*Repo
 
 func newSkipped(skipped index.Skipped) Skipped {
 	const maxProblems = 5
-	return Skipped{skipped.Records, skipped.Logs, first(maxProblems, skipped.Problems)}
+	return Skipped{skipped.Records, skipped.Logs, first(maxProblems, skipped.Problems), skipped.Slimmed}
 }
 
 // Query brings the index up to date and runs one read-only statement on its
 // tables, which hold every project.
 func Query(ctx context.Context, source Source, statement string, limits Limits) (table *Table, err error) {
 	err = index.Use(ctx, source, func(x *index.Index) error {
-		table, err = x.Query(ctx, statement, limits)
+		if table, err = x.Query(ctx, statement, limits); err == nil {
+			table.Slimmed, err = x.NotedSessions()
+		}
 		return err
 	})
 	return table, err
@@ -97,19 +100,20 @@ func Query(ctx context.Context, source Source, statement string, limits Limits) 
 
 // Tables describes what [Query] can read, for a command's or a tool's help.
 const Tables = `sessions      agent, session_id, project, headless, started, ended, duration_ms, turns,
-              tool_calls, errors, and the token columns
+              tool_calls, errors, author, from_notes, and the token columns
 turns         agent, session_id, project, turn_id, subagent, time, model, requested_model,
-              model_mismatch, trace_id, and the token columns; a row is one model response
+              model_mismatch, trace_id, from_notes, and the token columns; a row is one response
 tool_calls    agent, session_id, project, call_id, subagent, time, tool, action, target, outcome,
               error_category, error_cause, exit_code, duration_ms, attempt, headless,
-              reported_done, outside
+              reported_done, outside, model, request_id, author, from_notes
 commits       project, commit_id, time, added_lines, removed_lines, agent_lines, edited_lines,
               command_lines
 commit_files  project, commit_id, time, path, agent, session_id, added_lines, agent_lines,
-              edited_lines, command_lines, repeated_lines
+              edited_lines, command_lines, repeated_lines, model, request_id, author
 
 The token columns are input_tokens, output_tokens, cache_read_tokens, cache_write_tokens and
-total_tokens. Times are RFC 3339 text in UTC.`
+total_tokens. Times are RFC 3339 text in UTC. Rows with from_notes are of sessions that have no
+log here, and lack the steps that notes leave out.`
 
 // first returns at most n items, and never nil, which JSON would show as null.
 func first[Item any](n int, items []Item) []Item {

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
 )
 
 // maxTokens is far beyond any response, and small enough that sums cannot overflow.
@@ -20,6 +21,7 @@ const maxTokens = 1 << 36
 type Bookmark struct {
 	Cursor  agent.Cursor `json:"cursor"`
 	Damaged int          `json:"damaged,omitempty"` // records before the cursor
+	Request string       `json:"request,omitempty"` // under way at the cursor
 	// End is where the last reading stopped. Rows came from beyond the cursor too,
 	// so the log must still be the same up to here.
 	End agent.Cursor `json:"end"`
@@ -36,6 +38,8 @@ type Reader struct {
 	Dir       string // where the session started; set it if that is known
 	FirstEdit string // the first file that the session changed below Dir
 	Headless  bool
+
+	request string
 }
 
 // Read adds a log's rows from a bookmark on. It returns the next bookmark, and
@@ -48,7 +52,7 @@ func (r *Reader) Read(ctx context.Context, log agent.Log, from Bookmark) (next B
 			return from, 0, err
 		}
 	}
-	next, damaged = from, from.Damaged
+	next, damaged, r.request = from, from.Damaged, from.Request
 	watch := watcher{calls: &r.Calls}
 	_, err = agent.Scan(log, from.Cursor, func(segment agent.Segment) bool {
 		if steps := segment.Session.Steps; len(steps) > 0 && steps[0].Kind == provenance.Prompt {
@@ -57,7 +61,7 @@ func (r *Reader) Read(ctx context.Context, log agent.Log, from Bookmark) (next B
 		damaged += segment.Damaged + r.addTurns(segment.Session.Usage)
 		r.addCalls(segment.Session, &watch)
 		if !segment.Open && watch.idle() {
-			next.Cursor, next.Damaged = segment.End, damaged
+			next.Cursor, next.Damaged, next.Request = segment.End, damaged, r.request
 		}
 		next.End = segment.End
 		return ctx.Err() == nil
@@ -84,8 +88,12 @@ func (r *Reader) addCalls(session provenance.Session, watch *watcher) {
 	r.Dir = cmp.Or(r.Dir, session.Dir)
 	r.Headless = r.Headless || session.Headless
 	for _, step := range session.Steps {
+		if step.Kind == provenance.Prompt && step.Thread == "" {
+			r.request = slim.ShortID(step.ID)
+		}
 		if step.Call != nil {
 			call := newCall(step, session.Headless)
+			call.Model, call.Request = step.Model, r.request
 			r.placeEdit(&call, step.Call, session.Dir)
 			r.Calls = append(r.Calls, call)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/slim"
 )
 
 // A Name identifies a session.
@@ -44,8 +45,10 @@ type Turn struct {
 // A Call is one use of a tool.
 type Call struct {
 	Event
-	Tool   string
-	Action provenance.Action
+	Model   string
+	Request string // the id of the prompt that it served, as notes have it
+	Tool    string
+	Action  provenance.Action
 	// Target is a command's program, or the path of a call that failed, or the
 	// folder of an edit that went outside. It is the only text taken from a call.
 	Target   string
@@ -84,6 +87,7 @@ func (e Event) Key(session Name) int64 {
 	case strings.HasPrefix(e.ID, "line-") || strings.Contains(e.ID, ":"):
 		scope = session.ID
 	case looksRandom(e.ID):
+		e.ID = slim.ShortID(e.ID) // as in a note
 	case e.Time == 0:
 		scope = session.ID
 	default:
@@ -126,7 +130,16 @@ type Rows struct {
 // Merge returns the rows of r and later in order of time, with each id once. Of
 // two copies the later wins, unless it is less complete.
 func (r Rows) Merge(later Rows) Rows {
-	return Rows{distinct(slices.Concat(r.Turns, later.Turns)), distinct(slices.Concat(r.Calls, later.Calls))}
+	merged := Rows{distinct(slices.Concat(r.Turns, later.Turns)), distinct(slices.Concat(r.Calls, later.Calls))}
+	// A subagent's log has no prompts. It serves the request of the main agent's latest call.
+	request := ""
+	for i, call := range merged.Calls {
+		if call.Thread == "" {
+			request = call.Request
+		}
+		merged.Calls[i].Request = request
+	}
+	return merged
 }
 
 func distinct[Row interface {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
@@ -67,6 +68,7 @@ func (x *Index) applyNewRules(ctx context.Context) error {
 			}
 			w.exec("DELETE FROM commit_rows WHERE raw_root = ?", stored.root)
 			w.exec("DELETE FROM file_rows WHERE raw_root = ?", stored.root)
+			w.exec("DELETE FROM session_notes WHERE raw_root = ?", stored.root)
 			w.exec("DELETE FROM raw_projects WHERE root = ?", stored.root)
 			w.settle()
 			return err
@@ -91,7 +93,7 @@ func (x *Index) updateCommits(ctx context.Context) error {
 		return err
 	}
 	for _, stored := range active {
-		err := x.write(func(w *writer) error { return w.storeProject(ctx, stored, x.projects.open(ctx, stored.place)) })
+		err := x.write(func(w *writer) error { return w.storeProject(ctx, stored, x.projects) })
 		if ctx.Err() != nil || isDamage(ctx, err) {
 			return err
 		}
@@ -102,13 +104,17 @@ func (x *Index) updateCommits(ctx context.Context) error {
 	return x.write((*writer).countRepeats)
 }
 
-func (w *writer) storeProject(ctx context.Context, at storedProject, p *project) error {
+func (w *writer) storeProject(ctx context.Context, at storedProject, projects *projects) error {
+	p := projects.open(ctx, at.place)
 	if p.problem != nil {
 		return p.problem
 	}
 	stamp := activity(at.commonDir)
-	unread, err := notedCommits(ctx, p.repo)
+	unread, blobs, err := notedCommits(ctx, p.repo)
 	if err != nil {
+		return err
+	}
+	if err := w.storeNotedSessions(ctx, at.place, projects, blobs); err != nil {
 		return err
 	}
 	stored, err := all(w.tx, func(c *[2]string) []any { return []any{&c[0], &c[1]} }, "SELECT id, note FROM commit_rows WHERE raw_root = ?", at.root)
@@ -137,13 +143,14 @@ func (w *writer) storeProject(ctx context.Context, at storedProject, p *project)
 
 // notedCommits returns the commits on local branches that have a note, each with
 // a text that changes when its note does. Amended commits are on no branch.
-func notedCommits(ctx context.Context, repo *git.Repo) (map[string]string, error) {
+// It also returns the blobs of every note.
+func notedCommits(ctx context.Context, repo *git.Repo) (map[string]string, map[string][]string, error) {
 	if repo == nil {
-		return nil, nil
+		return nil, nil, nil
 	}
 	blobs, err := notes.Open(notes.Location(repo.Location)).List(ctx)
 	if err != nil || len(blobs) == 0 {
-		return nil, err
+		return nil, nil, err
 	}
 	history, err := repo.Run(ctx, "rev-list", "--ignore-missing", "--branches", "HEAD", "--")
 	noted := map[string]string{}
@@ -152,14 +159,14 @@ func notedCommits(ctx context.Context, repo *git.Repo) (map[string]string, error
 			noted[id] = strings.Join(blobs[id], " ")
 		}
 	}
-	return noted, err
+	return noted, blobs, err
 }
 
 func (w *writer) storeCommit(root string, commit *query.Commit, note string, p *project, clean func(string) string) {
 	// A rebased or picked copy keeps its author, time and subject, and counts once.
 	time := max(commit.Author.When.UnixMilli(), 0)
 	change := fmt.Sprint(commit.Author.Email, time, commit.Subject())
-	removed := 0
+	removed, requests := 0, requestsOf(commit)
 	for _, file := range commit.Files {
 		if file.Ignored {
 			continue
@@ -172,13 +179,44 @@ func (w *writer) storeCommit(root string, commit *query.Commit, note string, p *
 		marks := marksBySession(file)
 		for session, lines := range linesBySession(file) {
 			repeated := sql.NullInt64{Valid: lines.Agent == 0}
-			w.exec("INSERT INTO file_rows VALUES "+placeholders(14), root, commit.ID, clean(root), facts.Hash(change, file.Path, session.Agent, session.ID),
-				time, shown, session.Agent, session.ID, lines.Total(), lines.Agent, lines.Edited, lines.Command, repeated, marks[session])
+			source := mainSource(file, session)
+			w.exec("INSERT INTO file_rows VALUES "+placeholders(17), root, commit.ID, clean(root), facts.Hash(change, file.Path, session.Agent, session.ID),
+				time, shown, session.Agent, session.ID, lines.Total(), lines.Agent, lines.Edited, lines.Command,
+				clean(source.Model), requests[callName{session, source.Call}], clean(commit.Author.Name), repeated, marks[session])
 		}
 	}
 	lines := commit.Tally()
 	w.exec("INSERT INTO commit_rows VALUES "+placeholders(10), root, commit.ID, note, clean(root),
 		time, lines.Total(), removed, lines.Agent, lines.Edited, lines.Command)
+}
+
+type callName struct {
+	session facts.Name
+	id      string
+}
+
+// requestsOf returns the request that each call in a commit's note served.
+func requestsOf(commit *query.Commit) map[callName]string {
+	requests := map[callName]string{}
+	for _, session := range commit.Sessions() {
+		for _, call := range (facts.Rows{}).Merge(facts.Noted(session, commit.Author.When)).Calls {
+			requests[callName{facts.Name{Agent: session.Agent, ID: session.ID}, call.ID}] = call.Request
+		}
+	}
+	return requests
+}
+
+// mainSource returns the source of most of the lines that a session added to a file.
+func mainSource(file query.File, session facts.Name) (most provenance.Source) {
+	counts := map[provenance.Source]int{}
+	for _, line := range file.Added {
+		if line.Agent == session.Agent && line.Session == session.ID {
+			if counts[line.Source]++; counts[line.Source] > counts[most] {
+				most = line.Source
+			}
+		}
+	}
+	return most
 }
 
 // linesBySession counts a file's added lines. Those of no session have the zero name.

@@ -7,7 +7,8 @@ import (
 // An Owner is the session that a row counts for.
 type Owner struct {
 	facts.Name
-	Project string
+	Project, Author string
+	FromNotes       bool
 	// Size is the session's number of turns and calls. Of two machines' views of
 	// a session, the larger is the later.
 	Size int64
@@ -33,10 +34,11 @@ type CommitRow struct {
 
 // A FileRow is what one session, or none, added to a file in a commit.
 type FileRow struct {
-	Project, Commit, Path string
-	Key, Time             int64 // copies of a commit have the same keys
-	Session               facts.Name
-	Repeated              int64 // agent lines that an earlier commit has too
+	Project, Commit, Path  string
+	Model, Request, Author string
+	Key, Time              int64 // copies of a commit have the same keys
+	Session                facts.Name
+	Repeated               int64 // agent lines that an earlier commit has too
 	Lines
 }
 
@@ -62,10 +64,11 @@ func (x *Index) Visit(filter Filter, v Visitor) error {
 	var number int64
 	var dir, root string
 	err = each(x.db, `SELECT number, raw_dir, raw_root, agent, id, project, turns + tool_calls AS size, headless, started, ended,
-		turns, tool_calls, errors, input, output, cache_read, cache_write FROM session_rows WHERE size > 0 AND ended >= ? AND started < ? ORDER BY started`,
+		turns, tool_calls, errors, input, output, cache_read, cache_write, from_notes, `+authorOf+`
+		FROM session_rows s WHERE size > 0 AND ended >= ? AND started < ? ORDER BY started`,
 		span, []any{
 			&number, &dir, &root, &s.Agent, &s.ID, &s.Project, &s.Size, &s.Headless, &s.Started, &s.Ended,
-			&s.Turns, &s.ToolCalls, &s.Errors, &s.Input, &s.Output, &s.CacheRead, &s.CacheWrite,
+			&s.Turns, &s.ToolCalls, &s.Errors, &s.Input, &s.Output, &s.CacheRead, &s.CacheWrite, &s.FromNotes, &s.Author,
 		}, func() error {
 			if !takes(s.Name, dir, root) {
 				return nil
@@ -112,8 +115,8 @@ func (x *Index) visitCommits(takes func(session facts.Name, dir, root string) bo
 		return err
 	}
 	var f FileRow
-	return each(x.db, "SELECT raw_root, project, commit_id, path, key, time, agent, session_id, added, agent_lines, edited_lines, command_lines, repeated FROM file_rows"+within,
-		span, []any{&root, &f.Project, &f.Commit, &f.Path, &f.Key, &f.Time, &f.Session.Agent, &f.Session.ID, &f.Added, &f.Agent, &f.Edited, &f.Command, &f.Repeated}, func() error {
+	return each(x.db, "SELECT raw_root, project, commit_id, path, key, time, agent, session_id, added, agent_lines, edited_lines, command_lines, repeated, model, request, author FROM file_rows"+within,
+		span, []any{&root, &f.Project, &f.Commit, &f.Path, &f.Key, &f.Time, &f.Session.Agent, &f.Session.ID, &f.Added, &f.Agent, &f.Edited, &f.Command, &f.Repeated, &f.Model, &f.Request, &f.Author}, func() error {
 			if takes(f.Session, "", root) {
 				return v.File(f)
 			}

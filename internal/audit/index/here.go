@@ -51,6 +51,7 @@ func (x *Index) copyHere(ctx context.Context, path string) error {
 		INSERT INTO call_rows SELECT * FROM whole.call_rows WHERE session IN (SELECT number FROM session_rows);
 		INSERT INTO commit_rows SELECT * FROM whole.commit_rows WHERE raw_root = ?3;
 		INSERT INTO file_rows SELECT * FROM whole.file_rows WHERE raw_root = ?3;
+		INSERT INTO session_notes SELECT * FROM whole.session_notes WHERE raw_root = ?3;
 		COMMIT`, readonly.URI(x.path)+"?mode=ro", string(list), x.here().root)
 	return suspect(errors.Join(err, db.Close()))
 }

@@ -16,11 +16,12 @@ import (
 type reading struct {
 	*job
 	facts.Rows
-	place    place
-	project  string
-	rules    int64
-	headless bool
-	read     []readLog
+	place     place
+	project   string
+	rules     int64
+	headless  bool
+	fromNotes bool
+	read      []readLog
 }
 
 type readLog struct {
@@ -94,7 +95,7 @@ func (r *reading) redact(p *project, forgotten bool) {
 		if forgotten {
 			call.Target = ""
 		}
-		call.Tool, call.Target = clean(call.Tool), clean(call.Target)
+		call.Tool, call.Target, call.Model = clean(call.Tool), clean(call.Target), clean(call.Model)
 	}
 	for i := range r.read {
 		r.read[i].problem = clean(r.read[i].problem)

@@ -143,16 +143,18 @@ func (x *Index) resume(due []*job) ([]*job, error) {
 	}
 	for _, j := range due {
 		var name, bookmark string
+		var fromNotes bool
 		bookmarks := map[string]string{}
-		err := each(x.db, `SELECT s.number, s.raw_dir, s.raw_root, coalesce(l.name, ''), coalesce(l.bookmark, '')
+		err := each(x.db, `SELECT s.number, s.raw_dir, s.raw_root, s.from_notes, coalesce(l.name, ''), coalesce(l.bookmark, '')
 			FROM session_rows s LEFT JOIN raw_logs l ON l.session = s.number WHERE s.agent = ? AND s.id = ?`,
-			[]any{j.name.Agent, j.name.ID}, []any{&j.number, &j.dir, &j.root, &name, &bookmark}, func() error {
+			[]any{j.name.Agent, j.name.ID}, []any{&j.number, &j.dir, &j.root, &fromNotes, &name, &bookmark}, func() error {
 				bookmarks[name] = bookmark
 				return nil
 			})
 		if err != nil {
 			return nil, err
 		}
+		j.afresh = j.afresh || fromNotes // its log says more
 		for i, log := range j.logs {
 			if stored, found := bookmarks[logName(log.Log)]; found {
 				err := json.Unmarshal([]byte(stored), &j.logs[i].bookmark)

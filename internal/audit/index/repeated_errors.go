@@ -27,7 +27,7 @@ func (x *Index) RepeatedErrors(ctx context.Context, filter Filter) ([]remedy.Rep
 	}
 	since, until := filter.span()
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
-		return c.span.last < since || c.span.first >= until || x.projects.isForgotten(c.Name) ||
+		return c.FromNotes || c.span.last < since || c.span.first >= until || x.projects.isForgotten(c.Name) ||
 			!slices.ContainsFunc(c.Calls, func(g facts.CallGroup) bool { return g.Category != "" })
 	})
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.span.last, a.span.last), a.Compare(b.Name)) })

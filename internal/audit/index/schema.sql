@@ -2,7 +2,7 @@
 -- and counts; the others wait in case its session is deleted.
 CREATE TABLE session_rows (
   number INTEGER PRIMARY KEY, agent TEXT NOT NULL, id TEXT NOT NULL, project TEXT NOT NULL, headless INTEGER NOT NULL,
-  raw_dir TEXT NOT NULL, raw_root TEXT NOT NULL,
+  raw_dir TEXT NOT NULL, raw_root TEXT NOT NULL, from_notes INTEGER NOT NULL,
   started INTEGER, ended INTEGER, undated INTEGER, turns INTEGER, tool_calls INTEGER, errors INTEGER,
   input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, digest BLOB,
   UNIQUE (agent, id)
@@ -20,7 +20,7 @@ CREATE INDEX turn_copies ON turn_rows (key) WHERE copy = 1;
 CREATE TABLE call_rows (
   session INTEGER NOT NULL, place INTEGER NOT NULL, key INTEGER NOT NULL, rank INTEGER NOT NULL, copy INTEGER NOT NULL,
   id TEXT, time INTEGER, thread TEXT, tool TEXT, action TEXT, target TEXT, outcome TEXT, category TEXT, cause TEXT,
-  exit_code INTEGER, duration INTEGER, attempt INTEGER, headless INTEGER, reported_done INTEGER, outside INTEGER,
+  exit_code INTEGER, duration INTEGER, attempt INTEGER, headless INTEGER, reported_done INTEGER, outside INTEGER, model TEXT, request TEXT,
   PRIMARY KEY (session, place)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX call_keys ON call_rows (key) WHERE copy = 0;
@@ -36,6 +36,7 @@ CREATE TABLE file_rows (
   raw_root TEXT NOT NULL, commit_id TEXT NOT NULL, project TEXT NOT NULL, key INTEGER NOT NULL, time INTEGER NOT NULL,
   path TEXT NOT NULL, agent TEXT NOT NULL, session_id TEXT NOT NULL,
   added INTEGER NOT NULL, agent_lines INTEGER NOT NULL, edited_lines INTEGER NOT NULL, command_lines INTEGER NOT NULL,
+  model TEXT NOT NULL, request TEXT NOT NULL, author TEXT NOT NULL,
   repeated INTEGER, raw_marks BLOB -- repeated is null until it is counted
 );
 CREATE INDEX files_of_commit ON file_rows (raw_root, commit_id);
@@ -44,6 +45,14 @@ CREATE INDEX files_to_count ON file_rows (agent, session_id) WHERE repeated IS N
 CREATE TRIGGER count_again AFTER DELETE ON file_rows WHEN old.agent_lines > 0 BEGIN
   UPDATE file_rows SET repeated = NULL WHERE agent = old.agent AND session_id = old.session_id AND repeated >= 0 AND agent_lines > 0;
 END;
+
+-- The sessions in each note, whether or not its commit is on a branch here.
+CREATE TABLE session_notes (
+  raw_root TEXT NOT NULL, commit_id TEXT NOT NULL, note TEXT NOT NULL, agent TEXT NOT NULL, session_id TEXT NOT NULL,
+  author TEXT NOT NULL, time INTEGER NOT NULL
+);
+CREATE INDEX sessions_of_note ON session_notes (raw_root, commit_id);
+CREATE INDEX notes_of_session ON session_notes (agent, session_id, time);
 
 -- Names that start with raw_ hold what is not redacted, such as paths on the disk. No query may read them.
 CREATE TABLE raw_logs (
@@ -61,15 +70,16 @@ CREATE VIEW sessions AS SELECT
   strftime('%Y-%m-%dT%H:%M:%fZ', nullif(ended, 0) / 1000.0, 'unixepoch') AS ended,
   ended - started AS duration_ms, turns, tool_calls, errors,
   input AS input_tokens, output AS output_tokens, cache_read AS cache_read_tokens, cache_write AS cache_write_tokens,
-  input + output + cache_read + cache_write AS total_tokens
-FROM session_rows WHERE turns + tool_calls > 0;
+  input + output + cache_read + cache_write AS total_tokens, from_notes,
+  (SELECT author FROM session_notes n WHERE n.agent = s.agent AND n.session_id = s.id AND author <> '' ORDER BY time LIMIT 1) AS author
+FROM session_rows s WHERE turns + tool_calls > 0;
 
 CREATE VIEW turns AS SELECT
   s.agent, s.id AS session_id, s.project, t.id AS turn_id, nullif(t.thread, '') AS subagent,
   strftime('%Y-%m-%dT%H:%M:%fZ', nullif(t.time, 0) / 1000.0, 'unixepoch') AS time,
   t.model, nullif(t.requested, '') AS requested_model, t.mismatch AS model_mismatch, nullif(t.trace, '') AS trace_id,
   t.input AS input_tokens, t.output AS output_tokens, t.cache_read AS cache_read_tokens, t.cache_write AS cache_write_tokens,
-  t.input + t.output + t.cache_read + t.cache_write AS total_tokens
+  t.input + t.output + t.cache_read + t.cache_write AS total_tokens, s.from_notes
 FROM turn_rows t JOIN session_rows s ON s.number = t.session WHERE NOT t.copy;
 
 CREATE VIEW tool_calls AS SELECT
@@ -77,7 +87,9 @@ CREATE VIEW tool_calls AS SELECT
   strftime('%Y-%m-%dT%H:%M:%fZ', nullif(c.time, 0) / 1000.0, 'unixepoch') AS time,
   c.tool, c.action, nullif(c.target, '') AS target, c.outcome,
   nullif(c.category, '') AS error_category, nullif(c.cause, '') AS error_cause, nullif(c.exit_code, 0) AS exit_code,
-  nullif(c.duration, 0) AS duration_ms, c.attempt, c.headless, c.reported_done, c.outside
+  nullif(c.duration, 0) AS duration_ms, c.attempt, c.headless, c.reported_done, c.outside,
+  nullif(c.model, '') AS model, nullif(c.request, '') AS request_id, s.from_notes,
+  (SELECT author FROM session_notes n WHERE n.agent = s.agent AND n.session_id = s.id AND author <> '' ORDER BY time LIMIT 1) AS author
 FROM call_rows c JOIN session_rows s ON s.number = c.session WHERE NOT c.copy;
 
 CREATE VIEW commits AS SELECT
@@ -88,5 +100,5 @@ FROM commit_rows;
 CREATE VIEW commit_files AS SELECT
   project, commit_id, strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') AS time, nullif(path, '') AS path,
   nullif(agent, '') AS agent, nullif(session_id, '') AS session_id, added AS added_lines, agent_lines, edited_lines, command_lines,
-  repeated AS repeated_lines
+  repeated AS repeated_lines, nullif(model, '') AS model, nullif(request, '') AS request_id, nullif(author, '') AS author
 FROM file_rows;

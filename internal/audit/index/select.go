@@ -37,7 +37,8 @@ func (f Filter) span() (since, until int64) {
 // A Session is the part of a session that a filter takes.
 type Session struct {
 	facts.Name
-	Project string
+	Project   string
+	FromNotes bool // it has no log here
 	facts.Digest
 	Lines []DayLines // that it wrote and that were committed
 }
@@ -50,6 +51,7 @@ type Skipped struct {
 	Records  int      // damaged ones
 	Logs     int      // that could not be read to their end
 	Problems []string // with those logs, and with listing logs and reading notes
+	Slimmed  int      // sessions of which only the part in notes is known
 }
 
 // A candidate is a row of session_rows.
@@ -80,6 +82,11 @@ func (x *Index) Select(filter Filter) ([]Session, Skipped, error) {
 		}
 	}
 	skipped, err := x.skipped(filter, candidates)
+	for _, session := range sessions {
+		if session.FromNotes {
+			skipped.Slimmed++
+		}
+	}
 	return sessions, skipped, err
 }
 
@@ -91,8 +98,8 @@ func (x *Index) candidates(filter Filter) (found []candidate, err error) {
 	}
 	var c candidate
 	var digest sql.RawBytes
-	err = each(x.db, "SELECT number, agent, id, project, raw_dir, raw_root, started, ended, undated, digest FROM session_rows", nil,
-		[]any{&c.number, &c.Agent, &c.ID, &c.Project, &c.dir, &c.root, &c.span.first, &c.span.last, &c.span.undated, &digest}, func() (err error) {
+	err = each(x.db, "SELECT number, agent, id, project, raw_dir, raw_root, started, ended, undated, from_notes, digest FROM session_rows", nil,
+		[]any{&c.number, &c.Agent, &c.ID, &c.Project, &c.dir, &c.root, &c.span.first, &c.span.last, &c.span.undated, &c.FromNotes, &digest}, func() (err error) {
 			if takes(c.Name, c.dir, c.root) {
 				c.Digest, err = facts.ParseDigest(digest)
 				found = append(found, c)
@@ -112,7 +119,8 @@ func (x *Index) matcher(filter Filter) (func(session facts.Name, dir, root strin
 	if filter.Here {
 		dirs = append(dirs, x.here().root)
 		var author facts.Name
-		err := each(x.db, "SELECT DISTINCT agent, session_id FROM file_rows WHERE raw_root = ? AND agent <> ''", []any{x.here().root},
+		err := each(x.db, `SELECT agent, session_id FROM file_rows WHERE raw_root = ?1 AND agent <> ''
+			UNION SELECT agent, session_id FROM session_notes WHERE raw_root = ?1 AND agent <> ''`, []any{x.here().root},
 			[]any{&author.Agent, &author.ID}, func() error {
 				authors[author] = true
 				return nil

@@ -19,12 +19,12 @@ func (w *writer) storeSession(r reading) {
 		}
 		w.clearSession(r.number, r.afresh)
 	}
-	if len(r.logs) == 0 {
+	if len(r.logs) == 0 && !r.fromNotes {
 		return
 	}
 	if r.number == 0 || r.afresh {
-		_, r.number = w.exec("INSERT INTO session_rows (agent, id, project, headless, raw_dir, raw_root) VALUES "+placeholders(6),
-			r.name.Agent, r.name.ID, r.project, r.headless, r.dir, r.place.root)
+		_, r.number = w.exec("INSERT INTO session_rows (agent, id, project, headless, raw_dir, raw_root, from_notes) VALUES "+placeholders(7),
+			r.name.Agent, r.name.ID, r.project, r.headless, r.dir, r.place.root, r.fromNotes)
 	} else {
 		w.exec("UPDATE session_rows SET project = ?, headless = headless OR ?, raw_dir = ?, raw_root = ?, digest = NULL WHERE number = ?",
 			r.project, r.headless, r.dir, r.place.root, r.number)

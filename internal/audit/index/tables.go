@@ -25,15 +25,15 @@ var turnTable = table[facts.Turn]{
 }
 
 var callTable = table[facts.Call]{
-	"call_rows", "id, time, thread, tool, action, target, outcome, category, cause, exit_code, duration, attempt, headless, reported_done, outside",
+	"call_rows", "id, time, thread, tool, action, target, outcome, category, cause, exit_code, duration, attempt, headless, reported_done, outside, model, request",
 	func(args []any, c *facts.Call) []any {
 		return append(args, c.ID, c.Time, c.Thread, c.Tool, string(c.Action), c.Target, string(c.Outcome), string(c.Category), string(c.Cause),
-			c.ExitCode, c.Duration, c.Attempt, c.Headless, c.ReportedDone, c.Outside)
+			c.ExitCode, c.Duration, c.Attempt, c.Headless, c.ReportedDone, c.Outside, c.Model, c.Request)
 	},
 	func(c *facts.Call) []any {
 		return []any{
 			&c.ID, &c.Time, &c.Thread, &c.Tool, &c.Action, &c.Target, &c.Outcome, &c.Category, &c.Cause,
-			&c.ExitCode, &c.Duration, &c.Attempt, &c.Headless, &c.ReportedDone, &c.Outside,
+			&c.ExitCode, &c.Duration, &c.Attempt, &c.Headless, &c.ReportedDone, &c.Outside, &c.Model, &c.Request,
 		}
 	},
 }

@@ -102,6 +102,14 @@ func dates(days []audit.DayFigures) string {
 	return days[0].Date + " to " + days[len(days)-1].Date
 }
 
+// Slimmed says that some sessions are known only from notes, or nothing if none are.
+func Slimmed(sessions int) string {
+	if sessions == 0 {
+		return ""
+	}
+	return "figures of " + counted(int64(sessions), "session") + " rest on slimmed notes: counts are at least this, and failure rates may be too high"
+}
+
 func skips(skipped audit.Skipped) string {
 	if skipped.Records+skipped.Logs == 0 {
 		return ""

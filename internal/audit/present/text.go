@@ -113,6 +113,9 @@ func perLine(c audit.CommittedFigures) string {
 func rounded(value float64) string { return number(int64(math.Round(value))) }
 
 func (s Screen) skipped(skipped audit.Skipped) {
+	if text := Slimmed(skipped.Slimmed); text != "" {
+		s.line(terminal.Dim, "The %s.", text)
+	}
 	if text := skips(skipped); text != "" {
 		s.line(terminal.Yellow, "%s", text)
 	}

@@ -43,6 +43,7 @@ type Result struct {
 	Columns   []string `json:"columns"`
 	Rows      [][]any  `json:"rows"`
 	Truncated bool     `json:"more"`
+	Slimmed   int      `json:"-"` // sessions in the tables that are known only from notes
 }
 
 // URI returns the name under which SQLite opens a file, whatever is in its path.

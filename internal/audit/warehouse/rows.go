@@ -20,13 +20,34 @@ func (i Identity) identity() Identity { return i }
 
 // An Owner is a row's session.
 type Owner struct {
-	Agent   string `parquet:"agent,dict"`
-	Session string `parquet:"session_id,dict"`
-	Project string `parquet:"project,dict"`
-	Size    int64  `parquet:"session_size"`
+	Agent     string `parquet:"agent,dict"`
+	Session   string `parquet:"session_id,dict"`
+	Project   string `parquet:"project,dict"`
+	Size      int64  `parquet:"session_size"`
+	Author    string `parquet:"author,optional,dict"`
+	FromNotes bool   `parquet:"from_notes"`
 }
 
-func newOwner(o index.Owner) Owner { return Owner{o.Agent, o.ID, o.Project, o.Size} }
+func newOwner(o index.Owner) Owner {
+	return Owner{o.Agent, o.ID, o.Project, o.Size, o.Author, o.FromNotes}
+}
+
+// rank puts any row from a log above its copy from a note.
+func rank(o index.Owner, completeness int64) int64 {
+	const belowAnyLog = -1 << 40
+	if o.FromNotes {
+		return belowAnyLog + completeness
+	}
+	return completeness
+}
+
+func (o Owner) keyOf(id string, time int64) int64 {
+	return facts.Event{ID: id, Time: time}.Key(facts.Name{Agent: o.Agent, ID: o.Session})
+}
+
+// Earlier versions made keys from ids that notes do not have.
+func (r *turnRow) rekey() { r.Key = r.keyOf(r.ID, r.Time) }
+func (r *callRow) rekey() { r.Key = r.keyOf(r.ID, r.Time) }
 
 // Tokens are the token columns.
 type Tokens struct {
@@ -64,7 +85,7 @@ type sessionRow struct {
 
 func newSessionRow(s index.SessionRow) sessionRow {
 	return sessionRow{
-		Identity{facts.Hash(s.Agent, s.ID), s.Size}, newOwner(s.Owner), s.Headless, s.Started, s.Ended, s.Ended - s.Started, s.Turns, s.ToolCalls, s.Errors,
+		Identity{facts.Hash(s.Agent, s.ID), rank(s.Owner, s.Size)}, newOwner(s.Owner), s.Headless, s.Started, s.Ended, s.Ended - s.Started, s.Turns, s.ToolCalls, s.Errors,
 		newTokens(provenance.Tokens{Input: s.Input, Output: s.Output, CacheRead: s.CacheRead, CacheWrite: s.CacheWrite}),
 	}
 }
@@ -83,7 +104,7 @@ type turnRow struct {
 }
 
 func newTurnRow(o index.Owner, t facts.Turn) turnRow {
-	return turnRow{Identity{t.Key(o.Name), t.Rank()}, newOwner(o), t.ID, t.Thread, t.Time, t.Model, t.Requested, t.Mismatch, t.Trace, newTokens(t.Tokens)}
+	return turnRow{Identity{t.Key(o.Name), rank(o, t.Rank())}, newOwner(o), t.ID, t.Thread, t.Time, t.Model, t.Requested, t.Mismatch, t.Trace, newTokens(t.Tokens)}
 }
 
 type callRow struct {
@@ -104,12 +125,14 @@ type callRow struct {
 	Headless     bool   `parquet:"headless"`
 	ReportedDone bool   `parquet:"reported_done"`
 	Outside      bool   `parquet:"outside"`
+	Model        string `parquet:"model,optional,dict"`
+	Request      string `parquet:"request_id,optional,dict"`
 }
 
 func newCallRow(o index.Owner, c facts.Call) callRow {
 	return callRow{
-		Identity{c.Key(o.Name), c.Rank()}, newOwner(o), c.ID, c.Thread, c.Time, c.Tool, string(c.Action), c.Target, string(c.Outcome),
-		string(c.Category), string(c.Cause), c.ExitCode, c.Duration, c.Attempt, c.Headless, c.ReportedDone, c.Outside,
+		Identity{c.Key(o.Name), rank(o, c.Rank())}, newOwner(o), c.ID, c.Thread, c.Time, c.Tool, string(c.Action), c.Target, string(c.Outcome),
+		string(c.Category), string(c.Cause), c.ExitCode, c.Duration, c.Attempt, c.Headless, c.ReportedDone, c.Outside, c.Model, c.Request,
 	}
 }
 
@@ -135,11 +158,14 @@ type fileRow struct {
 	Agent   string `parquet:"agent,optional,dict"`
 	Session string `parquet:"session_id,optional,dict"`
 	Lines
-	Repeated int64 `parquet:"repeated_lines"`
+	Repeated int64  `parquet:"repeated_lines"`
+	Model    string `parquet:"model,optional,dict"`
+	Request  string `parquet:"request_id,optional,dict"`
+	Author   string `parquet:"author,optional,dict"`
 }
 
 func newFileRow(f index.FileRow) fileRow {
 	// A machine that has a squashed branch knows of repeats that the others cannot see.
 	rank := f.Agent<<32 | f.Repeated
-	return fileRow{Identity{f.Key, rank}, f.Project, f.Commit, f.Time, f.Path, f.Session.Agent, f.Session.ID, Lines(f.Lines), f.Repeated}
+	return fileRow{Identity{f.Key, rank}, f.Project, f.Commit, f.Time, f.Path, f.Session.Agent, f.Session.ID, Lines(f.Lines), f.Repeated, f.Model, f.Request, f.Author}
 }

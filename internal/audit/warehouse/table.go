@@ -34,9 +34,10 @@ type row interface {
 // time are filed under 1970-01-01.
 type table[Row row] struct {
 	destination
-	name string
-	day  int64
-	rows []Row
+	name    string
+	day     int64
+	rows    []Row
+	flushed []string
 }
 
 func (t *table[Row]) add(milliseconds int64, r Row) error {
@@ -53,10 +54,41 @@ func (t *table[Row]) add(milliseconds int64, r Row) error {
 
 // close writes an empty file for a table that has none, so that readers find its columns.
 func (t *table[Row]) close() error {
-	if _, err := os.Stat(filepath.Join(t.dir, t.name)); len(t.rows) == 0 && err == nil {
+	days, err := os.ReadDir(filepath.Join(t.dir, t.name))
+	if len(t.rows) > 0 || err != nil {
+		if err := t.flush(); err != nil {
+			return err
+		}
+	}
+	if _, keyed := any(new(Row)).(rekeyer); !keyed {
 		return nil
 	}
-	return t.flush()
+	// This machine's other days need the present keys too, or teammates' copies of their rows would count again.
+	for _, day := range days {
+		path := filepath.Join(t.dir, t.name, day.Name(), t.file)
+		if slices.Contains(t.flushed, path) {
+			continue
+		}
+		if earlier, err := parquet.ReadFile[Row](path); err == nil && !slices.Equal(earlier, rekeyed(earlier)) {
+			t.result.Written++
+			if err := replace(path, best(rekeyed(earlier))); err != nil {
+				return err
+			}
+		}
+	}
+	return t.ctx.Err()
+}
+
+type rekeyer interface{ rekey() }
+
+func rekeyed[Row row](rows []Row) []Row {
+	rows = slices.Clone(rows)
+	for i := range rows {
+		if r, keyed := any(&rows[i]).(rekeyer); keyed {
+			r.rekey()
+		}
+	}
+	return rows
 }
 
 func (t *table[Row]) flush() error {
@@ -69,8 +101,8 @@ func (t *table[Row]) flush() error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return hint.Wrap(fmt.Errorf("reading the earlier export %s: %w", path, err), "move that file out of the folder, and export again")
 	}
-	rows := best(append(t.rows, earlier...))
-	t.rows = nil
+	rows := best(append(t.rows, rekeyed(earlier)...))
+	t.rows, t.flushed = nil, append(t.flushed, path)
 	if err == nil && slices.Equal(rows, earlier) {
 		t.result.Unchanged++
 		return nil

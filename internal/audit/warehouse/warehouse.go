@@ -21,6 +21,7 @@ import (
 // A Result counts what an export did.
 type Result struct {
 	Rows               int
+	Slimmed            int // sessions that are known only from notes
 	Written, Unchanged int // files
 }
 
@@ -48,11 +49,16 @@ func exportTables(x *index.Index, filter index.Filter, to destination) error {
 	commits := &table[commitRow]{destination: to, name: "commits"}
 	files := &table[fileRow]{destination: to, name: "commit_files"}
 	err := x.Visit(filter, index.Visitor{
-		Session: func(s index.SessionRow) error { return sessions.add(s.Started, newSessionRow(s)) },
-		Turn:    func(o index.Owner, t facts.Turn) error { return turns.add(t.Time, newTurnRow(o, t)) },
-		Call:    func(o index.Owner, c facts.Call) error { return calls.add(c.Time, newCallRow(o, c)) },
-		Commit:  func(c index.CommitRow) error { return commits.add(c.Time, newCommitRow(c)) },
-		File:    func(f index.FileRow) error { return files.add(f.Time, newFileRow(f)) },
+		Session: func(s index.SessionRow) error {
+			if s.FromNotes {
+				to.result.Slimmed++
+			}
+			return sessions.add(s.Started, newSessionRow(s))
+		},
+		Turn:   func(o index.Owner, t facts.Turn) error { return turns.add(t.Time, newTurnRow(o, t)) },
+		Call:   func(o index.Owner, c facts.Call) error { return calls.add(c.Time, newCallRow(o, c)) },
+		Commit: func(c index.CommitRow) error { return commits.add(c.Time, newCommitRow(c)) },
+		File:   func(f index.FileRow) error { return files.add(f.Time, newFileRow(f)) },
 	})
 	if err != nil {
 		return err

@@ -10,7 +10,9 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/git-ctx/ctx/internal/audit/audittest"
+	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/index"
+	"github.com/git-ctx/ctx/internal/slim"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
@@ -46,5 +48,32 @@ func TestExportsOnlyAddRows(t *testing.T) {
 	testrepo.WriteFile(t, files[0], "PAR1 damaged")
 	if _, err := Export(t.Context(), index.Source{Env: env}, index.Filter{}, dir); err == nil || !strings.Contains(err.Error(), files[0]) {
 		t.Errorf("a damaged export gave %v", err)
+	}
+}
+
+func TestAnEarlierExportGetsTheKeysThatNotesShare(t *testing.T) {
+	_, env := testrepo.NewHome(t)
+	machine, err := machineName(env)
+	if err != nil {
+		t.Fatal(err)
+	}
+	type earlierRow struct {
+		Identity
+		Agent string `parquet:"agent,dict"`
+		ID    string `parquet:"turn_id"`
+	}
+	const id = "msg_01T9HHcePA5LCWJRJK5KhQg9"
+	dir := t.TempDir()
+	path := filepath.Join(dir, "turns", "date=2026-03-02", machine+".parquet")
+	testrepo.WriteFile(t, path, "")
+	if err := parquet.WriteFile(path, []earlierRow{{Identity{facts.Hash("x", "", id), 5}, "x", id}}); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Export(t.Context(), index.Source{Env: env}, index.Filter{}, dir); err != nil {
+		t.Fatal(err)
+	}
+	noted := newTurnRow(index.Owner{Name: facts.Name{Agent: "x"}, FromNotes: true}, facts.Turn{Event: facts.Event{ID: slim.ShortID(id)}})
+	if rows, err := parquet.ReadFile[turnRow](path); err != nil || len(rows) != 1 || rows[0].Key != noted.Key || rows[0].Rank <= noted.Rank || rows[0].FromNotes {
+		t.Errorf("%+v, %v; the copy in a note is %+v", rows, err, noted)
 	}
 }

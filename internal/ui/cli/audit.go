@@ -32,7 +32,7 @@ func (a *App) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit",
 		Short: "Rank where agents waste time and tokens",
-		Long: "Read the agents' logs for this repository, and rank what is worth fixing: failures,\n" +
+		Long: "Read the agents' logs and this repository's notes, and rank what is worth fixing: failures,\n" +
 			"retry loops, slow tools and costly sessions. A trend sets the last 7 days against\n" +
 			"the 28 before them. Nothing leaves this machine.",
 		Example: "  ctx audit\n  ctx audit --all --since 30d\n  ctx audit --suggest\n  ctx audit --compare HEAD~5\n  ctx audit --html >audit.html",

@@ -39,5 +39,6 @@ func (a *App) runParquet(ctx context.Context, dir string, flags auditFilter) err
 		return err
 	}
 	a.say("exported %s: wrote %s, %d unchanged", wording.Count(result.Rows, "row"), wording.Count(result.Written, "file"), result.Unchanged)
+	a.sayIfSlimmed(result.Slimmed)
 	return nil
 }

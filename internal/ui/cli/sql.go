@@ -60,10 +60,17 @@ func (a *App) runSQL(ctx context.Context, statement string, o sqlOptions) error 
 	default:
 		err = a.page(ctx, s.cfg, presenting(func(s present.Screen) { s.Table(table) }))
 	}
+	a.sayIfSlimmed(table.Slimmed)
 	if err == nil && table.Truncated {
 		return hint.Wrap(fmt.Errorf("the result is too large, and was cut after %d rows", len(table.Rows)), "ctx export parquet writes whole tables")
 	}
 	return err
+}
+
+func (a *App) sayIfSlimmed(sessions int) {
+	if sessions > 0 {
+		a.say("the %s", present.Slimmed(sessions))
+	}
 }
 
 type tableDocument struct {

@@ -22,6 +22,7 @@ func (a *App) addCommands(root *cobra.Command) {
 	lookUp(a.whyCommand())
 	lookUp(a.showCommand())
 	lookUp(a.logCommand())
+	lookUp(a.diffCommand())
 	lookUp(a.briefCommand())
 	lookUp(a.searchCommand())
 	lookUp(a.summaryCommand())

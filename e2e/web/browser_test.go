@@ -94,6 +94,10 @@ func (b tab) tour(start string) {
 	b.press("jj" + kb.Enter)
 	b.see(".step.failed", `KeyError: 'price'`)
 	b.see(".prompt", `onerror=alert(1)>\x1b[2J\u202e`)
+	b.see("#tests", "No test run is recorded after the last edit")
+	b.see("#findings li", "Tests failed, and no later pass covers them")
+	b.see(".hunk .added.agent", "+    return round(subtotal)")
+	b.see(".reasons .asked", "Add a total to the 购物车")
 	b.press("nn")
 	b.see(".failed summary:focus", "failed")
 	b.click(`.timeline a[href="#step-5"] rect`)
@@ -104,11 +108,16 @@ func (b tab) tour(start string) {
 	b.see(".line.current", "return round(subtotal)")
 	b.see("#pane .step.current .written", "return round(subtotal)")
 	b.see("#card", "Add a total to the 购物车")
+	b.click("#card .whole")
+	b.see("#pane .step.current.prompt", "Add a total")
+	b.await(`location.hash === "#L3" && /commit.*#step-1$/.test(document.querySelector("#pane .number").href)`)
+	b.click("#L3 code")
 	b.press("kk")
 	b.see("#pane .step.current .written", "def total(items)")
 	b.await(`location.hash === "#L1"`)
 	b.press(kb.Enter + "j")
 	b.see("#pane .failed summary:focus", "pytest")
+	b.see(".line.current", "def total")
 
 	b.press("f")
 	b.see("#files", "cart.py")
@@ -139,9 +148,54 @@ func (b tab) tour(start string) {
 
 func TestPagesInChromium(t *testing.T) {
 	s := newShop(t)
+	latest := "file://" + filepath.ToSlash(s.ctx("web", "--out", filepath.Join(s.Home, "latest"), "HEAD~..HEAD"))
 	static, root := "file://"+filepath.ToSlash(filepath.Join(s.export("HEAD"), "index.html")), s.serve()
 	// In a subtest the tab, which may still be loading, closes before the server is killed.
-	t.Run("tab", func(t *testing.T) { openTab(t).browse(static, root) })
+	t.Run("tab", func(t *testing.T) {
+		b := openTab(t)
+		b.keepPlace(root)
+		b.leaveRange(latest)
+		b.browse(static, root)
+	})
+}
+
+// keepPlace checks that no key or link loses what the reader had chosen.
+func (b tab) keepPlace(root string) {
+	// The line comes from the address, and Enter may come before its transcript.
+	b.do(chromedp.Navigate(root + "blame/cart.py#L1"))
+	b.await(`(document.activeElement.blur(), true)`)
+	b.press(kb.Enter)
+	b.see("#pane summary:focus", "cart.py")
+	b.press("j")
+	b.see("#pane .failed summary:focus", "pytest")
+	b.await(`location.hash === "#L1"`)
+	b.await(`(location.href = document.querySelector("#pane .failed .number").href)`)
+	b.see(".wide .step.current", "pytest")
+
+	b.do(chromedp.Navigate(root + "files"))
+	b.do(chromedp.SendKeys(chromedp.CSS("#filter"), "z"+kb.Enter))
+	b.await(`location.search === "?filter=z" && ![...document.querySelectorAll("#files a")].some(e => e.checkVisibility())`)
+	b.do(chromedp.SendKeys(chromedp.CSS("#filter"), kb.End+kb.Backspace))
+	b.see("#files a", "cart.py")
+
+	b.do(chromedp.Navigate(root + "?path=docs/"))
+	b.see(".rows", "Add the total")
+
+	b.do(chromedp.Navigate(root + "search?q=walrus"))
+	b.click(".rows + p a")
+	b.await(`scrollY > 0 && document.querySelector(".rows > :target")?.previousElementSibling`)
+
+	b.do(chromedp.Navigate(root + "stats"))
+	b.await(`document.querySelector(".chart rect:not(.faint)").getBBox().width < document.querySelector(".chart rect.faint").getBBox().width`)
+}
+
+// leaveRange looks at static pages whose lines have transcripts only elsewhere.
+func (b tab) leaveRange(start string) {
+	b.do(chromedp.Navigate(start))
+	b.press("f")
+	b.see("#files", "cart.py")
+	b.click("#files a")
+	b.see(".outside .gutter", "agent, no page")
 }
 
 func (b tab) browse(static, root string) {
@@ -162,10 +216,13 @@ func (b tab) browse(static, root string) {
 	b.see("#keys", "Light or dark")
 
 	b.do(chromedp.EmulateViewport(360, 700))
-	for _, page := range []string{"", "files", "commit/HEAD~", "session?id=session-1", "search?q=total", "blame/cart.py#L3"} {
+	for _, page := range []string{"", "files", "stats", "commit/HEAD~", "session?id=session-1", "search?q=total", "blame/cart.py#L3"} {
 		b.do(chromedp.Navigate(root + page))
 		b.await(`document.documentElement.scrollWidth <= innerWidth`)
 	}
+	b.do(chromedp.EmulateViewport(700, 700))
+	b.see(".line.current", "return round")
+	b.see("h1", "cart.py")
 	b.click("#close")
 	b.await(`!document.querySelector("#side").checkVisibility()`)
 }

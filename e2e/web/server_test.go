@@ -98,6 +98,7 @@ func TestServer(t *testing.T) {
 			"/session":       "购物车",
 			"/search":        "<mark>KeyError</mark>",
 			"/earlier/":      "item.price for item in items)",
+			"/stats":         "of 4 lines by agents survive",
 			"/?path=cart.py": "2 commits, 1 with a transcript",
 		})
 	})

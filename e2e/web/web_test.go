@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,6 +43,9 @@ func newShop(t *testing.T) shop {
 	session.Think("It must return **whole** `cents` " + hostile)
 	session.Edit("cart.py", "return None", "return round(subtotal)")
 	session.Write(oddName, hostile+"\n")
+	for i := range 25 { // more than one page of search
+		session.Command("./feed walrus "+strconv.Itoa(i), func() (string, int) { return "", 0 })
+	}
 	if err := session.Err(); err != nil {
 		t.Fatal(err)
 	}

@@ -56,11 +56,23 @@ func (c *Commit) RequestBehind(source provenance.Source) Request {
 	session, _ := c.Session(source)
 	request, conversation := Request{Task: c.taskBehind(source)}, intent.Read(session.Steps)
 	if call := conversation.Find(source.Call); call >= 0 {
-		if start := conversation.Steps[conversation.Behind(call).Start]; intent.IsPersons(start) {
-			request.Prompt = start.ID
-		}
+		request.Prompt = promptOf(conversation, conversation.Behind(call))
 	}
 	return request
+}
+
+// MainPrompt returns the id of the prompt behind most of a session's work in some commits, if there is one.
+func MainPrompt(session provenance.Session, commits []*Commit) string {
+	changes, _ := changesOf(commits...)
+	conversation := intent.Read(session.Steps)
+	return promptOf(conversation, intent.Main(conversation.Work(changes[session.ID])).Request)
+}
+
+func promptOf(conversation *intent.Conversation, request *intent.Request) string {
+	if request == nil || request.Start >= len(conversation.Steps) || !intent.IsPersons(conversation.Steps[request.Start]) {
+		return ""
+	}
+	return conversation.Steps[request.Start].ID
 }
 
 // Uncommitted is work on top of HEAD, which only the recorder can explain.

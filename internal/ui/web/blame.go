@@ -41,6 +41,7 @@ type card struct {
 	Source           provenance.Source
 	Commit           *query.Commit
 	Task             string
+	Prompt           string // the anchor of the prompt that the task is from
 	Strength, Reason string
 	Call             string // the anchor of the step, on the commit's page and in its pane
 	Pane             string
@@ -68,7 +69,7 @@ func (s *site) newCard(line query.BlameLine) *card {
 	if line.Origin.Credited() || attached {
 		c.Pane = s.to.Pane(commit.ID)
 		if c.Outside = c.Pane == ""; !c.Outside {
-			c.Task = line.Task()
+			c.Task, c.Prompt = line.Task(), promptAnchor(line.Session, commit.RequestBehind(line.Source))
 		}
 	}
 	return c

@@ -38,7 +38,7 @@ type linePlace struct {
 }
 
 func (*export) Section(name string) string {
-	return strings.Replace(name, "history", "index", 1) + ".html"
+	return when(name != "stats", strings.Replace(name, "history", "index", 1)+".html")
 }
 func (*export) Asset(name string) string  { return assetPrefix + name }
 func (e *export) Commit(id string) string { return when(e.included[id], "commit-"+id+".html") }
@@ -169,8 +169,12 @@ func (e *export) writeBlames(ctx context.Context, paths []string) error {
 func (e *export) writeTranscripts(ctx context.Context) error {
 	bySession := map[string][]*query.Commit{}
 	for _, commit := range slices.Backward(e.commits) {
+		whole, err := e.commitPage(ctx, commit)
+		if err != nil {
+			return err
+		}
 		pane, err := e.execute(e.panePage(commit))
-		if err := errors.Join(err, ctx.Err(), e.out.writeScript(e.Pane(commit.ID), pane), e.write(e.Commit(commit.ID), e.commitPage(ctx, commit))); err != nil {
+		if err := errors.Join(err, ctx.Err(), e.out.writeScript(e.Pane(commit.ID), pane), e.write(e.Commit(commit.ID), whole)); err != nil {
 			return err
 		}
 		for _, session := range commit.Sessions() {

@@ -42,8 +42,17 @@ type filesView struct {
 }
 
 type fileRow struct {
-	Path  string
-	Tally query.Tally
+	Path   string
+	Tally  query.Tally
+	Hidden bool // by the filter, until that changes
+}
+
+// rank puts hidden files last, so that a limit cuts them first.
+func (f fileRow) rank() int {
+	if f.Hidden {
+		return -1
+	}
+	return f.Tally.Agent
 }
 
 // filesPage lists first the files to which agents added most in the commits.
@@ -56,11 +65,9 @@ func filesPage(paths []string, commits []*query.Commit, filter string, limit int
 	}
 	view := filesView{Commits: len(commits), Filter: filter}
 	for _, path := range paths {
-		if strings.Contains(strings.ToLower(path), strings.ToLower(filter)) {
-			view.Files = append(view.Files, fileRow{path, tallies[path]})
-		}
+		view.Files = append(view.Files, fileRow{path, tallies[path], !strings.Contains(strings.ToLower(path), strings.ToLower(filter))})
 	}
-	slices.SortStableFunc(view.Files, func(a, b fileRow) int { return cmp.Compare(b.Tally.Agent, a.Tally.Agent) })
+	slices.SortStableFunc(view.Files, func(a, b fileRow) int { return cmp.Compare(b.rank(), a.rank()) })
 	view.More = max(len(view.Files)-limit, 0)
 	view.Files = view.Files[:len(view.Files)-view.More]
 	return page{template: "files", Title: "Files", Section: "files", View: view}

@@ -88,6 +88,7 @@ func (s *server) history(r *http.Request) (page, error) {
 	revisions, path := r.FormValue("rev"), r.FormValue("path")
 	options := query.LogOptions{Revisions: strings.Fields(revisions), Limit: limitOf(r, RecentCommits)}
 	if path != "" {
+		path = filepath.ToSlash(filepath.Clean(path)) // as a shell completes a folder's name
 		if err := checkPath(path); err != nil {
 			return page{}, err
 		}
@@ -147,6 +148,7 @@ func (s *server) search(r *http.Request) (page, error) {
 		return p, err
 	}
 	view := searchView{Result: result, Kind: search.Kind(name), Longer: address(s.key.to("/search"), "q", text, "kind", name, "n", strconv.Itoa(4*options.Limit))}
+	view.Longer += when(result.More, "#row-"+strconv.Itoa(len(result.Hits)))
 	for _, kind := range append([]search.Kind{""}, search.Kinds...) {
 		view.Filters = append(view.Filters, searchFilter{kind, address(s.key.to("/search"), "q", text, "kind", string(kind))})
 	}
@@ -209,7 +211,7 @@ func (s *server) commit(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	return s.commitPage(r.Context(), commit), nil
+	return s.commitPage(r.Context(), commit)
 }
 
 func (s *server) pane(r *http.Request) (page, error) {

@@ -62,6 +62,7 @@ func NewServer(repo *git.Repo, cfg config.Config, first string) Server {
 	for pattern, route := range map[string]route{
 		"/{$}":               s.history,
 		"/files":             s.files,
+		"/stats":             s.stats,
 		"/search":            s.search,
 		"/blame/{path...}":   s.blame,
 		"/earlier/{path...}": s.earlier,

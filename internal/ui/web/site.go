@@ -30,7 +30,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 
 // addresses says where pages are. An empty address means that there is no such page.
 type addresses interface {
-	Section(name string) string // history, files or search
+	Section(name string) string // history, files, stats or search
 	Asset(name string) string
 	Commit(id string) string
 	Pane(commit string) string // the commit's transcripts alone, for a script to load
@@ -43,6 +43,7 @@ type addresses interface {
 // A site makes the pages of one repository.
 type site struct {
 	repo  *git.Repo
+	cfg   config.Config
 	query *query.Query
 	to    addresses
 	// templates is parsed on first use, so that other commands do not pay for it.
@@ -50,7 +51,7 @@ type site struct {
 }
 
 func newSite(repo *git.Repo, cfg config.Config, to addresses) *site {
-	s := &site{repo: repo, query: query.New(repo, cfg), to: to}
+	s := &site{repo: repo, cfg: cfg, query: query.New(repo, cfg), to: to}
 	s.templates = sync.OnceValues(func() (*template.Template, error) {
 		return template.New("").Funcs(template.FuncMap{
 			"to":     func() addresses { return to },
@@ -59,6 +60,8 @@ func newSite(repo *git.Repo, cfg config.Config, to addresses) *site {
 			"short":  git.Short,
 			"agent":  agent.DisplayName,
 			"count":  wording.Count,
+			"number": wording.Number[int],
+			"patch":  patchAnchor,
 			"hint":   hint.Of,
 			"share":  render.Share,
 			"legend": newLegend,

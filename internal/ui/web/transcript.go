@@ -3,10 +3,10 @@ package web
 import (
 	"cmp"
 	"context"
+	"strconv"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/ui/render"
 )
@@ -18,12 +18,14 @@ type showView struct {
 	Commits     []*query.Commit
 	Body        string // of a commit's message
 	Transcripts []transcriptView
+	Review      reviewView
 }
 
 type transcriptView struct {
 	query.Transcript
 	Counts   string
 	Whole    string // the address of the session's page, unless this is it
+	Asked    string // the address of the prompt that the task is from
 	Steps    []stepView
 	Timeline timeline
 }
@@ -32,7 +34,8 @@ type stepView struct {
 	query.Step
 	render.Caption
 	Lane    lane
-	Anchor  string // of a call
+	Anchor  string
+	Address string
 	Clock   string
 	Written []writtenView
 }
@@ -44,25 +47,27 @@ type writtenView struct {
 	More    int
 }
 
-func (s *site) commitPage(ctx context.Context, commit *query.Commit) page {
-	view, caveats := s.showView(commit.Show(), true), s.query.Caveats(ctx, []*query.Commit{commit})
+func (s *site) commitPage(ctx context.Context, commit *query.Commit) (_ page, err error) {
+	view, caveats := s.showView(commit.Show(), true, ""), s.query.Caveats(ctx, []*query.Commit{commit})
 	if len(view.Transcripts) == 0 {
 		caveats = []error{s.query.WhyNoTranscript(ctx, commit)}
 	}
 	_, body, _ := strings.Cut(commit.Message, "\n")
 	view.Body = strings.TrimSpace(body)
-	return page{template: "commit", Title: git.Short(commit.ID) + " " + commit.Subject(), Section: "history", Caveats: caveats, View: view}
+	view.Review, err = s.review(ctx, commit, view.Transcripts)
+	return page{template: "commit", Title: git.Short(commit.ID) + " " + commit.Subject(), Section: "history", Caveats: caveats, View: view}, err
 }
 
 func (s *site) panePage(commit *query.Commit) page {
-	return page{template: "pane", View: s.showView(commit.Show(), true)}
+	return page{template: "pane", View: s.showView(commit.Show(), true, s.to.Commit(commit.ID))}
 }
 
 func (s *site) sessionPage(show *query.Show) page {
-	return page{template: "session", Title: cmp.Or(clip(100, show.Transcripts[0].Task), "Session"), Section: "history", View: s.showView(show, false)}
+	return page{template: "session", Title: cmp.Or(clip(100, show.Transcripts[0].Task), "Session"), Section: "history", View: s.showView(show, false, "")}
 }
 
-func (s *site) showView(show *query.Show, partOfSession bool) *showView {
+// showView links steps to the page at home, which is empty for the page that it is on.
+func (s *site) showView(show *query.Show, partOfSession bool, home string) *showView {
 	view := &showView{Commits: show.Commits}
 	for _, transcript := range show.Transcripts {
 		t := transcriptView{Transcript: transcript}
@@ -71,8 +76,9 @@ func (s *site) showView(show *query.Show, partOfSession bool) *showView {
 			t.Whole = s.to.Session(transcript.Session.ID)
 		}
 		for _, step := range transcript.Steps {
-			t.Steps = append(t.Steps, s.stepView(show, transcript.Session.ID, step))
+			t.Steps = append(t.Steps, s.stepView(show, transcript.Session.ID, step, home))
 		}
+		t.Asked = t.mainPrompt(show.Commits)
 		if len(t.Steps) > 0 {
 			t.Counts, t.Timeline = render.StepCounts(transcript), newTimeline(t.Steps)
 		}
@@ -81,14 +87,23 @@ func (s *site) showView(show *query.Show, partOfSession bool) *showView {
 	return view
 }
 
-func (s *site) stepView(show *query.Show, session string, step query.Step) stepView {
+// mainPrompt returns the address of the prompt behind the work, or else of the first.
+func (t transcriptView) mainPrompt(commits []*query.Commit) (address string) {
+	main := query.MainPrompt(t.Session, commits)
+	for _, step := range t.Steps {
+		if step.Lane == promptLane && (address == "" || step.ID == main) {
+			address = step.Address
+		}
+	}
+	return address
+}
+
+func (s *site) stepView(show *query.Show, session string, step query.Step, home string) stepView {
 	view := stepView{Step: step, Caption: render.NewCaption(show, step), Lane: laneOf(step)}
 	if !step.Time.IsZero() {
 		view.Clock = step.Time.In(show.Commits[0].Author.When.Location()).Format("Jan 2 15:04")
 	}
-	if step.Kind == provenance.ToolCall {
-		view.Anchor = callAnchor(session, step.ID)
-	}
+	view.Anchor, view.Address = callAnchor(session, step.ID), home+"#step-"+strconv.Itoa(step.Number)
 	for _, written := range step.Wrote {
 		shown, first := written.Lines[:min(len(written.Lines), maxWritten)], 0
 		if len(shown) > 0 {

@@ -11,6 +11,9 @@
   let current;
   /** The address of the transcripts that the pane has. */
   let shown = "";
+  /** Ends when the pane is filled for the current line. */
+  let explained = Promise.resolve();
+  let entering = false;
 
   /**
    * Returns HTML that ctx made. Static pages cannot fetch, so theirs comes in a script.
@@ -46,7 +49,7 @@
 
   /** Marks a step, its place in the timeline and the lines that it wrote. @param {Element | null | undefined} step */
   const markStep = (step) => {
-    single(pane, "current", [step, step && pane.querySelector(`.timeline [href="#${step.id}"]`)]);
+    single(pane, "current", [step, step && pane.querySelector(`.timeline [href$="#${step.id}"]`)]);
     const call = step?.querySelector("details")?.id;
     single(code, "related", call ? code.querySelectorAll(`[data-call="${call}"]`) : []);
   };
@@ -104,7 +107,7 @@
     card.replaceChildren(template.content.cloneNode(true));
     line.querySelector("a")?.focus({ preventScroll: true });
     line.scrollIntoView({ block: "nearest" });
-    explain(line).catch(() => {
+    explained = explain(line).catch(() => {
       const textContent = "The transcript could not be loaded. If ctx web has stopped, start it again.";
       if (line === current) card.append(Object.assign(document.createElement("p"), { className: "notice", textContent }));
     });
@@ -118,19 +121,39 @@
     return (key === "n" ? run?.nextElementSibling : run?.previousElementSibling)?.querySelector(".line");
   };
 
+  /** Moves the focus to the current line's step, once that is there. */
+  const enterPane = async () => {
+    entering = true;
+    await explained;
+    entering = false;
+    const step = pane.querySelector(".step.current [data-item]") ?? pane.querySelector("[data-item]");
+    if (step instanceof HTMLElement) step.focus();
+  };
+
   /** @param {KeyboardEvent} event @returns {boolean} whether the key means something here */
   const press = ({ key, target }) => {
     if (!(target instanceof Element) || target instanceof HTMLInputElement || byID("keys").matches(":popover-open")) return false;
     if (key === "Escape") choose(pane.contains(target) ? current : undefined);
     else if (pane.contains(target)) return false;
-    else if (key === "Enter" && target.closest(".line")) {
-      const step = pane.querySelector(".step.current [data-item]") ?? pane.querySelector("[data-item]");
-      if (step instanceof HTMLElement) step.focus();
-    } else if (["j", "k", "n", "p"].includes(key)) {
+    else if (entering && ["j", "k", "n", "p"].includes(key)) return true; // meant for steps that are still to come
+    else if (key === "Enter" && current && (target.closest(".line") || !target.closest("a, button"))) enterPane();
+    else if (["j", "k", "n", "p"].includes(key)) {
       const line = lineFor(key);
       if (line instanceof HTMLElement) choose(line);
     } else return false;
     return true;
+  };
+
+  /**
+   * A step's link leads to its commit's page, but a plain click opens the step here.
+   * @param {EventTarget | null} target
+   * @returns {boolean} whether the pane has the step
+   */
+  const followInPane = (target) => {
+    const anchor = /** @type {Element} */ (target).closest("a")?.getAttribute("href")?.split("#")[1];
+    const step = anchor && !pane.hidden ? document.getElementById(anchor)?.closest(".step") : null;
+    if (step) openStep(step);
+    return Boolean(step);
   };
 
   const followAddress = () => {
@@ -150,11 +173,8 @@
     event.preventDefault();
     choose(line);
   });
-  pane.addEventListener("click", (event) => {
-    const link = /** @type {Element} */ (event.target).closest('a[href^="#step-"]');
-    if (!link) return;
-    event.preventDefault();
-    openStep(pane.querySelector(link.getAttribute("href") ?? ""));
+  byID("side").addEventListener("click", (event) => {
+    if (!(event.ctrlKey || event.metaKey) && followInPane(event.target)) event.preventDefault();
   });
   pane.addEventListener("focusin", (event) => {
     const step = /** @type {Element} */ (event.target).closest(".step");

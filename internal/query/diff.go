@@ -42,7 +42,8 @@ type HunkReason struct {
 	provenance.Source         // of the first line
 	Commit            *Commit // nil if it is not known
 	Request
-	Spans []Span // none in a hunk that only removes lines
+	Respaced bool   // only the lines' white space is new
+	Spans    []Span // none in a hunk that only removes lines
 }
 
 // A Request is what was asked of a call.
@@ -192,7 +193,7 @@ func (r reasoner) explain(file File, from git.Hunk) Hunk {
 		}
 		adds = true
 		if added, found := file.line(line.Number); found {
-			reason := r.include(&hunk, added.Source, r.commits[added.Commit])
+			reason := r.include(&hunk, HunkReason{Source: added.Source, Commit: r.commits[added.Commit], Respaced: added.Respaced})
 			reason.Spans, hunk.Lines[i].Reason = extend(reason.Spans, line.Number), reason
 		}
 	}
@@ -205,28 +206,28 @@ func (r reasoner) explain(file File, from git.Hunk) Hunk {
 		left -= deletion.Lines
 	}
 	if left > 0 || len(file.Deleted) == 0 {
-		r.include(&hunk, r.unknown, nil)
+		r.include(&hunk, HunkReason{Source: r.unknown})
 		return hunk
 	}
 	for _, deletion := range file.Deleted {
-		r.include(&hunk, deletion.Source, r.removers[deletion.Source])
+		r.include(&hunk, HunkReason{Source: deletion.Source, Commit: r.removers[deletion.Source]})
 	}
 	return hunk
 }
 
-// include returns the hunk's reason for a source, which it adds if it is new.
-func (r reasoner) include(hunk *Hunk, source provenance.Source, commit *Commit) *HunkReason {
-	request, known := r.requests[source]
-	if !known && commit != nil && source.Origin.Credited() {
-		request = commit.RequestBehind(source)
-		r.requests[source] = request
+// include gives a reason its request, and adds it to the hunk unless that has one like it.
+func (r reasoner) include(hunk *Hunk, next HunkReason) *HunkReason {
+	if next.Commit != nil && next.Origin.Credited() {
+		if _, known := r.requests[next.Source]; !known {
+			r.requests[next.Source] = next.Commit.RequestBehind(next.Source)
+		}
+		next.Request = r.requests[next.Source]
 	}
-	for _, reason := range hunk.Reasons {
-		if reason.Origin == source.Origin && reason.Session == source.Session && reason.Commit == commit && reason.Request == request {
-			return reason
+	for _, old := range hunk.Reasons {
+		if old.Origin == next.Origin && old.Session == next.Session && old.Commit == next.Commit && old.Request == next.Request && old.Respaced == next.Respaced {
+			return old
 		}
 	}
-	reason := &HunkReason{Source: source, Commit: commit, Request: request}
-	hunk.Reasons = append(hunk.Reasons, reason)
-	return reason
+	hunk.Reasons = append(hunk.Reasons, &next)
+	return &next
 }

@@ -27,8 +27,9 @@ type Hunk struct {
 type HunkReason struct {
 	Lines []Span `json:"lines"`
 	Source
-	Commit string `json:"commit,omitempty"` // zeros for uncommitted work
-	Task   string `json:"task,omitempty"`
+	Commit   string `json:"commit,omitempty"` // zeros for uncommitted work
+	Task     string `json:"task,omitempty"`
+	Respaced bool   `json:"white_space_only,omitempty"`
 }
 
 // NewDiff converts a diff.
@@ -43,7 +44,7 @@ func newHunk(hunk query.Hunk) Hunk {
 }
 
 func newHunkReason(reason *query.HunkReason) HunkReason {
-	converted := HunkReason{Lines: each(reason.Spans, func(span query.Span) Span { return Span(span) }), Source: Source(reason.Source), Task: reason.Task}
+	converted := HunkReason{Lines: each(reason.Spans, func(span query.Span) Span { return Span(span) }), Source: Source(reason.Source), Task: reason.Task, Respaced: reason.Respaced}
 	if reason.Commit != nil {
 		converted.Commit = reason.Commit.ID
 	}

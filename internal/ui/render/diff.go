@@ -32,6 +32,8 @@ func (p Page) hunkReason(reason *query.HunkReason) {
 	switch {
 	case reason.Origin.Credited():
 		text += string(reason.Origin) + ", " + fit(agent.DisplayName(reason.Agent), 2*maxAgent)
+	case reason.Respaced:
+		text += "white space only"
 	case reason.Origin == provenance.Unrecorded:
 		text += noTranscript
 	default:

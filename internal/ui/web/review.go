@@ -167,7 +167,7 @@ func newPatchView(file query.DiffFile, room int) (view patchView, shown int) {
 			mark := line.Text[:min(1, len(line.Text))]
 			l := diffLine{Number: line.Number, Kind: kinds[mark], Mark: mark, Text: strings.TrimSuffix(line.Text[len(mark):], "\r")}
 			if line.Reason != nil {
-				l.Origin = originOf(line.Reason.Origin)
+				l.Origin = originOfReason(line.Reason)
 			}
 			h.Lines = append(h.Lines, l)
 		}
@@ -176,8 +176,15 @@ func newPatchView(file query.DiffFile, room int) (view patchView, shown int) {
 	return view, shown
 }
 
+func originOfReason(reason *query.HunkReason) origin {
+	if reason.Respaced {
+		return origin{provenance.Other, "·", "white space only", "Whoever wrote the older line is still its author."}
+	}
+	return originOf(reason.Origin)
+}
+
 func newReasonView(reason *query.HunkReason) reasonView {
-	view := reasonView{Origin: originOf(reason.Origin), Lines: render.HunkLines(reason), Agent: reason.Agent, Task: reason.Task}
+	view := reasonView{Origin: originOfReason(reason), Lines: render.HunkLines(reason), Agent: reason.Agent, Task: reason.Task}
 	if reason.Commit != nil && reason.Origin.Credited() {
 		view.Prompt = promptAnchor(reason.Session, reason.Request)
 		session, _ := reason.Commit.Session(reason.Source)

@@ -40,7 +40,7 @@ func (r *Recorder) Trailer(ctx context.Context, file string, edited bool) error 
 	}
 	text := message.Parse(string(content), r.messageOptions(ctx, edited))
 	if tagged, changed := text.WithSessions(f.Sessions); changed {
-		return disk.Replace(file, []byte(tagged), disk.Private) // a full disk must not cost the user their message
+		return disk.Amend(file, content, []byte(tagged), disk.Private) // a full disk must not cost the user their message
 	}
 	return nil
 }

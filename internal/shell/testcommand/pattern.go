@@ -9,21 +9,31 @@ import (
 
 // A pattern matches a line that starts in one of some ways. Compiling them all would
 // slow a commit, so each waits for a line that has its literal text.
-type pattern []way
+type pattern []*way
 
 type way struct {
-	literals func() []string
-	compiled func() *regexp.Regexp
+	source        string
+	scan, compile sync.Once
+	texts         []string
+	re            *regexp.Regexp
 }
 
-func anyOf(sources ...string) (p pattern) {
-	for _, source := range sources {
-		p = append(p, way{
-			sync.OnceValue(func() []string { return literalsOf(source) }),
-			sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + source + `)`) }),
-		})
+func anyOf(sources ...string) pattern {
+	p := make(pattern, len(sources))
+	for i, source := range sources {
+		p[i] = &way{source: source}
 	}
 	return p
+}
+
+func (w *way) literals() []string {
+	w.scan.Do(func() { w.texts = literalsOf(w.source) })
+	return w.texts
+}
+
+func (w *way) compiled() *regexp.Regexp {
+	w.compile.Do(func() { w.re = regexp.MustCompile(`^(?:` + w.source + `)`) })
+	return w.re
 }
 
 // find returns the start of a line that the first fitting way matches, or "".
@@ -45,7 +55,7 @@ func (p pattern) matches(line string) bool { return p.find(line) != "" }
 // literalsOf returns texts that every match of a source has: the plain ones outside
 // all brackets. It knows only the syntax that this package uses, as a test checks.
 func literalsOf(source string) (literals []string) {
-	var run []rune
+	run := make([]rune, 0, 64)
 	end := func() {
 		if len(run) > 0 {
 			literals, run = append(literals, string(run)), run[:0]

@@ -2,6 +2,7 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -25,6 +26,25 @@ func ReplaceCache(path string, content []byte) error {
 		_ = os.Remove(path) // the rename replaces one that stays
 		return Rename(draft, path)
 	})
+}
+
+// Amend is [Replace] for a file that nobody is reading, and that holds old. If the new
+// content only adds to that, it is appended, which costs much less than a new file.
+// A failure leaves the old content.
+func Amend(path string, old, content []byte, mode fs.FileMode) error {
+	added, grows := bytes.CutPrefix(content, old)
+	if !grows {
+		return Replace(path, content, mode)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(added)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Truncate(path, int64(len(old))))
+	}
+	return nil
 }
 
 func write(path string, content []byte, mode fs.FileMode, rename func(draft, path string) error) error {

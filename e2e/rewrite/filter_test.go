@@ -10,3 +10,6 @@ import (
 
 // TestFilterRepo needs git-filter-repo.
 func TestFilterRepo(t *testing.T) { harness.RunScripts(t, "testdata/filter-repo", commands()) }
+
+// TestJujutsu needs jj.
+func TestJujutsu(t *testing.T) { harness.RunScripts(t, "testdata/jj", commands()) }

@@ -102,7 +102,7 @@ func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (c
 	case len(f.Sessions) > 0 && len(e.open) == 0:
 		return "", ""
 	}
-	problems := b.index.Problems(s.parent)
+	problems, tool := b.index.Problems(s.parent), e.unknownTool(s)
 	switch {
 	case len(s.changes) == 0:
 		return outcome.NoChange, ""
@@ -110,6 +110,8 @@ func (b *batch) causeOf(f finding, s subject, e explanation, maker committer) (c
 		return outcome.MissingLog, agent.DisplayName(s.hints[0].Agent)
 	case maker.behind:
 		return outcome.LateLog, agent.DisplayName(maker.Agent)
+	case tool != "":
+		return outcome.UnknownTool, tool
 	case len(problems) > 0:
 		return outcome.BadLog, problems[0].String()
 	case f.note.Len() > 0:

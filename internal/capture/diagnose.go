@@ -2,6 +2,7 @@ package capture
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
@@ -17,6 +18,7 @@ type Diagnosis struct {
 	// Misses says, for each commit asked about, why it would have no note. The
 	// caller knows which ones have.
 	Misses   map[string]outcome.Miss
+	Unknown  []string       // logs and tools that ctx does not understand, so that work goes unrecorded
 	Warnings []string       // logs that cannot be read, and notes that are incomplete
 	Queued   int            // commits that wait for more than a closing message
 	Waiting  int            // commits that wait only for the end of a turn
@@ -30,6 +32,9 @@ func (r *Recorder) Diagnose(ctx context.Context, commits []git.Commit) Diagnosis
 	events := r.outcomes()
 	for _, commit := range commits {
 		d.Misses[commit.ID] = missOf(commit, events[commit.ID], w.Started)
+		if event := events[commit.ID]; event.Cause == outcome.UnknownTool {
+			d.Unknown = append(d.Unknown, "changes in "+git.Short(commit.ID)+" are not recorded: "+event.Detail)
+		}
 	}
 	for _, entry := range r.queue.Entries() {
 		if !entry.Urgent && entry.Stamp != 0 {
@@ -64,7 +69,9 @@ func missOf(commit git.Commit, event outcome.Outcome, started time.Time) outcome
 
 func (r *Recorder) diagnoseLogs(ctx context.Context, d *Diagnosis) {
 	index := r.search(time.Now(), agent.Active(r.user)).Whole()
-	d.Warnings = append(d.Warnings, describeProblems(index.Unlisted)...)
+	for i, text := range describeProblems(index.Unlisted) {
+		d.report(text, index.Unlisted[i].Err)
+	}
 	for _, log := range index.Logs() {
 		d.Logs[log.Agent]++
 	}
@@ -73,6 +80,14 @@ func (r *Recorder) diagnoseLogs(ctx context.Context, d *Diagnosis) {
 	defer index.Save()
 	_ = index.Update(ctx, nil) // the next run goes on from here
 	for _, problem := range index.Problems(time.Time{}) {
-		d.Warnings = append(d.Warnings, problem.String())
+		d.report(problem.String(), problem.Err)
+	}
+}
+
+func (d *Diagnosis) report(text string, cause error) {
+	if errors.Is(cause, agent.ErrUnknownLayout) {
+		d.Unknown = append(d.Unknown, text)
+	} else {
+		d.Warnings = append(d.Warnings, text)
 	}
 }

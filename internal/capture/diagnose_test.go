@@ -60,8 +60,8 @@ func TestDiagnoseNamesTheCauseOfEachMiss(t *testing.T) {
 			t.Errorf("%s: got %+v, want %s", commit.Subject(), miss, want[commit.ID])
 		}
 	}
-	if warnings := strings.Join(diagnosis.Warnings, "\n"); !strings.Contains(warnings, "Claude Code log "+session.Log+" has an unknown layout") {
-		t.Errorf("warnings %q", warnings)
+	if unknown := strings.Join(diagnosis.Unknown, "\n"); !strings.Contains(unknown, "Claude Code log "+session.Log+" has an unknown layout") {
+		t.Errorf("unknown %q", unknown)
 	}
 	if diagnosis.Queued == 0 || diagnosis.Logs[agentsim.Agent] != 1 {
 		t.Errorf("%d queued, logs %v", diagnosis.Queued, diagnosis.Logs)

@@ -25,7 +25,7 @@ func (r *Recorder) Settle(ctx context.Context) error {
 	if Disabled(r.repo.Env) {
 		return err
 	}
-	return errors.Join(err, r.queueUnhooked(ctx), r.queueVisited(), r.settle(ctx, r.queue.Entries()))
+	return errors.Join(err, r.queueUnhooked(ctx), r.queueVisited(), r.settle(ctx, r.queue.Entries()), r.catchUp(ctx))
 }
 
 // SettleInHook is [Recorder.Settle] for a hook that nobody is timing, such as
@@ -33,15 +33,22 @@ func (r *Recorder) Settle(ctx context.Context) error {
 func (r *Recorder) SettleInHook(ctx context.Context) error {
 	const leastTime = 5 * time.Second
 	err := errors.Join(r.mend(ctx), r.queueUnhooked(ctx), r.queueVisited())
-	if entries := r.queue.Entries(); len(entries) > 0 {
-		return errors.Join(err, r.settleBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), entries))
+	entries := r.queue.Entries()
+	if len(entries) == 0 && r.history.Branches().Stamp == r.repo.BranchStamp() {
+		return err
 	}
-	return err
+	return errors.Join(err, finishBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), func(ctx context.Context) error {
+		return errors.Join(r.settle(ctx, entries), r.catchUp(ctx))
+	}))
 }
 
 // settleBy leaves queued, without an error, what it has no time for.
 func (r *Recorder) settleBy(ctx context.Context, deadline time.Time, entries []outcome.Outcome) error {
-	f := within(ctx, deadline, func(ctx context.Context) (finding, error) { return finding{}, r.settle(ctx, entries) })
+	return finishBy(ctx, deadline, func(ctx context.Context) error { return r.settle(ctx, entries) })
+}
+
+func finishBy(ctx context.Context, deadline time.Time, work func(context.Context) error) error {
+	f := within(ctx, deadline, func(ctx context.Context) (finding, error) { return finding{}, work(ctx) })
 	if f.Cause == outcome.Failed {
 		return errors.New(f.Detail)
 	}

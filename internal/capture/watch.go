@@ -29,7 +29,9 @@ func (r *Recorder) Start(ctx context.Context) error {
 			w.Seen[tree.GitDir] = outcome.MarkOf(entries[0])
 		}
 	}
-	return errors.Join(r.history.SetWatch(w), r.markPlace())
+	stamp := r.repo.BranchStamp()
+	tips, err := r.tips(ctx)
+	return errors.Join(err, r.history.SetBranches(outcome.Branches{Stamp: stamp, Tips: tips}), r.history.SetWatch(w), r.markPlace())
 }
 
 // Stop undoes [Recorder.Start].

@@ -56,7 +56,8 @@ func (l *logIndex) summarise(segment agent.Segment) {
 		revealsSecrets = revealsSecrets || redact.Teaches(step)
 		if call := step.Call; call != nil {
 			s.Last = max(s.Last, millis(call.Ended))
-			paths = l.appendTouched(paths, call, cmp.Or(step.Time, l.Modified), removed)
+			at := cmp.Or(step.Time, l.Modified)
+			paths = l.appendAimedAt(l.appendTouched(paths, call, at, removed), call, at)
 			if made, ok := asCommitCall(step); ok {
 				s.Commits = append(s.Commits, made)
 			}

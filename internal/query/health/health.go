@@ -91,6 +91,9 @@ func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *cap
 	r.problem(err)
 	diagnosis := recorder.Diagnose(ctx, commits)
 	r.Logs, r.Queued = diagnosis.Logs, diagnosis.Queued
+	for _, unknown := range diagnosis.Unknown {
+		r.problem(hint.Wrap(errors.New(unknown), "upgrade ctx"))
+	}
 	for _, warning := range diagnosis.Warnings {
 		r.warn(errors.New(warning))
 	}

@@ -9,22 +9,23 @@ type Cause string
 
 // The causes.
 const (
-	NoLogs     Cause = "no_logs"
-	NoSession  Cause = "no_session"
-	NoChange   Cause = "no_change"
-	NoText     Cause = "no_text"
-	Merge      Cause = "merge"
-	Replayed   Cause = "replayed"
-	Disabled   Cause = "disabled"
-	LateLog    Cause = "late_log"
-	MissingLog Cause = "missing_log"
-	BadLog     Cause = "bad_log"
-	BadSetting Cause = "bad_setting"
-	Deadline   Cause = "deadline"
-	Failed     Cause = "failed"
-	BeforeInit Cause = "before_init"
-	Elsewhere  Cause = "elsewhere"
-	Removed    Cause = "removed"
+	NoLogs      Cause = "no_logs"
+	NoSession   Cause = "no_session"
+	NoChange    Cause = "no_change"
+	NoText      Cause = "no_text"
+	Merge       Cause = "merge"
+	Replayed    Cause = "replayed"
+	Disabled    Cause = "disabled"
+	LateLog     Cause = "late_log"
+	MissingLog  Cause = "missing_log"
+	BadLog      Cause = "bad_log"
+	UnknownTool Cause = "unknown_tool"
+	BadSetting  Cause = "bad_setting"
+	Deadline    Cause = "deadline"
+	Failed      Cause = "failed"
+	BeforeInit  Cause = "before_init"
+	Elsewhere   Cause = "elsewhere"
+	Removed     Cause = "removed"
 )
 
 // A Miss is a cause, in words for the user.
@@ -58,7 +59,7 @@ func (o Outcome) Miss() Miss {
 		return miss(fmt.Sprintf("the %s log was behind", detail), retry)
 	case MissingLog:
 		return miss(fmt.Sprintf("%s made it, but its log is missing", detail), "ctx attach, if the log is somewhere else")
-	case BadLog:
+	case BadLog, UnknownTool:
 		return miss(detail, "")
 	case BadSetting:
 		return miss("no prose was stored: "+detail, "correct the setting, and "+retry)

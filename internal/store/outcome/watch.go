@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"time"
@@ -53,5 +54,26 @@ func (h History) Watch() (w Watch, whole bool) {
 // SetWatch replaces it.
 func (h History) SetWatch(w Watch) error { return disk.SaveJSON(h.watchPath(), w) }
 
-// Unwatch removes it.
-func (h History) Unwatch() error { return disk.Remove(h.watchPath()) }
+// Unwatch removes it, and the branches.
+func (h History) Unwatch() error {
+	return errors.Join(disk.Remove(h.watchPath()), disk.Remove(h.branchesPath()))
+}
+
+// Branches are the local branches and HEADs whose commits the history accounts for.
+type Branches struct {
+	Stamp uint64   `json:"stamp"` // see [git.Repo.BranchStamp]
+	Tips  []string `json:"tips"`
+}
+
+func (h History) branchesPath() string { return h.watchPath() + "-branches" }
+
+// Branches returns none if their file is missing or damaged.
+func (h History) Branches() (b Branches) {
+	if !disk.LoadJSON(h.branchesPath(), &b) || slices.ContainsFunc(b.Tips, func(tip string) bool { return !git.IsID(tip) }) {
+		return Branches{}
+	}
+	return b
+}
+
+// SetBranches replaces them.
+func (h History) SetBranches(b Branches) error { return disk.SaveJSON(h.branchesPath(), b) }

@@ -18,12 +18,13 @@ const MaxSize = 512 << 10
 const (
 	maxFrames = 2_000  // on the parser's stack; a level of nesting takes up to ten
 	maxDepth  = 10_000 // of the tree, where each link of a chain such as a && b adds two
+	maxLinks  = 65_536 // line ends and operators, each of which may cost the tree half a kilobyte
 )
 
 // Parse returns a command's statements, as far as the first that has an error or is
 // past a limit, and whether that is all of them.
 func Parse(command string) (statements []*syntax.Stmt, whole bool) {
-	if len(command) > MaxSize {
+	if len(command) > MaxSize || len(command) > maxLinks && links(command) > maxLinks {
 		return nil, false
 	}
 	whole = true
@@ -36,6 +37,13 @@ func Parse(command string) (statements []*syntax.Stmt, whole bool) {
 		return statements[:i], false
 	}
 	return statements, whole
+}
+
+func links(command string) (count int) {
+	for _, link := range [...]string{"\n", ";", "|", "&"} {
+		count += strings.Count(command, link)
+	}
+	return count
 }
 
 // A shallowReader fails once the parser, which asks for a kilobyte at a time, has

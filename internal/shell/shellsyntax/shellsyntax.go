@@ -24,11 +24,11 @@ const (
 // Parse returns a command's statements, as far as the first that has an error or is
 // past a limit, and whether that is all of them.
 func Parse(command string) (statements []*syntax.Stmt, whole bool) {
-	if len(command) > MaxSize || len(command) > maxLinks && links(command) > maxLinks {
+	if len(command) > MaxSize {
 		return nil, false
 	}
 	whole = true
-	for statement, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(command)}) {
+	for statement, err := range syntax.NewParser().StmtsSeq(&shallowReader{text: strings.NewReader(command)}) {
 		if whole = whole && err == nil; whole {
 			statements = append(statements, statement)
 		}
@@ -39,25 +39,30 @@ func Parse(command string) (statements []*syntax.Stmt, whole bool) {
 	return statements, whole
 }
 
-func links(command string) (count int) {
-	for _, link := range [...]string{"\n", ";", "|", "&"} {
-		count += strings.Count(command, link)
-	}
-	return count
-}
-
 // A shallowReader fails once the parser, which asks for a kilobyte at a time, has
 // recursed too far. The parser has no limit of its own, and counting brackets would
 // miss keywords and operators that nest, and be misled by quotes.
-type shallowReader struct{ text *strings.Reader }
+type shallowReader struct {
+	text  *strings.Reader
+	links int
+}
 
-func (r shallowReader) Read(p []byte) (int, error) {
+func (r *shallowReader) Read(p []byte) (int, error) {
 	var frame [1]uintptr
 	// Walking the stack is slow, and the parser cannot be deep in its first few bytes.
 	if read := r.text.Size() - int64(r.text.Len()); read > maxFrames/20 && runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, errors.New("the command is nested too deeply")
 	}
-	return r.text.Read(p)
+	n, err := r.text.Read(p)
+	for _, c := range p[:n] {
+		if c == '\n' || c == ';' || c == '|' || c == '&' {
+			r.links++
+		}
+	}
+	if r.links > maxLinks {
+		return 0, errors.New("the command has too many parts")
+	}
+	return n, err
 }
 
 // tooDeep finds the long chains, which the parser builds without recursing.

@@ -13,6 +13,9 @@ func TestEveryCommandHasAPageWithEveryFlag(t *testing.T) {
 	root := new(cli.App).Root()
 	pages := manual(root)
 	for _, cmd := range root.Commands() {
+		if cmd.Hidden { // run by hooks, not by people
+			continue
+		}
 		name := pageName(cmd)
 		if !strings.Contains(pages["git-ctx"], escape(name)) {
 			t.Errorf("%s is not in git-ctx.1", name)

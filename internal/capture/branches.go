@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,6 +16,10 @@ import (
 
 // Tools such as jj, GitButler and Graphite write commits themselves, and then move a
 // branch or HEAD. No hook runs, so their commits are found by comparing the tips.
+
+// maxAdopted is more than a stack holds. Of an import or a filtered history, the
+// older commits are left to ctx backfill, so that no push waits for them.
+const maxAdopted = 300
 
 // catchUp deals with the commits that have appeared on the branches since it last ran.
 func (r *Recorder) catchUp(ctx context.Context) error {
@@ -31,7 +36,7 @@ func (r *Recorder) catchUp(ctx context.Context) error {
 		return err
 	}
 	since := time.Unix(max(w.Started.Unix(), time.Now().Add(-horizon).Unix()), 0)
-	commits, err := r.repo.CommitsBetween(ctx, last.Tips, tips, sinceOption(since))
+	commits, err := r.repo.CommitsBetween(ctx, last.Tips, tips, sinceOption(since), "--max-count="+strconv.Itoa(maxAdopted))
 	if err != nil {
 		return err
 	}
@@ -77,7 +82,7 @@ func (r *Recorder) adopt(ctx context.Context, commits []git.Commit) (queued []ou
 		return nil, err
 	}
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return stored[c.ID].Len() > 0 })
-	found, err := recovery.New(r.repo).FindFor(ctx, commits)
+	found, err := recovery.New(r.repo).FindQuickly(ctx, commits)
 	if err != nil {
 		return nil, err
 	}

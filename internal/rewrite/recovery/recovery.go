@@ -64,7 +64,20 @@ func namesOrigin(commit git.Commit) bool {
 
 // FindFor is [Finder.Find] for whole commits, which it reads itself.
 func (f Finder) FindFor(ctx context.Context, commits []git.Commit) (map[string]Found, error) {
-	leads, err := f.leadsFor(ctx, commits)
+	return f.findAmong(ctx, commits, everyNote)
+}
+
+// FindQuickly is [Finder.FindFor] that reads no more notes than a look-up would.
+func (f Finder) FindQuickly(ctx context.Context, commits []git.Commit) (map[string]Found, error) {
+	choose, err := f.choiceFor(ctx, git.IDs(commits))
+	if choose == nil {
+		return nil, err
+	}
+	return f.findAmong(ctx, commits, choose)
+}
+
+func (f Finder) findAmong(ctx context.Context, commits []git.Commit, choose choice) (map[string]Found, error) {
+	leads, err := f.leadsFor(ctx, commits, choose)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +87,7 @@ func (f Finder) FindFor(ctx context.Context, commits []git.Commit) (map[string]F
 // Picked returns the commits that were cherry-picked into one with --no-commit,
 // of which git remembers only the last one's message.
 func (f Finder) Picked(ctx context.Context, commit git.Commit, message string) ([]string, error) {
-	leads, err := f.leadsFor(ctx, []git.Commit{commit})
+	leads, err := f.leadsFor(ctx, []git.Commit{commit}, everyNote)
 	if err != nil || len(leads) == 0 {
 		return nil, err
 	}
@@ -89,11 +102,11 @@ func (f Finder) Picked(ctx context.Context, commit git.Commit, message string) (
 	return t.picked(t.commits[commit.ID], message), nil
 }
 
-func (f Finder) leadsFor(ctx context.Context, commits []git.Commit) (map[string][]lead, error) {
+func (f Finder) leadsFor(ctx context.Context, commits []git.Commit, choose choice) (map[string][]lead, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	index, err := readIndex(ctx, f.repo, f.store, everyNote)
+	index, err := readIndex(ctx, f.repo, f.store, choose)
 	if err != nil || len(index) == 0 {
 		return nil, err
 	}

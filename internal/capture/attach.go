@@ -75,6 +75,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	}
 	redactor.Learn(session)
 	options := r.slimOptions(settings, roots, redactor)
+	options.Whole = true
 	note := &notes.Note{}
 	for _, author := range result.Authors {
 		options.Keep = author.Calls

@@ -41,7 +41,7 @@ func (s *slimmer) selectRequests(c *intent.Conversation, abandoned []bool, inWin
 	for _, r := range c.Requests {
 		switch {
 		case !slices.Contains(inWindow[r.Start:r.End], true) || sel.held[r]:
-		case len(s.Keep) == 0: // with no lines to go by, the window is the work
+		case s.Whole || len(s.Keep) == 0: // with no lines to go by, the window is the work
 			sel.held[r], sel.writers = true, append(sel.writers, r)
 		case !s.within(c.Steps[r.Start].Time):
 		case sel.prepares(r):
@@ -249,7 +249,7 @@ func (sel *selection) checks(step provenance.Step, commitsCount bool) bool {
 func (sel *selection) choose(inWindow []bool) []bool {
 	writing := map[string]bool{}
 	for _, step := range sel.Steps {
-		writing[step.Thread] = writing[step.Thread] || sel.keeps(step) || len(sel.Keep) == 0
+		writing[step.Thread] = writing[step.Thread] || sel.keeps(step) || sel.Whole || len(sel.Keep) == 0
 	}
 	chosen := make([]bool, len(sel.Steps))
 	for i, step := range sel.Steps {

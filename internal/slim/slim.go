@@ -29,6 +29,8 @@ type Options struct {
 	// Keep holds the ids of the calls that wrote the commit's lines. If there are
 	// any, only their requests are kept, with what those leaned on.
 	Keep map[string]bool
+	// Whole keeps the other requests too.
+	Whole bool
 	// Parent returns the text of files, by relative path, before the commit. With it, a request
 	// that goes on with committed work keeps the prompt or plan that set it. It may be nil.
 	Parent func(paths []string) map[string]string

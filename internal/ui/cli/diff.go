@@ -52,10 +52,8 @@ func (a *App) runDiff(ctx context.Context, revisions string, paths []string, opt
 	if err != nil {
 		return err
 	}
-	for i, path := range paths {
-		if paths[i], err = l.repo.FromRoot(path); err != nil {
-			return err
-		}
+	if err := l.rootPaths(paths); err != nil {
+		return err
 	}
 	var diff *query.Diff
 	if strings.Contains(revisions, "..") {

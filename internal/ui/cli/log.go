@@ -61,10 +61,8 @@ func (a *App) runLog(ctx context.Context, options query.LogOptions, asJSON bool)
 	if err != nil {
 		return err
 	}
-	for i, path := range options.Paths {
-		if options.Paths[i], err = l.repo.FromRoot(path); err != nil {
-			return err
-		}
+	if err := l.rootPaths(options.Paths); err != nil {
+		return err
 	}
 	log, err := l.Log(ctx, options)
 	if err != nil {

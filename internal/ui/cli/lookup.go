@@ -58,3 +58,13 @@ func (a *App) warn(caveats []error) {
 		a.report(caveat)
 	}
 }
+
+// rootPaths rewrites paths as they were typed to start at the repository's root.
+func (l lookup) rootPaths(paths []string) (err error) {
+	for i, path := range paths {
+		if paths[i], err = l.repo.FromRoot(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -43,10 +43,8 @@ func (a *App) runStats(ctx context.Context, revisions string, paths []string, as
 	if err != nil {
 		return err
 	}
-	for i, path := range paths {
-		if paths[i], err = l.repo.FromRoot(path); err != nil {
-			return err
-		}
+	if err := l.rootPaths(paths); err != nil {
+		return err
 	}
 	base, head := "", cmp.Or(revisions, "HEAD")
 	if strings.Contains(revisions, "..") {

@@ -147,13 +147,14 @@ func (p page) finding(finding Finding) string {
 	places := func(detail func(Place) string) string {
 		return some(finding.Places, 4, func(place Place) string { return p.fileLink(place.Path, place.Line) + detail(place) })
 	}
+	title := "**" + finding.Kind.Title() + "**"
 	switch finding.Kind {
 	case ChangedAfterTest:
-		return "**Changed after the last recorded test run**: " + places(func(Place) string { return "" })
+		return title + ": " + places(func(Place) string { return "" })
 	case NoTestRun:
-		return "**No test run is recorded** in " + wording.Plural(len(p.Sessions), "the session.", "any session.")
+		return title + " in " + wording.Plural(len(p.Sessions), "the session.", "any session.")
 	case ManyAttempts:
-		return "**Took many attempts**: " + places(func(place Place) string {
+		return title + ": " + places(func(place Place) string {
 			counts := wording.Count(place.Count, "edit")
 			if place.Failed > 0 {
 				counts += ", " + wording.Number(place.Failed) + " failed"
@@ -164,7 +165,7 @@ func (p page) finding(finding Finding) string {
 			return " (" + counts + ")"
 		})
 	default:
-		return "**Edited after the agent wrote them**: " + places(func(place Place) string { return " (" + wording.Count(place.Count, "line") + ")" })
+		return title + ": " + places(func(place Place) string { return " (" + wording.Count(place.Count, "line") + ")" })
 	}
 }
 

@@ -27,7 +27,7 @@ func Merge(parts ...Session) Session {
 		merged.Version = cmp.Or(part.Version, merged.Version)
 		merged.Title = cmp.Or(part.Title, merged.Title)
 		merged.Headless = merged.Headless || part.Headless
-		merged.Omitted = append(merged.Omitted, part.Omitted...)
+		merged.Omitted, merged.Charges = append(merged.Omitted, part.Omitted...), append(merged.Charges, part.Charges...)
 		merged.Steps, merged.Usage = slices.Grow(merged.Steps, len(part.Steps)), slices.Grow(merged.Usage, len(part.Usage))
 		for _, step := range part.Steps {
 			if i, seen := steps[step.ID]; seen {
@@ -41,8 +41,8 @@ func Merge(parts ...Session) Session {
 			if i, seen := responses[usage.ID]; !seen {
 				responses[usage.ID] = len(merged.Usage)
 				merged.Usage = append(merged.Usage, usage)
-			} else if usage.Output > merged.Usage[i].Output {
-				merged.Usage[i] = usage
+			} else {
+				merged.Usage[i] = usage.Fuller(merged.Usage[i])
 			}
 		}
 	}

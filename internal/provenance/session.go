@@ -20,6 +20,7 @@ type Session struct {
 	Headless bool   // nobody was there to answer a permission request
 	Steps    []Step // in the order of [CompareSteps]
 	Usage    []Usage
+	Charges  []Charge   // a note has them only as their responses' shares
 	Omitted  []Omission // what slimming left out
 }
 
@@ -161,34 +162,6 @@ type Hunk struct {
 type Excerpt struct {
 	Path string
 	Text string
-}
-
-// Usage is the cost of one model response. Where a response is seen more than
-// once, the copy with the most output is the complete one.
-type Usage struct {
-	ID        string // the response's id
-	Time      time.Time
-	Thread    string
-	Model     string
-	Requested string // the model asked for, where the log has it
-	Trace     string // the agent's trace id, where the log has it
-	Tokens
-}
-
-// Tokens counts a model's tokens. Input excludes cached tokens, and Output
-// includes reasoning.
-type Tokens struct {
-	Input, Output, CacheRead, CacheWrite int64
-}
-
-// Add returns the sum of t and u.
-func (t Tokens) Add(u Tokens) Tokens {
-	return Tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite}
-}
-
-// Total returns the number of tokens of all four kinds.
-func (t Tokens) Total() int64 {
-	return t.Input + t.Output + t.CacheRead + t.CacheWrite
 }
 
 // An Omission tells a reader that steps were left out, and why.

@@ -19,6 +19,7 @@ type state struct {
 	Attachments bool    `json:"attachments,omitempty"` // this version logs attachments
 	Queue       []int64 `json:"queue,omitempty"`       // offsets of prompts that wait to be sent
 	Command     int64   `json:"command,omitempty"`     // 1 more than the offset of a command that may be a prompt
+	Answered    int64   `json:"answered,omitempty"`    // when the latest response came, in Unix milliseconds
 }
 
 type decoder struct {
@@ -72,6 +73,8 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 		if record.Get("subtype").Is("local_command") {
 			s.Command = 0
 		}
+	case "cost-state":
+		charges(s, record, b)
 	case "file-history-snapshot", "mode", "permission-mode", "last-prompt":
 	default:
 		return false
@@ -134,17 +137,8 @@ func response(s *state, record lazyjson.Value, b *source.Builder) {
 	if !isHousekeeping(b.Thread) {
 		blocks(s, record.Get("uuid").String(), message.Get("content"), b)
 	}
-	usage := message.Get("usage")
-	b.Use(provenance.Usage{
-		ID:        cmp.Or(message.Get("id"), record.Any("requestId", "uuid")).String(),
-		Requested: record.Get("requestedModel").String(),
-		Tokens: provenance.Tokens{
-			Input:      usage.Get("input_tokens").Int(),
-			Output:     usage.Get("output_tokens").Int(),
-			CacheRead:  usage.Get("cache_read_input_tokens").Int(),
-			CacheWrite: usage.Get("cache_creation_input_tokens").Int(),
-		},
-	})
+	b.Use(usage(record))
+	s.Answered = max(s.Answered, b.Time.UnixMilli())
 }
 
 // isHousekeeping reports whether a subagent only compacts the conversation or

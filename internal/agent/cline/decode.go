@@ -59,7 +59,7 @@ func (d decoder) response(message lazyjson.Value) {
 		Output: metrics.Get("outputTokens").Int(), CacheRead: metrics.Get("cacheReadTokens").Int(), CacheWrite: metrics.Get("cacheWriteTokens").Int(),
 	}
 	tokens.Input = metrics.Get("inputTokens").Int() - tokens.CacheRead - tokens.CacheWrite
-	d.b.Use(provenance.Usage{ID: id, Tokens: tokens})
+	d.b.Use(provenance.Usage{ID: id, Tokens: tokens, USD: metrics.Get("cost").Float()})
 	if isInjected(message) {
 		return
 	}

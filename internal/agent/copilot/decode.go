@@ -99,7 +99,7 @@ func (d decoder) totals(models lazyjson.Value) {
 		return
 	}
 	for model, metrics := range models.Fields() {
-		d.b.Use(provenance.Usage{ID: "total:" + model, Model: model, Tokens: tokens(metrics.Get("usage"))})
+		d.b.Use(provenance.Usage{ID: provenance.RunningTotal + model, Model: model, Tokens: tokens(metrics.Get("usage"))})
 	}
 }
 

@@ -122,7 +122,7 @@ func (d decoder) response(id string, message lazyjson.Value) {
 func (d decoder) totals() {
 	usage := d.settings().Get("tokenUsage")
 	d.b.Use(provenance.Usage{
-		ID: "total:" + cmp.Or(d.b.Thread, d.b.ID), Time: d.Time, Model: d.settings().Get("model").String(),
+		ID: provenance.RunningTotal + cmp.Or(d.b.Thread, d.b.ID), Time: d.Time, Model: d.settings().Get("model").String(),
 		Tokens: provenance.Tokens{
 			Input: usage.Get("inputTokens").Int(), Output: usage.Get("outputTokens").Int(),
 			CacheRead: usage.Get("cacheReadTokens").Int(), CacheWrite: usage.Get("cacheCreationTokens").Int(),

@@ -68,7 +68,7 @@ func (d *decoder) message(m message, info lazyjson.Value) {
 	case role.Is("assistant") || !role.Exists():
 		d.response(m.id, info, parts)
 	default: // a note by OpenCode 2, a command that the person ran, or compaction
-		d.b.Use(provenance.Usage{ID: m.id, Tokens: tokens(info)})
+		d.b.Use(provenance.Usage{ID: m.id, Tokens: tokens(info), USD: info.Get("cost").Float()})
 	}
 }
 
@@ -105,7 +105,7 @@ func unquoted(prompt string) string {
 
 func (d *decoder) response(id string, info lazyjson.Value, parts []parsedPart) {
 	d.responding = !info.Get("time", "completed").Exists()
-	d.b.Use(provenance.Usage{ID: id, Tokens: tokens(info)})
+	d.b.Use(provenance.Usage{ID: id, Tokens: tokens(info), USD: info.Get("cost").Float()})
 	// Compaction's summary only restates the session.
 	if info.Get("summary").Bool() || d.personActs {
 		d.personActs = false

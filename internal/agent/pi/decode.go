@@ -56,7 +56,7 @@ func (d decoder) decode(record lazyjson.Value) (known bool) {
 		d.b.Title = record.Get("name").String()
 	}
 	usage := cmp.Or(message.Get("usage"), record.Get("usage"))
-	d.b.Use(provenance.Usage{ID: id, Model: record.Get("model").String(), Tokens: provenance.Tokens{
+	d.b.Use(provenance.Usage{ID: id, Model: record.Get("model").String(), USD: usage.Get("cost", "total").Float(), Tokens: provenance.Tokens{
 		Input: usage.Get("input").Int(), Output: usage.Get("output").Int(),
 		CacheRead: usage.Get("cacheRead").Int(), CacheWrite: usage.Get("cacheWrite").Int(),
 	}})

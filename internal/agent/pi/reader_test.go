@@ -37,11 +37,11 @@ func TestOnlyWhatWasTypedIsAPrompt(t *testing.T) {
 		message("b", "a", `"role":"user","content":"<file name=\"/w/a\">\nText\n</file>\nExplain"`),
 		message("c", "b", `"role":"bashExecution","command":"ls"`),
 		`{"type":"custom_message","id":"d","parentId":"c","content":"An extension's"}`,
-		`{"type":"compaction","id":"e","parentId":"d","summary":"So far","usage":{"input":7}}`,
+		`{"type":"compaction","id":"e","parentId":"d","summary":"So far","usage":{"input":7,"cost":{"total":0.5}}}`,
 		`{"type":"session_info","id":"f","parentId":"e","name":"Review"}`,
 	)
 	readertest.WantSteps(t, session, `prompt "/skill:review the cart"`, `prompt "@/w/a Explain"`)
-	if session.Title != "Review" || len(session.Usage) != 1 {
+	if session.Title != "Review" || len(session.Usage) != 1 || session.Usage[0].USD != 0.5 {
 		t.Errorf("title %q, usage %v", session.Title, session.Usage)
 	}
 }

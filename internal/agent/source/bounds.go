@@ -54,7 +54,7 @@ func (b *Builder) flush(header Header) provenance.Session {
 	slices.SortFunc(b.steps, provenance.CompareSteps)
 	session := provenance.Session{
 		Agent: b.log.Agent, ID: header.ID, Version: header.Version, Dir: header.Dir, Headless: header.Headless,
-		Title: b.title, Steps: b.steps, Usage: b.usage,
+		Title: b.title, Steps: b.steps, Usage: b.usage, Charges: b.charges,
 	}
 	b.title = ""
 	b.Discard()

@@ -39,6 +39,7 @@ type Builder struct {
 	title     string
 	steps     []provenance.Step
 	usage     []provenance.Usage
+	charges   []provenance.Charge
 	stepIndex map[string]int
 	useIndex  map[string]int
 	ids       callIDs
@@ -164,15 +165,18 @@ func (b *Builder) Use(usage provenance.Usage) {
 		b.useIndex[usage.ID] = len(b.usage)
 		b.usage = append(b.usage, usage)
 		b.size += stepOverhead
-	} else if usage.Output >= b.usage[i].Output {
-		b.usage[i] = usage
+	} else {
+		b.usage[i] = b.usage[i].Fuller(usage)
 	}
 }
+
+// Charge adds the agent's own figure for many responses.
+func (b *Builder) Charge(charge provenance.Charge) { b.charges = append(b.charges, charge) }
 
 // Discard forgets the segment's steps so far, for when a record shows that they
 // were copies. A prompt stays in the segment being built until it is answered.
 func (b *Builder) Discard() {
-	b.steps, b.usage, b.touched, b.size = nil, nil, b.touched[:0], 0
+	b.steps, b.usage, b.charges, b.touched, b.size = nil, nil, nil, b.touched[:0], 0
 	clear(b.stepIndex)
 	clear(b.useIndex)
 	clear(b.awaited)

@@ -116,7 +116,8 @@ func (e *event) addTo(b *source.Builder) {
 	case eventTitle:
 		b.Title = e.Text
 	case eventUsage:
-		b.Use(provenance.Usage{ID: e.ID, Tokens: provenance.Tokens{Input: e.InputTokens, Output: e.OutputTokens}})
+		// The input is only that of the turn's last response.
+		b.Use(provenance.Usage{ID: e.ID, Understated: true, Tokens: provenance.Tokens{Input: e.InputTokens, Output: e.OutputTokens}})
 	case provenance.Prompt, provenance.Message, provenance.Reasoning:
 		b.Say(kind, e.ID, e.Text)
 	case provenance.Brief:

@@ -76,6 +76,17 @@ func (v Value) Int() int64 {
 	return 0
 }
 
+// Float returns a number, or 0 if that is out of range.
+func (v Value) Float() float64 {
+	if !inNumber(v.first()) {
+		return 0
+	}
+	if f, err := strconv.ParseFloat(string(v.Raw()), 64); err == nil {
+		return f
+	}
+	return 0
+}
+
 // Time returns, in UTC, a string as [ParseTime] reads it, or a number of seconds
 // or milliseconds since 1970.
 func (v Value) Time() time.Time {

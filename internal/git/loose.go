@@ -24,8 +24,11 @@ import (
 // Loose reads and writes objects that have a file each, which is how git keeps new
 // ones. It spares a commit three processes. It is not safe for concurrent use.
 type Loose struct {
-	repo     *Repo
-	deflater *zlib.Writer // reused, since one is costly to make
+	repo *Repo
+	// These are reused, since they are costly to make.
+	deflater        *zlib.Writer
+	inflater        io.Reader
+	stored, content bufio.Reader
 }
 
 // Loose returns the repository's loose objects. It does no I/O.
@@ -51,11 +54,10 @@ func (l *Loose) Get(name string, limit int64) (object Object, found bool) {
 		return Object{}, false
 	}
 	defer func() { _ = file.Close() }()
-	inflater, err := zlib.NewReader(file)
+	content, err := l.inflate(file)
 	if err != nil {
 		return Object{}, false
 	}
-	content := bufio.NewReader(inflater)
 	header, _ := content.ReadSlice(0) // a bad one has no size
 	kind, digits, _ := strings.Cut(strings.TrimSuffix(string(header), "\x00"), " ")
 	size, err := strconv.ParseInt(digits, 10, 64)
@@ -68,6 +70,16 @@ func (l *Loose) Get(name string, limit int64) (object Object, found bool) {
 	}
 	_, err = content.ReadByte() // reaching the end checks the checksum
 	return Object{ID: name, Type: kind, Size: size, Data: data}, errors.Is(err, io.EOF)
+}
+
+func (l *Loose) inflate(file io.Reader) (_ *bufio.Reader, err error) {
+	if l.stored.Reset(file); l.inflater == nil {
+		l.inflater, err = zlib.NewReader(&l.stored)
+	} else if err = l.inflater.(zlib.Resetter).Reset(&l.stored, nil); err != nil {
+		l.inflater = nil
+	}
+	l.content.Reset(l.inflater)
+	return &l.content, err
 }
 
 // Writable reports whether [Loose.Put] stores an object just as git would.

@@ -22,7 +22,7 @@ func (q *Query) Caveats(ctx context.Context, commits []*Commit) []error {
 	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Newer() > 0 }); i >= 0 {
 		caveats = append(caveats, NewerNote(commits[i].ID))
 	}
-	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.Note.Damaged() > 0 }); i >= 0 {
+	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.damaged > 0 }); i >= 0 {
 		caveats = append(caveats, damagedNote(commits[i]))
 	}
 	if i := slices.IndexFunc(commits, func(c *Commit) bool { return c.refused != nil }); i >= 0 {
@@ -67,7 +67,7 @@ func (q *Query) whyNoTranscript(ctx context.Context, commit *Commit) error {
 		return because("git notes --ref ctx show "+short+" prints the note", ": its note explains nothing in it, and was probably copied from another commit")
 	case len(committers) > 0:
 		return because("ctx show "+committers[0].Session, ": a session of %s ran git commit, but wrote none of the change", committers[0].Agent)
-	case commit.Note.Damaged() > 0:
+	case commit.damaged > 0:
 		return damagedNote(commit)
 	case !q.hasNotes(ctx):
 		return because(q.howToGetNotes(), ": no notes were recorded or fetched in this repository")
@@ -86,7 +86,7 @@ func NewerNote(id string) error {
 
 func damagedNote(commit *Commit) error {
 	short := git.Short(commit.ID)
-	return hint.Wrap(fmt.Errorf("the note of %s has damaged lines, %d in all", short, commit.Note.Damaged()), "git notes --ref ctx show "+short+" prints it")
+	return hint.Wrap(fmt.Errorf("the note of %s has damaged lines, %d in all", short, commit.damaged), "git notes --ref ctx show "+short+" prints it")
 }
 
 func (q *Query) hasNotes(ctx context.Context) bool {

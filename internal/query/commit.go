@@ -22,6 +22,7 @@ type Commit struct {
 	shallow  bool  // a shallow clone's history ends here, so it seems to add every line
 	refused  error // why a transcript of it was not read
 	claims   []provenance.Claim
+	damaged  int // lines of the note
 	sessions func() []provenance.Session
 	naming   sync.Mutex
 	tasks    map[callName]string
@@ -61,7 +62,8 @@ func (c *Commit) ClaimsLines() bool { return len(c.claims) > 0 }
 // setNote gives the commit its note. Sessions are decoded only if they are
 // wanted, since blame needs none.
 func (c *Commit) setNote(note *notes.Note, link Link) {
-	c.Note, c.Link, c.claims = note, link, note.Files()
+	c.Note, c.Link = note, link
+	c.claims, c.damaged = note.FilesAndDamage()
 	c.sessions = sync.OnceValue(func() []provenance.Session { return c.withoutStrays(note.Sessions()) })
 }
 

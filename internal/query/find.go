@@ -2,6 +2,9 @@ package query
 
 import (
 	"context"
+	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/gitai"
@@ -50,11 +53,17 @@ func (q *Query) findNotes(ctx context.Context, commits []*Commit) error {
 
 func (q *Query) findStored(ctx context.Context, commits []*Commit) error {
 	stored, err := q.store.Read(ctx, idsOf(commits)...)
-	for _, commit := range commits {
-		if note := stored[commit.ID]; note != nil {
-			commit.setNote(note, LinkNote)
-		}
+	var decoding sync.WaitGroup
+	for part := range slices.Chunk(commits, len(commits)/runtime.GOMAXPROCS(0)+1) {
+		decoding.Go(func() {
+			for _, commit := range part {
+				if note := stored[commit.ID]; note != nil {
+					commit.setNote(note, LinkNote)
+				}
+			}
+		})
 	}
+	decoding.Wait()
 	return err
 }
 

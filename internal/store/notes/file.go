@@ -53,7 +53,8 @@ func (n *Note) ReplaceFile(claim provenance.Claim) {
 	fields := encodeClaim(claim)
 	var replaces []string
 	unchanged := true
-	for _, file := range n.fileRecords(func(r Record) bool { return r.Path() == claim.Path }) {
+	files, _ := decodeFiles(slices.DeleteFunc(n.ofKind(KindFile), func(r Record) bool { return r.Path() != claim.Path }))
+	for _, file := range files {
 		if file.Blob == claim.Blob {
 			replaces = append(replaces, file.ID)
 			unchanged = unchanged && encode(file.claimFields) == encode(fields)
@@ -74,20 +75,29 @@ func (n *Note) addFile(fields claimFields, replaces []string) {
 // Files returns the note's claims, by path. After a squash or an amend, a file
 // can have several, each on another version of it.
 func (n *Note) Files() []provenance.Claim {
-	var claims []provenance.Claim
-	for _, file := range n.fileRecords(func(Record) bool { return true }) {
-		claims = append(claims, file.decode())
-	}
+	claims, _ := n.FilesAndDamage()
 	return claims
 }
 
-// fileRecords decodes the wanted file records that no other has replaced.
-func (n *Note) fileRecords(wanted func(Record) bool) []fileRecord {
-	var files []fileRecord
+// FilesAndDamage returns [Note.Files] and [Note.Damaged], for the cost of one.
+func (n *Note) FilesAndDamage() (claims []provenance.Claim, damaged int) {
+	if n == nil {
+		return nil, 0
+	}
+	files, skipped := decodeFiles(n.ofKind(KindFile))
+	for _, file := range files {
+		claims = append(claims, file.decode())
+	}
+	return claims, n.damaged + skipped
+}
+
+// decodeFiles returns the file records that no other has replaced, and counts the damaged ones.
+func decodeFiles(records []Record) (files []fileRecord, damaged int) {
 	replaced := map[string]bool{}
-	for _, record := range n.Filter(func(r Record) bool { return r.is(KindFile) && wanted(r) }).Records() {
-		file, ok := decodeFile(record)
-		if !ok {
+	for _, record := range records {
+		var file fileRecord
+		if json.Unmarshal([]byte(record.Line), &file) != nil {
+			damaged++
 			continue
 		}
 		files = append(files, file)
@@ -95,12 +105,7 @@ func (n *Note) fileRecords(wanted func(Record) bool) []fileRecord {
 			replaced[id] = true
 		}
 	}
-	return slices.DeleteFunc(files, func(file fileRecord) bool { return replaced[file.ID] })
-}
-
-func decodeFile(record Record) (file fileRecord, ok bool) {
-	err := json.Unmarshal([]byte(record.Line), &file)
-	return file, err == nil
+	return slices.DeleteFunc(files, func(file fileRecord) bool { return replaced[file.ID] }), damaged
 }
 
 func encodeClaim(claim provenance.Claim) claimFields {

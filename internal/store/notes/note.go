@@ -101,16 +101,8 @@ func (n *Note) Equal(other *Note) bool {
 // Damaged returns the number of lines that cannot be read: those that [Parse]
 // skipped, and the claims that [Note.Files] skips.
 func (n *Note) Damaged() int {
-	if n == nil {
-		return 0
-	}
-	count := n.damaged
-	for _, record := range n.ofKind(KindFile) {
-		if _, ok := decodeFile(record); !ok {
-			count++
-		}
-	}
-	return count
+	_, damaged := n.FilesAndDamage()
+	return damaged
 }
 
 func (n *Note) addFaults(of *Note) {
@@ -180,11 +172,11 @@ func (n *Note) unordered() iter.Seq[Record] {
 	return slices.Values(n.records)
 }
 
-// ofKind returns, in order, the records of one kind that this version understands.
-func (n *Note) ofKind(kind Kind) []Record {
+// ofKind returns, in order, the records of some kinds that this version understands.
+func (n *Note) ofKind(kinds ...Kind) []Record {
 	var records []Record
 	for record := range n.unordered() {
-		if record.is(kind) {
+		if record.is(kinds...) {
 			records = append(records, record)
 		}
 	}

@@ -109,6 +109,22 @@ func TestAnOutlineKeepsPromptsWholeAndLittleElse(t *testing.T) {
 	expectEqual(t, []provenance.Session{session}, note.Outline())
 }
 
+func TestAnOutlineCutsOnlyTheClosingMessagesThatAreFarFromWork(t *testing.T) {
+	long, session := strings.Repeat("word ", 1000), provenance.Session{Agent: "demo", ID: "s1"}
+	for i := range 201 {
+		session.Steps = append(session.Steps, provenance.Step{ID: strconv.Itoa(i), Kind: provenance.Closing, Time: second(i), Text: long})
+	}
+	session.Steps[100].Kind, session.Steps[100].Call = provenance.ToolCall, &provenance.Call{Tool: "Edit", Outcome: provenance.Succeeded}
+	var note notes.Note
+	note.AddSession(session)
+	steps := note.Outline()[0].Steps
+	for i, whole := range map[int]bool{0: true, 30: true, 50: false, 70: true, 99: true, 101: true, 130: true, 150: false} {
+		if (steps[i].Text == long) != whole {
+			t.Errorf("step %d has %d bytes", i, len(steps[i].Text))
+		}
+	}
+}
+
 func TestSortedLinesReadInOrder(t *testing.T) {
 	var note notes.Note
 	note.AddFile(cartClaim("c2"))

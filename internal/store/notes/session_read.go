@@ -18,8 +18,26 @@ import (
 func (n *Note) Sessions() []provenance.Session { return n.sessions(fields.step) }
 
 // Outline is [Note.Sessions] for a list with a line a step, and is faster on a long
-// transcript. Its failed calls have no output, and what the agent said along the way may be cut.
-func (n *Note) Outline() []provenance.Session { return n.sessions(fields.outlinedStep) }
+// transcript. Its failed calls have no output, and what the agent said may be cut.
+func (n *Note) Outline() []provenance.Session {
+	idle := n.farFromWork()
+	return n.sessions(func(f fields, record Record) provenance.Step { return f.outlinedStep(record, idle[record.ID]) })
+}
+
+// farFromWork returns the ids of the closing messages in which no task is looked
+// for: those that are far from the session's start and from every call.
+func (n *Note) farFromWork() map[string]bool {
+	const reach = 32 // turns
+	records, far, work := n.ofKind(KindClosing, KindCall, KindStarted), map[string]bool{}, 0
+	for i, record := range records {
+		if !record.is(KindClosing) || record.sessionKey() != records[work].sessionKey() {
+			work = i
+		} else if i-work > 2*reach {
+			far[records[i-reach].ID] = true
+		}
+	}
+	return far
+}
 
 func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []provenance.Session {
 	readers := map[string]*sessionReader{}
@@ -128,9 +146,9 @@ func (f fields) step(record Record) provenance.Step {
 	return f.stepWith(record, f.text("text"), f.text("output"))
 }
 
-func (f fields) outlinedStep(record Record) provenance.Step {
-	const textLimit = 640                                              // more than the task is looked for in
-	if !record.is(KindCall, KindStarted, KindMessage, KindReasoning) { // the task may be anywhere in it
+func (f fields) outlinedStep(record Record, idle bool) provenance.Step {
+	const textLimit = 640                                                       // more than the task is looked for in
+	if !record.is(KindCall, KindStarted, KindMessage, KindReasoning) && !idle { // the task may be anywhere in it
 		return f.step(record)
 	}
 	output := ""

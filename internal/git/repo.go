@@ -35,10 +35,12 @@ type Repo struct {
 	PlainObjects bool
 }
 
+// In runs git in a directory, which need not be in a repository.
+func In(dir string, env []string) *Repo { return &Repo{Location: Location{WorkTree: dir, Env: env}} }
+
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string, env []string) (*Repo, error) {
-	probe := &Repo{Location: Location{WorkTree: dir, Env: env}}
-	out, err := probe.Run(ctx, "rev-parse", "--path-format=absolute",
+	out, err := In(dir, env).Run(ctx, "rev-parse", "--path-format=absolute",
 		"--git-dir", "--git-common-dir", "--is-inside-work-tree", "--show-prefix", "--show-toplevel")
 	// Without a work tree git fails at the last option, having answered the others.
 	fields := strings.Split(string(out), "\n")

@@ -122,12 +122,7 @@ func (a *App) getenv(name string) string { return environ.Get(a.Env, name) }
 
 // open returns the repository that the user is in, and its settings.
 func (a *App) open(ctx context.Context) (*git.Repo, config.Config, error) {
-	repo, err := git.Open(ctx, a.Dir, a.Env)
-	if err != nil {
-		return nil, config.Config{}, err
-	}
-	cfg, err := config.Load(ctx, repo)
-	return repo, cfg, err
+	return config.Open(ctx, a.Dir, a.Env)
 }
 
 // openIfAny is open for a command that also works outside a repository. There

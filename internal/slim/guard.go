@@ -40,7 +40,7 @@ func (s *slimmer) mayPrintGuarded(call *provenance.Call) bool {
 		return false
 	}
 	prints := hasAny(reach.words, printers)
-	return reach.blind || slices.ContainsFunc(reach.resolve(reach.words), func(name string) bool {
+	return reach.Blind || slices.ContainsFunc(reach.resolve(reach.words), func(name string) bool {
 		if s.inside(name) || strings.Contains(name+"/", "/bin/") || strings.HasPrefix(name, "/dev/") {
 			return false
 		}

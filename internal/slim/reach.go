@@ -21,9 +21,9 @@ type Reach struct {
 	Told    []string // those of Given that come with quoted text, which the program may store
 
 	Walks    bool // it shows files that it finds by itself
+	Blind    bool // it shows files, and neither its words nor its output need say which
 	Indirect bool // a pattern or a variable may stand for a file
 
-	blind bool     // it shows files, and neither its words nor its output need say which
 	words []string // of a command, as spelled and as parsed
 	roots pathname.Roots
 	home  string
@@ -72,7 +72,7 @@ func (r *Reach) addCommand(command shell.Command, summary shell.Summary) {
 	r.Named = append(r.Named, r.PathsIn(command.WithoutBodies(ellipsis))...)
 	r.Written = append(r.Written, r.inside(r.resolve(uses.written))...)
 	r.Printed, r.Given, r.Told = r.inside(r.resolve(uses.printed)), r.inside(r.resolve(uses.given)), r.inside(r.resolve(uses.told))
-	r.Walks, r.blind, r.words = uses.walks || uses.blind, uses.blind || uses.goesHome, append(pathWords(command.Text), uses.words...)
+	r.Walks, r.Blind, r.words = uses.walks || uses.blind, uses.blind || uses.goesHome, append(pathWords(command.Text), uses.words...)
 	r.Indirect = strings.ContainsAny(strings.ReplaceAll(command.Text, "$?", ""), "*?$") || hasAny(r.words, "find fd xargs Get-ChildItem")
 }
 

@@ -40,6 +40,8 @@ func (p *Paths) Judge(ctx context.Context, calls []*provenance.Call, where slim.
 	verdicts := make([]Verdict, len(calls))
 	for i, s := range stakes {
 		v := s.verdict(func(name string) bool { return p.unshared[name] })
+		// Slimming sees to this for a note. A backfill needs the call that also writes.
+		v.Output = v.Output || p.ForArchive && s.Blind && len(s.Written) == 0
 		if p.HasSecrets() {
 			named := slices.ContainsFunc(s.Named, p.isSecret)
 			v.Secret = named || s.Walks || s.Indirect && len(p.exclude) > 0 || slices.ContainsFunc(s.mentioned, p.isSecret)

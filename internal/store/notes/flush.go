@@ -22,6 +22,9 @@ func (w writer) flush(ctx context.Context) error {
 		return err
 	}
 	tip, err := w.localTip(ctx)
+	if err == nil && tip.Commit != w.journal.Tip() {
+		tip, err = w.Unwrap(ctx, tip)
+	}
 	if err != nil {
 		return err
 	}

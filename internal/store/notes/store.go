@@ -75,7 +75,7 @@ func (s *Store) List(ctx context.Context) (map[string][]string, error) {
 	blobs := map[string][]string{}
 	var ledgers []string
 	for _, tip := range tips {
-		err := notetree.List(ctx, s.repo, tip.Commit, func(commit, blob string) {
+		err := notetree.List(ctx, s.repo, tip.Tree, func(commit, blob string) {
 			if isLedger(commit) {
 				ledgers = append(ledgers, blob)
 			} else {

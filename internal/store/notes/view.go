@@ -25,6 +25,9 @@ func (v view) tips(ctx context.Context) ([]notetree.Tip, error) {
 	var tips []notetree.Tip
 	for _, ref := range append([]string{Ref}, tracking...) {
 		tip, err := v.Tip(ref)
+		if err == nil {
+			tip, err = v.Unwrapped(tip)
+		}
 		if err != nil {
 			return nil, err
 		}

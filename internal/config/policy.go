@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -123,4 +124,14 @@ func (c *Config) tightenBy(key, value string) error {
 		c.Policy.Ignored = append(c.Policy.Ignored, key)
 	}
 	return nil
+}
+
+// ExportLevel returns how much of a note may go into what is made to be passed on: the
+// level that the user shares at, or else all that the policy allows.
+func (c Config) ExportLevel() (notes.Level, error) {
+	level := c.Policy.Limit(cmp.Or(c.Share, notes.Full))
+	if level == "" && c.Policy.Broken == nil {
+		return "", hint.Wrap(errors.New("this team shares no notes"), "ctx.maxShare in "+PolicyFile+" says so")
+	}
+	return level, c.Policy.Broken
 }

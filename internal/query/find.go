@@ -48,7 +48,7 @@ func (q *Query) findNotes(ctx context.Context, commits []*Commit) error {
 			return err
 		}
 	}
-	return nil
+	return q.keepShared(ctx, commits)
 }
 
 func (q *Query) findStored(ctx context.Context, commits []*Commit) error {

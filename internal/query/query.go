@@ -19,7 +19,8 @@ type Query struct {
 	cfg   config.Config
 	store *notes.Store
 
-	pastFormatters bool // new quotes and commas count as new layout too
+	level          notes.Level // if set, notes are cut down to it
+	pastFormatters bool        // new quotes and commas count as new layout too
 }
 
 // New returns a query of a repository, which needs no work tree.

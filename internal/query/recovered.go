@@ -49,6 +49,9 @@ func (q *Query) recoverNotes(ctx context.Context, commits []*Commit, paths []str
 			recovered = append(recovered, commit)
 		}
 	}
+	if err := q.keepShared(ctx, recovered); err != nil {
+		return err
+	}
 	return q.readFiles(ctx, recovered, paths, func() error { return nil })
 }
 

@@ -193,10 +193,19 @@ func (p *publisher) share(ctx context.Context, commits []string) error {
 	if err != nil {
 		return err
 	}
-	return p.repo.Changes(ctx, commits, nil, func(commit string, changes []git.Change) error {
-		p.shared[commit] = withoutAmendedOut(local[commit], changes).Shared(p.options.Level)
+	shared, err := p.store.Shared(ctx, local, p.options.Level)
+	maps.Copy(p.shared, shared)
+	return err
+}
+
+// Shared returns the part of each commit's note that may leave the machine at a level.
+func (s *Store) Shared(ctx context.Context, notes map[string]*Note, level Level) (map[string]*Note, error) {
+	shared := make(map[string]*Note, len(notes))
+	err := s.repo.Changes(ctx, slices.Sorted(maps.Keys(notes)), nil, func(commit string, changes []git.Change) error {
+		shared[commit] = withoutAmendedOut(notes[commit], changes).Shared(level)
 		return nil
 	})
+	return shared, err
 }
 
 // without returns the records that other lacks.

@@ -66,6 +66,9 @@ func (a *App) runExportGitAI(ctx context.Context, revisions []string, dryRun boo
 	if err != nil {
 		return err
 	}
+	if _, err := l.cfg.ExportLevel(); err != nil { // Git AI pushes its notes, which hold what the lowest level does
+		return err
+	}
 	var logs []gitai.Log
 	err = a.eachRecorded(ctx, l, revisions, func(commit *query.Commit) error {
 		log, skipped := export.GitAI(commit)

@@ -65,8 +65,8 @@ func (a *App) exportPages(ctx context.Context, l lookup, revisions []string, opt
 		return err
 	}
 	a.warn(exported.Caveats)
-	a.say("wrote the pages of %s and %s; they hold code and whole transcripts, whatever ctx.share says",
-		wording.Count(exported.Commits, "commit"), wording.Count(exported.Files, "file"))
+	a.say("wrote the pages of %s and %s; they hold code, and notes at the level %s",
+		wording.Count(exported.Commits, "commit"), wording.Count(exported.Files, "file"), exported.Level)
 	if exported.More {
 		a.suggest("older commits were left out; give HEAD as the range to have them all")
 	}

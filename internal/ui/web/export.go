@@ -16,6 +16,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/search"
+	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
@@ -63,7 +64,8 @@ func when(exists bool, address string) string {
 
 // Exported says what [Export] wrote.
 type Exported struct {
-	Index          string // the path of the first page
+	Index          string      // the path of the first page
+	Level          notes.Level // of the notes in them
 	Commits, Files int
 	More           bool // older commits were left out
 	Caveats        []error
@@ -72,8 +74,13 @@ type Exported struct {
 // Export writes pages that need no server: the commits that the revisions select,
 // or else the recent ones, their sessions, and blame of the files that they change.
 func Export(ctx context.Context, repo *git.Repo, cfg config.Config, dir string, revisions []string) (Exported, error) {
+	level, err := cfg.ExportLevel()
+	if err != nil {
+		return Exported{}, err
+	}
 	e := &export{included: map[string]bool{}, sessions: map[string]bool{}, paths: map[string]bool{}, lines: map[linePlace]int{}}
 	e.site = newSite(repo, cfg, e)
+	e.query = e.query.SharedAt(level)
 	log, err := e.load(ctx, revisions)
 	if err != nil {
 		return Exported{}, err
@@ -91,7 +98,7 @@ func Export(ctx context.Context, repo *git.Repo, cfg config.Config, dir string, 
 		e.write(e.Section("files"), filesPage(paths, e.commits, "", len(paths))),
 		e.write(e.Section("history"), historyPage(log, strings.Join(revisions, " "), "")),
 	)
-	return Exported{e.out.path(e.Section("history")), len(e.commits), len(paths), log.More, log.Caveats}, err
+	return Exported{e.out.path(e.Section("history")), level, len(e.commits), len(paths), log.More, log.Caveats}, err
 }
 
 // load decides which pages there will be.

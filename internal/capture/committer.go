@@ -24,11 +24,18 @@ func (b *batch) whoCommitted(ctx context.Context, s subject) (committer, error) 
 			return hint.Agent == call.Agent && (!named || session == call.SessionName)
 		})
 	}
+	// Where git's time is all there is, a person may have committed in the same second.
+	ranThen := func(call evidence.CommitCall) bool {
+		throughout := !call.Start.After(s.from) && !call.End.Before(s.until)
+		return throughout || s.origin == nil || call.Spells(s.origin.Subject())
+	}
 	// A call that is running may be waiting for consent while a person commits.
 	for _, evident := range []func(evidence.CommitCall) bool{
 		func(call evidence.CommitCall) bool { return call.Named },
 		hinted,
-		func(call evidence.CommitCall) bool { return !call.End.IsZero() && call.Start.After(endOf(s.parent)) },
+		func(call evidence.CommitCall) bool {
+			return !call.End.IsZero() && call.Start.After(endOf(s.parent)) && ranThen(call)
+		},
 	} {
 		if i := slices.IndexFunc(calls, evident); i >= 0 {
 			// In a log that is behind, the call that made the parent still seems to run.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -17,6 +18,17 @@ type CommitCall struct {
 	Start time.Time
 	End   time.Time // zero while it runs
 	Named bool      // git printed the commit's id in it
+	in    reference
+}
+
+// Spells reports whether the call's command has the words of a text, however it quotes them.
+func (c CommitCall) Spells(text string) bool {
+	words := func(text string) string {
+		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), " ") + " "
+	}
+	return slices.ContainsFunc(c.in.load().Steps, func(step provenance.Step) bool {
+		return step.Call != nil && millis(step.Time) == millis(c.Start) && strings.Contains(words(step.Call.Target), words(text))
+	})
 }
 
 // longestCall allows for a wait for a person's consent, or for a test suite.
@@ -34,7 +46,7 @@ func (x *Index) CommitCalls(ctx context.Context, id string, parent, from, to tim
 		last := l.lastBegunBy(to.Add(lateSlack))
 		for i := max(0, min(l.search(from), last)); i <= last; i++ {
 			for _, c := range l.at(i).Commits {
-				call := CommitCall{SessionName: l.session(), Start: time.UnixMilli(c.Start), Named: c.ID != "" && strings.HasPrefix(id, c.ID)}
+				call := CommitCall{SessionName: l.session(), Start: time.UnixMilli(c.Start), Named: c.ID != "" && strings.HasPrefix(id, c.ID), in: reference{l, i}}
 				if c.End != 0 {
 					call.End = time.UnixMilli(c.End)
 				}

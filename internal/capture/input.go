@@ -75,6 +75,23 @@ func (b *batch) madeBefore(commit git.Object, t time.Time) bool {
 	return event.Commit != "" && event.Made.Before(t)
 }
 
+// parentText returns a reader of files as a commit's parent has them. What it cannot
+// read is left out, and the note then holds less.
+func (b *batch) parentText(ctx context.Context, s subject) func(paths []string) map[string]string {
+	return func(paths []string) map[string]string {
+		if s.parentID == "" {
+			return nil
+		}
+		texts := map[string]string{}
+		for _, path := range paths {
+			if file := b.read(ctx, s.parentID+":"+path); file.ID != "" {
+				texts[path] = string(file.Data)
+			}
+		}
+		return texts
+	}
+}
+
 func (b *batch) readLines(ctx context.Context, name string) []string {
 	if file := b.read(ctx, name); file.Type == "blob" && len(file.Data) > 0 {
 		return splitLines(file.Data)

@@ -117,7 +117,7 @@ func (r *Recorder) findAllLogs() ([]agent.Log, []agent.Problem) {
 
 func (r *Recorder) scope(since time.Time, hints []agent.Hint) agent.Scope {
 	scope := agent.Scope{Dirs: r.workTrees(), Since: since}
-	for session, seen := range r.whereabouts().Visitors {
+	for session, seen := range r.whereabouts().visitors {
 		if since.IsZero() || since.Add(horizon).Sub(seen) < visitLength {
 			scope.Sessions = append(scope.Sessions, session)
 		}

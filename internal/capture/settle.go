@@ -21,25 +21,29 @@ const patience = 24 * time.Hour
 // With nothing to do it reads a few small files and starts no process, so any
 // command can call it first. What fails stays queued, and shows in [Recorder.Diagnose].
 func (r *Recorder) Settle(ctx context.Context) error {
-	err := r.mend(ctx)
 	if Disabled(r.repo.Env) {
-		return err
+		return r.mend(ctx)
 	}
-	return errors.Join(err, r.queueUnhooked(ctx), r.queueVisited(), r.settle(ctx, r.queue.Entries()), r.catchUp(ctx))
+	return errors.Join(r.queueMissed(ctx), r.settleAll(ctx))
 }
 
 // SettleInHook is [Recorder.Settle] for a hook that nobody is timing, such as
 // pre-push. It stops at the deadline, or after a few seconds if that is longer.
 func (r *Recorder) SettleInHook(ctx context.Context) error {
 	const leastTime = 5 * time.Second
-	err := errors.Join(r.mend(ctx), r.queueUnhooked(ctx), r.queueVisited())
-	entries := r.queue.Entries()
-	if len(entries) == 0 && r.history.Branches().Stamp == r.repo.BranchStamp() {
+	err := r.queueMissed(ctx)
+	if len(r.queue.Entries()) == 0 && r.history.Branches().Stamp == r.repo.BranchStamp() {
 		return err
 	}
-	return errors.Join(err, finishBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), func(ctx context.Context) error {
-		return errors.Join(r.settle(ctx, entries), r.catchUp(ctx))
-	}))
+	return errors.Join(err, finishBy(ctx, time.Now().Add(max(r.settings(ctx).Deadline, leastTime)), r.settleAll))
+}
+
+func (r *Recorder) queueMissed(ctx context.Context) error {
+	return errors.Join(r.mend(ctx), r.queueUnhooked(ctx), r.queueVisited())
+}
+
+func (r *Recorder) settleAll(ctx context.Context) error {
+	return errors.Join(r.settle(ctx, r.queue.Entries()), r.catchUp(ctx))
 }
 
 // settleBy leaves queued, without an error, what it has no time for.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,6 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/evidence"
 	"github.com/git-ctx/ctx/internal/store/outcome"
-	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 const (
@@ -28,8 +28,7 @@ const (
 // queueVisited queues the commits for which no session was found, if one that started
 // in another project has come here. A commit has no time to look at every project.
 func (r *Recorder) queueVisited() (err error) {
-	var last whereabouts
-	disk.LoadJSON(r.whereaboutsPath(), &last)
+	last, _ := r.history.Watch()
 	var commits []string // the latest first
 	r.history.Read().Last(`"no_`, func(o outcome.Outcome) bool {
 		if foundNoSession(o) && o.Commit != last.Checked {
@@ -45,15 +44,14 @@ func (r *Recorder) queueVisited() (err error) {
 	if last.Looked.After(since) {
 		since = last.Looked
 	}
-	w, arrived := r.whereabouts(), false
-	if w.Visitors == nil {
-		w.Visitors = map[string]time.Time{}
-	}
+	visitors, arrived := map[string]time.Time{}, false
+	maps.Copy(visitors, last.Visitors)
 	for _, log := range r.strangers(agent.Scope{Since: since.Add(-time.Second)}) {
-		if log.Session != "" && log.Modified.After(w.Visitors[log.Session]) && mentions(log, r.workTrees()) {
-			w.Visitors[log.Session], arrived = log.Modified, true
+		if log.Session != "" && log.Modified.After(visitors[log.Session]) && mentions(log, r.workTrees()) {
+			visitors[log.Session], arrived = log.Modified, true
 		}
 	}
+	r.whereabouts().visitors = visitors
 	if arrived {
 		latest := r.outcomes()
 		for _, commit := range commits {
@@ -62,8 +60,8 @@ func (r *Recorder) queueVisited() (err error) {
 			}
 		}
 	}
-	if w.Looked, w.Checked = now, commits[0]; err == nil {
-		_ = disk.SaveJSON(r.whereaboutsPath(), w) // the next run looks again
+	if err == nil { // if this is not stored, the next run looks again
+		_ = r.history.EditWatch(func(w *outcome.Watch) { w.Visitors, w.Looked, w.Checked = visitors, now, commits[0] })
 	}
 	return err
 }

@@ -23,7 +23,7 @@ func (r *Recorder) Start(ctx context.Context) error {
 	if r.Started() {
 		return nil
 	}
-	w := outcome.Watch{Started: time.Now(), Seen: map[string]outcome.Mark{}}
+	w := outcome.Watch{Started: time.Now(), Seen: map[string]outcome.Mark{}, Tree: r.mainTree()}
 	for _, tree := range r.repo.WorkTrees() {
 		if entries, _ := tree.Reflog(ctx, 1); len(entries) > 0 { // without one, the time decides
 			w.Seen[tree.GitDir] = outcome.MarkOf(entries[0])
@@ -31,7 +31,7 @@ func (r *Recorder) Start(ctx context.Context) error {
 	}
 	stamp := r.repo.BranchStamp()
 	tips, err := r.tips(ctx)
-	return errors.Join(err, r.history.SetBranches(outcome.Branches{Stamp: stamp, Tips: tips}), r.history.SetWatch(w), r.markPlace())
+	return errors.Join(err, r.history.SetBranches(outcome.Branches{Stamp: stamp, Tips: tips}), r.history.SetWatch(w))
 }
 
 // Stop undoes [Recorder.Start].
@@ -74,7 +74,7 @@ func (r *Recorder) queueUnhooked(ctx context.Context) error {
 			}
 		}
 	}
-	return r.history.SetWatch(outcome.Watch{Started: w.Started, Seen: seen})
+	return r.history.EditWatch(func(w *outcome.Watch) { w.Seen = seen })
 }
 
 // outcomes returns the last that is known of each commit.

@@ -9,55 +9,39 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/evidence"
+	"github.com/git-ctx/ctx/internal/store/outcome"
 	"github.com/git-ctx/ctx/internal/system/disk"
 	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
-// whereabouts is what a clone remembers of the places that its sessions ran in.
+// whereabouts are the places, beside its work trees, in which a clone's sessions ran.
 type whereabouts struct {
-	Tree     string               `json:"tree"`               // where the main work tree was last seen
-	Former   []evidence.Alias     `json:"former,omitempty"`   // where it was before
-	Visitors map[string]time.Time `json:"visitors,omitempty"` // sessions from other projects, and when each was last seen
-	Looked   time.Time            `json:"looked,omitzero"`    // for visitors
-	Checked  string               `json:"checked,omitempty"`  // the last commit without a session at that time
-
-	aliases []evidence.Alias // in force
+	aliases  []evidence.Alias
+	visitors map[string]time.Time // as in [outcome.Watch]
 }
-
-func (r *Recorder) whereaboutsPath() string { return r.repo.StatePath("places") }
 
 // whereabouts reads them once, and notices if the main work tree has moved.
 func (r *Recorder) whereabouts() *whereabouts {
 	if r.places != nil {
 		return r.places
 	}
-	w, tree := &whereabouts{}, r.mainTree()
-	r.places = w
-	disk.LoadJSON(r.whereaboutsPath(), w)
+	w, _ := r.history.Watch()
+	tree := r.mainTree()
 	if tree != "" && w.Tree != tree {
-		w.Former = slices.DeleteFunc(w.Former, func(former evidence.Alias) bool { return former.Name == filepath.ToSlash(tree) })
+		former := slices.DeleteFunc(w.Former, func(former outcome.FormerPath) bool { return former.Name == filepath.ToSlash(tree) })
 		if w.Tree != "" && !disk.Exists(w.Tree) { // or else this is a copy
-			w.Former = append(w.Former, evidence.Alias{Name: filepath.ToSlash(w.Tree), Until: time.Now()})
+			former = append(former, outcome.FormerPath{Name: filepath.ToSlash(w.Tree), Until: time.Now()})
 		}
-		if w.Tree = tree; r.Started() {
-			_ = disk.SaveJSON(r.whereaboutsPath(), w) // the next run notices again
-		}
+		w.Former = former
+		_ = r.history.EditWatch(func(w *outcome.Watch) { w.Tree, w.Former = tree, former }) // the next run notices again
 	}
-	w.aliases = r.alsoAt()
+	r.places = &whereabouts{r.alsoAt(), w.Visitors}
 	for _, former := range w.Former {
-		if former.Tree = tree; tree != "" && !disk.Exists(former.Name) {
-			w.aliases = append(w.aliases, former)
+		if tree != "" && !disk.Exists(former.Name) {
+			r.places.aliases = append(r.places.aliases, evidence.Alias{Name: former.Name, Tree: tree, Until: former.Until})
 		}
 	}
-	return w
-}
-
-// markPlace lets a move be noticed that comes before the first commit.
-func (r *Recorder) markPlace() error {
-	if disk.Exists(r.whereaboutsPath()) {
-		return nil
-	}
-	return disk.SaveJSON(r.whereaboutsPath(), whereabouts{Tree: r.mainTree()})
+	return r.places
 }
 
 // mainTree is empty for a bare repository.

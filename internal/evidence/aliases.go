@@ -12,9 +12,8 @@ import (
 // An Alias is a path that stands for a work tree in logs, though it does not lead
 // there on this machine: a container's mount, or the name before a move.
 type Alias struct {
-	Name  string    `json:"name"`
-	Tree  string    `json:"-"`
-	Until time.Time `json:"until,omitzero"` // after which the path is another's; zero is never
+	Name, Tree string
+	Until      time.Time // after which the path is another's; zero is never
 }
 
 // WithAliases returns a scope that has the sessions which started under the aliases too.

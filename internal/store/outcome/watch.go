@@ -10,12 +10,27 @@ import (
 	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
-// A Watch is the part of each work tree's reflog that the history accounts for. A
-// commit after it may have run no hook. A reflog lists only what was done in this
-// clone, so a commit that was fetched is never taken for the user's own.
+// A Watch says what the history accounts for: since when, how much of each reflog, and
+// which sessions' places. Each part is written with its cursor, so if two processes
+// write at once, the one whose part is lost only looks again.
 type Watch struct {
-	Started time.Time       `json:"started"`
-	Seen    map[string]Mark `json:"seen"` // by git directory
+	Started time.Time `json:"started"`
+	// Seen is by git directory. A commit after the mark may have run no hook. A reflog lists
+	// only what was done in this clone, so a fetched commit is never taken for the user's own.
+	Seen map[string]Mark `json:"seen"`
+
+	Tree   string       `json:"tree"` // where the main work tree was last seen
+	Former []FormerPath `json:"former,omitempty"`
+
+	Visitors map[string]time.Time `json:"visitors,omitempty"` // sessions from other projects, and when each was last seen
+	Looked   time.Time            `json:"looked,omitzero"`    // for visitors
+	Checked  string               `json:"checked,omitempty"`  // the last commit without a session at that time
+}
+
+// A FormerPath is where the main work tree was until it moved.
+type FormerPath struct {
+	Name  string    `json:"name"`
+	Until time.Time `json:"until"`
 }
 
 // A Mark is an entry of a reflog, in a form that compares equal after a round trip.
@@ -47,8 +62,20 @@ func (h History) Watched() bool { return disk.Exists(h.watchPath()) }
 
 // Watch returns the history's watch, and whether it was there and whole.
 func (h History) Watch() (w Watch, whole bool) {
-	whole = disk.LoadJSON(h.watchPath(), &w)
+	if whole = disk.LoadJSON(h.watchPath(), &w); whole && w.Tree == "" {
+		disk.LoadJSON(filepath.Join(filepath.Dir(string(h)), "places"), &w) // where a release kept them
+	}
 	return w, whole
+}
+
+// EditWatch changes it, if there is one.
+func (h History) EditWatch(edit func(*Watch)) error {
+	w, whole := h.Watch()
+	if !whole {
+		return nil
+	}
+	edit(&w)
+	return h.SetWatch(w)
 }
 
 // SetWatch replaces it.

@@ -3,17 +3,22 @@ package notes
 import (
 	"context"
 
+	"github.com/git-ctx/ctx/internal/git"
 	core "github.com/git-ctx/ctx/internal/store/notes"
 )
 
 // A Location says where a repository is: the absolute paths of its WorkTree, GitDir
 // and CommonDir, and the Env that git runs with.
-type Location = core.Location
+type Location git.Location
 
 // Locate finds the repository that holds dir. Git runs with env, which is usually
 // the process's whole environment.
 func Locate(ctx context.Context, dir string, env []string) (Location, error) {
-	return core.Locate(ctx, dir, env)
+	repo, err := git.Open(ctx, dir, env)
+	if err != nil {
+		return Location{}, err
+	}
+	return Location(repo.Location), nil
 }
 
 // A Store is the notes of one repository: its own, and those it has fetched. It
@@ -22,7 +27,9 @@ func Locate(ctx context.Context, dir string, env []string) (Location, error) {
 type Store struct{ core *core.Store }
 
 // Open returns a repository's store. It does no I/O.
-func Open(location Location) *Store { return &Store{core.Open(location)} }
+func Open(location Location) *Store {
+	return &Store{core.In(&git.Repo{Location: git.Location(location)})}
+}
 
 // Read returns the notes of those commits that have one. Each is the union of the
 // local and the fetched copies, less the prose that any tombstone names.

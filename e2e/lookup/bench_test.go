@@ -57,7 +57,7 @@ func history(b *testing.B, commits, lines int, paths func(commit int) []string) 
 		all[id] = noteOn(changes)
 		return nil
 	}))
-	check(b, notes.Open(notes.Location(repo.Location)).Add(b.Context(), all))
+	check(b, notes.In(repo.Repo).Add(b.Context(), all))
 	return repo
 }
 

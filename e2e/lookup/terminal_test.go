@@ -85,7 +85,7 @@ func attached(t testing.TB, size int) *testrepo.Repo {
 	}
 	note := &notes.Note{}
 	note.AddSession(session)
-	if err := notes.Open(notes.Location(repo.Location)).Add(t.Context(), map[string]*notes.Note{head: note}); err != nil {
+	if err := notes.In(repo.Repo).Add(t.Context(), map[string]*notes.Note{head: note}); err != nil {
 		t.Fatal(err)
 	}
 	return repo

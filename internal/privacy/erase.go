@@ -34,7 +34,7 @@ func Erase(ctx context.Context, repo *git.Repo, remote *notes.Remote, tombstones
 	var erasure Erasure
 	var remoteErr error
 	if remote != nil {
-		if erasure.RemoteRewritten, remoteErr = storeOf(repo).ForgetRemote(ctx, *remote, tombstones...); remoteErr != nil {
+		if erasure.RemoteRewritten, remoteErr = notes.In(repo).ForgetRemote(ctx, *remote, tombstones...); remoteErr != nil {
 			remoteErr = hint.Wrap(fmt.Errorf("the remote still has the text: %w", remoteErr), "run this again when the remote accepts a forced push to "+notes.Ref)
 		}
 	}
@@ -52,7 +52,7 @@ func Erase(ctx context.Context, repo *git.Repo, remote *notes.Remote, tombstones
 // forgetHere cleans everything but the object database. It returns the blobs
 // that held text, and all the tombstones in force.
 func forgetHere(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) (blobs []string, all []notes.Tombstone, err error) {
-	store := storeOf(repo)
+	store := notes.In(repo)
 	blobs, forgetErr := store.Forget(ctx, tombstones...)
 	if all, err = store.Tombstones(ctx); err == nil {
 		err = forgetCopies(repo)
@@ -116,18 +116,16 @@ func unreachableCopies(ctx context.Context, repo *git.Repo, tombstones []notes.T
 		return nil, err
 	}
 	defer objects.Close()
-	holdsForgotten := notes.HoldsForgotten(tombstones)
+	spared := notes.SparedBy(tombstones)
 	var copies []string
 	for _, id := range blobs {
 		object, err := objects.Get(id, notes.MaxSize)
 		if err != nil && !errors.Is(err, git.ErrMissing) {
 			return nil, err
 		}
-		if holdsForgotten(object.Data) {
+		if notes.HoldsForgotten(object.Data, spared) {
 			copies = append(copies, id)
 		}
 	}
 	return copies, nil
 }
-
-func storeOf(repo *git.Repo) *notes.Store { return notes.Open(notes.Location(repo.Location)) }

@@ -129,7 +129,7 @@ func (p Push) publish(ctx context.Context, repo *git.Repo, cfg config.Config, ta
 			advertised, askErr = advertisedTips(ctx, repo, d, p.Updates...)
 			options.Commits = slices.AppendSeq(options.Commits, maps.Values(advertised))
 		}
-		_, err = storeOf(repo).Publish(ctx, options)
+		_, err = notes.In(repo).Publish(ctx, options)
 		return cmp.Or(err, askErr)
 	})
 }

@@ -25,7 +25,7 @@ func Affected(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone)
 
 // eachNote visits every note, local or fetched.
 func eachNote(ctx context.Context, repo *git.Repo, visit func(commit string, note *notes.Note)) error {
-	listed, err := storeOf(repo).List(ctx)
+	listed, err := notes.In(repo).List(ctx)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func eachNote(ctx context.Context, repo *git.Repo, visit func(commit string, not
 
 func eachNoteOf(ctx context.Context, repo *git.Repo, commits []string, visit func(commit string, note *notes.Note)) error {
 	for batch := range slices.Chunk(commits, scanBatch) {
-		found, err := storeOf(repo).Read(ctx, batch...)
+		found, err := notes.In(repo).Read(ctx, batch...)
 		if err != nil {
 			return err
 		}

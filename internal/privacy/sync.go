@@ -48,7 +48,7 @@ func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOp
 	cfg = followRename(ctx, repo, cfg)
 	d, err := Resolve(ctx, repo, cfg, options.Remote)
 	result := SyncResult{Destination: d}
-	if err = cmp.Or(err, storeOf(repo).Recover(ctx), followRenamedNotes(ctx, repo, cfg)); err != nil {
+	if err = cmp.Or(err, notes.In(repo).Recover(ctx), followRenamedNotes(ctx, repo, cfg)); err != nil {
 		return result, err
 	}
 	if result.Fetched, err = Fetch(ctx, repo, d); err != nil {
@@ -81,7 +81,7 @@ func Fetch(ctx context.Context, repo *git.Repo, d Destination) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := storeOf(repo).Fetch(ctx, d.Notes); err != nil {
+	if err := notes.In(repo).Fetch(ctx, d.Notes); err != nil {
 		return 0, hint.Wrap(fmt.Errorf("cannot fetch notes from %s: %w", d.Name(), err), "your notes are kept: run this again when the remote answers")
 	}
 	after, err := reader.Tip(ref)
@@ -129,7 +129,7 @@ func publishKnown(ctx context.Context, repo *git.Repo, cfg config.Config, d Dest
 	} else if doubtful {
 		err = askErr
 	}
-	published, publishErr := storeOf(repo).Publish(ctx, options)
+	published, publishErr := notes.In(repo).Publish(ctx, options)
 	return published, cmp.Or(publishErr, err)
 }
 
@@ -137,7 +137,7 @@ func publishKnown(ctx context.Context, repo *git.Repo, cfg config.Config, d Dest
 // whole history, so it runs only when there are new tombstones, or the remote's
 // history was replaced.
 func (r *SyncResult) applyTombstones(ctx context.Context, repo *git.Repo) error {
-	tombstones, err := storeOf(repo).Tombstones(ctx)
+	tombstones, err := notes.In(repo).Tombstones(ctx)
 	if err != nil || len(tombstones) == 0 {
 		return err
 	}

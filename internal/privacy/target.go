@@ -90,7 +90,7 @@ func commitsNamed(ctx context.Context, repo *git.Repo, name string) ([]string, e
 		return []string{commit}, nil
 	case git.IsID(name):
 		// A note outlives its commit.
-		if found, _ := storeOf(repo).Read(ctx, name); found[name] != nil {
+		if found, _ := notes.In(repo).Read(ctx, name); found[name] != nil {
 			return []string{name}, nil
 		}
 	case strings.Contains(name, ".."):

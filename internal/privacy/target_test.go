@@ -18,7 +18,7 @@ func record(t *testing.T, repo *testrepo.Repo, commit string, when time.Time, se
 		step := provenance.Step{ID: "m", Kind: provenance.StepKind(notes.KindMessage), Time: when, Text: "words"}
 		note.AddSession(provenance.Session{Agent: "demo", ID: id, Steps: []provenance.Step{step}})
 	}
-	if err := storeOf(repo.Repo).Add(t.Context(), map[string]*notes.Note{commit: note}); err != nil {
+	if err := notes.In(repo.Repo).Add(t.Context(), map[string]*notes.Note{commit: note}); err != nil {
 		t.Fatal(err)
 	}
 }

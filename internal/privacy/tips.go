@@ -66,7 +66,7 @@ func parseRefs(listing []byte) map[string]string {
 // hasDoubtfulNotes reports whether options would hold back a note on a commit
 // that the remote seems to have, going by its tracking branches and by what it was sent.
 func hasDoubtfulNotes(ctx context.Context, repo *git.Repo, d Destination, options notes.PublishOptions, sent ...string) (bool, error) {
-	waiting, err := storeOf(repo).Waiting(ctx, options)
+	waiting, err := notes.In(repo).Waiting(ctx, options)
 	if err != nil || len(waiting) == 0 {
 		return false, err
 	}

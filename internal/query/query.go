@@ -25,5 +25,5 @@ type Query struct {
 
 // New returns a query of a repository, which needs no work tree.
 func New(repo *git.Repo, cfg config.Config) *Query {
-	return &Query{repo: repo, cfg: cfg, store: notes.Open(notes.Location(repo.Location))}
+	return &Query{repo: repo, cfg: cfg, store: notes.In(repo)}
 }

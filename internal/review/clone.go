@@ -66,7 +66,7 @@ func (j *Job) initClone(ctx context.Context, anyCommit string, remotes ...remote
 	if _, err := repo.Run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
 		return nil, err
 	}
-	c := &clone{Repo: repo, notes: notes.Open(notes.Location(repo.Location)), retry: j.Retry}
+	c := &clone{Repo: repo, notes: notes.In(repo), retry: j.Retry}
 	if err := c.retry(ctx, func() error { return c.notes.Fetch(ctx, notes.Remote{Name: notesRemote, Unattended: true}) }); err != nil {
 		return nil, &notesError{fmt.Errorf("cannot fetch the notes of %s: %w", remotes[len(remotes)-1].url, err)}
 	}

@@ -51,7 +51,7 @@ func (c Carrier) Rebased(ctx context.Context, pairs []Pair) (Succession, error) 
 		return Succession{}, err
 	}
 	groups, misled := p.groups(pairs)
-	if err := c.undoCopies(ctx, misled); err != nil {
+	if err := c.store.UndoCopies(ctx, misled); err != nil {
 		return Succession{}, err
 	}
 	succession, _, err := c.carry(ctx, groups...)

@@ -19,7 +19,7 @@ import (
 	"github.com/git-ctx/ctx/notes/gogit"
 )
 
-func storeOf(repo *testrepo.Repo) *notes.Store { return notes.Open(notes.Location(repo.Location)) }
+func storeOf(repo *testrepo.Repo) *notes.Store { return notes.In(repo.Repo) }
 
 func open(repo *testrepo.Repo) *gogit.Reader {
 	return must(gogit.Open(must(git.PlainOpen(repo.WorkTree))))

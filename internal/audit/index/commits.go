@@ -148,7 +148,7 @@ func notedCommits(ctx context.Context, repo *git.Repo) (map[string]string, map[s
 	if repo == nil {
 		return nil, nil, nil
 	}
-	blobs, err := notes.Open(notes.Location(repo.Location)).List(ctx)
+	blobs, err := notes.In(repo).List(ctx)
 	if err != nil || len(blobs) == 0 {
 		return nil, nil, err
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func (r *Report) checkExpiry(ctx context.Context, repo *git.Repo, cfg config.Config) {
-	forgotten, _ := notes.Open(notes.Location(repo.Location)).Tombstones(ctx) // checkCommits reports unreadable notes
+	forgotten, _ := notes.In(repo).Tombstones(ctx) // checkCommits reports unreadable notes
 	expiring := archive.Open(repo.Env).Expiring(repo.WorkTreeRoots(), cfg.Retention, forgotten)
 	for _, name := range slices.Sorted(maps.Keys(expiring)) {
 		r.warn(hint.Wrap(fmt.Errorf("%s may delete %s within %.0f days, as its logs expire",

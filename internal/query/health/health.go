@@ -87,7 +87,7 @@ func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *cap
 		return err
 	}
 	ids := git.IDs(commits)
-	found, err := notes.Open(notes.Location(repo.Location)).Read(ctx, ids...)
+	found, err := notes.In(repo).Read(ctx, ids...)
 	r.problem(err)
 	diagnosis := recorder.Diagnose(ctx, commits)
 	r.Logs, r.Queued = diagnosis.Logs, diagnosis.Queued

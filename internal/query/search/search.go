@@ -40,7 +40,7 @@ type Index struct {
 
 // New returns a repository's index. It does no I/O.
 func New(repo *git.Repo, cfg config.Config) *Index {
-	return &Index{repo, notes.Open(notes.Location(repo.Location)), query.New(repo, cfg), repo.StatePath("cache", "search")}
+	return &Index{repo, notes.In(repo), query.New(repo, cfg), repo.StatePath("cache", "search")}
 }
 
 // Options says what to look for.

@@ -83,7 +83,7 @@ func noteEveryFile(t *testing.T, repo *testrepo.Repo, commits []string) {
 		written[commit] = note
 		return nil
 	}))
-	must(t, notes.Open(notes.Location(repo.Location)).Add(t.Context(), written))
+	must(t, notes.In(repo.Repo).Add(t.Context(), written))
 }
 
 // run returns the log, and the number of requests that git made.

@@ -90,7 +90,7 @@ func (s *scenario) commit() {
 	for _, claim := range s.claims {
 		note.AddFile(claim)
 	}
-	if err := notes.Open(notes.Location(s.Location)).Add(s.t.Context(), map[string]*notes.Note{s.CommitAll("Work"): note}); err != nil {
+	if err := notes.In(s.Repo.Repo).Add(s.t.Context(), map[string]*notes.Note{s.CommitAll("Work"): note}); err != nil {
 		s.t.Fatal(err)
 	}
 	last := s.sessions[len(s.sessions)-1].ID

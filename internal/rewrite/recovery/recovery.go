@@ -35,7 +35,7 @@ type Finder struct {
 
 // New returns a finder. It does no I/O.
 func New(repo *git.Repo) Finder {
-	return Finder{repo: repo, store: notes.Open(notes.Location(repo.Location))}
+	return Finder{repo: repo, store: notes.In(repo)}
 }
 
 // Before returns a finder that takes no note from commits which are known to come

@@ -88,7 +88,7 @@ func (all *projects) load(ctx context.Context, root string) (*project, error) {
 	}
 	p.paths = withhold.Open(repo, p.Git)
 	p.paths.ForArchive = true
-	tombstones, err := notes.Open(notes.Location(repo.Location)).Tombstones(ctx)
+	tombstones, err := notes.In(repo).Tombstones(ctx)
 	p.forgotten.bury(tombstones)
 	return p, err
 }

@@ -41,7 +41,7 @@ func withoutAmendedOut(note *Note, changes []git.Change) *Note {
 			}
 		}
 	}
-	for record := range note.unordered() {
+	for _, record := range note.unordered() {
 		if record.is(KindCall, KindStarted) {
 			kept.addCallWithout(record, out, wrote[record.sessionKey()+record.name()])
 		}

@@ -6,7 +6,7 @@
 // files. A note is a set of records, so [Merge] is a union: notes can be
 // combined in any order, any number of times, by ctx or by git itself.
 //
-// [Open] returns a repository's [Store], which reads and writes its notes through
+// [In] returns a repository's [Store], which reads and writes its notes through
 // the git binary, and exchanges them with remotes.
 //
 // A note from someone else is untrusted: escape its text wherever it is shown.

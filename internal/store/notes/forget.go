@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -157,7 +158,7 @@ func (v view) dirtyAmong(ledger ledger, blobs []string) (map[string]bool, error)
 		if err != nil {
 			return nil, err
 		}
-		if holds(object.Data, ledger.spared) {
+		if HoldsForgotten(object.Data, ledger.spared) {
 			dirty[blob] = true
 		}
 	}
@@ -166,16 +167,7 @@ func (v view) dirtyAmong(ledger ledger, blobs []string) (map[string]bool, error)
 
 // rewrite returns the update that replaces tip and its history with one clean commit.
 func (v view) rewrite(ctx context.Context, tip notetree.Tip, ledger ledger, dirty map[string]bool) (notetree.Update, error) {
-	var commits []string
-	err := notetree.List(ctx, v.repo, tip.Commit, func(commit, blob string) {
-		if dirty[blob] {
-			commits = append(commits, commit)
-		}
-	})
-	if err != nil {
-		return notetree.Update{}, err
-	}
-	notes, err := v.cleaned(ctx, tip, ledger, commits)
+	notes, err := v.cleaned(ctx, tip, ledger, dirty)
 	if err != nil {
 		return notetree.Update{}, err
 	}
@@ -188,9 +180,9 @@ func (v view) rewrite(ctx context.Context, tip notetree.Tip, ledger ledger, dirt
 
 // scrubbed returns a clean version of each note of tip that needs one.
 func (v view) scrubbed(ctx context.Context, tip notetree.Tip, ledger ledger) (map[string]*Note, error) {
-	owners := map[string][]string{}
-	err := notetree.List(ctx, v.repo, tip.Commit, func(commit, blob string) { owners[blob] = append(owners[blob], commit) })
-	blobs := slices.Sorted(maps.Keys(owners))
+	var blobs []string
+	err := notetree.List(ctx, v.repo, tip.Commit, func(_, blob string) { blobs = append(blobs, blob) })
+	blobs = distinct(blobs)
 	if err = errors.Join(err, v.repo.PrefetchBlobs(ctx, blobs)); err != nil {
 		return nil, err
 	}
@@ -198,17 +190,17 @@ func (v view) scrubbed(ctx context.Context, tip notetree.Tip, ledger ledger) (ma
 	if err != nil {
 		return nil, err
 	}
-	var commits []string
-	for blob := range dirty {
-		commits = append(commits, owners[blob]...)
-	}
-	return v.cleaned(ctx, tip, ledger, commits)
+	return v.cleaned(ctx, tip, ledger, dirty)
 }
 
-func (v view) cleaned(ctx context.Context, tip notetree.Tip, ledger ledger, commits []string) (map[string]*Note, error) {
+// cleaned returns a clean version of each note of tip that is in a dirty blob.
+func (v view) cleaned(ctx context.Context, tip notetree.Tip, ledger ledger, dirty map[string]bool) (map[string]*Note, error) {
+	var commits []string
+	listErr := notetree.List(ctx, v.repo, tip.Commit, func(commit, blob string) {
+		if dirty[blob] {
+			commits = append(commits, commit)
+		}
+	})
 	notes, err := v.readAt(ctx, tip, distinct(commits))
-	for commit, note := range notes {
-		notes[commit] = ledger.apply(note)
-	}
-	return notes, err
+	return ledger.applyToEach(notes), cmp.Or(listErr, err)
 }

@@ -32,10 +32,7 @@ func ApplyLedger(stored *Note) func(*Note) *Note { return newLedger(onlyTombston
 func newLedger(tombstones *Note) ledger {
 	l := ledger{Note: tombstones, bySession: map[string][]Record{}}
 	var all []Tombstone
-	for record := range tombstones.unordered() {
-		if !record.is(KindTombstone) {
-			continue
-		}
+	for _, record := range tombstones.ofKind(KindTombstone) {
 		t := decodeTombstone(record)
 		all = append(all, t)
 		for _, key := range slices.Compact(t.SessionKeys()) {
@@ -53,7 +50,7 @@ func (l ledger) apply(note *Note) *Note {
 		return note
 	}
 	kept, explained := note.Filter(l.spared), map[string]bool{}
-	for record := range note.unordered() {
+	for _, record := range note.unordered() {
 		if key := record.sessionKey(); !explained[key] && !l.spared(record) {
 			explained[key] = true
 			for _, tombstone := range l.bySession[key] {
@@ -62,4 +59,11 @@ func (l ledger) apply(note *Note) *Note {
 		}
 	}
 	return kept
+}
+
+func (l ledger) applyToEach(notes map[string]*Note) map[string]*Note {
+	for commit, note := range notes {
+		notes[commit] = l.apply(note)
+	}
+	return notes
 }

@@ -56,7 +56,7 @@ func trimLine(line string) string { return strings.Trim(line, " \t\r\n\ufeff") }
 func Merge(notes ...*Note) *Note {
 	union := &Note{}
 	for _, note := range notes {
-		for record := range note.unordered() {
+		for _, record := range note.unordered() {
 			union.put(record)
 		}
 		union.addFaults(note)
@@ -80,18 +80,13 @@ func (n *Note) Bytes() []byte {
 
 // Records returns the note's records in order, unknown kinds included.
 func (n *Note) Records() []Record {
-	records := slices.AppendSeq(slices.Grow([]Record(nil), n.Len()), n.unordered())
+	records := slices.Clone(n.unordered())
 	slices.SortFunc(records, compareLines)
 	return records
 }
 
 // Len returns the number of records.
-func (n *Note) Len() int {
-	if n == nil {
-		return 0
-	}
-	return len(n.records)
-}
+func (n *Note) Len() int { return len(n.unordered()) }
 
 // Equal reports whether two notes hold the same records.
 func (n *Note) Equal(other *Note) bool {
@@ -114,20 +109,14 @@ func (n *Note) addFaults(of *Note) {
 // Newer returns the number of records in a later version of the format. They
 // are kept, but not understood.
 func (n *Note) Newer() int {
-	count := 0
-	for record := range n.unordered() {
-		if record.Version > Version {
-			count++
-		}
-	}
-	return count
+	return n.Filter(func(r Record) bool { return r.Version > Version }).Len()
 }
 
 // Filter returns a note of the records that keep accepts.
 func (n *Note) Filter(keep func(Record) bool) *Note {
 	kept := &Note{}
 	kept.addFaults(n)
-	for record := range n.unordered() {
+	for _, record := range n.unordered() {
 		if keep(record) {
 			kept.put(record)
 		}
@@ -135,14 +124,7 @@ func (n *Note) Filter(keep func(Record) bool) *Note {
 	return kept
 }
 
-func (n *Note) has(wanted func(Record) bool) bool {
-	for record := range n.unordered() {
-		if wanted(record) {
-			return true
-		}
-	}
-	return false
-}
+func (n *Note) has(wanted func(Record) bool) bool { return slices.ContainsFunc(n.unordered(), wanted) }
 
 func (n *Note) put(record Record) {
 	if n.places == nil {
@@ -165,17 +147,17 @@ func (n *Note) get(identity string) Record {
 	return Record{}
 }
 
-func (n *Note) unordered() iter.Seq[Record] {
+func (n *Note) unordered() []Record {
 	if n == nil {
-		return slices.Values([]Record(nil))
+		return nil
 	}
-	return slices.Values(n.records)
+	return n.records
 }
 
 // ofKind returns, in order, the records of some kinds that this version understands.
 func (n *Note) ofKind(kinds ...Kind) []Record {
 	var records []Record
-	for record := range n.unordered() {
+	for _, record := range n.unordered() {
 		if record.is(kinds...) {
 			records = append(records, record)
 		}

@@ -36,20 +36,15 @@ func (s *Store) Publish(ctx context.Context, options PublishOptions) (Publicatio
 	if _, err := ParseLevel(string(options.Level)); err != nil {
 		return Publication{}, err
 	}
-	if err := errors.Join(checkCommits(options.Commits), s.Recover(ctx)); err != nil {
-		return Publication{}, err
-	}
-	v := s.view(ctx)
-	defer v.Close()
-	p := &publisher{view: v, store: s, options: options, shared: map[string]*Note{}}
-	var err error
-	if p.local, err = v.Tip(Ref); err != nil || p.local.Commit == "" {
+	p := &publisher{view: s.view(ctx), store: s, options: options, shared: map[string]*Note{}}
+	defer p.Close()
+	if err := p.begin(ctx); err != nil || p.local.Commit == "" {
 		return Publication{}, err
 	}
 	if needed, err := p.isNeeded(ctx); err != nil || !needed {
 		return Publication{}, err
 	}
-	if err := s.exchange(ctx, v, options.Remote, func(tip notetree.Tip) error { return p.send(ctx, tip) }); err != nil {
+	if err := s.exchange(ctx, p.view, options.Remote, func(tip notetree.Tip) error { return p.send(ctx, tip) }); err != nil {
 		return Publication{}, err
 	}
 	return p.sent, p.refused
@@ -57,20 +52,14 @@ func (s *Store) Publish(ctx context.Context, options PublishOptions) (Publicatio
 
 // Waiting returns the commits whose changed notes [Store.Publish] would hold back,
 // because options.Commits do not lead to them. It does not contact the remote.
-func (s *Store) Waiting(ctx context.Context, options PublishOptions) (commits []string, err error) {
-	if err := errors.Join(checkCommits(options.Commits), s.Recover(ctx)); err != nil {
-		return nil, err
-	}
-	p := &publisher{view: s.view(ctx), options: options}
+func (s *Store) Waiting(ctx context.Context, options PublishOptions) ([]string, error) {
+	p := &publisher{view: s.view(ctx), store: s, options: options}
 	defer p.Close()
-	if p.local, err = p.Tip(Ref); err != nil || p.local.Commit == "" {
+	if err := p.begin(ctx); err != nil || p.local.Commit == "" {
 		return nil, err
 	}
-	remote, err := p.Tip(notetree.TrackingRef(options.Remote.Name))
-	if err == nil {
-		_, commits, err = p.due(ctx, remote)
-	}
-	return commits, err
+	_, waiting, err := p.due(ctx, p.fetched)
+	return waiting, err
 }
 
 type publisher struct {
@@ -78,18 +67,25 @@ type publisher struct {
 	store   *Store
 	options PublishOptions
 	local   notetree.Tip
+	fetched notetree.Tip     // the remote's notes as they were last fetched
 	shared  map[string]*Note // the part of each local note that may leave
 	sent    Publication
 	refused error // notes that are too large, which do not hold up the others
 }
 
-// isNeeded compares with the remote's notes as they were last fetched.
-func (p *publisher) isNeeded(ctx context.Context) (bool, error) {
-	remote, err := p.Tip(notetree.TrackingRef(p.options.Remote.Name))
-	if err != nil {
-		return false, err
+// begin finishes interrupted writes, and reads the two tips.
+func (p *publisher) begin(ctx context.Context) (err error) {
+	if err := errors.Join(checkCommits(p.options.Commits), p.store.Recover(ctx)); err != nil {
+		return err
 	}
-	due, _, err := p.due(ctx, remote)
+	if p.local, err = p.Tip(Ref); err == nil {
+		p.fetched, err = p.Tip(notetree.TrackingRef(p.options.Remote.Name))
+	}
+	return err
+}
+
+func (p *publisher) isNeeded(ctx context.Context) (bool, error) {
+	due, _, err := p.due(ctx, p.fetched)
 	if err != nil || len(due) > 0 {
 		return true, err
 	}
@@ -97,7 +93,7 @@ func (p *publisher) isNeeded(ctx context.Context) (bool, error) {
 	if err != nil || ours.Len() == 0 {
 		return false, err
 	}
-	theirs, err := p.tombstones(ctx, remote)
+	theirs, err := p.tombstones(ctx, p.fetched)
 	return ours.without(theirs).Len() > 0, err
 }
 

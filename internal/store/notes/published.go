@@ -1,13 +1,11 @@
 package notes
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/notetree"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // A bookmark says how far publishing to one remote has come. Below the full
@@ -25,10 +23,7 @@ func (p *publisher) bookmarkPath() string {
 }
 
 func (p *publisher) remember(remote string, waiting []string) {
-	data, err := json.Marshal(bookmark{p.options.Level, p.local.Commit, remote, waiting})
-	if err == nil && os.MkdirAll(filepath.Dir(p.bookmarkPath()), 0o777) == nil {
-		_ = os.WriteFile(p.bookmarkPath(), data, 0o666) // a damaged bookmark is ignored
-	}
+	_ = disk.SaveJSON(p.bookmarkPath(), bookmark{p.options.Level, p.local.Commit, remote, waiting}) // without it, the notes are read again
 }
 
 // unpublished returns, in order, the commits whose local note may hold something
@@ -46,8 +41,7 @@ func (p *publisher) unpublished(remote notetree.Tip) ([]string, error) {
 
 func (p *publisher) sinceBookmark(remote notetree.Tip) ([]string, bool) {
 	var mark bookmark
-	data, err := os.ReadFile(p.bookmarkPath())
-	if err != nil || json.Unmarshal(data, &mark) != nil || mark.Level != p.options.Level {
+	if !disk.LoadJSON(p.bookmarkPath(), &mark) || mark.Level != p.options.Level {
 		return nil, false
 	}
 	localThen, localErr := p.Tip(mark.Local)

@@ -169,3 +169,6 @@ func parseTime(text string) time.Time {
 	t, _ := time.Parse(time.RFC3339, text) // zero if absent or damaged
 	return t
 }
+
+// SessionKey returns the short digest that stands for a session in the ids of its records.
+func SessionKey(agent, id string) string { return digest(agent + ":" + id)[:12] }

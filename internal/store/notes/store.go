@@ -10,19 +10,6 @@ import (
 	"github.com/git-ctx/ctx/internal/store/notetree"
 )
 
-// A Location says where a repository is. Its paths are absolute.
-type Location git.Location
-
-// Locate finds the repository that holds dir. Git runs with env, which is
-// usually os.Environ().
-func Locate(ctx context.Context, dir string, env []string) (Location, error) {
-	repo, err := git.Open(ctx, dir, env)
-	if err != nil {
-		return Location{}, err
-	}
-	return Location(repo.Location), nil
-}
-
 // A Store is the notes of one repository: its own, and those it has fetched. It
 // runs the git binary, and any number of goroutines and processes may use it at
 // once. Commits are named by their full ids.
@@ -31,10 +18,7 @@ type Store struct {
 	journal journal.Journal
 }
 
-// Open returns a repository's store. It does no I/O.
-func Open(location Location) *Store { return In(&git.Repo{Location: git.Location(location)}) }
-
-// In is [Open] for a repository that is open already.
+// In returns a repository's store. It does no I/O.
 func In(repo *git.Repo) *Store {
 	return &Store{repo: repo, journal: journal.Journal(repo.StatePath("journal"))}
 }
@@ -56,10 +40,7 @@ func (s *Store) Read(ctx context.Context, commits ...string) (map[string]*Note, 
 		return nil, err
 	}
 	found, err := v.read(ctx, tips, commits)
-	for commit, note := range found {
-		found[commit] = ledger.apply(note)
-	}
-	return found, err
+	return ledger.applyToEach(found), err
 }
 
 // List returns every commit that has a note, with the ids of the blobs that

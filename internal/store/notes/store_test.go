@@ -24,7 +24,7 @@ type clone struct {
 func newClone(t testing.TB, options ...string) clone { return cloneOf(t, testrepo.New(t, options...)) }
 
 func cloneOf(t testing.TB, repo *testrepo.Repo) clone {
-	return clone{repo, notes.Open(notes.Location(repo.Location)), t}
+	return clone{repo, notes.In(repo.Repo), t}
 }
 
 // prompted returns a note in which a session has one prompt for each text.

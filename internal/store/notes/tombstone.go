@@ -90,19 +90,28 @@ func (n *Note) applyTombstones() {
 	}
 }
 
-// HoldsForgotten returns a test of whether stored bytes have a line with prose
-// that the tombstones name. [Parse] would hide one that the same bytes bury, or
-// that a line of the same identity displaces.
-func HoldsForgotten(tombstones []Tombstone) func(data []byte) bool {
-	spared := SparedBy(tombstones)
-	return func(data []byte) bool { return holds(data, spared) }
-}
-
-func holds(data []byte, spared func(Record) bool) bool {
+// HoldsForgotten reports whether stored bytes have a line that is not spared. [Parse] would
+// hide one that the same bytes bury, or that a line of the same identity displaces.
+func HoldsForgotten(data []byte, spared func(Record) bool) bool {
 	for line := range strings.Lines(string(data)) {
 		if record, ok := parseRecord(trimLine(line)); ok && !spared(record) {
 			return true
 		}
 	}
 	return false
+}
+
+// SessionKeys returns the key of each session that the tombstone takes any prose
+// from. A key may be there more than once.
+func (t Tombstone) SessionKeys() []string {
+	var keys []string
+	if t.Session != "" {
+		keys = append(keys, SessionKey(t.Agent, t.Session))
+	}
+	for _, id := range t.Records {
+		if key := (Record{ID: id}).sessionKey(); key != "" && !IsStepMark(id) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -49,11 +47,7 @@ func (p Push) await(ctx context.Context, repo *git.Repo, cfg config.Config) erro
 	if len(tracking) == 0 || hook == "" {
 		return p.startWatcher(repo, program)
 	}
-	data, err := json.Marshal(awaited{p, tracking, time.Now()})
-	if err = errors.Join(err, os.MkdirAll(repo.StatePath(awaitedFolder), 0o777)); err != nil {
-		return err
-	}
-	if err := disk.Replace(repo.StatePath(awaitedFolder, rand.Text()+".json"), data, disk.Private); err != nil {
+	if err := disk.SaveJSON(repo.StatePath(awaitedFolder, rand.Text()+".json"), awaited{p, tracking, time.Now()}); err != nil {
 		return err
 	}
 	if writeTransactionHook(hook, program) != nil {
@@ -106,23 +100,18 @@ func AfterTransaction(ctx context.Context, repo *git.Repo, hook string, stdin io
 	if err != nil {
 		return err
 	}
-	type outcome struct {
-		Push
-		taken []string
-	}
-	var ended []outcome
+	var ended []awaited
 	for _, file := range awaitedFiles(repo) {
 		var a awaited
-		data, _ := os.ReadFile(file)
-		if json.Unmarshal(data, &a) != nil || a.isOver() {
+		if !disk.LoadJSON(file, &a) || a.isOver() {
 			_ = os.Remove(file) // it failed, or was a dry run
-		} else if taken := a.takenIn(string(input)); len(taken) > 0 && os.Remove(file) == nil {
-			ended = append(ended, outcome{a.Push, taken})
+		} else if len(a.takenIn(string(input))) > 0 && os.Remove(file) == nil {
+			ended = append(ended, a)
 		}
 	}
 	errs := []error{retireTransactionHook(repo, hook)}
 	for _, push := range ended {
-		errs = append(errs, push.finish(ctx, repo, push.taken))
+		errs = append(errs, push.finish(ctx, repo, push.takenIn(string(input))))
 	}
 	return cmp.Or(errs...)
 }

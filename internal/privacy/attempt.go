@@ -1,11 +1,14 @@
 package privacy
 
 import (
-	"encoding/json"
+	"cmp"
+	"context"
 	"errors"
-	"os"
+	"fmt"
+	"strings"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/system/disk"
 	"github.com/git-ctx/ctx/internal/system/hint"
@@ -21,11 +24,9 @@ type Failure struct {
 }
 
 // LastFailure returns the failure of the latest attempt to publish, if it failed.
-func LastFailure(repo *git.Repo) (Failure, bool) {
-	var failure Failure
-	data, err := os.ReadFile(repo.StatePath(failureFile))
-	ok := err == nil && json.Unmarshal(data, &failure) == nil
-	return failure, ok
+func LastFailure(repo *git.Repo) (failure Failure, failed bool) {
+	failed = disk.LoadJSON(repo.StatePath(failureFile), &failure)
+	return failure, failed
 }
 
 // recordAttempt keeps an attempt's failure, or clears the last one.
@@ -34,9 +35,23 @@ func recordAttempt(repo *git.Repo, failure error) error {
 	if failure == nil {
 		return disk.Remove(path)
 	}
-	data, err := json.Marshal(Failure{time.Now().UTC().Truncate(time.Second), failure.Error(), hint.Of(failure)})
-	if err = errors.Join(err, os.MkdirAll(repo.StatePath(), 0o777)); err != nil {
-		return err
+	return disk.SaveJSON(path, Failure{time.Now().UTC().Truncate(time.Second), failure.Error(), hint.Of(failure)})
+}
+
+// attempt gives a step of publishing ctx.pushDeadline, and keeps its outcome.
+func attempt(ctx context.Context, repo *git.Repo, cfg config.Config, step func(context.Context) error) error {
+	if cfg.PushDeadline > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, cfg.PushDeadline)
+		defer cancel()
 	}
-	return os.WriteFile(path, data, 0o666)
+	err := step(ctx)
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			cause = fmt.Sprintf("no answer within %s (ctx.pushDeadline)", cfg.PushDeadline)
+		}
+		err = hint.Wrap(errors.New("notes not published: "+cause), cmp.Or(hint.Of(err), "ctx sync"))
+	}
+	return cmp.Or(err, recordAttempt(repo, err))
 }

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -14,7 +12,6 @@ import (
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/notes"
-	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // A Push is one run of git push, as its pre-push hook sees it.
@@ -32,21 +29,16 @@ type Update struct {
 
 // ReadPush takes the arguments and the input of the pre-push hook.
 func ReadPush(remote, url string, stdin io.Reader) (Push, error) {
-	updates, err := readUpdates(stdin)
-	return Push{remote, url, updates, git.Running("push")}, err
-}
-
-func readUpdates(stdin io.Reader) ([]Update, error) {
-	var updates []Update
-	lines := bufio.NewScanner(stdin)
+	p, lines := Push{Remote: remote, URL: url}, bufio.NewScanner(stdin)
 	for lines.Scan() {
 		// The first field may be what the user typed, with spaces.
 		if f := strings.Fields(lines.Text()); len(f) >= 4 {
 			last := f[len(f)-3:]
-			updates = append(updates, Update{Source: f[0], Ref: last[1], New: existing(last[0]), Old: existing(last[2])})
+			p.Updates = append(p.Updates, Update{Source: f[0], Ref: last[1], New: existing(last[0]), Old: existing(last[2])})
 		}
 	}
-	return updates, lines.Err()
+	p.Process = git.Running("push")
+	return p, lines.Err()
 }
 
 func existing(id string) string {
@@ -132,22 +124,4 @@ func (p Push) publish(ctx context.Context, repo *git.Repo, cfg config.Config, ta
 		_, err = notes.In(repo).Publish(ctx, options)
 		return cmp.Or(err, askErr)
 	})
-}
-
-// attempt gives a step of publishing ctx.pushDeadline, and keeps its outcome.
-func attempt(ctx context.Context, repo *git.Repo, cfg config.Config, step func(context.Context) error) error {
-	if cfg.PushDeadline > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, cfg.PushDeadline)
-		defer cancel()
-	}
-	err := step(ctx)
-	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			cause = fmt.Sprintf("no answer within %s (ctx.pushDeadline)", cfg.PushDeadline)
-		}
-		err = hint.Wrap(errors.New("notes not published: "+cause), cmp.Or(hint.Of(err), "ctx sync"))
-	}
-	return cmp.Or(err, recordAttempt(repo, err))
 }

@@ -36,7 +36,8 @@ func TestParsePush(t *testing.T) {
 func TestReadUpdates(t *testing.T) {
 	a, b, none := strings.Repeat("a", 40), strings.Repeat("b", 40), strings.Repeat("0", 40)
 	input := "main@{1 day ago} " + a + " refs/heads/x " + none + "\r\n\nnonsense\n(delete) " + none + " refs/heads/y " + b + "\nx --all refs/heads/z ^" + b
-	got, err := readUpdates(strings.NewReader(input))
+	push, err := ReadPush("origin", "", strings.NewReader(input))
+	got := push.Updates
 	if want := []Update{{"main@{1", "refs/heads/x", a, ""}, {"(delete)", "refs/heads/y", "", b}, {"x", "refs/heads/z", "", ""}}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}

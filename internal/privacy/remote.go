@@ -1,5 +1,5 @@
-// Package privacy decides what leaves the machine, and takes text back: consent
-// to share, the pre-push hook, sync, forget and prune.
+// Package privacy decides what leaves the machine: consent to share, the
+// pre-push hook and sync. Package forget takes text back.
 package privacy
 
 import (

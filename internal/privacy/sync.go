@@ -3,24 +3,18 @@ package privacy
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
-	"github.com/git-ctx/ctx/internal/store/archive"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/store/notetree"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
-
-// erasedFile holds a digest of the tombstones that sync last applied.
-const erasedFile = "erased"
 
 // SyncOptions adjusts [Sync].
 type SyncOptions struct {
@@ -34,16 +28,13 @@ type SyncOptions struct {
 // A SyncResult says what [Sync] did.
 type SyncResult struct {
 	Destination Destination
+	Answered    bool        // the remote's notes were fetched
 	Fetched     int         // notes that were new or changed
 	Level       notes.Level // empty if there is no consent for this remote
 	Published   notes.Publication
-	Erased      bool              // whether a teammate's tombstones removed text here
-	Tombstones  []notes.Tombstone // all those in force, if so
-	Remains     error             // as in [Erasure]
 }
 
-// Sync fetches a remote's notes, which needs no consent, publishes those that may
-// leave, and removes the text that teammates have forgotten.
+// Sync fetches a remote's notes, which needs no consent, and publishes those that may leave.
 func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOptions) (SyncResult, error) {
 	cfg = followRename(ctx, repo, cfg)
 	d, err := Resolve(ctx, repo, cfg, options.Remote)
@@ -54,6 +45,7 @@ func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOp
 	if result.Fetched, err = Fetch(ctx, repo, d); err != nil {
 		return result, err
 	}
+	result.Answered = true
 	if options.Level != "" && options.DryRun {
 		result.Level, err = cfg.Policy.Limit(options.Level), cfg.Policy.Broken
 	} else if cfg.Share != "" && d.Code == cmp.Or(cfg.ShareRemote, d.Code) {
@@ -63,13 +55,10 @@ func Sync(ctx context.Context, repo *git.Repo, cfg config.Config, options SyncOp
 	if err == nil && result.Level != "" {
 		result.Published, err = publishKnown(ctx, repo, cfg, d, result.Level, options.DryRun)
 	}
-	if options.DryRun {
-		return result, err
-	}
-	if result.Level != "" {
+	if result.Level != "" && !options.DryRun {
 		err = errors.Join(err, recordAttempt(repo, err))
 	}
-	return result, errors.Join(err, result.applyTombstones(ctx, repo))
+	return result, err
 }
 
 // Fetch brings a destination's notes, and returns how many were new or changed.
@@ -110,7 +99,7 @@ func FetchUnattended(ctx context.Context, repo *git.Repo, cfg config.Config) (in
 
 // HasFetched reports whether this clone has any notes from the default remote.
 func HasFetched(ctx context.Context, repo *git.Repo, cfg config.Config) bool {
-	tip, _ := tipOf(ctx, repo, notetree.TrackingRef(cmp.Or(cfg.Remote, defaultRemote(cfg))))
+	tip, _ := repo.Line(ctx, "rev-list", "--no-walk", "--ignore-missing", notetree.TrackingRef(cmp.Or(cfg.Remote, defaultRemote(cfg))), "--")
 	return tip != ""
 }
 
@@ -131,31 +120,4 @@ func publishKnown(ctx context.Context, repo *git.Repo, cfg config.Config, d Dest
 	}
 	published, publishErr := notes.In(repo).Publish(ctx, options)
 	return published, cmp.Or(publishErr, err)
-}
-
-// applyTombstones erases here what was forgotten elsewhere. That reads the notes'
-// whole history, so it runs only when there are new tombstones, or the remote's
-// history was replaced.
-func (r *SyncResult) applyTombstones(ctx context.Context, repo *git.Repo) error {
-	tombstones, err := notes.In(repo).Tombstones(ctx)
-	if err != nil || len(tombstones) == 0 {
-		return err
-	}
-	roots, err := repo.Run(ctx, "rev-list", "--max-parents=0", "--ignore-missing", notetree.TrackingRef(r.Destination.Notes.Name), "--")
-	state := fmt.Sprintf("%x\n", sha256.Sum256(fmt.Append(roots, tombstones)))
-	if applied, _ := os.ReadFile(repo.StatePath(erasedFile)); err != nil || string(applied) == state {
-		return err
-	}
-	blobs, tombstones, err := forgetHere(ctx, repo, nil)
-	if err != nil {
-		return err
-	}
-	if r.Erased = len(blobs) > 0; r.Erased {
-		r.Tombstones, r.Remains = tombstones, purge(ctx, repo, blobs, tombstones)
-	}
-	if err := archive.Open(repo.Env).Forget(ctx, tombstones); err != nil {
-		r.Remains = errors.Join(r.Remains, err)
-		return nil
-	}
-	return os.WriteFile(repo.StatePath(erasedFile), []byte(state), 0o666)
 }

@@ -64,7 +64,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	}
 	result, err := plan.Run(ctx, remote)
 	if a.describeArchived(result.Archived, false); result.CleanHere {
-		a.describeErasure(result.Erasure, len(plan.Notes), d)
+		a.describeErasure(result, len(plan.Notes), d)
 	}
 	return err
 }
@@ -89,7 +89,7 @@ func (a *App) listAffected(cfg config.Config, affected map[string]int) error {
 	})
 }
 
-func (a *App) describeErasure(erasure privacy.Erasure, affected int, d privacy.Destination) {
+func (a *App) describeErasure(erasure forget.Result, affected int, d privacy.Destination) {
 	if affected == 0 {
 		a.say("no note has text to remove")
 	} else {

@@ -67,11 +67,11 @@ func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
 	case err != nil:
 		return err
 	case o.json:
-		return a.printJSON(jsondoc.NewSync(result, o.dryRun))
+		return a.printJSON(jsondoc.NewSync(result.SyncResult, o.dryRun))
 	case o.dryRun:
 		err = a.page(ctx, l.cfg, onPage(func(p render.Page) { p.Publication(result.Published) }))
 	}
-	a.describeSync(l.cfg, result, o.dryRun)
+	a.describeSync(l.cfg, result.SyncResult, o.dryRun)
 	return err
 }
 

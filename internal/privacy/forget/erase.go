@@ -1,12 +1,16 @@
-package privacy
+package forget
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
+	"github.com/git-ctx/ctx/internal/audit/index"
+	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/archive"
 	"github.com/git-ctx/ctx/internal/store/notes"
@@ -15,38 +19,45 @@ import (
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
-// An Erasure says how far the removal of text has come.
-type Erasure struct {
+// A Result says how far the removal of text has come.
+type Result struct {
+	// Archived is the number of sessions that lost text in the archive.
+	Archived int
 	// CleanHere is whether this clone's refs and caches are free of the text.
 	CleanHere bool
 	// OtherRemotes is whether notes were ever exchanged with a remote that was left alone.
 	OtherRemotes bool
 	// RemoteRewritten is whether the remote's history held the text, and was replaced.
 	RemoteRewritten bool
-	// Remains, if not nil, says which copies are still on this disk, with a hint.
-	Remains error
 }
 
-// Erase removes the text that tombstones name, and that earlier ones name, from
-// this clone and, unless remote is nil, from there. A failure of the remote does
-// not stop the rest. Running it again finishes a run that was cut short.
-func Erase(ctx context.Context, repo *git.Repo, remote *notes.Remote, tombstones []notes.Tombstone) (Erasure, error) {
-	var erasure Erasure
-	var remoteErr error
+// Run removes the text, and any that earlier tombstones name, from this machine and, unless
+// remote is nil, from there. One store's failure does not stop the others, and running it
+// again finishes the job.
+func (p Plan) Run(ctx context.Context, remote *notes.Remote) (result Result, _ error) {
+	repo, copies := p.repo, archive.Open(p.repo.Env)
+	archiveErr := copies.Forget(ctx, p.forArchive)
+	if archiveErr == nil {
+		result.Archived = p.Archived
+	}
+	var queueErr, remoteErr, remains error
+	if slices.ContainsFunc(p.shared, func(t notes.Tombstone) bool { return t.Session == "" && len(t.SessionKeys()) > 0 }) {
+		// No tombstone can name a closing message that is still to come.
+		queueErr = capture.New(repo).Close(slices.Collect(maps.Keys(p.Notes)))
+	}
 	if remote != nil {
-		if erasure.RemoteRewritten, remoteErr = notes.In(repo).ForgetRemote(ctx, *remote, tombstones...); remoteErr != nil {
+		if result.RemoteRewritten, remoteErr = notes.In(repo).ForgetRemote(ctx, *remote, p.shared...); remoteErr != nil {
 			remoteErr = hint.Wrap(fmt.Errorf("the remote still has the text: %w", remoteErr), "run this again when the remote accepts a forced push to "+notes.Ref)
 		}
 	}
-	blobs, all, err := forgetHere(ctx, repo, tombstones)
-	if err != nil {
-		return erasure, errors.Join(remoteErr, err)
+	blobs, all, err := forgetHere(ctx, repo, p.shared)
+	if result.CleanHere = err == nil; result.CleanHere {
+		var tracking []string
+		tracking, err = notetree.TrackingRefs(ctx, repo)
+		result.OtherRemotes = slices.ContainsFunc(tracking, func(ref string) bool { return remote == nil || ref != notetree.TrackingRef(remote.Name) })
+		remains = errors.Join(purge(ctx, repo, blobs, all), copies.Forget(ctx, all))
 	}
-	tracking, err := notetree.TrackingRefs(ctx, repo)
-	erasure.CleanHere = true
-	erasure.OtherRemotes = slices.ContainsFunc(tracking, func(ref string) bool { return remote == nil || ref != notetree.TrackingRef(remote.Name) })
-	erasure.Remains = errors.Join(purge(ctx, repo, blobs, all), archive.Open(repo.Env).Forget(ctx, all))
-	return erasure, errors.Join(remoteErr, err)
+	return result, errors.Join(remoteErr, err, queueErr, cmp.Or(remains, archiveErr), index.Forget(ctx, repo.Env, p.shared))
 }
 
 // forgetHere cleans everything but the object database. It returns the blobs

@@ -1,4 +1,4 @@
-package privacy
+package forget
 
 import (
 	"context"
@@ -18,9 +18,9 @@ import (
 // minPrefix is the fewest characters that may stand for a session's id.
 const minPrefix = 4
 
-// Target returns the tombstones for what a user names: a session by its id, by
+// target returns the tombstones for what a user names: a session by its id, by
 // the start of it or as AGENT:ID, or else a commit or a range of them.
-func Target(ctx context.Context, repo *git.Repo, name string) ([]notes.Tombstone, error) {
+func target(ctx context.Context, repo *git.Repo, name string) ([]notes.Tombstone, error) {
 	sessions, err := sessionsNamed(ctx, repo, name)
 	if err != nil {
 		return nil, err
@@ -43,6 +43,12 @@ func Target(ctx context.Context, repo *git.Repo, name string) ([]notes.Tombstone
 	return commitTombstones(ctx, repo, name, commits)
 }
 
+// sessionOf returns the tombstone for all of a record's session.
+func sessionOf(record notes.Record) notes.Tombstone {
+	program, id := record.Session()
+	return notes.Tombstone{Agent: program, Session: id}
+}
+
 func fullName(session notes.Tombstone) string { return session.Agent + ":" + session.Session }
 
 func sessionsNamed(ctx context.Context, repo *git.Repo, name string) ([]notes.Tombstone, error) {
@@ -58,8 +64,7 @@ func sessionsNamed(ctx context.Context, repo *git.Repo, name string) ([]notes.To
 	}
 	err := eachNote(ctx, repo, func(_ string, note *notes.Note) {
 		for _, record := range note.Records() {
-			program, id := record.Session()
-			consider(notes.Tombstone{Agent: program, Session: id})
+			consider(sessionOf(record))
 		}
 	})
 	for _, session := range archive.Open(repo.Env).Sessions() {
@@ -76,11 +81,7 @@ func sessionsNamed(ctx context.Context, repo *git.Repo, name string) ([]notes.To
 }
 
 func inOrder(tombstones map[string]notes.Tombstone) []notes.Tombstone {
-	var ordered []notes.Tombstone
-	for _, key := range slices.Sorted(maps.Keys(tombstones)) {
-		ordered = append(ordered, tombstones[key])
-	}
-	return ordered
+	return slices.SortedFunc(maps.Values(tombstones), func(a, b notes.Tombstone) int { return strings.Compare(fullName(a), fullName(b)) })
 }
 
 func commitsNamed(ctx context.Context, repo *git.Repo, name string) ([]string, error) {

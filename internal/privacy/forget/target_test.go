@@ -1,4 +1,4 @@
-package privacy
+package forget
 
 import (
 	"strings"
@@ -40,7 +40,7 @@ func TestTargetNeverGuesses(t *testing.T) {
 		"":                "is no commit",
 	} {
 		var got string
-		if tombstones, err := Target(t.Context(), repo.Repo, name); err != nil {
+		if tombstones, err := target(t.Context(), repo.Repo, name); err != nil {
 			got = err.Error()
 		} else if len(tombstones) == 1 {
 			got = fullName(tombstones[0]) + strings.Join(tombstones[0].Records, " ")
@@ -61,12 +61,9 @@ func TestExpiredSparesTeammatesAndDatesProseByItsCommit(t *testing.T) {
 	record(t, repo, recent, time.Time{}, "undated-recent")
 	record(t, repo, repo.Git("rev-parse", "HEAD"), time.Time{}, "undated-old")
 	for everyone, want := range map[bool]int{false: 1, true: 2} {
-		tombstones, err := Expired(t.Context(), repo.Repo, time.Now().Add(-time.Hour), everyone)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if affected, err := Affected(t.Context(), repo.Repo, tombstones); err != nil || len(affected) != want || affected[recent] > 0 {
-			t.Errorf("everyone=%v: %v, %v", everyone, affected, err)
+		plan, err := Expired(t.Context(), repo.Repo, time.Now().Add(-time.Hour), everyone)
+		if err != nil || len(plan.Notes) != want || plan.Notes[recent] > 0 {
+			t.Errorf("everyone=%v: %v, %v", everyone, plan.Notes, err)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package privacy
+package forget
 
 import (
 	"context"
@@ -11,11 +11,11 @@ import (
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
-// WithForks adds tombstones for the copies that other sessions have of what the
+// withForks adds tombstones for the copies that other sessions have of what the
 // tombstones name: a fork repeats its parent's steps under an id of its own. One
 // tombstone has the steps' marks, which also reach forks that are elsewhere or still
 // to come. The archive cuts a log only by time, and so may need more.
-func WithForks(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) (all, archiveOnly []notes.Tombstone, err error) {
+func withForks(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) (all, archiveOnly []notes.Tombstone, err error) {
 	scope, whole, agents := agent.Scope{Dirs: repo.WorkTreeRoots()}, map[string]bool{}, map[string]bool{}
 	for _, t := range tombstones {
 		if t.Session != "" {
@@ -70,9 +70,9 @@ func notedForks(ctx context.Context, repo *git.Repo, sessions []notes.Tombstone,
 
 func eachDatedProse(ctx context.Context, repo *git.Repo, visit func(record notes.Record, session notes.Tombstone)) error {
 	return eachNote(ctx, repo, func(_ string, note *notes.Note) {
-		for _, record := range note.Filter(notes.Record.IsProse).Records() {
-			if program, id := record.Session(); !record.Time().IsZero() {
-				visit(record, notes.Tombstone{Agent: program, Session: id})
+		for _, record := range note.Records() {
+			if record.IsProse() && !record.Time().IsZero() {
+				visit(record, sessionOf(record))
 			}
 		}
 	})

@@ -1,4 +1,4 @@
-package privacy
+package forget
 
 import (
 	"context"
@@ -7,21 +7,11 @@ import (
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/store/notetree"
 )
 
 // scanBatch bounds the notes that are in memory at once.
 const scanBatch = 2000
-
-// Affected returns, for each commit, how many records the tombstones would remove.
-func Affected(ctx context.Context, repo *git.Repo, tombstones []notes.Tombstone) (map[string]int, error) {
-	spared, counts := notes.SparedBy(tombstones), map[string]int{}
-	err := eachNote(ctx, repo, func(commit string, note *notes.Note) {
-		if removed := note.Len() - note.Filter(spared).Len(); removed > 0 {
-			counts[commit] = removed
-		}
-	})
-	return counts, err
-}
 
 // eachNote visits every note, local or fetched.
 func eachNote(ctx context.Context, repo *git.Repo, visit func(commit string, note *notes.Note)) error {
@@ -45,4 +35,18 @@ func eachNoteOf(ctx context.Context, repo *git.Repo, commits []string, visit fun
 		}
 	}
 	return nil
+}
+
+func eachLocalNote(ctx context.Context, repo *git.Repo, visit func(commit string, note *notes.Note)) error {
+	reader := notetree.Open(ctx, repo)
+	defer reader.Close()
+	tip, err := reader.Tip(notes.Ref)
+	if err != nil {
+		return err
+	}
+	commits, err := reader.Changed(notetree.Tip{}, tip)
+	if err != nil {
+		return err
+	}
+	return eachNoteOf(ctx, repo, commits, visit)
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -40,31 +41,50 @@ func (p Policy) Limit(level notes.Level) notes.Level {
 	return level
 }
 
-// Tightened returns the settings with the policy of a repository applied.
+// largestPolicy is in bytes.
+const largestPolicy = 64 << 10
+
+var errNoPlainFile = fmt.Errorf("it must be a plain file of at most %d KiB", largestPolicy>>10)
+
+// Tightened returns the settings with a repository's policy applied: the copy that is
+// checked out, and the team's, which an older branch lacks.
 func (c Config) Tightened(ctx context.Context, repo *git.Repo) Config {
-	settings, err := readPolicy(ctx, repo)
-	if len(settings) > 0 {
-		err = c.tighten(settings)
+	if repo.WorkTree == "" || repo.CommonDir == "" {
+		return c
 	}
-	if err != nil {
-		c.Policy.Broken = hint.Wrap(fmt.Errorf("%s is broken: %w", PolicyFile, err), "correct "+PolicyFile+" and commit it")
+	apply := func(name string, settings git.Config, err error) {
+		if len(settings) > 0 {
+			err = c.tighten(settings)
+		}
+		if err != nil {
+			c.Policy.Broken = hint.Wrap(fmt.Errorf("%s is broken: %w", name, err), "correct "+name+" and commit it")
+		}
+	}
+	path := filepath.Join(repo.WorkTree, PolicyFile)
+	settings, err := readPolicy(ctx, repo, path)
+	apply(PolicyFile, settings, err)
+	branch, teams := repo.OnDefaultBranch(ctx, cmp.Or(c.ShareRemote, "origin"), PolicyFile, largestPolicy)
+	if branch == "" || c.Policy.Broken != nil {
+		return c
+	}
+	own, _ := os.ReadFile(path) // a missing one is as good as empty
+	if teams.Size > largestPolicy {
+		apply(PolicyFile+" on "+branch, nil, errNoPlainFile)
+	} else if !bytes.Equal(own, teams.Data) {
+		settings, err = repo.ConfigInBlob(ctx, teams.ID)
+		apply(PolicyFile+" on "+branch, settings, err)
 	}
 	return c
 }
 
-func readPolicy(ctx context.Context, repo *git.Repo) (git.Config, error) {
-	const largest = 64 << 10
-	if repo.WorkTree == "" || repo.CommonDir == "" {
-		return nil, nil
-	}
-	path := filepath.Join(repo.WorkTree, PolicyFile)
+func readPolicy(ctx context.Context, repo *git.Repo, path string) (git.Config, error) {
 	switch info, err := os.Lstat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
 		return nil, err
-	case !info.Mode().IsRegular() || info.Size() > largest:
-		return nil, fmt.Errorf("it must be a plain file of at most %d KiB", largest>>10)
+	case !info.Mode().IsRegular() || info.Size() > largestPolicy:
+		return nil, errNoPlainFile
 	}
 	return repo.ConfigIn(ctx, path)
 }
@@ -81,6 +101,7 @@ func (c *Config) tighten(settings git.Config) (bad error) {
 			}
 		}
 	}
+	slices.Sort(c.Policy.Ignored)
 	c.Share, c.Policy.Ignored = c.Policy.Limit(c.Share), slices.Compact(c.Policy.Ignored)
 	return bad
 }

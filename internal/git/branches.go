@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -69,4 +70,29 @@ func (r *Repo) RefMoves(ctx context.Context, limit int) ([]RefMove, error) {
 		}
 	}
 	return moves, err
+}
+
+// OnDefaultBranch returns a file as it was last fetched on a remote's default branch,
+// and the branch's name. That is "" if the file is not on this machine.
+func (r *Repo) OnDefaultBranch(ctx context.Context, remote, path string, limit int64) (branch string, file Object) {
+	if !r.MayHaveRefs("refs/remotes/" + remote) {
+		return "", Object{}
+	}
+	offline := Repo{Location: r.Location}
+	offline.Env = append(slices.Clip(r.Env), "GIT_ALLOW_PROTOCOL=none") // a partial clone would fetch
+	objects, err := offline.Objects(ctx)
+	if err != nil {
+		return "", Object{}
+	}
+	defer objects.Close()
+	// Only a clone is sure to know the remote's HEAD.
+	for _, name := range []string{"/HEAD", "/main", "/master"} {
+		if tip, err := objects.Get("refs/remotes/"+remote+name, 0); err == nil {
+			if file, _ = objects.Get(tip.ID+":"+path, limit); file.Type == "blob" {
+				return remote + name, file
+			}
+			break
+		}
+	}
+	return "", Object{}
 }

@@ -19,6 +19,11 @@ func (r *Repo) ConfigIn(ctx context.Context, file string) (Config, error) {
 	return r.listConfig(ctx, "--no-includes", "--file", file)
 }
 
+// ConfigInBlob is [Repo.ConfigIn] for a file that is committed.
+func (r *Repo) ConfigInBlob(ctx context.Context, id string) (Config, error) {
+	return r.listConfig(ctx, "--no-includes", "--blob", id)
+}
+
 func (r *Repo) listConfig(ctx context.Context, options ...string) (Config, error) {
 	out, err := r.Run(ctx, append([]string{"config", "--null", "--list"}, options...)...)
 	if err != nil {

@@ -6,6 +6,7 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -56,7 +57,7 @@ func Find(env Env, scope Scope) (logs []Log, problems []Problem) {
 		found, err := reader.Find(env, scope)
 		logs = append(logs, found...)
 		if err != nil {
-			problems = append(problems, Problem{reader.Traits().Name, err})
+			problems = append(problems, Problem{reader.Name, err})
 		}
 	}
 	return logs, problems
@@ -75,9 +76,7 @@ func Open(path string) ([]Log, error) {
 		if len(logs) > 0 {
 			return logs, err
 		}
-		if firstErr == nil {
-			firstErr = err
-		}
+		firstErr = cmp.Or(firstErr, err)
 	}
 	if firstErr != nil {
 		return nil, firstErr
@@ -91,8 +90,8 @@ func Open(path string) ([]Log, error) {
 // Scan reads a log from a cursor, in order, until yield returns false. It
 // returns the End of the last segment that was not open.
 func Scan(log Log, from Cursor, yield func(Segment) bool) (Cursor, error) {
-	reader, known := readerOf(log.Agent)
-	if !known {
+	reader := readerOf(log.Agent)
+	if reader.Scan == nil {
 		return from, fmt.Errorf("reading %s: no reader for the agent %q", log.Path, log.Agent)
 	}
 	return reader.Scan(log, from, restoring(log, yield))
@@ -129,12 +128,11 @@ type Hint struct {
 func Active(env Env) []Hint {
 	var hints []Hint
 	for _, reader := range readers() {
-		traits := reader.Traits()
-		if traits.Claims != nil && !traits.Claims(env) {
+		if reader.Claims != nil && !reader.Claims(env) {
 			continue
 		}
-		if session := firstSet(env, traits.SessionVars); session != "" || firstSet(env, traits.MarkerVars) != "" {
-			hints = append(hints, Hint{traits.Name, session})
+		if session := firstSet(env, reader.SessionVars); session != "" || firstSet(env, reader.MarkerVars) != "" {
+			hints = append(hints, Hint{reader.Name, session})
 		}
 	}
 	return hints
@@ -153,7 +151,7 @@ func firstSet(env Env, variables []string) string {
 func Names() []string {
 	var names []string
 	for _, reader := range readers() {
-		names = append(names, reader.Traits().Name)
+		names = append(names, reader.Name)
 	}
 	return names
 }
@@ -161,18 +159,8 @@ func Names() []string {
 // Companions lists the files that belong with a log and are not logs
 // themselves, such as saved tool output.
 func Companions(log Log) []string {
-	reader, _ := readerOf(log.Agent)
-	if accompanied, ok := reader.(source.Accompanied); ok {
-		return accompanied.Companions(log)
+	if list := readerOf(log.Agent).Companions; list != nil {
+		return list(log)
 	}
 	return nil
-}
-
-func readerOf(agent string) (source.Reader, bool) {
-	for _, reader := range readers() {
-		if reader.Traits().Name == agent {
-			return reader, true
-		}
-	}
-	return nil, false
 }

@@ -31,11 +31,11 @@ func TestACommandThatRunsOnHasNoResultUntilItEnds(t *testing.T) {
 	}
 	claude := func(command string, later ...string) provenance.Outcome {
 		start := claudeCall("a", "Bash", `{"command":"`+command+`"}`, "Command running in background with ID: b1. Output is being written to: /tmp/b1")
-		return readertest.ReadLines(t, claudecode.Reader{}, append(start, later...)...).Steps[0].Call.Result()
+		return readertest.ReadLines(t, claudecode.Reader(), append(start, later...)...).Steps[0].Call.Result()
 	}
 	pilot := func(later ...string) provenance.Outcome {
 		start := copilotCall("a", "bash", `{"command":"npm test"}`, "> jest\n<command with shellId: 0 is still running after 30 seconds.>")
-		return readertest.ReadLines(t, copilot.Reader{}, append(start, later...)...).Steps[0].Call.Result()
+		return readertest.ReadLines(t, copilot.Reader(), append(start, later...)...).Steps[0].Call.Result()
 	}
 	polled := claudeCall("b", "TaskOutput", `{"task_id":"b1"}`, "<task_id>b1</task_id><status>completed</status><exit_code>0</exit_code><output>\n1 failed in 0.1s\n</output>")
 	for i, c := range [][2]provenance.Outcome{
@@ -59,7 +59,7 @@ func TestACommandThatRunsOnHasNoResultUntilItEnds(t *testing.T) {
 func TestAFailureInTheMiddleOfALongOutputIsKept(t *testing.T) {
 	noise := strings.Repeat("error: on purpose\n(pass) limiter > survives\n", 500)
 	lines := claudeCall("a", "Bash", `{"command":"bun test | cat"}`, noise+"(fail) tax > rounds [1ms]\n"+noise)
-	if call := readertest.ReadLines(t, claudecode.Reader{}, lines...).Steps[0].Call; !call.Failed() || !strings.Contains(call.Output, "tax > rounds") {
+	if call := readertest.ReadLines(t, claudecode.Reader(), lines...).Steps[0].Call; !call.Failed() || !strings.Contains(call.Output, "tax > rounds") {
 		t.Errorf("the call is %s, with %d bytes of output", call.Result(), len(call.Output))
 	}
 }

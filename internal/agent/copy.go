@@ -12,20 +12,15 @@ import (
 func OpenFile(path string) (io.ReadCloser, error) { return source.OpenFile(path) }
 
 // Near returns a test of whether a session that worked in a folder is in scope.
-func Near(scope Scope) func(dir string) bool { return source.NewPlaces(scope).Near }
-
-// A sharer is a reader whose agent keeps records of all its sessions together.
-type sharer interface {
-	SharedFiles(env Env) []string
-}
+func Near(scope Scope) func(dir string) bool { return (&source.Search{Scope: scope}).Near }
 
 // SharedFiles lists, by agent, the files of traces and audit records. Each record
 // names its session or its trace, if it belongs to one.
 func SharedFiles(env Env) map[string][]string {
 	files := map[string][]string{}
 	for _, reader := range readers() {
-		if from, shares := reader.(sharer); shares {
-			files[reader.Traits().Name] = from.SharedFiles(env)
+		if reader.SharedFiles != nil {
+			files[reader.Name] = reader.SharedFiles(env)
 		}
 	}
 	return files

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"sync"
+
 	"github.com/git-ctx/ctx/internal/agent/claudecode"
 	"github.com/git-ctx/ctx/internal/agent/cline"
 	"github.com/git-ctx/ctx/internal/agent/codex"
@@ -19,22 +21,22 @@ import (
 
 // readers lists every reader. Open tries them in order, so those that accept
 // the most come last.
-func readers() []source.Reader {
+var readers = sync.OnceValue(func() []source.Reader {
 	return []source.Reader{
-		claudecode.Reader{},
+		claudecode.Reader(),
 		workbuddy.WorkBuddy(),
 		workbuddy.CodeBuddy(),
-		qwencode.Reader{},
-		codex.Reader{},
+		qwencode.Reader(),
+		codex.Reader(),
 		opencode.OpenCode(),
 		opencode.Kilo(),
-		cline.Reader{},
-		gemini.Reader{},
-		copilot.Reader{},
-		vscode.Reader{},
-		pi.Reader{},
-		droid.Reader{},
-		cursor.Reader{},
-		generic.Reader{},
+		cline.Reader(),
+		gemini.Reader(),
+		copilot.Reader(),
+		vscode.Reader(),
+		pi.Reader(),
+		droid.Reader(),
+		cursor.Reader(),
+		generic.Reader(),
 	}
-}
+})

@@ -9,36 +9,36 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
-// traitsOf returns the facts about an agent. An unknown one has only its name.
-func traitsOf(agent string) source.Traits {
-	if reader, known := readerOf(agent); known {
-		return reader.Traits()
+// readerOf returns an agent's reader. That of an unknown one has only its name.
+func readerOf(agent string) source.Reader {
+	if i := slices.IndexFunc(readers(), func(reader source.Reader) bool { return reader.Name == agent }); i >= 0 {
+		return readers()[i]
 	}
-	return source.Traits{Name: agent, DisplayName: agent}
+	return source.Reader{Name: agent, DisplayName: agent}
 }
 
 // DisplayName returns an agent's name as its makers write it. An unknown name
 // is returned as it is.
-func DisplayName(agent string) string { return traitsOf(agent).DisplayName }
+func DisplayName(agent string) string { return readerOf(agent).DisplayName }
 
 // Retention returns how long an agent keeps its logs by default, or 0 if it is
 // not known to delete them.
-func Retention(agent string) time.Duration { return traitsOf(agent).Retention }
+func Retention(agent string) time.Duration { return readerOf(agent).Retention }
 
 // Lag returns how long after an act an agent may write its log, or 0 if it does so at once.
-func Lag(agent string) time.Duration { return traitsOf(agent).Lag }
+func Lag(agent string) time.Duration { return readerOf(agent).Lag }
 
 // InstructionsFile names the file in which an agent looks for a project's rules.
-func InstructionsFile(agent string) string { return cmp.Or(traitsOf(agent).Instructions, "AGENTS.md") }
+func InstructionsFile(agent string) string { return cmp.Or(readerOf(agent).Instructions, "AGENTS.md") }
 
 // SettingsFile names the file in which an agent's model is chosen.
 func SettingsFile(agent string) string {
-	return cmp.Or(traitsOf(agent).Settings, DisplayName(agent)+"'s settings")
+	return cmp.Or(readerOf(agent).Settings, DisplayName(agent)+"'s settings")
 }
 
 // GitAIName returns the name that Git AI has for an agent.
 func GitAIName(agent string) string {
-	if names := traitsOf(agent).GitAINames; len(names) > 0 {
+	if names := readerOf(agent).GitAINames; len(names) > 0 {
 		return names[0]
 	}
 	return agent
@@ -47,8 +47,8 @@ func GitAIName(agent string) string {
 // FromGitAIName is the reverse of [GitAIName].
 func FromGitAIName(tool string) string {
 	for _, reader := range readers() {
-		if traits := reader.Traits(); slices.Contains(traits.GitAINames, tool) {
-			return traits.Name
+		if slices.Contains(reader.GitAINames, tool) {
+			return reader.Name
 		}
 	}
 	return tool

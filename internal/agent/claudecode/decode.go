@@ -12,7 +12,10 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type state struct {
+type decoder struct {
+	b        *source.Builder
+	isCopyOf func(session lazyjson.Value) bool
+
 	Dir         string  `json:"dir,omitempty"`
 	PastCopies  bool    `json:"pastCopies,omitempty"`  // a fork's copies are all at its start
 	Named       bool    `json:"named,omitempty"`       // a person gave the session its title
@@ -22,59 +25,54 @@ type state struct {
 	Answered    int64   `json:"answered,omitempty"`    // when the latest response came, in Unix milliseconds
 }
 
-type decoder struct {
-	path     string
-	isCopyOf func(session lazyjson.Value) bool
-}
-
-func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool {
+func (d *decoder) Decode(record lazyjson.Value) bool {
 	switch kind := record.Get("type"); string(kind.Word()) {
 	case "user", "assistant":
-		enter(s, record, b)
-		if !d.skipCopy(s, record, b) {
+		d.enter(record)
+		if !d.skipCopy(record) {
 			if kind.Is("assistant") && !isSynthetic(record) {
-				d.takeCommand(s, b)
+				d.takeCommand()
 			}
-			conversation(s, record, b)
+			d.conversation(record)
 		}
 		return record.Get("message", "content").Exists()
 	case "progress":
 		// The echo of a subagent's record, which can be its only copy.
 		if data := record.Get("data"); data.Get("type").Is("agent_progress") {
-			enter(s, record, b)
-			b.Thread = cmp.Or(data.Get("agentId").String(), unnamedThread)
-			b.Time = cmp.Or(data.Get("message", "timestamp").Time(), b.Time)
-			conversation(s, data.Get("message"), b)
+			d.enter(record)
+			d.b.Thread = cmp.Or(data.Get("agentId").String(), unnamedThread)
+			d.b.Time = cmp.Or(data.Get("message", "timestamp").Time(), d.b.Time)
+			d.conversation(data.Get("message"))
 		}
 	case "call-started":
 		// It reaches the disk before the response that it is a part of.
-		enter(s, record, b)
-		d.takeCommand(s, b)
-		call(s, record.Get("toolUseId").String(), record, b)
+		d.enter(record)
+		d.takeCommand()
+		d.call(record.Get("toolUseId").String(), record)
 	case "attachment":
-		s.Attachments = true
+		d.Attachments = true
 		if attachment := record.Get("attachment"); attachment.Get("type").Is("queued_command") {
-			enter(s, record, b)
-			notices(attachment.Get("prompt"), b)
-			queuedPrompt(record.Get("uuid").String(), attachment, b)
+			d.enter(record)
+			d.notices(attachment.Get("prompt"))
+			d.queuedPrompt(record.Get("uuid").String(), attachment)
 		}
 	case "queue-operation":
-		b.Time = record.Get("timestamp").Time()
-		notices(record.Get("content"), b)
-		d.queueOperation(s, record, b)
+		d.b.Time = record.Get("timestamp").Time()
+		d.notices(record.Get("content"))
+		d.queueOperation(record)
 	case "custom-title":
-		b.Title, s.Named = record.Get("customTitle").String(), true
+		d.b.Title, d.Named = record.Get("customTitle").String(), true
 	case "ai-title", "summary":
 		// A summary that precedes the conversation describes an earlier session.
-		if !s.Named && (kind.Is("ai-title") || s.PastCopies) {
-			b.Title = record.Any("aiTitle", "summary").String()
+		if !d.Named && (kind.Is("ai-title") || d.PastCopies) {
+			d.b.Title = record.Any("aiTitle", "summary").String()
 		}
 	case "system":
 		if record.Get("subtype").Is("local_command") {
-			s.Command = 0
+			d.Command = 0
 		}
 	case "cost-state":
-		charges(s, record, b)
+		d.charges(record)
 	case "file-history-snapshot", "mode", "permission-mode", "last-prompt":
 	default:
 		return false
@@ -86,21 +84,21 @@ func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool
 const unnamedThread = "subagent"
 
 // enter reads the fields that all records of the conversation have.
-func enter(s *state, record lazyjson.Value, b *source.Builder) {
-	b.ReadHeader(record, &s.Dir)
-	b.Time = record.Get("timestamp").Time()
-	if b.Thread == "" && record.Get("isSidechain").Bool() {
-		b.Thread = cmp.Or(record.Get("agentId").String(), unnamedThread)
+func (d *decoder) enter(record lazyjson.Value) {
+	d.b.ReadHeader(record, &d.Dir)
+	d.b.Time = record.Get("timestamp").Time()
+	if d.b.Thread == "" && record.Get("isSidechain").Bool() {
+		d.b.Thread = cmp.Or(record.Get("agentId").String(), unnamedThread)
 	}
 	if via := record.Any("entrypoint", "promptSource"); via.IsString() {
-		b.Headless = bytes.HasPrefix(via.Word(), []byte("sdk"))
+		d.b.Headless = bytes.HasPrefix(via.Word(), []byte("sdk"))
 	}
 }
 
 // skipCopy reports whether a fork copied the record from another session.
 // Copied prompts have no mark, so a copied response takes them with it.
-func (d decoder) skipCopy(s *state, record lazyjson.Value, b *source.Builder) bool {
-	if s.PastCopies {
+func (d *decoder) skipCopy(record lazyjson.Value) bool {
+	if d.PastCopies {
 		return false
 	}
 	if d.isCopyOf(record.Get("forkedFrom", "sessionId")) {
@@ -110,35 +108,35 @@ func (d decoder) skipCopy(s *state, record lazyjson.Value, b *source.Builder) bo
 		return false
 	}
 	if d.isCopyOf(record.Any("requestSessionId", "sessionId")) {
-		b.Discard()
-		s.Command = 0
+		d.b.Discard()
+		d.Command = 0
 		return true
 	}
-	s.PastCopies = true
+	d.PastCopies = true
 	return false
 }
 
 // isSynthetic reports whether the program, not a model, wrote a response.
 func isSynthetic(record lazyjson.Value) bool { return record.Get("message", "model").Is("<synthetic>") }
 
-func conversation(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) conversation(record lazyjson.Value) {
 	switch kind := record.Get("type"); {
 	case kind.Is("user"):
-		notices(record.Get("message", "content"), b)
-		userMessage(s, record, b)
+		d.notices(record.Get("message", "content"))
+		d.userMessage(record)
 	case kind.Is("assistant") && !isSynthetic(record):
-		response(s, record, b)
+		d.response(record)
 	}
 }
 
-func response(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) response(record lazyjson.Value) {
 	message := record.Get("message")
-	b.Model = message.Get("model").String()
-	if !isHousekeeping(b.Thread) {
-		blocks(s, record.Get("uuid").String(), message.Get("content"), b)
+	d.b.Model = message.Get("model").String()
+	if !isHousekeeping(d.b.Thread) {
+		d.blocks(record.Get("uuid").String(), message.Get("content"))
 	}
-	b.Use(usage(record))
-	s.Answered = max(s.Answered, b.Time.UnixMilli())
+	d.b.Use(usage(record))
+	d.Answered = max(d.Answered, d.b.Time.UnixMilli())
 }
 
 // isHousekeeping reports whether a subagent only compacts the conversation or
@@ -147,8 +145,8 @@ func isHousekeeping(thread string) bool {
 	return strings.HasPrefix(thread, "acompact") || strings.HasPrefix(thread, "aprompt_suggestion")
 }
 
-func blocks(s *state, uuid string, content lazyjson.Value, b *source.Builder) {
-	b.Say(provenance.Message, uuid, content.String())
+func (d *decoder) blocks(uuid string, content lazyjson.Value) {
+	d.b.Say(provenance.Message, uuid, content.String())
 	id, count := uuid, 0
 	for block := range content.Items() {
 		if count++; count > 1 {
@@ -157,17 +155,17 @@ func blocks(s *state, uuid string, content lazyjson.Value, b *source.Builder) {
 		switch string(block.Get("type").Word()) {
 		case "text":
 			if text := block.Get("text"); !text.Is("(no content)") {
-				b.Say(provenance.Message, id, text.String())
+				d.b.Say(provenance.Message, id, text.String())
 			}
 		case "thinking":
-			b.Say(provenance.Reasoning, id, block.Get("thinking").String())
+			d.b.Say(provenance.Reasoning, id, block.Get("thinking").String())
 		case "tool_use":
-			call(s, block.Get("id").String(), block, b)
+			d.call(block.Get("id").String(), block)
 		}
 	}
 }
 
-func call(s *state, id string, use lazyjson.Value, b *source.Builder) {
-	description, parsed := toolcall.Parse(use.Get("name").String(), use.Get("input"), s.Dir)
-	toolcall.Started(b, b.Call(id, description, parsed).ID, use.Get("input"))
+func (d *decoder) call(id string, use lazyjson.Value) {
+	description, parsed := toolcall.Parse(use.Get("name").String(), use.Get("input"), d.Dir)
+	toolcall.Started(d.b, d.b.Call(id, description, parsed).ID, use.Get("input"))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-func userMessage(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) userMessage(record lazyjson.Value) {
 	content := record.Get("message", "content")
 	var results []lazyjson.Value
 	for block := range content.Items() {
@@ -22,55 +22,51 @@ func userMessage(s *state, record lazyjson.Value, b *source.Builder) {
 		detail = lazyjson.Value{} // it could describe any of them
 	}
 	for _, block := range results {
-		result(s, record, block, detail, b)
+		d.result(record, block, detail)
 	}
 	switch {
-	case !addressed(record, b) || record.Get("isCompactSummary").Bool():
+	case !d.addressed(record) || record.Get("isCompactSummary").Bool():
 	case len(results) > 0:
 		// Text beside a result was typed in approving the call, unless the call loaded a tool.
 		last := results[len(results)-1]
-		if words := typed(content); b.Thread == "" && !last.Get("is_error").Bool() && words != "Tool loaded." {
-			b.Attach(last.Get("tool_use_id").String(), "reply", provenance.Step{Kind: provenance.Answer, Text: words})
+		if words := typed(content); d.b.Thread == "" && !last.Get("is_error").Bool() && words != "Tool loaded." {
+			d.b.Attach(last.Get("tool_use_id").String(), "reply", provenance.Step{Kind: provenance.Answer, Text: words})
 		}
-	case b.Thread == "" && strings.HasPrefix(source.Text(content), "<command-name>"):
-		s.Command = b.Offset() + 1
+	case d.b.Thread == "" && strings.HasPrefix(source.Text(content), "<command-name>"):
+		d.Command = d.b.Offset() + 1
 	default:
-		if b.Thread == "" {
-			s.Command = 0
+		if d.b.Thread == "" {
+			d.Command = 0
 		}
-		b.Follows = record.Get("parentUuid").String()
-		prompt(record.Get("uuid").String(), content, b)
+		d.b.Follows = record.Get("parentUuid").String()
+		d.prompt(record.Get("uuid").String(), content)
 	}
 }
 
 // takeCommand adds the command that a response answers. Commands that only work
 // the program, such as /model, look the same, but their output comes first.
-func (d decoder) takeCommand(s *state, b *source.Builder) {
-	if s.Command == 0 || b.Thread != "" {
+func (d *decoder) takeCommand() {
+	if d.Command == 0 || d.b.Thread != "" {
 		return
 	}
-	now := b.Time
-	// The scan reports any trouble with the file.
-	_, _ = source.SniffAt(d.path, s.Command-1, func(record lazyjson.Value) bool {
-		b.Time, b.Follows = record.Get("timestamp").Time(), record.Get("parentUuid").String()
-		b.Hear(record.Get("uuid").String(), command(source.Text(record.Get("message", "content"))))
-		return true
-	})
-	s.Command, b.Time = 0, now
+	now, record := d.b.Time, source.RecordAt(d.b.Log.Path, d.Command-1)
+	d.b.Time, d.b.Follows = record.Get("timestamp").Time(), record.Get("parentUuid").String()
+	d.b.Hear(record.Get("uuid").String(), command(source.Text(record.Get("message", "content"))))
+	d.Command, d.b.Time = 0, now
 }
 
 // addressed reports whether a message is from the one whom the agent works for.
-func addressed(message lazyjson.Value, b *source.Builder) bool {
+func (d *decoder) addressed(message lazyjson.Value) bool {
 	origin := message.Get("origin", "kind")
-	if message.Get("planContent").Exists() || b.Thread != "" && origin.Is("coordinator") {
+	if message.Get("planContent").Exists() || d.b.Thread != "" && origin.Is("coordinator") {
 		return true
 	}
 	return !message.Get("isMeta").Bool() && (!origin.Exists() || origin.Is("human"))
 }
 
 // prompt adds what a person typed, or what a subagent or teammate was told.
-func prompt(id string, content lazyjson.Value, b *source.Builder) {
-	if isHousekeeping(b.Thread) {
+func (d *decoder) prompt(id string, content lazyjson.Value) {
+	if isHousekeeping(d.b.Thread) {
 		return
 	}
 	text, feedback := splitPlan(typed(content))
@@ -78,11 +74,11 @@ func prompt(id string, content lazyjson.Value, b *source.Builder) {
 		for _, message := range strings.Split(source.Text(content), `<teammate-message teammate_id="team-lead"`)[1:] {
 			_, message, _ = strings.Cut(message, ">")
 			message, _, _ = strings.Cut(message, "</teammate-message>")
-			b.Instruct(source.Typed(message))
+			d.b.Instruct(source.Typed(message))
 		}
 	}
-	b.Hear(id, text)
-	b.Attach(id, "reply", provenance.Step{Kind: provenance.Answer, Text: feedback})
+	d.b.Hear(id, text)
+	d.b.Attach(id, "reply", provenance.Step{Kind: provenance.Answer, Text: feedback})
 }
 
 // splitPlan drops what the program adds to a plan that starts a new session,
@@ -123,35 +119,31 @@ func command(text string) string {
 }
 
 // queuedPrompt adds a prompt that was typed while the agent worked.
-func queuedPrompt(id string, attachment lazyjson.Value, b *source.Builder) {
-	if mode := attachment.Get("commandMode"); addressed(attachment, b) && (!mode.Exists() || mode.Is("prompt")) {
-		prompt(id, attachment.Get("prompt"), b)
+func (d *decoder) queuedPrompt(id string, attachment lazyjson.Value) {
+	if mode := attachment.Get("commandMode"); d.addressed(attachment) && (!mode.Exists() || mode.Is("prompt")) {
+		d.prompt(id, attachment.Get("prompt"))
 	}
 }
 
 // queueOperation follows the queue of prompts in versions that log no
 // attachments. There, "remove" hands a prompt to the running turn, and its
 // "enqueue" is the only copy. After "dequeue" it is logged as any other.
-func (d decoder) queueOperation(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) queueOperation(record lazyjson.Value) {
 	const maxQueue = 32
 	switch operation := record.Get("operation"); {
-	case s.Attachments || operation.Is("popAll"):
-		s.Queue = nil
-	case operation.Is("enqueue") && len(s.Queue) < maxQueue:
-		s.Queue = append(slices.Clip(s.Queue), b.Offset())
-	case len(s.Queue) == 0:
+	case d.Attachments || operation.Is("popAll"):
+		d.Queue = nil
+	case operation.Is("enqueue") && len(d.Queue) < maxQueue:
+		d.Queue = append(slices.Clip(d.Queue), d.b.Offset())
+	case len(d.Queue) == 0:
 	case operation.Is("dequeue"):
-		s.Queue = s.Queue[1:]
+		d.Queue = d.Queue[1:]
 	case operation.Is("remove"):
-		b.Time = record.Get("timestamp").Time()
-		// The scan reports any trouble with the file.
-		_, _ = source.SniffAt(d.path, s.Queue[0], func(enqueued lazyjson.Value) bool {
-			if content := enqueued.Get("content"); !forProgram(content) {
-				prompt("", content, b)
-			}
-			return true
-		})
-		s.Queue = s.Queue[1:]
+		d.b.Time = record.Get("timestamp").Time()
+		if content := source.RecordAt(d.b.Log.Path, d.Queue[0]).Get("content"); !forProgram(content) {
+			d.prompt("", content)
+		}
+		d.Queue = d.Queue[1:]
 	}
 }
 

@@ -26,7 +26,7 @@ func served(last int64, others ...int64) (tokens provenance.Tokens) {
 }
 
 var (
-	reader   = claudecode.Reader{}
+	reader   = claudecode.Reader()
 	headless = readertest.Sample{
 		Home: readertest.Path("claudecode/headless"), Dir: "/home/dev/shop",
 		Want: readertest.Totals{Sessions: 2, Prompts: 4, Calls: 23, Failed: 3, Tokens: served(28, 22)},

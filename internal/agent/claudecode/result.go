@@ -13,7 +13,7 @@ import (
 
 // result finishes a call. Detail is an object only after a success, and some
 // subagents' records have none.
-func result(s *state, record, block, detail lazyjson.Value, b *source.Builder) {
+func (d *decoder) result(record, block, detail lazyjson.Value) {
 	content := block.Get("content")
 	outcome := source.Result{
 		Failed: block.Get("is_error").Bool() || detail.Get("interrupted").Bool() ||
@@ -25,16 +25,16 @@ func result(s *state, record, block, detail lazyjson.Value, b *source.Builder) {
 		outcome.ExitCode = source.ExitCodeAfter("Exit code ", firstLine)
 	}
 	id := block.Get("tool_use_id").String()
-	call := b.Finish(id, outcome)
+	call := d.b.Finish(id, outcome)
 	// A program that drives Claude Code passes on the person's words bare.
 	if outcome.Failed && record.Get("holdsPersonsWords").Bool() && !strings.HasPrefix(outcome.Output(), "The user ") {
-		toolcall.Refused(b, id, outcome.Output())
+		toolcall.Refused(d.b, id, outcome.Output())
 	}
-	toolcall.Ended(b, id, outcome.Output, detail)
+	toolcall.Ended(d.b, id, outcome.Output, detail)
 	if call != nil {
-		taskOutput(call.Tool, outcome.Output, b)
+		d.taskOutput(call.Tool, outcome.Output)
 	}
-	if call == nil || b.Brief() || !detail.IsObject() {
+	if call == nil || d.b.Log.Brief || !detail.IsObject() {
 		return
 	}
 	switch call.Action {
@@ -42,7 +42,7 @@ func result(s *state, record, block, detail lazyjson.Value, b *source.Builder) {
 		addEffect(call.Edits, detail)
 	case provenance.ActionCommand:
 		call.Commit = cmp.Or(detail.Get("gitOperation", "commit", "sha").String(), call.Commit)
-		call.Edits = observedEdits(detail.Get("bashEditDiff"), s.Dir)
+		call.Edits = observedEdits(detail.Get("bashEditDiff"), d.Dir)
 	default:
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
@@ -35,14 +34,14 @@ func usage(record lazyjson.Value) provenance.Usage {
 }
 
 // charges reads the running totals that are written on leaving a session.
-func charges(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) charges(record lazyjson.Value) {
 	if record.Get("hasUnknownModelCost").Bool() {
 		return
 	}
-	until := time.UnixMilli(s.Answered).UTC()
+	until := time.UnixMilli(d.Answered).UTC()
 	for model, used := range record.Get("modelUsage").Fields() {
 		model, _, _ = strings.Cut(model, "[") // responses do not name the size of the context
-		b.Charge(provenance.Charge{Model: model, Until: until, USD: used.Get("costUSD").Float(), Tokens: provenance.Tokens{
+		d.b.Charge(provenance.Charge{Model: model, Until: until, USD: used.Get("costUSD").Float(), Tokens: provenance.Tokens{
 			Input: used.Get("inputTokens").Int(), Output: used.Get("outputTokens").Int(),
 			CacheRead: used.Get("cacheReadInputTokens").Int(), CacheWrite: used.Get("cacheCreationInputTokens").Int(),
 		}})

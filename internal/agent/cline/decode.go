@@ -11,18 +11,15 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type state struct {
+type decoder struct {
+	b *source.Builder
+
 	Time     time.Time `json:"time,omitzero"` // not every message has one
 	Planning bool      `json:"planning,omitempty"`
 	Batches  []batch   `json:"batches,omitempty"` // of the latest response
 }
 
-type decoder struct {
-	*state
-	b *source.Builder
-}
-
-func (d decoder) decode(record lazyjson.Value) (known bool) {
+func (d *decoder) Decode(record lazyjson.Value) (known bool) {
 	if h := record.Get(headerKey); h.IsObject() {
 		d.b.ID, d.b.Version, d.b.Title = cmp.Or(d.b.ID, h.Get("id").String()), h.Get("version").String(), h.Get("title").String()
 		d.b.Dir, d.b.Headless, d.Time = source.AbsPath("", h.Get("cwd").String()), h.Get("headless").Bool(), h.Get("startTime").Time()
@@ -41,7 +38,7 @@ func (d decoder) decode(record lazyjson.Value) (known bool) {
 	return true
 }
 
-func (d decoder) user(message lazyjson.Value) {
+func (d *decoder) user(message lazyjson.Value) {
 	d.b.Hear(message.Get("id").String(), typed(message))
 	for block := range message.Get("content").Items() {
 		if block.Get("type").Is("tool_result") {
@@ -52,7 +49,7 @@ func (d decoder) user(message lazyjson.Value) {
 	}
 }
 
-func (d decoder) response(message lazyjson.Value) {
+func (d *decoder) response(message lazyjson.Value) {
 	id, content, metrics := message.Get("id").String(), message.Get("content"), message.Get("metrics")
 	d.b.Model, d.Batches = message.Get("modelInfo", "id").String(), nil
 	tokens := provenance.Tokens{

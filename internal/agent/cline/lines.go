@@ -48,7 +48,7 @@ func (inMemory) Close() error { return nil }
 
 // openLines returns a document or an exported session as JSON Lines.
 func openLines(log source.Log) (io.ReadCloser, error) {
-	if !strings.HasSuffix(strings.TrimSuffix(log.Path, source.Compressed), ".json") {
+	if !source.HasExtension(log.Path, ".json") {
 		return source.OpenFile(log.Path)
 	}
 	log, _ = source.Stat(source.Log{Path: log.Path, Session: log.Session, Thread: log.Thread, Dir: log.Dir})

@@ -17,61 +17,37 @@ import (
 )
 
 const (
-	name      = "cline"
 	logSuffix = ".messages.json"
 
 	// longestSubagent is how long one may work while its parent's log stays as it is.
 	longestSubagent = 24 * time.Hour
 )
 
-// Reader reads Cline's logs.
-type Reader struct{}
+// Reader returns the reader for Cline.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: "cline", DisplayName: "Cline", MarkerVars: []string{"CLINE_CONNECTOR_CLI_LAUNCH"},
 
-// Traits describes the agent.
-func (Reader) Traits() source.Traits {
-	return source.Traits{Name: name, DisplayName: "Cline", MarkerVars: []string{"CLINE_CONNECTOR_CLI_LAUNCH"}}
+		Locate: locate, Identify: identify, Export: export,
+		Scan: source.Converted(openLines, func(b *source.Builder) decoder { return decoder{b: b} }),
+	}
 }
 
-// sessionsDir is the only folder that is read. Credentials lie beside it.
-func sessionsDir(env source.Env) string {
-	below := func(dir, child string) string {
-		if dir == "" {
-			return ""
-		}
-		return filepath.Join(dir, child)
-	}
-	data := cmp.Or(env.Var("CLINE_DATA_DIR"), below(env.Dir("CLINE_DIR", ".cline"), "data"))
-	return cmp.Or(env.Var("CLINE_SESSION_DATA_DIR"), below(data, "sessions"))
-}
-
-// Find lists the logs in scope.
-func (Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, problems error) {
-	root := sessionsDir(env)
-	if root == "" {
-		return nil, nil
-	}
-	ids, problems := scope.List(root)
-	if len(ids) == 0 {
-		return nil, problems
-	}
+// locate reads only the folder of sessions. Credentials lie beside it.
+func locate(s *source.Search) (logs []source.Log) {
+	data := cmp.Or(s.Var("CLINE_DATA_DIR"), source.Under(s.Dir("CLINE_DIR", ".cline"), "data"))
+	root := cmp.Or(s.Var("CLINE_SESSION_DATA_DIR"), source.Under(data, "sessions"))
 	var leads []source.Log
-	for _, id := range ids {
-		leads = append(leads, source.Log{Agent: name, Path: filepath.Join(root, id, id+logSuffix), Session: id})
+	for _, id := range s.List(root) {
+		leads = append(leads, source.Log{Path: filepath.Join(root, id, id+logSuffix), Session: id})
 	}
-	leads = source.Recent(leads, scope.Since.Add(-longestSubagent))
-	places := source.NewPlaces(scope)
-	for i, origin := range scope.Origins(leads, originOf) {
-		lead := leads[i]
-		if !scope.Wants(lead.Session) && !places.Near(origin.Dir) {
-			continue
-		}
-		if !lead.Modified.Before(scope.Since) {
+	for _, lead := range s.Select(source.Recent(leads, s.Since.Add(-longestSubagent)), originOf) {
+		if !lead.Modified.Before(s.Since) {
 			logs = append(logs, lead)
 		}
-		subagents, err := subagentsOf(lead, scope.Since)
-		logs, problems = append(logs, subagents...), errors.Join(problems, err)
+		logs = append(logs, subagentsOf(s, lead)...)
 	}
-	return logs, problems
+	return logs
 }
 
 func originOf(log source.Log) source.Origin {
@@ -80,26 +56,23 @@ func originOf(log source.Log) source.Origin {
 
 // manifestOf returns what the file beside a log says of its session, if anything.
 func manifestOf(log source.Log) lazyjson.Value {
-	data, _ := source.ReadFile(filepath.Join(filepath.Dir(log.Path), filepath.Base(log.Session)+".json"), source.MaxRecord)
-	return lazyjson.Parse(data)
+	return source.ReadJSON(filepath.Join(filepath.Dir(log.Path), filepath.Base(log.Session)+".json"), source.MaxRecord)
 }
 
-func subagentsOf(lead source.Log, since time.Time) ([]source.Log, error) {
+func subagentsOf(s *source.Search, lead source.Log) (logs []source.Log) {
 	dir := filepath.Dir(lead.Path)
-	entries, err := source.ListDir(dir)
-	var logs []source.Log
-	for _, entry := range entries {
-		if thread, isLog := strings.CutSuffix(entry.Name(), logSuffix); isLog && thread != lead.Session {
-			logs = append(logs, source.Log{Agent: name, Path: filepath.Join(dir, entry.Name()), Session: lead.Session, Thread: thread})
+	for _, file := range s.ListAll(dir) {
+		if thread, isLog := strings.CutSuffix(file, logSuffix); isLog && thread != lead.Session {
+			logs = append(logs, source.Log{Path: filepath.Join(dir, file), Session: lead.Session, Thread: thread})
 		}
 	}
-	return source.Recent(logs, since), err
+	return source.Recent(logs, s.Since)
 }
 
-// Open returns the log at path, with its subagents' if it is in its own folder.
-func (Reader) Open(path string) ([]source.Log, error) {
-	log, _ := source.Stat(source.Log{Agent: name, Path: path})
-	head := readHead(path)
+// identify adds the subagents of a log that is in its own folder.
+func identify(s *source.Search, log source.Log) []source.Log {
+	// Unlike lazyjson, gjson reads a document that was cut short.
+	head := gjson.Result{Raw: string(source.Head(log.Path, 1<<10)), Type: gjson.JSON}
 	if exported := head.Get(headerKey); exported.Exists() {
 		log.Session, log.Thread = exported.Get("id").Str, exported.Get("threadId").Str
 	} else if role := head.Get("agent").Str; role == "lead" {
@@ -109,38 +82,16 @@ func (Reader) Open(path string) ([]source.Log, error) {
 		log.Thread = strings.TrimPrefix(log.Thread, "teamtask__")
 	}
 	if log.Session == "" {
-		return nil, nil
+		return nil
 	}
-	if log.Thread != "" || !strings.HasSuffix(path, filepath.Join(log.Session, log.Session+logSuffix)) {
-		return []source.Log{log}, nil
+	if log.Thread != "" || !strings.HasSuffix(log.Path, filepath.Join(log.Session, log.Session+logSuffix)) {
+		return []source.Log{log}
 	}
-	subagents, err := subagentsOf(log, time.Time{})
-	return append([]source.Log{log}, subagents...), err
+	return source.WithSubagents(log, subagentsOf(s, log))
 }
 
-// readHead returns the start of a file, or nothing if it cannot be read.
-func readHead(path string) gjson.Result {
-	file, err := source.OpenFile(path)
-	if err != nil {
-		return gjson.Result{}
-	}
-	defer func() { _ = file.Close() }()
-	head, _ := io.ReadAll(io.LimitReader(file, 1<<10))
-	// Unlike lazyjson, gjson reads a document that was cut short.
-	return gjson.Result{Raw: string(head), Type: gjson.JSON}
-}
-
-// Scan reads a log from a cursor.
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	open := func(string) (io.ReadCloser, error) { return openLines(log) }
-	return source.ScanConverted(log, open, from, func(s *state, record lazyjson.Value, b *source.Builder) bool {
-		return decoder{s, b}.decode(record)
-	}, yield)
-}
-
-// Export writes a log as JSON Lines that [Reader.Open] accepts, so that each message
-// can be kept or left out alone.
-func (Reader) Export(log source.Log, w io.Writer) error {
+// export writes JSON Lines, so that each message can be kept or left out alone.
+func export(log source.Log, w io.Writer) error {
 	lines, err := openLines(log)
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	reader cline.Reader
+	reader = cline.Reader()
 	home   = readertest.Path("cline/home")
 )
 

@@ -33,7 +33,7 @@ func (b batch) id(index int) string {
 	return b.First + "#" + strconv.Itoa(index+1)
 }
 
-func (d decoder) call(block lazyjson.Value) {
+func (d *decoder) call(block lazyjson.Value) {
 	input := block.Get("input")
 	calls := callsOf(block.Get("name").String(), input, d.b.Dir)
 	all := batch{Logged: block.Get("id").String(), Size: len(calls)}
@@ -117,7 +117,7 @@ func editOf(input lazyjson.Value, path string) provenance.Edit {
 }
 
 // result ends a call, or each of a batch. One outcome in place of a list is that of all.
-func (d decoder) result(block lazyjson.Value) {
+func (d *decoder) result(block lazyjson.Value) {
 	all := batch{Logged: block.Get("tool_use_id").String(), Size: 1}
 	if i := slices.IndexFunc(d.Batches, func(b batch) bool { return b.Logged == all.Logged }); i >= 0 {
 		all = d.Batches[i]
@@ -133,7 +133,7 @@ func (d decoder) result(block lazyjson.Value) {
 	}
 }
 
-func (d decoder) finish(id string, outcome lazyjson.Value, failed bool) {
+func (d *decoder) finish(id string, outcome lazyjson.Value, failed bool) {
 	detail := outcome.Embedded()
 	failure, success := detail.Get("error").String(), detail.Get("success")
 	output := func() string {

@@ -20,7 +20,7 @@ type process struct {
 }
 
 // responseItem reads the calls and results in the model's context.
-func (d decoder) responseItem(item lazyjson.Value) {
+func (d *decoder) responseItem(item lazyjson.Value) {
 	id := item.Any("call_id", "id").String()
 	switch string(item.Get("type").Word()) {
 	case "custom_tool_call", "function_call", "local_shell_call":
@@ -48,7 +48,7 @@ func (d decoder) responseItem(item lazyjson.Value) {
 	}
 }
 
-func (d decoder) startCall(id string, use invocation) {
+func (d *decoder) startCall(id string, use invocation) {
 	step := d.b.Call(id, use.fields["justification"], use.call(d.Cwd))
 	if use.input != "" {
 		toolcall.Started(d.b, step.ID, lazyjson.Parse([]byte(use.input)))
@@ -64,7 +64,7 @@ func (d decoder) startCall(id string, use invocation) {
 }
 
 // pending returns the call with an id, if it has no result yet.
-func (d decoder) pending(id string) *provenance.Call {
+func (d *decoder) pending(id string) *provenance.Call {
 	if call := d.b.Lookup(id); call != nil && call.Outcome == provenance.Pending {
 		return call
 	}
@@ -73,7 +73,7 @@ func (d decoder) pending(id string) *provenance.Call {
 
 // finish gives a pending call its output. How a process ended goes to the call
 // that started it, whichever call heard of it.
-func (d decoder) finish(id string, out output, failed bool) {
+func (d *decoder) finish(id string, out output, failed bool) {
 	if d.b.Lookup(id).Tool == toolStdin && out.started {
 		polled := slices.IndexFunc(d.Processes, func(p process) bool { return p.Poll == id })
 		if polled >= 0 && out.process == "" && d.pending(d.Processes[polled].Call) != nil {
@@ -91,7 +91,7 @@ func (d decoder) finish(id string, out output, failed bool) {
 
 // end records how a call ended. A patch among other commands has an outcome of
 // its own, and becomes a call of its own where that differs.
-func (d decoder) end(id string, out output, failed bool) {
+func (d *decoder) end(id string, out output, failed bool) {
 	result := out.result(failed)
 	call := d.b.Finish(id, result)
 	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
@@ -109,7 +109,7 @@ func (d decoder) end(id string, out output, failed bool) {
 }
 
 // fileChange reads what a patch really did, which replaces what it asked for.
-func (d decoder) fileChange(id string, event lazyjson.Value, applied bool) {
+func (d *decoder) fileChange(id string, event lazyjson.Value, applied bool) {
 	edits := appliedEdits(event.Get("changes"), d.Cwd)
 	if d.b.Lookup(id) == nil {
 		id = d.innerCall(id, toolPatch, func(call *provenance.Call) match { return matchPatch(call, edits) })
@@ -124,7 +124,7 @@ func (d decoder) fileChange(id string, event lazyjson.Value, applied bool) {
 	d.b.Finish(id, output{text: event.Get("stderr").String() + event.Get("stdout").String()}.result(!applied))
 }
 
-func (d decoder) commandExecution(id string, item lazyjson.Value) {
+func (d *decoder) commandExecution(id string, item lazyjson.Value) {
 	if item.Get("source").Is("user_shell") {
 		return // the person's own command
 	}
@@ -152,7 +152,7 @@ func (d decoder) commandExecution(id string, item lazyjson.Value) {
 
 // servedCall reads the arguments that an MCP server really got, which a script may
 // have computed. It returns the id of the call's step.
-func (d decoder) servedCall(id string, item lazyjson.Value) string {
+func (d *decoder) servedCall(id string, item lazyjson.Value) string {
 	name := "__" + item.Get("tool").String()
 	_, served := toolcall.Parse("mcp__"+item.Get("server").String()+name, item.Get("arguments"), d.Cwd)
 	if d.b.Lookup(id) == nil && len(d.Scripts) > 0 {

@@ -117,7 +117,7 @@ func TestOutcomes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			records := append([]string{`{"type":"session_meta","payload":{"id":"s","cwd":"/w"}}`}, test.records...)
-			readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader{}, records...), test.want...)
+			readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader(), records...), test.want...)
 		})
 	}
 }

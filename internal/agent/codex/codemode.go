@@ -23,7 +23,7 @@ type script struct {
 
 func (s script) nextID() string { return s.ID + "#" + strconv.Itoa(len(s.Calls)+1) }
 
-func (d decoder) startScript(id, code string) {
+func (d *decoder) startScript(id, code string) {
 	uses := invocations(code)
 	if len(uses) == 0 {
 		d.b.Call(id, "", provenance.Call{Tool: toolScript, Action: provenance.ActionOther, Target: code, Dir: d.Cwd})
@@ -78,7 +78,7 @@ func matchCommand(call *provenance.Call, command string) match {
 
 // innerCall returns the id of the step that a logged item belongs to. Nothing in
 // the item names its script. One that no call fits, as in a loop, gets a new step.
-func (d decoder) innerCall(itemID, tool string, fit func(*provenance.Call) match) string {
+func (d *decoder) innerCall(itemID, tool string, fit func(*provenance.Call) match) string {
 	best, bestID := matchNone, ""
 	for _, open := range d.Scripts {
 		for _, id := range open.Calls {
@@ -99,7 +99,7 @@ func (d decoder) innerCall(itemID, tool string, fit func(*provenance.Call) match
 }
 
 // scriptOutput reads a call's output if it is a script's, and reports whether it was.
-func (d decoder) scriptOutput(id string, parts []string) bool {
+func (d *decoder) scriptOutput(id string, parts []string) bool {
 	i := slices.IndexFunc(d.Scripts, func(s script) bool { return s.Awaited == id })
 	if i < 0 {
 		return false
@@ -126,7 +126,7 @@ func (d decoder) scriptOutput(id string, parts []string) bool {
 
 // assignOutputs pairs the results that a script printed with its commands, which
 // is all that older logs say about them. It returns the calls that got none.
-func (d decoder) assignOutputs(ran script, parts []string) (unanswered []string) {
+func (d *decoder) assignOutputs(ran script, parts []string) (unanswered []string) {
 	var printed []output
 	for _, part := range parts {
 		if out := parseOutput(part); out.started && !strings.HasPrefix(part, "Script ") {
@@ -150,7 +150,7 @@ func (d decoder) assignOutputs(ran script, parts []string) (unanswered []string)
 	return unanswered
 }
 
-func (d decoder) completeScript(unanswered []string, out output) {
+func (d *decoder) completeScript(unanswered []string, out output) {
 	for _, id := range unanswered {
 		// The script may have caught a patch's error and printed it.
 		if call := d.pending(id); call != nil {
@@ -160,7 +160,7 @@ func (d decoder) completeScript(unanswered []string, out output) {
 }
 
 // failScript blames one call for a script's error. Those after it never ran.
-func (d decoder) failScript(ran script, unanswered []string, out output) {
+func (d *decoder) failScript(ran script, unanswered []string, out output) {
 	if _, cause, found := strings.Cut(out.text, "Script error:\n"); found {
 		out.text = cause
 	}
@@ -182,7 +182,7 @@ func (d decoder) failScript(ran script, unanswered []string, out output) {
 }
 
 // abandonScripts stops waiting for scripts that their turn did not see end.
-func (d decoder) abandonScripts() {
+func (d *decoder) abandonScripts() {
 	for _, open := range d.Scripts {
 		for _, id := range open.Calls {
 			d.b.Release(id)

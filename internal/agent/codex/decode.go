@@ -12,8 +12,9 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-// state is what the decoder remembers about a log's earlier records.
-type state struct {
+type decoder struct {
+	b *source.Builder
+
 	Thread   string `json:"thread,omitempty"` // the log's own id
 	Model    string `json:"model,omitempty"`
 	Cwd      string `json:"cwd,omitempty"`
@@ -33,14 +34,7 @@ type state struct {
 	Processes []process `json:"processes,omitempty"`
 }
 
-// A decoder reads one record.
-type decoder struct {
-	*state
-	b     *source.Builder
-	title func(thread string) string
-}
-
-func (d decoder) decode(record lazyjson.Value) (known bool) {
+func (d *decoder) Decode(record lazyjson.Value) (known bool) {
 	kind, payload := record.Get("type"), record.Get("payload")
 	if !kind.IsString() || !payload.IsObject() {
 		return false
@@ -70,7 +64,7 @@ func (d decoder) decode(record lazyjson.Value) (known bool) {
 	return true
 }
 
-func (d decoder) start(payload lazyjson.Value) {
+func (d *decoder) start(payload lazyjson.Value) {
 	if d.Thread != "" {
 		return
 	}
@@ -91,7 +85,7 @@ func (d decoder) start(payload lazyjson.Value) {
 
 // isCopy reports whether a record repeats one of the parent's. Ids of threads
 // and turns sort by time, so a thread's own turns have ids above its own.
-func (d decoder) isCopy(record lazyjson.Value) bool {
+func (d *decoder) isCopy(record lazyjson.Value) bool {
 	const longestCopy = 5 * time.Second
 	if d.CopiedAt.IsZero() {
 		ordinal := record.Get("ordinal")
@@ -109,7 +103,7 @@ func (d decoder) isCopy(record lazyjson.Value) bool {
 
 // event reads what Codex showed its user. Text is taken from here and not from
 // the model's context, which has injected text in the user's role.
-func (d decoder) event(event lazyjson.Value, ordinal int64) {
+func (d *decoder) event(event lazyjson.Value, ordinal int64) {
 	switch string(event.Get("type").Word()) {
 	case "item_completed":
 		d.item(event.Get("item"), ordinal)
@@ -132,7 +126,7 @@ func (d decoder) event(event lazyjson.Value, ordinal int64) {
 	}
 }
 
-func (d decoder) item(item lazyjson.Value, ordinal int64) {
+func (d *decoder) item(item lazyjson.Value, ordinal int64) {
 	id := item.Get("id").String()
 	// Some providers give every message the same id.
 	textID := id + "@" + strconv.FormatInt(ordinal, 10)
@@ -162,7 +156,7 @@ func (d decoder) item(item lazyjson.Value, ordinal int64) {
 	}
 }
 
-func (d decoder) prompt(id, text string) {
+func (d *decoder) prompt(id, text string) {
 	if d.b.Thread != "" {
 		d.b.Instruct(source.Typed(text))
 		return
@@ -174,13 +168,13 @@ func (d decoder) prompt(id, text string) {
 	d.b.Follows = d.Turns.Next()
 	d.b.Hear(id, source.Typed(text))
 	if !d.Prompted {
-		d.Prompted, d.b.Title = true, source.OwnTitle(d.title(d.Thread), text)
+		d.Prompted, d.b.Title = true, source.OwnTitle(threadName(homeOf(d.b.Log.Path), d.Thread), text)
 	}
 }
 
 // runningTotal counts usage in logs that have only totals. A total is repeated
 // until the next response, and may start again when the session is resumed.
-func (d decoder) runningTotal(info lazyjson.Value) {
+func (d *decoder) runningTotal(info lazyjson.Value) {
 	total := info.Get("total_token_usage", "total_tokens").Int()
 	if d.PerResponse || total == 0 || total == d.TotalTokens {
 		return

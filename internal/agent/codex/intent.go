@@ -8,7 +8,7 @@ import (
 )
 
 // brief reads a message between agents, if it is one from above to this subagent.
-func (d decoder) brief(message lazyjson.Value) {
+func (d *decoder) brief(message lazyjson.Value) {
 	if d.b.Thread == "" || !strings.HasPrefix(message.Get("recipient").String(), message.Get("author").String()+"/") {
 		return
 	}

@@ -13,7 +13,7 @@ func answer(id, text string) string {
 }
 
 func TestPlansQuestionsAndTasks(t *testing.T) {
-	readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader{},
+	readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader(),
 		call("q", "request_user_input", `{"questions":[{"id":"rule","question":"Which?"}]}`), answer("q", `{"answers":{"rule":{"answers":["Flat"]}}}`),
 		item(`"type":"Plan","id":"p","text":"# Cents"`),
 		script(`await tools.update_plan({explanation: why, plan: [{step: 'Add tax', status: "completed"}, {"step": "Test"},]})`),
@@ -24,20 +24,20 @@ func TestPlansQuestionsAndTasks(t *testing.T) {
 
 func TestATurnThatWasRolledBackIsReplaced(t *testing.T) {
 	ask := event(`{"type":"user_message","message":"Add tax"}`)
-	steps := readertest.ReadLines(t, codex.Reader{}, ask, ask, event(`{"type":"thread_rolled_back","num_turns":1}`), ask).Steps
+	steps := readertest.ReadLines(t, codex.Reader(), ask, ask, event(`{"type":"thread_rolled_back","num_turns":1}`), ask).Steps
 	if steps[0].Follows == steps[1].Follows || steps[1].Follows != steps[2].Follows {
 		t.Errorf("the prompts are %+v", steps)
 	}
 }
 
 func TestAnOutputMayPrecedeItsCall(t *testing.T) {
-	readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader{}, answer("1", "patch rejected"), call("1", "apply_patch", `{"input":`+quoted(addA)+`}`)),
+	readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader(), answer("1", "patch rejected"), call("1", "apply_patch", `{"input":`+quoted(addA)+`}`)),
 		`apply_patch failed "a" [write +"x\n"] -> "patch rejected"`)
 }
 
 func TestAPatchThatNamesAFileTwiceKeepsBothSections(t *testing.T) {
 	const twice = "*** Begin Patch\n*** Update File: a\n@@\n+x\n*** Update File: a\n@@\n+y\n*** End Patch"
-	readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader{},
+	readertest.WantSteps(t, readertest.ReadLines(t, codex.Reader(),
 		call("1", "apply_patch", `{"input":`+quoted(twice)+`}`),
 		event(`{"type":"patch_apply_end","call_id":"1","success":true,"changes":{"a":{"type":"update","unified_diff":"@@ -0,0 +1 @@\n+y\n"}}}`),
 	), `apply_patch ok "a" [patch @0,0 "+x"] [patch @0,0 "+y"]`)

@@ -9,8 +9,6 @@ package codex
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -19,69 +17,40 @@ import (
 )
 
 const (
-	name        = "codex"
 	liveDir     = "sessions"
 	archivedDir = "archived_sessions"
 )
 
-// Reader reads Codex CLI's logs.
-type Reader struct{}
-
-// Traits describes the agent.
-func (Reader) Traits() source.Traits {
-	return source.Traits{
-		Name: name, DisplayName: "Codex CLI",
+// Reader returns the reader for Codex CLI.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: "codex", DisplayName: "Codex CLI", Settings: "~/.codex/config.toml",
 		SessionVars: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
 		MarkerVars:  []string{"CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
-		Settings:    "~/.codex/config.toml",
+
+		Locate:   func(s *source.Search) []source.Log { return logsIn(s, logDirs(s.Dir("CODEX_HOME", ".codex"))) },
+		Identify: identify, Scan: source.Lines(func(b *source.Builder) decoder { return decoder{b: b} }),
 	}
 }
 
-// Find lists the logs in scope. A resumed session stays in the folder of its
-// first day, so every log's time is looked at.
-func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
-	home := env.Dir("CODEX_HOME", ".codex")
-	if home == "" {
-		return nil, nil
+func identify(_ *source.Search, log source.Log) []source.Log {
+	own := readOrigin(log.Path)
+	if own.Thread == "" {
+		return nil
 	}
-	places := source.NewPlaces(scope)
-	return logsIn(logDirs(home), scope, func(origin source.Origin) bool {
-		return scope.Wants(origin.Session) || scope.Wants(origin.Thread) || places.Near(origin.Dir)
-	})
-}
-
-// Open returns the log at path and those of its subagents.
-func (Reader) Open(path string) ([]source.Log, error) {
-	own, err := readOrigin(path)
-	log, regular := source.Stat(source.Log{Agent: name, Path: path})
-	if own.Thread == "" || !regular {
-		return nil, err
+	if log = own.Name(log); log.Thread != "" {
+		return []source.Log{log}
 	}
-	logs := []source.Log{labelled(log, own)}
-	if own.Thread != own.Session {
-		return logs, nil
-	}
-	dirs := []string{filepath.Dir(path)}
-	if home := homeOf(path); home != "" {
+	dirs := []string{filepath.Dir(log.Path)}
+	if home := homeOf(log.Path); home != "" {
 		dirs = logDirs(home)
 	}
 	// The log itself is of use even if its neighbours cannot be listed.
-	subagents, _ := logsIn(dirs, source.Scope{}, func(origin source.Origin) bool {
-		return origin.Session == own.Session && origin.Thread != own.Thread
-	})
-	return append(logs, subagents...), nil
-}
-
-// Scan reads a log from a cursor.
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	title := func(thread string) string { return threadName(homeOf(log.Path), thread) }
-	return source.ScanLines(log, from, func(s *state, record lazyjson.Value, b *source.Builder) bool {
-		return decoder{s, b, title}.decode(record)
-	}, yield)
+	return source.WithSubagents(log, logsIn(new(source.Search), dirs))
 }
 
 func logDirs(home string) []string {
-	return []string{filepath.Join(home, liveDir), filepath.Join(home, archivedDir)}
+	return []string{source.Under(home, liveDir), source.Under(home, archivedDir)}
 }
 
 // homeOf returns the Codex folder that a log is in, or "".
@@ -96,57 +65,38 @@ func homeOf(path string) string {
 	return ""
 }
 
-// rolloutsIn lists the logs in a folder, and in those down to depth levels below it.
-func rolloutsIn(dir string, scope source.Scope, depth int) (logs []source.Log, problems error) {
-	files, problems := scope.List(dir)
-	for _, file := range files {
-		if path := dir + string(filepath.Separator) + file; isRollout(file) {
-			logs = append(logs, source.Log{Agent: name, Path: path})
-		} else if depth > 0 {
-			below, err := rolloutsIn(path, scope, depth-1)
-			logs, problems = append(logs, below...), errors.Join(problems, err)
-		}
-	}
-	return logs, problems
-}
-
-func logsIn(dirs []string, scope source.Scope, wanted func(source.Origin) bool) (logs []source.Log, problems error) {
+// logsIn lists the logs in scope. A resumed session stays in the folder of its
+// first day, so every log's time is looked at.
+func logsIn(s *source.Search, dirs []string) (logs []source.Log) {
 	const depth = 3 // year, month and day
-	var all []source.Log
 	for _, dir := range dirs {
-		found, err := rolloutsIn(dir, scope, depth)
-		all, problems = append(all, found...), errors.Join(problems, err)
+		logs = appendRollouts(logs, s, dir, depth)
 	}
-	all = source.Recent(all, scope.Since)
-	for i, origin := range scope.Origins(all, originOf) {
-		if wanted(origin) {
-			logs = append(logs, labelled(all[i], origin))
-		} else {
-			scope.NeverInScope(all[i]) // the origin is in its first record
-		}
-	}
-	return logs, problems
+	s.FixedOrigins = true
+	return s.Select(source.Recent(logs, s.Since), originOf)
 }
 
+// appendRollouts adds the logs in a folder, and in those down to depth levels below it.
+func appendRollouts(logs []source.Log, s *source.Search, dir string, depth int) []source.Log {
+	for _, file := range s.List(dir) {
+		if path := dir + string(filepath.Separator) + file; strings.HasPrefix(file, "rollout-") && source.HasExtension(file, ".jsonl") {
+			logs = append(logs, source.Log{Path: path})
+		} else if depth > 0 {
+			logs = appendRollouts(logs, s, path, depth-1)
+		}
+	}
+	return logs
+}
+
+// originOf takes the id in "rollout-TIME-ID.jsonl" if the log's first record is damaged.
 func originOf(log source.Log) source.Origin {
-	origin, _ := readOrigin(log.Path) // Scan reports a log that cannot be read
-	if origin.Thread == "" {
-		origin.Thread = threadInName(log.Path)
+	origin := readOrigin(log.Path)
+	if file := filepath.Base(log.Path); origin.Thread == "" {
+		id := file[min(len(file), len("rollout-2006-01-02T15-04-05-")):]
+		origin.Thread = id[:max(0, strings.IndexAny(id, "_."))]
 		origin.Session = origin.Thread
 	}
 	return origin
-}
-
-func isRollout(file string) bool {
-	return strings.HasPrefix(file, "rollout-") && strings.HasSuffix(strings.TrimSuffix(file, source.Compressed), ".jsonl")
-}
-
-// threadInName returns the id in "rollout-TIME-ID.jsonl", for a log whose first
-// record is damaged.
-func threadInName(path string) string {
-	file := filepath.Base(path)
-	id := file[min(len(file), len("rollout-2006-01-02T15-04-05-")):]
-	return id[:max(0, strings.IndexAny(id, "_."))]
 }
 
 // parseOrigin reads a log's first record. A subagent's session is its parent's.
@@ -163,38 +113,23 @@ func parseOrigin(payload lazyjson.Value) source.Origin {
 	return origin
 }
 
-func labelled(log source.Log, origin source.Origin) source.Log {
-	if log.Session = origin.Session; origin.Thread != origin.Session {
-		log.Thread = origin.Thread
-	}
-	return log
-}
-
 // readOrigin reads as little of a log as it can. The first record ends with tens
 // of kilobytes of instructions, and what is wanted comes before them.
-func readOrigin(path string) (origin source.Origin, err error) {
+func readOrigin(path string) (origin source.Origin) {
 	match := func(record lazyjson.Value) bool {
 		if record.Get("type").Is("session_meta") {
 			origin = parseOrigin(record.Get("payload"))
 		}
 		return origin.Thread != ""
 	}
-	file, err := source.OpenFile(path)
-	if err != nil {
-		return origin, err
-	}
-	head := make([]byte, 2<<10)
-	length, _ := io.ReadFull(file, head)
-	if err := file.Close(); err != nil {
-		return origin, err
-	}
+	head := source.Head(path, 2<<10)
 	for _, key := range []string{`,"base_instructions":`, `,"instructions":`} {
-		if start, _, found := bytes.Cut(head[:length], []byte(key)); found && match(lazyjson.Parse(append(start, "}}"...))) {
-			return origin, nil
+		if start, _, found := bytes.Cut(head, []byte(key)); found && match(lazyjson.Parse(append(start, "}}"...))) {
+			return origin
 		}
 	}
-	_, err = source.Sniff(path, match)
-	return origin, err
+	source.Sniff(path, match)
+	return origin
 }
 
 // threadName returns the latest name that Codex's index has for a thread.

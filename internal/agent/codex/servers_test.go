@@ -13,7 +13,7 @@ func TestToolsOfMCPServers(t *testing.T) {
 		return `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"McpToolCall","id":"i` + path +
 			`","server":"fs","tool":"write_file","arguments":{"path":"` + path + `","content":"z"},"status":"` + status + `"}}}`
 	}
-	session := readertest.ReadLines(t, codex.Reader{},
+	session := readertest.ReadLines(t, codex.Reader(),
 		`{"type":"session_meta","payload":{"id":"s","cwd":"/w"}}`,
 		item(`"type":"function_call","call_id":"1","namespace":"mcp__fs__","name":"write_file","arguments":"{\"path\":\"a\",\"content\":\"x\"}"`),
 		item(`"type":"function_call_output","call_id":"1","output":"Successfully wrote to a"`),

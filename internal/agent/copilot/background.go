@@ -8,7 +8,7 @@ import (
 )
 
 // notice reads how a command that ran on ended.
-func (d decoder) notice(kind lazyjson.Value) {
+func (d *decoder) notice(kind lazyjson.Value) {
 	if exit := kind.Get("exitCode"); kind.Get("type").Is("shell_completed") && exit.Exists() {
 		d.b.FinishLate(kind.Get("shellId").String(), source.Result{ExitCode: int(exit.Int())})
 	}
@@ -16,7 +16,7 @@ func (d decoder) notice(kind lazyjson.Value) {
 
 // polled reads the same from a tool such as read_bash, whose result ends with
 // "<shellId: 0 completed with exit code 1>".
-func (d decoder) polled(tool string, text func() string) {
+func (d *decoder) polled(tool string, text func() string) {
 	if !strings.HasPrefix(tool, "read_") {
 		return
 	}

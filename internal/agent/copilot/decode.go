@@ -10,8 +10,9 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-// state is what the decoder remembers about a log's earlier events.
-type state struct {
+type decoder struct {
+	b *source.Builder
+
 	Model       string         `json:"model,omitempty"`
 	Cwd         string         `json:"cwd,omitempty"`
 	Prompted    bool           `json:"prompted,omitempty"`
@@ -19,14 +20,7 @@ type state struct {
 	Rewinds     source.Rewinds `json:"rewinds,omitzero"`
 }
 
-// A decoder reads one event.
-type decoder struct {
-	*state
-	b     *source.Builder
-	title func() string
-}
-
-func (d decoder) decode(event lazyjson.Value) (known bool) {
+func (d *decoder) Decode(event lazyjson.Value) (known bool) {
 	id, kind, data := event.Get("id").String(), event.Get("type").String(), event.Get("data")
 	if !strings.Contains(kind, ".") || !data.IsObject() {
 		return false
@@ -71,13 +65,13 @@ func (d decoder) decode(event lazyjson.Value) (known bool) {
 }
 
 // follow keeps up with the main agent's model and folder.
-func (d decoder) follow(data lazyjson.Value) {
+func (d *decoder) follow(data lazyjson.Value) {
 	d.Model = cmp.Or(data.Any("newModel", "selectedModel").String(), d.Model)
 	d.Cwd = cmp.Or(source.AbsPath("", data.Get("context", "cwd").String()), d.Cwd)
 	d.b.Dir = cmp.Or(d.b.Dir, d.Cwd)
 }
 
-func (d decoder) prompt(id string, message lazyjson.Value) {
+func (d *decoder) prompt(id string, message lazyjson.Value) {
 	from, text := message.Get("source").String(), source.Typed(message.Get("content").String())
 	if d.b.Thread != "" && (from == "" || strings.HasPrefix(from, "agent")) {
 		d.b.Instruct(text)
@@ -88,13 +82,13 @@ func (d decoder) prompt(id string, message lazyjson.Value) {
 	d.b.Follows = d.Rewinds.Next(id)
 	d.b.Hear(id, text)
 	if !d.Prompted {
-		d.Prompted, d.b.Title = true, source.OwnTitle(d.title(), text)
+		d.Prompted, d.b.Title = true, source.OwnTitle(workspaceField(d.b.Log, "name"), text)
 	}
 }
 
 // totals counts usage in logs that have it only on exit. The totals go on
 // across resumes, so each replaces the one before.
-func (d decoder) totals(models lazyjson.Value) {
+func (d *decoder) totals(models lazyjson.Value) {
 	if d.PerResponse {
 		return
 	}

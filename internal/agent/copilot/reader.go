@@ -11,92 +11,51 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-const (
-	name          = "copilot-cli"
-	eventsFile    = "events.jsonl"
-	workspaceFile = "workspace.yaml"
-)
-
-// Reader reads Copilot CLI's logs.
-type Reader struct{}
-
-// Traits describes the agent.
-func (Reader) Traits() source.Traits {
-	return source.Traits{
-		Name: name, DisplayName: "Copilot CLI",
+// Reader returns the reader for Copilot CLI.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: "copilot-cli", DisplayName: "Copilot CLI", GitAINames: []string{"github-copilot-cli", "copilot"},
 		SessionVars: []string{"COPILOT_AGENT_SESSION_ID"}, MarkerVars: []string{"COPILOT_CLI"},
-		GitAINames: []string{"github-copilot-cli", "copilot"},
+
+		Locate: locate, Identify: identify, Scan: source.Lines(func(b *source.Builder) decoder { return decoder{b: b} }),
+		Companions: func(log source.Log) []string { return source.Existing(workspaceOf(log)) },
 	}
 }
 
-// Find lists the logs in scope.
-func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
-	home := env.Dir("COPILOT_HOME", ".copilot")
-	if home == "" {
-		return nil, nil
-	}
-	root := filepath.Join(home, "session-state")
-	entries, err := scope.List(root)
-	var logs []source.Log
-	for _, entry := range entries {
+func locate(s *source.Search) (logs []source.Log) {
+	root := source.Under(s.Dir("COPILOT_HOME", ".copilot"), "session-state")
+	for _, entry := range s.List(root) {
 		// Before sessions had folders, each was one file.
 		session, flat := strings.CutSuffix(entry, ".jsonl")
 		path := filepath.Join(root, entry)
 		if !flat {
-			path = filepath.Join(path, eventsFile)
+			path = filepath.Join(path, "events.jsonl")
 		}
-		logs = append(logs, source.Log{Agent: name, Path: path, Session: session})
+		logs = append(logs, source.Log{Path: path, Session: session})
 	}
-	if logs = source.Recent(logs, scope.Since); len(scope.Dirs) == 0 {
-		return logs, err
+	if logs = source.Recent(logs, s.Since); len(s.Dirs) == 0 {
+		return logs
 	}
-	var inScope []source.Log
-	places := source.NewPlaces(scope)
-	for i, origin := range scope.Origins(logs, originOf) {
-		if scope.Wants(logs[i].Session) || places.Near(origin.Dir) {
-			inScope = append(inScope, logs[i])
-		}
-	}
-	return inScope, err
+	return s.Select(logs, func(log source.Log) source.Origin { return source.Origin{Dir: workspaceField(log, "cwd")} })
 }
 
-func originOf(log source.Log) source.Origin {
-	return source.Origin{Dir: workspaceField(log.Path, "cwd")}
-}
-
-// Open returns the log at path.
-func (Reader) Open(path string) ([]source.Log, error) {
-	log, _ := source.Stat(source.Log{Agent: name, Path: path})
-	found, err := source.Sniff(path, func(event lazyjson.Value) bool {
-		log.Session = event.Get("data", "sessionId").String()
-		return event.Get("type").Is("session.start") && log.Session != ""
-	})
-	if !found {
-		return nil, err
+func identify(_ *source.Search, log source.Log) []source.Log {
+	start := source.Sniff(log.Path, func(event lazyjson.Value) bool { return event.Get("type").Is("session.start") })
+	if log.Session = start.Get("data", "sessionId").String(); log.Session == "" {
+		return nil
 	}
-	return []source.Log{log}, nil
+	return []source.Log{log}
 }
 
-// Scan reads a log from a cursor.
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	title := func() string { return workspaceField(log.Path, "name") }
-	return source.ScanLines(log, from, func(s *state, event lazyjson.Value, b *source.Builder) bool {
-		return decoder{s, b, title}.decode(event)
-	}, yield)
-}
-
-// Companions lists the file that names the session.
-func (Reader) Companions(log source.Log) []string {
-	if workspace, regular := source.Stat(source.Log{Path: filepath.Join(filepath.Dir(log.Path), workspaceFile)}); regular {
-		return []string{workspace.Path}
-	}
-	return nil
+// workspaceOf returns the YAML file that names a log's session.
+func workspaceOf(log source.Log) string {
+	return filepath.Join(filepath.Dir(log.Path), "workspace.yaml")
 }
 
 // workspaceField returns a one-line value from the YAML file beside a log, or
 // "". A YAML parser would slow every hook's start for the sake of two keys.
-func workspaceField(logPath, key string) string {
-	data, _ := source.ReadFile(filepath.Join(filepath.Dir(logPath), workspaceFile), 1<<20)
+func workspaceField(log source.Log, key string) string {
+	data, _ := source.ReadFile(workspaceOf(log), 1<<20)
 	_, rest, _ := strings.Cut("\n"+string(data), "\n"+key+": ")
 	value, rest, _ := strings.Cut(rest, "\n")
 	value = strings.TrimSpace(value)

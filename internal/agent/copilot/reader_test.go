@@ -20,12 +20,12 @@ var sample = readertest.Sample{
 	},
 }
 
-func TestSample(t *testing.T) { readertest.Run(t, copilot.Reader{}, sample) }
+func TestSample(t *testing.T) { readertest.Run(t, copilot.Reader(), sample) }
 
-func FuzzScan(f *testing.F) { readertest.Fuzz(f, copilot.Reader{}, sample) }
+func FuzzScan(f *testing.F) { readertest.Fuzz(f, copilot.Reader(), sample) }
 
 func TestOlderEventsAndInjectedText(t *testing.T) {
-	session := readertest.ReadLines(t, copilot.Reader{},
+	session := readertest.ReadLines(t, copilot.Reader(),
 		`{"type":"session.start","data":{"context":{"cwd":"/w"}}}`,
 		`{"type":"user.message","data":{"content":"Typed"}}`,
 		`{"type":"user.message","data":{"content":"A skill","source":"skill-review"}}`,
@@ -56,7 +56,7 @@ func TestWorkspaceFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	env := readertest.Env(t.TempDir(), "COPILOT_HOME", root)
-	all, _ := copilot.Reader{}.Find(env, source.Scope{})
+	all, _ := copilot.Reader().Find(env, source.Scope{})
 	for yaml, title := range map[string]string{
 		"cwd: '/srv/it''s'\r\nname: \"A: b\"\r\n": "A: b",
 		"cwd: >-\n  /srv/it's\nname: |-\n  Add\n": "",
@@ -65,11 +65,11 @@ func TestWorkspaceFile(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(all[0].Path, "..", "workspace.yaml"), []byte(yaml), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		logs, err := copilot.Reader{}.Find(env, source.Scope{Dirs: []string{"/srv/it's"}})
+		logs, err := copilot.Reader().Find(env, source.Scope{Dirs: []string{"/srv/it's"}})
 		if err != nil || len(logs) != 1 {
 			t.Fatalf("with %q: %d logs, error %v", yaml, len(logs), err)
 		}
-		if session, _ := readertest.Read(t, copilot.Reader{}, logs[0]); session.Title != title {
+		if session, _ := readertest.Read(t, copilot.Reader(), logs[0]); session.Title != title {
 			t.Errorf("with %q: the title is %q", yaml, session.Title)
 		}
 	}

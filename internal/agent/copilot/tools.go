@@ -33,7 +33,7 @@ func newCall(tool string, args lazyjson.Value, dir string) provenance.Call {
 	return call
 }
 
-func (d decoder) finish(data lazyjson.Value) {
+func (d *decoder) finish(data lazyjson.Value) {
 	id := data.Get("toolCallId").String()
 	call := d.b.Answered(id)
 	if call == nil {

@@ -12,37 +12,37 @@ import (
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
-type state struct {
+type decoder struct {
+	b *source.Builder
+
 	Time time.Time `json:"time,omitzero"` // of the last prompt; nothing else has one
 }
 
-type decoder struct{ dir string }
-
-// decode reads one record. Records have no ids, so steps are named by their
+// Decode reads one record. Records have no ids, so steps are named by their
 // place, and no results, so every call stays pending.
-func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool {
+func (d *decoder) Decode(record lazyjson.Value) bool {
 	if !isMessage(record) {
 		return record.Get("type").Is("turn_ended")
 	}
 	content := record.Get("message", "content")
 	text := source.Text(content)
-	b.Dir = d.dir
+	d.b.Dir = source.AbsPath("", d.b.Log.Dir)
 	if record.Get("role").Is("user") {
-		if sent := sentAt(text); sent.After(s.Time) {
-			s.Time = sent
+		if sent := sentAt(text); sent.After(d.Time) {
+			d.Time = sent
 		}
-		b.Time = s.Time
-		b.Hear("", typed(text))
+		d.b.Time = d.Time
+		d.b.Hear("", typed(text))
 		return true
 	}
-	b.Time = s.Time
-	b.Say(provenance.Message, "", strings.ReplaceAll(text, "[REDACTED]", ""))
+	d.b.Time = d.Time
+	d.b.Say(provenance.Message, "", strings.ReplaceAll(text, "[REDACTED]", ""))
 	for block := range content.Items() {
 		if block.Get("type").Is("tool_use") {
-			description, call := toolcall.Parse(block.Get("name").String(), block.Get("input"), d.dir)
-			id := b.Call("", description, call).ID
-			toolcall.Started(b, id, block.Get("input"))
-			b.Release(id)
+			description, call := toolcall.Parse(block.Get("name").String(), block.Get("input"), d.b.Dir)
+			id := d.b.Call("", description, call).ID
+			toolcall.Started(d.b, id, block.Get("input"))
+			d.b.Release(id)
 		}
 	}
 	return true

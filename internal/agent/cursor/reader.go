@@ -11,40 +11,30 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-const (
-	name        = "cursor"
-	transcripts = "agent-transcripts"
-)
+const transcripts = "agent-transcripts"
 
-// Reader is the [source.Reader] for Cursor.
-type Reader struct{}
+// Reader returns the reader for Cursor.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: "cursor", DisplayName: "Cursor", SessionVars: []string{"CURSOR_CONVERSATION_ID"}, MarkerVars: []string{"CURSOR_AGENT"},
 
-// Traits implements [source.Reader].
-func (Reader) Traits() source.Traits {
-	return source.Traits{
-		Name:        name,
-		DisplayName: "Cursor",
-		SessionVars: []string{"CURSOR_CONVERSATION_ID"},
-		MarkerVars:  []string{"CURSOR_AGENT"},
+		Locate: locate, Identify: layout.Identify, Scan: source.Lines(func(b *source.Builder) decoder { return decoder{b: b} }),
 	}
 }
 
-func layout() projects.Layout {
-	return projects.Layout{Agent: name, Name: folderName, Sessions: transcripts, Nested: true, Subagents: projects.BesideSession}
+// Loose names match whether or not Cursor merges runs of dashes.
+var layout = projects.Layout{Name: projects.LooseName, Sessions: transcripts, Nested: true, Subagents: projects.BesideSession, Recognises: isMessage}
+
+func isMessage(record lazyjson.Value) bool {
+	return record.Get("role").IsString() && record.Get("message", "content").Exists()
 }
 
-// folderName merges runs of dashes, so that it matches whether or not Cursor does.
-func folderName(dir string) string {
-	return strings.Join(strings.FieldsFunc(source.Dashed(dir), func(r rune) bool { return r == '-' }), "-")
-}
-
-// Find implements [source.Reader].
-func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
-	logs, err := layout().Find(env.Dir("CURSOR_CONFIG_DIR", ".cursor"), scope)
+func locate(s *source.Search) []source.Log {
+	logs := layout.Locate(s, s.Dir("CURSOR_CONFIG_DIR", ".cursor"))
 	for i := range logs {
-		logs[i].Dir = workspace(logs[i].Path, scope.Dirs)
+		logs[i].Dir = workspace(logs[i].Path, s.Dirs)
 	}
-	return logs, err
+	return logs
 }
 
 // workspace returns the one of dirs that a log's project is named after. The
@@ -52,21 +42,9 @@ func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
 func workspace(path string, dirs []string) string {
 	project, _, _ := strings.Cut(filepath.ToSlash(path), "/"+transcripts+"/")
 	for _, dir := range dirs {
-		if strings.EqualFold(folderName(dir), folderName(filepath.Base(project))) {
+		if strings.EqualFold(projects.LooseName(dir), projects.LooseName(filepath.Base(project))) {
 			return dir
 		}
 	}
 	return ""
-}
-
-// Open implements [source.Reader].
-func (Reader) Open(path string) ([]source.Log, error) { return layout().Open(path, isMessage) }
-
-func isMessage(record lazyjson.Value) bool {
-	return record.Get("role").IsString() && record.Get("message", "content").Exists()
-}
-
-// Scan implements [source.Reader].
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	return source.ScanLines(log, from, decoder{source.AbsPath("", log.Dir)}.decode, yield)
 }

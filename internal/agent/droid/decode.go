@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
@@ -12,20 +13,19 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type state struct {
+type decoder struct {
+	b        *source.Builder
+	settings func() lazyjson.Value
+
 	Time     time.Time `json:"time,omitzero"` // of the last message; nothing else has one
 	Prompted bool      `json:"prompted,omitempty"`
 }
 
-// A decoder reads one record.
-type decoder struct {
-	*state
-	b        *source.Builder
-	path     string
-	settings func() lazyjson.Value
+func newDecoder(b *source.Builder) decoder {
+	return decoder{b: b, settings: sync.OnceValue(func() lazyjson.Value { return source.ReadJSON(settingsOf(b.Log), 1<<20) })}
 }
 
-func (d decoder) decode(record lazyjson.Value) (known bool) {
+func (d *decoder) Decode(record lazyjson.Value) (known bool) {
 	switch string(record.Get("type").Word()) {
 	case "session_start":
 		origin := originOf(record)
@@ -58,7 +58,7 @@ func isMachines(message lazyjson.Value) bool {
 	return message.Get("visibility").Is("llm_only") || message.Get("visibility").Is("user_only")
 }
 
-func (d decoder) userMessage(id string, message lazyjson.Value) {
+func (d *decoder) userMessage(id string, message lazyjson.Value) {
 	texts := []string{source.Typed(message.Get("content").String())}
 	for block := range message.Get("content").Items() {
 		if block.Get("type").Is("tool_result") {
@@ -77,18 +77,15 @@ func (d decoder) userMessage(id string, message lazyjson.Value) {
 }
 
 // title reads the first record again, since a cursor may hold none of its text.
-func (d decoder) title() (title string) {
-	_, _ = source.Sniff(d.path, func(header lazyjson.Value) bool { // the scan would have failed
-		title = header.Any("sessionTitle", "title").String()
-		return true
-	})
+func (d *decoder) title() string {
+	title := source.RecordAt(d.b.Log.Path, 0).Any("sessionTitle", "title").String()
 	if title == "New Session" {
 		return ""
 	}
 	return title
 }
 
-func (d decoder) response(id string, message lazyjson.Value) {
+func (d *decoder) response(id string, message lazyjson.Value) {
 	if isMachines(message) {
 		return
 	}
@@ -119,7 +116,7 @@ func (d decoder) response(id string, message lazyjson.Value) {
 }
 
 // totals counts the session's tokens, which are logged only as sums.
-func (d decoder) totals() {
+func (d *decoder) totals() {
 	usage := d.settings().Get("tokenUsage")
 	d.b.Use(provenance.Usage{
 		ID: provenance.RunningTotal + cmp.Or(d.b.Thread, d.b.ID), Time: d.Time, Model: d.settings().Get("model").String(),
@@ -130,7 +127,7 @@ func (d decoder) totals() {
 	})
 }
 
-func (d decoder) result(block lazyjson.Value) {
+func (d *decoder) result(block lazyjson.Value) {
 	id := block.Get("tool_use_id").String()
 	call := d.b.Answered(id)
 	if call == nil {
@@ -152,7 +149,7 @@ func (d decoder) result(block lazyjson.Value) {
 	}
 	d.b.Finish(id, result)
 	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
-	if len(call.Edits) == 1 && call.Edits[0].Op == provenance.OpReplace && !d.b.Brief() {
+	if len(call.Edits) == 1 && call.Edits[0].Op == provenance.OpReplace && !d.b.Log.Brief {
 		call.Edits[0].Hunks = hunks(detail)
 	}
 }

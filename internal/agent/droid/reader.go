@@ -3,29 +3,21 @@
 package droid
 
 import (
-	"path/filepath"
-	"strings"
-	"sync"
-
 	"github.com/git-ctx/ctx/internal/agent/projects"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-const name = "droid"
-
-// Reader is the [source.Reader] for Factory Droid.
-type Reader struct{}
-
-// Traits implements [source.Reader].
-func (Reader) Traits() source.Traits {
-	return source.Traits{
-		Name: name, DisplayName: "Factory Droid", Settings: ".factory/settings.json",
+// Reader returns the reader for Factory Droid.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: "droid", DisplayName: "Factory Droid", Settings: ".factory/settings.json",
 		MarkerVars: []string{"FACTORY_DISABLE_SETTINGS_PERSISTENCE"},
+
+		Locate: locate, Identify: projects.Flat(originOf).Identify, Scan: source.Lines(newDecoder),
+		Companions: func(log source.Log) []string { return source.Existing(settingsOf(log)) },
 	}
 }
-
-func layout() projects.Flat { return projects.Flat{Agent: name, Origin: originOf} }
 
 func originOf(header lazyjson.Value) source.Origin {
 	if !header.Get("type").Is("session_start") || !header.Any("owner", "title").IsString() {
@@ -38,39 +30,13 @@ func originOf(header lazyjson.Value) source.Origin {
 	return origin
 }
 
-// Find implements [source.Reader].
-func (Reader) Find(env source.Env, scope source.Scope) ([]source.Log, error) {
-	home := env.Dir("FACTORY_HOME_OVERRIDE")
-	if home == "" {
-		return nil, nil
-	}
-	scope.Sessions = nil // Droid names none to its shell, so they are other agents'
-	return layout().Find(filepath.Join(home, ".factory", "sessions"), scope)
-}
-
-// Open implements [source.Reader].
-func (Reader) Open(path string) ([]source.Log, error) { return layout().Open(path) }
-
-// Scan implements [source.Reader].
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	settings := sync.OnceValue(func() lazyjson.Value {
-		text, _ := source.ReadFile(settingsOf(log), 1<<20) // without it, the tokens are unknown
-		return lazyjson.Parse(text)
-	})
-	return source.ScanLines(log, from, func(s *state, record lazyjson.Value, b *source.Builder) bool {
-		return decoder{s, b, log.Path, settings}.decode(record)
-	}, yield)
-}
-
-// Companions implements [source.Accompanied].
-func (Reader) Companions(log source.Log) []string {
-	if settings, found := source.Stat(source.Log{Path: settingsOf(log)}); found {
-		return []string{settings.Path}
-	}
-	return nil
+func locate(s *source.Search) []source.Log {
+	s.Sessions = nil // Droid names none to its shell, so they are other agents'
+	return projects.Flat(originOf).Locate(s, source.Under(s.Dir("FACTORY_HOME_OVERRIDE"), ".factory", "sessions"))
 }
 
 // settingsOf names a session's own settings. The user's, which hold keys, are elsewhere.
 func settingsOf(log source.Log) string {
-	return strings.TrimSuffix(strings.TrimSuffix(log.Path, source.Compressed), ".jsonl") + ".settings.json"
+	stem, _ := source.Stem(log.Path, ".jsonl")
+	return stem + ".settings.json"
 }

@@ -21,9 +21,9 @@ var sample = readertest.Sample{
 	},
 }
 
-func TestSample(t *testing.T) { readertest.Run(t, droid.Reader{}, sample) }
+func TestSample(t *testing.T) { readertest.Run(t, droid.Reader(), sample) }
 
-func FuzzScan(f *testing.F) { readertest.Fuzz(f, droid.Reader{}, sample) }
+func FuzzScan(f *testing.F) { readertest.Fuzz(f, droid.Reader(), sample) }
 
 func message(role, blocks string) string {
 	return fmt.Sprintf(`{"type":"message","message":{"role":%q,"content":[%s]}}`, role, blocks)
@@ -38,7 +38,7 @@ func result(id, content string, failed bool) string {
 }
 
 func TestTheConversation(t *testing.T) {
-	session := readertest.ReadLines(t, droid.Reader{},
+	session := readertest.ReadLines(t, droid.Reader(),
 		`{"type":"session_start","id":"s","title":"Dates","cwd":"/w"}`,
 		`{"type":"message","message":{"role":"user","visibility":"user_only","content":[{"type":"text","text":"A notice"}]}}`,
 		message("user", `{"type":"text","text":"<system-reminder>Rules</system-reminder>"},{"type":"text","text":"Format them"}`),
@@ -75,13 +75,13 @@ func TestASubagentBelongsToItsCaller(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	found, _ := droid.Reader{}.Find(readertest.Env(t.TempDir(), "FACTORY_HOME_OVERRIDE", home), source.Scope{})
-	opened, _ := droid.Reader{}.Open(filepath.Join(dir, "main.jsonl"))
+	found, _ := droid.Reader().Find(readertest.Env(t.TempDir(), "FACTORY_HOME_OVERRIDE", home), source.Scope{})
+	opened, _ := droid.Reader().Open(filepath.Join(dir, "main.jsonl"))
 	for _, logs := range [][]source.Log{found, opened} {
 		if len(logs) != 2 || logs[1].Session != "main" {
 			t.Fatalf("the logs are %+v", logs)
 		}
-		session, _ := readertest.Read(t, droid.Reader{}, logs[1])
+		session, _ := readertest.Read(t, droid.Reader(), logs[1])
 		readertest.WantSteps(t, session, `worker: brief "Do it"`)
 	}
 }

@@ -11,8 +11,12 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-// state is what the decoder remembers about a log's earlier records.
-type state struct {
+// A decoder reads the journal. Records that take messages out of the model's
+// context are ignored: their edits were still made.
+type decoder struct {
+	b   *source.Builder
+	dir string
+
 	Started bool `json:"started,omitempty"` // a message has been read
 	// Copying is set while compaction repeats, under new ids, the messages that
 	// it keeps.
@@ -21,15 +25,11 @@ type state struct {
 	Rewinds    source.Rewinds `json:"rewinds,omitzero"`
 }
 
-// A decoder reads one record of the journal. Records that take messages out of
-// the model's context are ignored: their edits were still made.
-type decoder struct {
-	*state
-	b   *source.Builder
-	dir string
+func newDecoder(b *source.Builder) decoder {
+	return decoder{b: b, dir: startDir(projectOf(b.Log))}
 }
 
-func (d decoder) decode(record lazyjson.Value) (known bool) {
+func (d *decoder) Decode(record lazyjson.Value) (known bool) {
 	d.b.Dir = d.dir
 	switch {
 	case record.Get("id").IsString() && record.Get("type").IsString():
@@ -50,7 +50,7 @@ func (d decoder) decode(record lazyjson.Value) (known bool) {
 	return true
 }
 
-func (d decoder) metadata(fields lazyjson.Value) {
+func (d *decoder) metadata(fields lazyjson.Value) {
 	// A subagent's summary is its answer.
 	if summary := fields.Get("summary"); summary.IsString() && d.b.Thread == "" {
 		d.b.Title = summary.String()
@@ -67,7 +67,7 @@ func (d decoder) metadata(fields lazyjson.Value) {
 	d.Copying = false
 }
 
-func (d decoder) message(message lazyjson.Value) (known bool) {
+func (d *decoder) message(message lazyjson.Value) (known bool) {
 	id := message.Get("id").String()
 	d.b.Time, d.b.Model = message.Get("timestamp").Time(), message.Get("model").String()
 	switch string(message.Get("type").Word()) {
@@ -82,7 +82,7 @@ func (d decoder) message(message lazyjson.Value) (known bool) {
 	return true
 }
 
-func (d decoder) user(id string, message lazyjson.Value) {
+func (d *decoder) user(id string, message lazyjson.Value) {
 	content := message.Any("displayContent", "content")
 	text, whole := typedText(content), strings.TrimSpace(strings.Join(texts(content), "\n"))
 	if strings.Contains(whole, "<state_snapshot>") && strings.HasSuffix(whole, "</state_snapshot>") {
@@ -139,7 +139,7 @@ func texts(content lazyjson.Value) []string {
 
 // response reads a message of the model's, which is logged again, with the same
 // id, each time that it grows.
-func (d decoder) response(id string, message lazyjson.Value) {
+func (d *decoder) response(id string, message lazyjson.Value) {
 	text := strings.Join(texts(message.Get("content")), "")
 	if !message.Any("model", "tokens", "toolCalls").Exists() {
 		// No model wrote it. This reply shows that the message before was a summary.

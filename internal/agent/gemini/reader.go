@@ -5,102 +5,82 @@ package gemini
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 const (
-	name     = "gemini-cli"
 	chatsDir = "chats"
 	rootFile = ".project_root"
 )
 
-// Reader reads Gemini CLI's logs.
-type Reader struct{}
-
-// Traits describes the agent.
-func (Reader) Traits() source.Traits {
-	return source.Traits{
-		Name: name, DisplayName: "Gemini CLI", Retention: 30 * 24 * time.Hour,
+// Reader returns the reader for Gemini CLI.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: "gemini-cli", DisplayName: "Gemini CLI", Retention: 30 * 24 * time.Hour,
 		SessionVars: []string{"GEMINI_SESSION_ID"}, MarkerVars: []string{"GEMINI_CLI"},
 		Instructions: "GEMINI.md", Settings: ".gemini/settings.json", GitAINames: []string{"gemini"},
+
+		Locate: locate, Identify: identify, Scan: scan, Companions: companions,
 	}
 }
 
-// Find lists the logs in scope.
-func (Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, problems error) {
-	home := env.Dir("GEMINI_CLI_HOME")
-	if home == "" {
-		return nil, nil
-	}
-	places := source.NewPlaces(scope)
+func locate(s *source.Search) (logs []source.Log) {
+	home := s.Dir("GEMINI_CLI_HOME")
 	// The second folder is used under the macOS sandbox.
-	for _, root := range []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")} {
-		projects, err := scope.List(root)
-		problems = errors.Join(problems, err)
-		for _, entry := range projects {
-			project := filepath.Join(root, entry)
-			chats := filepath.Join(project, chatsDir)
-			var files []string
-			if isNear(project, places) {
-				files, err = scope.List(chats)
-			} else {
-				files, err = namedIn(chats, scope.Sessions)
-			}
-			problems = errors.Join(problems, err)
-			found, err := logsIn(chats, files, scope.Since)
-			logs, problems = append(logs, found...), errors.Join(problems, err)
+	for _, root := range []string{source.Under(home, ".gemini", "tmp"), source.Under(home, ".cache", ".gemini", "tmp")} {
+		for _, project := range s.List(root) {
+			logs = append(logs, logsIn(s, filepath.Join(root, project))...)
 		}
 	}
-	return logs, problems
+	return logs
 }
 
-// Open returns the log at path and those of its subagents.
-func (Reader) Open(path string) ([]source.Log, error) {
-	log, regular := source.Stat(source.Log{Agent: name, Path: path})
-	header := readHeader(path)
-	if !regular || header.session == "" {
-		return nil, nil
+func identify(s *source.Search, log source.Log) []source.Log {
+	session, isSubagent := readHeader(log.Path)
+	switch log.Session = session; {
+	case session == "":
+		return nil
+	case isSubagent:
+		log.Session, log.Thread = filepath.Base(filepath.Dir(log.Path)), session
+	case filepath.IsLocal(session):
+		return append([]source.Log{log}, subagentsIn(s, filepath.Join(filepath.Dir(log.Path), session))...)
 	}
-	if log.Session = header.session; header.subagent {
-		log.Session, log.Thread = filepath.Base(filepath.Dir(path)), header.session
-		return []source.Log{log}, nil
-	}
-	if !filepath.IsLocal(log.Session) {
-		return []source.Log{log}, nil
-	}
-	subagents, err := subagentsIn(filepath.Join(filepath.Dir(path), log.Session), time.Time{})
-	return append([]source.Log{log}, subagents...), err
+	return []source.Log{log}
 }
 
-// Scan reads a log from a cursor.
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	dir := startDir(projectOf(log))
-	if isDocument(log.Path) {
-		return scanDocument(log, dir, from, yield)
+// readHeader reads what both kinds of log start with. Any other file has no session.
+func readHeader(path string) (session string, isSubagent bool) {
+	// Unlike lazyjson, gjson reads a document that was cut short.
+	fields := gjson.GetManyBytes(source.Head(path, 1<<10), "sessionId", "projectHash", "kind")
+	if !fields[1].Exists() {
+		return "", false
 	}
-	return source.ScanLines(log, from, func(s *state, record lazyjson.Value, b *source.Builder) bool {
-		return decoder{s, b, dir}.decode(record)
-	}, yield)
+	return fields[0].Str, fields[2].Str == "subagent"
 }
 
-// Companions lists the file that names the session's folder, and its saved tool output.
-func (Reader) Companions(log source.Log) []string {
+func scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
+	if source.HasExtension(log.Path, ".json") {
+		return source.Whole(readDocument)(log, from, yield)
+	}
+	return source.Lines(newDecoder)(log, from, yield)
+}
+
+// companions lists the file that names the session's folder, and its saved tool output.
+func companions(log source.Log) []string {
 	if log.Thread != "" || !filepath.IsLocal(log.Session) {
 		return nil
 	}
-	var files []string
-	if root, regular := source.Stat(source.Log{Path: filepath.Join(projectOf(log), rootFile)}); regular {
-		files = append(files, root.Path)
-	}
+	files := source.Existing(filepath.Join(projectOf(log), rootFile))
 	outputs := filepath.Join(projectOf(log), "tool-outputs", "session-"+log.Session)
-	entries, _ := source.ListDir(outputs) // most sessions have none
+	entries, _ := os.ReadDir(outputs) // most sessions have none
 	for _, entry := range entries {
 		if entry.Type().IsRegular() {
 			files = append(files, filepath.Join(outputs, entry.Name()))
@@ -125,12 +105,12 @@ func startDir(project string) string {
 
 // isNear reports whether a project may be in scope. Older versions name one only
 // by the hash of its folder, which can be tried for a work tree and its parents.
-func isNear(project string, places source.Places) bool {
+func isNear(project string, s *source.Search) bool {
 	dir, hash := startDir(project), filepath.Base(project)
-	if dir != "" || len(hash) != 2*sha256.Size || len(places.Dirs()) == 0 {
-		return places.Near(dir)
+	if dir != "" || len(hash) != 2*sha256.Size || len(s.Trees()) == 0 {
+		return s.Near(dir)
 	}
-	for _, dir := range places.Dirs() {
+	for _, dir := range s.Trees() {
 		for previous := ""; dir != previous; previous, dir = dir, filepath.Dir(dir) {
 			if sum := sha256.Sum256([]byte(dir)); hex.EncodeToString(sum[:]) == hash {
 				return true
@@ -146,48 +126,44 @@ func mayBeOf(file, session string) bool {
 	return file == session || strings.Contains(file, "-"+session[:min(len(session), idLength)]+".")
 }
 
-// namedIn returns the entries of a chats folder that may belong to one of the sessions.
-func namedIn(chats string, sessions []string) ([]string, error) {
-	if len(sessions) == 0 {
-		return nil, nil
+// logsIn lists a project's logs. Of one that is out of scope, it takes only the sessions that are wanted.
+func logsIn(s *source.Search, project string) (logs []source.Log) {
+	chats := filepath.Join(project, chatsDir)
+	var files []string
+	if isNear(project, s) {
+		files = s.List(chats)
+	} else if len(s.Sessions) > 0 {
+		files = slices.DeleteFunc(s.ListAll(chats), func(file string) bool {
+			return !slices.ContainsFunc(s.Sessions, func(id string) bool { return mayBeOf(file, id) })
+		})
 	}
-	files, err := source.Scope{}.List(chats)
-	return slices.DeleteFunc(files, func(file string) bool {
-		return !slices.ContainsFunc(sessions, func(id string) bool { return mayBeOf(file, id) })
-	}), err
-}
-
-func logsIn(chats string, files []string, since time.Time) (logs []source.Log, problems error) {
 	for _, file := range files {
 		path := filepath.Join(chats, file)
 		if filepath.Ext(file) == "" { // a session's folder of subagents
-			subagents, err := subagentsIn(path, since)
-			logs, problems = append(logs, subagents...), errors.Join(problems, err)
-		} else if log, ok := recentLog(path, since); ok {
-			log.Session = readHeader(path).session
+			logs = append(logs, subagentsIn(s, path)...)
+		} else if log, ok := recentLog(path, s.Since); ok {
+			log.Session, _ = readHeader(path)
 			logs = append(logs, log)
 		}
 	}
-	return logs, problems
+	return logs
 }
 
-func subagentsIn(dir string, since time.Time) ([]source.Log, error) {
-	entries, err := source.Scope{}.List(dir)
-	var logs []source.Log
-	for _, entry := range entries {
-		if log, ok := recentLog(filepath.Join(dir, entry), since); ok {
+func subagentsIn(s *source.Search, dir string) (logs []source.Log) {
+	for _, file := range s.ListAll(dir) {
+		if log, ok := recentLog(filepath.Join(dir, file), s.Since); ok {
 			log.Session = filepath.Base(dir)
-			log.Thread, _, _ = strings.Cut(entry, ".")
+			log.Thread, _, _ = strings.Cut(file, ".")
 			logs = append(logs, log)
 		}
 	}
-	return logs, err
+	return logs
 }
 
 func recentLog(path string, since time.Time) (source.Log, bool) {
-	if !strings.HasSuffix(strings.TrimSuffix(path, source.Compressed), ".jsonl") && !isDocument(path) {
+	if !source.HasExtension(path, ".jsonl") && !source.HasExtension(path, ".json") {
 		return source.Log{}, false
 	}
-	log, regular := source.Stat(source.Log{Agent: name, Path: path})
+	log, regular := source.Stat(source.Log{Path: path})
 	return log, regular && !log.Modified.Before(since)
 }

@@ -23,9 +23,9 @@ var sample = readertest.Sample{
 	},
 }
 
-func TestSample(t *testing.T) { readertest.Run(t, gemini.Reader{}, sample) }
+func TestSample(t *testing.T) { readertest.Run(t, gemini.Reader(), sample) }
 
-func FuzzScan(f *testing.F) { readertest.Fuzz(f, gemini.Reader{}, sample) }
+func FuzzScan(f *testing.F) { readertest.Fuzz(f, gemini.Reader(), sample) }
 
 func called(id, tool, args, rest string) string {
 	return fmt.Sprintf(`{"id":"m%s","type":"gemini","model":"m","toolCalls":[{"id":%[1]q,"name":%q,"args":%s,%s}]}`, id, tool, args, rest)
@@ -37,7 +37,7 @@ func printed(text string) string {
 
 func TestOutcomes(t *testing.T) {
 	const shell, command = "run_shell_command", `{"command":"make"}`
-	readertest.WantSteps(t, readertest.ReadLines(t, gemini.Reader{},
+	readertest.WantSteps(t, readertest.ReadLines(t, gemini.Reader(),
 		called("1", shell, command, printed("Output: Exit Code: 1\nis only text\nProcess Group PGID: 4")),
 		called("2", shell, command, printed("Output: (empty)\nSignal: 9\nProcess Group PGID: 4")),
 		called("3", shell, command, printed("Command: make\nOutput: no\nError: (none)\nExit Code: 2\nSignal: (none)\nBackground PIDs: (none)")),
@@ -55,7 +55,7 @@ func TestOutcomes(t *testing.T) {
 }
 
 func TestOnlyTypedTextIsAPrompt(t *testing.T) {
-	readertest.WantSteps(t, readertest.ReadLines(t, gemini.Reader{},
+	readertest.WantSteps(t, readertest.ReadLines(t, gemini.Reader(),
 		`{"id":"1","type":"user","content":[{"text":"Explain @a"},{"text":"\n--- Content from referenced files ---"},{"text":"secret"}]}`,
 		`{"id":"2","type":"gemini","model":"m","content":"Done"}`,
 		`{"id":"3","type":"user","content":"I ran the following shell command: ls"}`,
@@ -84,14 +84,14 @@ func TestOlderDocumentInAProjectNamedByHash(t *testing.T) {
 		t.Fatal(err)
 	}
 	env := readertest.Env(t.TempDir(), "GEMINI_CLI_HOME", home)
-	if logs, _ := (gemini.Reader{}).Find(env, source.Scope{Dirs: []string{"/srv/elsewhere"}}); len(logs) > 0 {
+	if logs, _ := gemini.Reader().Find(env, source.Scope{Dirs: []string{"/srv/elsewhere"}}); len(logs) > 0 {
 		t.Errorf("found %v for another project", logs)
 	}
-	logs, err := gemini.Reader{}.Find(env, source.Scope{Dirs: []string{filepath.Join(parent, "repo")}})
+	logs, err := gemini.Reader().Find(env, source.Scope{Dirs: []string{filepath.Join(parent, "repo")}})
 	if err != nil || len(logs) != 1 {
 		t.Fatalf("%d logs, error %v", len(logs), err)
 	}
-	session, damaged := readertest.Read(t, gemini.Reader{}, logs[0])
+	session, damaged := readertest.Read(t, gemini.Reader(), logs[0])
 	readertest.WantSteps(t, session, `prompt "Write it"`, `write_file ok "/a" [write +"x"]`)
 	if session.ID != "abc" || session.Title != "A title" || damaged != 1 {
 		t.Errorf("session %q, title %q, %d damaged", session.ID, session.Title, damaged)

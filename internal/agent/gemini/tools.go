@@ -12,7 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-func (d decoder) toolCall(logged lazyjson.Value) {
+func (d *decoder) toolCall(logged lazyjson.Value) {
 	args, status := logged.Get("args"), logged.Get("status")
 	description := args.Any("description", "instruction").String()
 	id := d.b.Call(logged.Get("id").String(), description, newCall(logged.Get("name").String(), args, d.dir)).ID

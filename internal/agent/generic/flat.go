@@ -10,13 +10,14 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type flatState struct {
+// A decoder reads the flat form.
+type decoder struct {
+	b *source.Builder
+
 	Dir      string    `json:"dir,omitempty"`
 	Time     time.Time `json:"time,omitzero"` // the latest so far, for records that have none
 	LastCall string    `json:"lastCall,omitempty"`
 }
-
-type flatDecoder struct{ dir string }
 
 func isFlat(record lazyjson.Value) bool {
 	switch string(record.Get("type").Word()) {
@@ -34,24 +35,25 @@ func flatSessionID(first lazyjson.Value) string {
 	return cmp.Or(first.Any("sessionId", "session_id").String(), "flat-"+contentID(first.Raw()))
 }
 
-func (d flatDecoder) decode(s *flatState, record lazyjson.Value, b *source.Builder) bool {
+func (d *decoder) Decode(record lazyjson.Value) bool {
 	if !isFlat(record) {
 		return false
 	}
-	b.ReadHeader(record, &s.Dir)
-	b.Dir = cmp.Or(b.Dir, d.dir)
-	s.Time = cmp.Or(record.Get("timestamp").Time(), s.Time)
-	b.Time, b.Model = s.Time, record.Get("model").String()
+	start := source.AbsPath("", d.b.Log.Dir)
+	d.b.ReadHeader(record, &d.Dir)
+	d.b.Dir = cmp.Or(d.b.Dir, start)
+	d.Time = cmp.Or(record.Get("timestamp").Time(), d.Time)
+	d.b.Time, d.b.Model = d.Time, record.Get("model").String()
 	switch string(record.Get("type").Word()) {
 	case "user":
-		b.Say(provenance.Prompt, "", flatText(record))
+		d.b.Say(provenance.Prompt, "", flatText(record))
 	case "assistant":
-		b.Say(provenance.Message, "", flatText(record))
+		d.b.Say(provenance.Message, "", flatText(record))
 	case "tool_use":
-		description, call := flatCall(record, cmp.Or(s.Dir, d.dir))
-		s.LastCall = b.Call(callID(record), description, call).ID
+		description, call := flatCall(record, cmp.Or(d.Dir, start))
+		d.LastCall = d.b.Call(callID(record), description, call).ID
 	case "tool_result":
-		flatResult(s, record, b)
+		d.flatResult(record)
 	}
 	return true
 }
@@ -84,17 +86,17 @@ func flatCall(record lazyjson.Value, dir string) (string, provenance.Call) {
 	return description, call
 }
 
-func flatResult(s *flatState, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) flatResult(record lazyjson.Value) {
 	id := callID(record)
-	if id == "" || b.Lookup(id) == nil && !record.Any("tool_use_id", "call_id").Exists() {
-		id = s.LastCall // a plain "id" may be the result's own
+	if id == "" || d.b.Lookup(id) == nil && !record.Any("tool_use_id", "call_id").Exists() {
+		id = d.LastCall // a plain "id" may be the result's own
 	}
-	if id == s.LastCall {
-		s.LastCall = ""
+	if id == d.LastCall {
+		d.LastCall = ""
 	}
 	problem := record.Get("error")
 	failed, exitCode := failure(record)
-	b.Finish(id, source.Result{
+	d.b.Finish(id, source.Result{
 		Failed: failed, ExitCode: exitCode,
 		Output: func() string { return cmp.Or(flatText(record), problem.String(), problem.Get("message").String()) },
 	})

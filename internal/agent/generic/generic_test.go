@@ -18,18 +18,18 @@ import (
 
 var flat = readertest.Sample{Home: readertest.Path("generic"), File: "flat.jsonl", Want: readertest.Totals{Sessions: 1, Prompts: 1, Calls: 2}}
 
-func TestFlatSample(t *testing.T) { readertest.Run(t, generic.Reader{}, flat) }
+func TestFlatSample(t *testing.T) { readertest.Run(t, generic.Reader(), flat) }
 
-func FuzzFlat(f *testing.F) { readertest.Fuzz(f, generic.Reader{}, flat) }
+func FuzzFlat(f *testing.F) { readertest.Fuzz(f, generic.Reader(), flat) }
 
 func TestMarkdownSample(t *testing.T) {
-	readertest.Run(t, generic.Reader{}, readertest.Sample{
+	readertest.Run(t, generic.Reader(), readertest.Sample{
 		Home: readertest.Path("generic"), File: "3f2a7c92e1b4.md", Want: readertest.Totals{Sessions: 1, Prompts: 1, Calls: 1, Failed: 1},
 	})
 }
 
 func TestFlatResultsFindTheirCalls(t *testing.T) {
-	readertest.WantSteps(t, readertest.ReadLines(t, generic.Reader{},
+	readertest.WantSteps(t, readertest.ReadLines(t, generic.Reader(),
 		`{"type":"user","timestamp":"2026-05-04T09:00:01Z","cwd":"/w","content":"Go"}`,
 		`{"type":"tool_use","id":"a","name":"codemod","input":{"path":"./a","replacement":"x"}}`,
 		`{"type":"tool_use","id":"b","name":"run","input":{"command":"make"}}`,
@@ -48,12 +48,12 @@ func TestFlatLogsWithOneNameAreDifferentSessions(t *testing.T) {
 		if err := os.WriteFile(path, []byte(`{"type":"user","message":"`+prompt+`"}`+"\n"+`{"type":"tool_use","name":"Edit","input":{"path":"./a","replacement":"x"}}`), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		logs, err := generic.Reader{}.Open(path)
+		logs, err := generic.Reader().Open(path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		logs[0].Dir = "/repo"
-		session, _ := readertest.Read(t, generic.Reader{}, logs[0])
+		session, _ := readertest.Read(t, generic.Reader(), logs[0])
 		readertest.WantSteps(t, session, `prompt "`+prompt+`"`, `Edit pending "/repo/a" [replace +"x"]`)
 		ids = append(ids, session.ID)
 	}
@@ -151,7 +151,7 @@ func TestReusedCallIDsLoseNoCall(t *testing.T) {
 		return `{"type":"tool_use","id":"call_0","name":"Write","input":{"file_path":"/w/a","content":"` + text + `"}}`
 	}
 	const done, refused = `{"type":"tool_result","tool_use_id":"call_0"}`, `{"type":"tool_result","tool_use_id":"call_0","error":"No"}`
-	readertest.WantSteps(t, readertest.ReadLines(t, generic.Reader{},
+	readertest.WantSteps(t, readertest.ReadLines(t, generic.Reader(),
 		`{"type":"user","content":"Go"}`, write("x"), done,
 		`{"type":"user","content":"Again"}`, write("y"), refused, write("z"), done,
 	), `prompt "Go"`, `Write ok "/w/a" [write +"x"]`, `prompt "Again"`, `Write failed "/w/a" [write +"y"] -> "No"`, `Write ok "/w/a" [write +"z"]`)

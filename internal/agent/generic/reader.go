@@ -5,53 +5,42 @@ package generic
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
-	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 const name = "generic"
 
-// Reader is the [source.Reader] for both forms.
-type Reader struct{}
-
-// Traits implements [source.Reader].
-func (Reader) Traits() source.Traits { return source.Traits{Name: name, DisplayName: "Transcript"} }
-
-// Find implements [source.Reader]. These logs have no usual place.
-func (Reader) Find(source.Env, source.Scope) ([]source.Log, error) { return nil, nil }
-
-// Open implements [source.Reader].
-func (Reader) Open(path string) ([]source.Log, error) {
-	log, _ := source.Stat(source.Log{Agent: name, Path: path})
-	if !hasMarkdownName(path) {
-		flat, err := source.Sniff(path, func(record lazyjson.Value) bool {
-			log.Session = flatSessionID(record)
-			return isFlat(record)
-		})
-		if err != nil {
-			return nil, err
-		}
-		if flat {
-			if err := source.CheckUTF8(path); err != nil {
-				return nil, err
-			}
-			return []source.Log{log}, nil
-		}
+// Reader returns the reader for both forms.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: name, DisplayName: "Transcript", Identify: identify, Scan: scan,
+		Locate: func(*source.Search) []source.Log { return nil }, // these logs have no usual place
 	}
-	session, err := readMarkdown(path)
-	if err != nil {
-		return nil, err
+}
+
+// identify comes after all other readers', and so says what is wrong with a file that none can read.
+func identify(s *source.Search, log source.Log) []source.Log {
+	var err error
+	if first := source.Sniff(log.Path, isFlat); first.Exists() && !hasMarkdownName(log.Path) {
+		log.Session, err = flatSessionID(first), source.CheckUTF8(log.Path)
+	} else {
+		var whole source.Segment
+		whole, err = readMarkdown(log)
+		log.Session = whole.Session.ID
 	}
-	if session.ID == "" {
-		return nil, source.CheckUTF8(path) // JSON Lines are read as bytes, so UTF-16 ends here
+	if errors.Is(err, source.ErrUnknownLayout) {
+		err = source.CheckUTF8(log.Path) // JSON Lines are read as bytes, so UTF-16 ends here
 	}
-	log.Session = session.ID
-	return []source.Log{log}, nil
+	if s.Report(err); err != nil || log.Session == "" {
+		return nil
+	}
+	return []source.Log{log}
 }
 
 // hasMarkdownName keeps a transcript that quotes a flat record from passing for
@@ -61,32 +50,24 @@ func hasMarkdownName(path string) bool {
 	return extension == ".md" || extension == ".markdown"
 }
 
-// Scan implements [source.Reader]. A Markdown file is one open segment.
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	if !strings.HasPrefix(log.Session, markdownPrefix) {
-		return source.ScanLines(log, from, flatDecoder{source.AbsPath("", log.Dir)}.decode, yield)
+func scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
+	if strings.HasPrefix(log.Session, markdownPrefix) {
+		return source.Whole(readMarkdown)(log, from, yield)
 	}
-	session, err := readMarkdown(log.Path)
-	if err == nil && session.ID == "" {
-		err = fmt.Errorf("reading %s: %w", log.Path, source.ErrUnknownLayout)
-	}
-	if err == nil {
-		yield(source.Segment{Session: session, Open: true})
-	}
-	return source.Cursor{}, err
+	return source.Lines(func(b *source.Builder) decoder { return decoder{b: b} })(log, from, yield)
 }
 
 // readMarkdown returns all of a file's transcripts as one session.
-func readMarkdown(path string) (provenance.Session, error) {
-	text, err := source.ReadFile(path, source.MaxRecord)
-	if err != nil {
-		return provenance.Session{}, err
-	}
+func readMarkdown(log source.Log) (source.Segment, error) {
+	text, err := source.ReadFile(log.Path, source.MaxRecord)
 	var parts []provenance.Session
 	for _, transcript := range ParseMarkdown(text) {
 		parts = append(parts, transcript.Session)
 	}
-	return provenance.Merge(parts...), nil
+	if err == nil && parts == nil {
+		err = fmt.Errorf("reading %s: %w", log.Path, source.ErrUnknownLayout)
+	}
+	return source.Segment{Session: provenance.Merge(parts...), Open: true}, err
 }
 
 // contentID names a session that has no id, so that the same transcript is the

@@ -40,11 +40,11 @@ func saved(t *testing.T, name, content string) string {
 
 func read(t *testing.T, name, content string) provenance.Session {
 	t.Helper()
-	logs, err := generic.Reader{}.Open(saved(t, name, content))
+	logs, err := generic.Reader().Open(saved(t, name, content))
 	if len(logs) != 1 {
 		t.Fatalf("%d logs, error %v", len(logs), err)
 	}
-	session, damaged := readertest.Read(t, generic.Reader{}, logs[0])
+	session, damaged := readertest.Read(t, generic.Reader(), logs[0])
 	if damaged > 0 {
 		t.Errorf("%d damaged records", damaged)
 	}
@@ -106,7 +106,7 @@ func TestOtherEncodingsAreRefusedByName(t *testing.T) {
 		"latin.jsonl": {first + "{\"type\":\"assistant\",\"content\":\"caf\xe9\"}\n", "line 2 "},
 		"wide.jsonl":  {inUTF16(t, first), "line 1 "},
 	} {
-		logs, err := generic.Reader{}.Open(saved(t, name, test.content))
+		logs, err := generic.Reader().Open(saved(t, name, test.content))
 		if logs != nil || !errors.Is(err, plaintext.ErrNotUTF8) || !strings.Contains(err.Error(), name+": "+test.line) {
 			t.Errorf("%s: %d logs, error %v", name, len(logs), err)
 		}
@@ -148,7 +148,7 @@ func TestFlatOutcomesAsScriptsWriteThem(t *testing.T) {
 		},
 	} {
 		for _, field := range fields {
-			session := readertest.ReadLines(t, generic.Reader{}, `{"type":"tool_use","name":"Write","input":{"path":"/a","content":"x"}}`, `{"type":"tool_result",`+field+`}`)
+			session := readertest.ReadLines(t, generic.Reader(), `{"type":"tool_use","name":"Write","input":{"path":"/a","content":"x"}}`, `{"type":"tool_result",`+field+`}`)
 			if got := session.Steps[0].Call.Outcome; got != want {
 				t.Errorf("%s: %s", field, got)
 			}

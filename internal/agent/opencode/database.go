@@ -40,7 +40,8 @@ func openDatabase(path string) (*database, error) {
 	d := &database{path: path, db: db, view: view, statements: map[string]*sql.Stmt{}, tables: map[string]bool{}}
 	var table string
 	if err := d.query(`SELECT name FROM sqlite_schema WHERE type = ?`, "table", func() { d.tables[table] = true }, &table); err != nil {
-		return nil, errors.Join(err, d.Close())
+		d.close()
+		return nil, err
 	}
 	return d, nil
 }
@@ -68,7 +69,8 @@ func readOnlyURL(path string) string {
 	return location.String()
 }
 
-func (d *database) Close() error { return errors.Join(d.view.Rollback(), d.db.Close()) }
+// close cannot lose anything, since nothing was written.
+func (d *database) close() { _, _ = d.view.Rollback(), d.db.Close() }
 
 // query scans each row into columns, and then calls visit.
 func (d *database) query(text string, argument any, visit func(), columns ...any) (err error) {
@@ -147,16 +149,17 @@ func (d *database) session(id string) (session, error) {
 	return found[0], nil
 }
 
-func (d *database) messages(sessionID string) (refs []messageRef, err error) {
-	ref := messageRef{sessionID: sessionID}
-	if d.hasOld() {
-		err = d.query(`SELECT id, time_updated, time_created FROM message WHERE session_id = ? ORDER BY time_created, id`, sessionID,
-			func() { refs = append(refs, ref) }, &ref.id, &ref.stamp, &ref.created)
+func (d *database) conversation(id string) (c conversation, err error) {
+	c.load = d.load
+	if c.session, err = d.session(id); err == nil && d.hasOld() {
+		var ref messageRef
+		err = d.query(`SELECT id, time_updated, time_created FROM message WHERE session_id = ? ORDER BY time_created, id`, id,
+			func() { c.refs = append(c.refs, ref) }, &ref.id, &ref.stamp, &ref.created)
 	}
-	if err != nil || !d.hasNew() {
-		return refs, err
+	if err == nil && d.hasNew() {
+		c.refs, err = d.withNewMessages(c.refs, id)
 	}
-	return d.withNewMessages(refs, sessionID)
+	return c, err
 }
 
 func (d *database) load(ref messageRef) (message, error) {
@@ -198,8 +201,8 @@ func (d *database) activity(sessionID string) (modified time.Time, size int64, e
 }
 
 // logs lists the sessions in scope.
-func (d *database) logs(scope source.Scope) ([]source.Log, error) {
-	sessions, err := d.sessions("time_updated >= ?1", scope.Since.Add(-staleness).UnixMilli())
+func (d *database) logs(s *source.Search) ([]source.Log, error) {
+	sessions, err := d.sessions("time_updated >= ?1", s.Since.Add(-staleness).UnixMilli())
 	if err != nil {
 		return nil, err
 	}
@@ -208,36 +211,34 @@ func (d *database) logs(scope source.Scope) ([]source.Log, error) {
 		return parent.Parent
 	}
 	var logs []source.Log
-	places := source.NewPlaces(scope)
-	for _, s := range sessions {
-		log := logOf(s, d.path, parentOf)
-		if !inScope(s, log, scope, places) {
+	for _, session := range sessions {
+		log := logOf(session, d.path, parentOf)
+		if !s.InScope(log, session.Directory) {
 			continue
 		}
-		if log.Modified, log.Size, err = d.activity(s.ID); err != nil {
+		if log.Modified, log.Size, err = d.activity(session.ID); err != nil {
 			return logs, err
 		}
-		if !log.Modified.Before(scope.Since) {
+		if !log.Modified.Before(s.Since) {
 			logs = append(logs, log)
 		}
 	}
 	return logs, nil
 }
 
-func logsInDatabase(path string, scope source.Scope) ([]source.Log, error) {
+func logsInDatabase(s *source.Search, path string) (logs []source.Log) {
 	main, _ := source.Stat(source.Log{Path: path})
 	ahead, _ := source.Stat(source.Log{Path: path + "-wal"})
-	if main.Size == 0 || main.Modified.Before(scope.Since) && ahead.Modified.Before(scope.Since) {
-		return nil, nil
+	if main.Size == 0 || main.Modified.Before(s.Since) && ahead.Modified.Before(s.Since) {
+		return nil
 	}
-	var logs []source.Log
 	d, err := openDatabase(path)
 	if err == nil {
-		logs, err = d.logs(scope)
-		err = errors.Join(err, d.Close())
+		defer d.close()
+		logs, err = d.logs(s)
 	}
 	if err != nil {
-		return logs, fmt.Errorf("reading %s: %w", path, err)
+		s.Report(fmt.Errorf("reading %s: %w", path, err))
 	}
-	return logs, nil
+	return logs
 }

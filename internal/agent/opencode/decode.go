@@ -31,14 +31,14 @@ func newDecoder(log source.Log, s session) *decoder {
 	return d
 }
 
-func (d *decoder) endTurn() (turn provenance.Session, damaged int) {
+func (d *decoder) endTurn(turn source.Segment) source.Segment {
 	d.effects.credit()
 	// Until the model has named a session, its title is a placeholder.
 	if d.session.Parent == "" && !strings.HasPrefix(d.session.Title, "New session - ") {
 		d.b.Title = d.session.Title
 	}
-	damaged, d.damaged = d.damaged, 0
-	return d.b.Session(), damaged
+	turn.Session, turn.Damaged, d.damaged = d.b.Session(), d.damaged, 0
+	return turn
 }
 
 func (d *decoder) message(m message, info lazyjson.Value) {

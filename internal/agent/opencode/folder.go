@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,14 +13,9 @@ import (
 
 // A folder is the store that OpenCode had before its database, with a file for
 // each session, message and part. Their names sort by time.
-type folder struct {
-	root        string
-	sessionFile string
-}
+type folder string
 
-func (folder) Close() error { return nil }
-
-func (f folder) session(string) (session, error) { return readSession(f.sessionFile) }
+func folderOf(sessionFile string) folder { return folder(filepath.Join(sessionFile, "..", "..", "..")) }
 
 func readSession(path string) (s session, err error) {
 	data, err := os.ReadFile(path)
@@ -31,33 +25,35 @@ func readSession(path string) (s session, err error) {
 	return s, err
 }
 
-func (f folder) messages(sessionID string) ([]messageRef, error) {
-	files, err := jsonFiles(filepath.Join(f.root, "message", sessionID))
-	var refs []messageRef
-	for _, file := range files {
-		refs = append(refs, messageRef{sessionID: sessionID, id: idOf(file), stamp: file.Modified.UnixNano()})
+// readFiles returns the conversation of a session's file. A message or a part that
+// cannot be read has no content, and so counts as damaged.
+func readFiles(path string) (c conversation, err error) {
+	if c.session, err = readSession(path); err != nil {
+		return c, err
 	}
-	return refs, err
-}
-
-// load leaves out the content of a file that cannot be read, which then counts
-// as damaged.
-func (f folder) load(ref messageRef) (message, error) {
-	loaded := message{id: ref.id}
-	loaded.info, _ = os.ReadFile(filepath.Join(f.root, "message", ref.sessionID, ref.id+".json"))
-	files, err := jsonFiles(filepath.Join(f.root, "part", ref.id))
+	f := folderOf(path)
+	files, err := f.files("message", c.ID)
 	for _, file := range files {
-		data, _ := os.ReadFile(file.Path)
-		loaded.parts = append(loaded.parts, part{idOf(file), data})
+		c.refs = append(c.refs, messageRef{id: idOf(file), stamp: file.Modified.UnixNano()})
 	}
-	return loaded, err
+	c.load = func(ref messageRef) (message, error) {
+		loaded := message{id: ref.id}
+		loaded.info, _ = os.ReadFile(filepath.Join(string(f), "message", c.ID, ref.id+".json"))
+		parts, err := f.files("part", ref.id)
+		for _, file := range parts {
+			data, _ := os.ReadFile(file.Path)
+			loaded.parts = append(loaded.parts, part{idOf(file), data})
+		}
+		return loaded, err
+	}
+	return c, err
 }
 
 // activity adds the sizes and times of a session's files to its log.
 func (f folder) activity(log source.Log, sessionID string) source.Log {
-	files, _ := jsonFiles(filepath.Join(f.root, "message", sessionID)) // Scan reports these errors
+	files, _ := f.files("message", sessionID) // Scan reports these errors
 	if len(files) > 0 {
-		parts, _ := jsonFiles(filepath.Join(f.root, "part", idOf(files[len(files)-1])))
+		parts, _ := f.files("part", idOf(files[len(files)-1]))
 		files = append(files, parts...)
 	}
 	log, _ = source.Stat(log)
@@ -69,48 +65,42 @@ func (f folder) activity(log source.Log, sessionID string) source.Log {
 	return log
 }
 
-// logsInFolder lists the sessions in scope, but for those whose ids are in known:
-// OpenCode leaves the files behind when it copies them to its database.
-func logsInFolder(root string, scope source.Scope, known func(id string) bool) (logs []source.Log, problems error) {
-	projects, problems := source.ListDir(filepath.Join(root, "session"))
-	places := source.NewPlaces(scope)
-	for _, project := range projects {
-		if !project.IsDir() {
-			continue
-		}
-		dir := filepath.Join(root, "session", project.Name())
-		files, err := jsonFiles(dir)
-		problems = errors.Join(problems, err)
+// logs lists the sessions in scope, but for those whose ids are known: OpenCode
+// leaves the files behind when it copies them to its database.
+func (f folder) logs(s *source.Search, known map[string]bool) (logs []source.Log) {
+	for _, project := range s.ListAll(filepath.Join(string(f), "session")) {
+		files, err := f.files("session", project)
+		s.Report(err)
 		parentOf := func(id string) string {
-			parent, _ := readSession(filepath.Join(dir, filepath.Base(id)+".json")) // one that was deleted ends the line
+			parent, _ := readSession(filepath.Join(string(f), "session", project, filepath.Base(id)+".json")) // one that was deleted ends the line
 			return parent.Parent
 		}
 		for _, file := range files {
-			if file.Modified.Before(scope.Since.Add(-staleness)) || known(idOf(file)) {
+			if file.Modified.Before(s.Since.Add(-staleness)) || known[idOf(file)] {
 				continue
 			}
-			s, err := readSession(file.Path)
+			session, err := readSession(file.Path)
 			if err != nil {
-				problems = errors.Join(problems, fmt.Errorf("reading %s: %w", file.Path, err))
-			} else if log := logOf(s, file.Path, parentOf); inScope(s, log, scope, places) {
-				if log = (folder{root: root}).activity(log, s.ID); !log.Modified.Before(scope.Since) {
+				s.Report(fmt.Errorf("reading %s: %w", file.Path, err))
+			} else if log := logOf(session, file.Path, parentOf); s.InScope(log, session.Directory) {
+				if log = f.activity(log, session.ID); !log.Modified.Before(s.Since) {
 					logs = append(logs, log)
 				}
 			}
 		}
 	}
-	return logs, problems
+	return logs
 }
 
 func idOf(file source.Log) string { return strings.TrimSuffix(filepath.Base(file.Path), ".json") }
 
-// jsonFiles lists the path, size and time of each JSON file in dir.
-func jsonFiles(dir string) ([]source.Log, error) {
-	entries, err := source.ListDir(dir)
-	var files []source.Log
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".json") {
-			files = append(files, source.Log{Path: filepath.Join(dir, entry.Name())})
+// files lists the path, size and time of each JSON file of a kind that belongs to an owner.
+func (f folder) files(kind, owner string) (files []source.Log, err error) {
+	dir := filepath.Join(string(f), kind, owner)
+	names, err := source.NamesIn(dir)
+	for _, name := range names {
+		if strings.HasSuffix(name, ".json") {
+			files = append(files, source.Log{Path: filepath.Join(dir, name)})
 		}
 	}
 	return source.Recent(files, time.Time{}), err

@@ -4,7 +4,6 @@ package opencode
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,131 +12,101 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
+// A product is one of the two. Its name is also that of its folder and its database.
+type product string
+
 const (
-	openCode = "opencode"
-	kilo     = "kilo"
+	openCode product = "opencode"
+	kilo     product = "kilo"
 )
 
-// Reader is the [source.Reader] for one of the two products. Its name is also that
-// of its folder and its database.
-type Reader struct{ name string }
-
 // OpenCode returns the reader for OpenCode.
-func OpenCode() Reader { return Reader{openCode} }
+func OpenCode() source.Reader {
+	const sessionVar = "OPENCODE_SESSION_ID"
+	r := openCode.reader("OpenCode")
+	r.SessionVars = []string{sessionVar}
+	r.Claims = func(env source.Env) bool { return env.Var("KILO") == "" || env.Var(sessionVar) != "" }
+	return r
+}
 
 // Kilo returns the reader for Kilo Code.
-func Kilo() Reader { return Reader{kilo} }
+func Kilo() source.Reader { return kilo.reader("Kilo Code") }
 
-// Traits describes the agent.
-func (r Reader) Traits() source.Traits {
-	if r.name == kilo {
-		return source.Traits{Name: kilo, DisplayName: "Kilo Code", MarkerVars: []string{"KILO"}, Settings: "kilo.json"}
-	}
-	const sessionVar = "OPENCODE_SESSION_ID"
-	return source.Traits{
-		Name: openCode, DisplayName: "OpenCode", Settings: "opencode.json",
-		SessionVars: []string{sessionVar}, MarkerVars: []string{"OPENCODE"},
-		Claims: func(env source.Env) bool { return env.Var("KILO") == "" || env.Var(sessionVar) != "" },
+func (p product) reader(displayName string) source.Reader {
+	return source.Reader{
+		Name: string(p), DisplayName: displayName, MarkerVars: []string{p.variable()}, Settings: string(p) + ".json",
+		Locate: p.locate, Identify: p.identify, Scan: scan, Export: p.export,
 	}
 }
 
-// Find lists the sessions in scope.
-func (r Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, problems error) {
-	databases, folders, problems := r.stores(env)
+func (p product) variable() string { return strings.ToUpper(string(p)) }
+
+func (p product) locate(s *source.Search) (logs []source.Log) {
+	databases, folders := p.stores(s)
 	for _, path := range databases {
-		found, err := logsInDatabase(path, scope)
-		logs, problems = append(logs, found...), errors.Join(problems, err)
+		logs = append(logs, logsInDatabase(s, path)...)
 	}
 	known := map[string]bool{}
 	for _, log := range logs {
 		known[log.Session], known[log.Thread] = true, true
 	}
 	for _, root := range folders {
-		found, err := logsInFolder(root, scope, func(id string) bool { return known[id] })
-		logs, problems = append(logs, found...), errors.Join(problems, err)
-	}
-	return r.claim(logs), problems
-}
-
-func (r Reader) claim(logs []source.Log) []source.Log {
-	for i := range logs {
-		logs[i].Agent = r.name
+		logs = append(logs, root.logs(s, known)...)
 	}
 	return logs
 }
 
 // stores lists the database that a variable names, that of each release channel,
 // and the folders of JSON files.
-func (r Reader) stores(env source.Env) (databases, folders []string, problems error) {
-	chosen := env.Var(strings.ToUpper(r.name) + "_DB")
+func (p product) stores(s *source.Search) (databases []string, folders []folder) {
+	chosen := s.Var(p.variable() + "_DB")
 	if filepath.IsAbs(chosen) {
 		databases = append(databases, filepath.Clean(chosen))
 	}
-	for _, base := range slices.Compact([]string{env.Dir("XDG_DATA_HOME", ".local", "share"), env.Var("LOCALAPPDATA")}) {
-		if base == "" {
-			continue
-		}
-		dir := filepath.Join(base, r.name)
+	for _, base := range slices.Compact([]string{s.Dir("XDG_DATA_HOME", ".local", "share"), s.Var("LOCALAPPDATA")}) {
+		dir := source.Under(base, string(p))
 		if chosen != "" && !filepath.IsAbs(chosen) {
-			databases = append(databases, filepath.Join(dir, chosen))
+			databases = append(databases, source.Under(dir, chosen))
 		}
-		entries, err := source.ListDir(dir)
-		problems = errors.Join(problems, err)
-		for _, entry := range entries {
-			switch file := entry.Name(); {
+		for _, file := range s.ListAll(dir) {
+			switch {
 			case file == "storage":
-				folders = append(folders, filepath.Join(dir, file))
-			case strings.HasSuffix(file, ".db") && (strings.HasPrefix(file, r.name) || strings.HasPrefix(file, openCode)):
+				folders = append(folders, folder(filepath.Join(dir, file)))
+			case strings.HasSuffix(file, ".db") && (strings.HasPrefix(file, string(p)) || strings.HasPrefix(file, string(openCode))):
 				databases = append(databases, filepath.Join(dir, file))
 			}
 		}
 	}
 	slices.Sort(databases)
-	return slices.Compact(databases), folders, problems
+	return slices.Compact(databases), folders
 }
 
 // ownerOf tells by its place which product a database or a folder of files is from.
-func ownerOf(store string) string {
-	if strings.HasPrefix(filepath.Base(store), kilo) || filepath.Base(filepath.Dir(store)) == kilo {
+func ownerOf(store string) product {
+	if strings.HasPrefix(filepath.Base(store), string(kilo)) || filepath.Base(filepath.Dir(store)) == string(kilo) {
 		return kilo
 	}
 	return openCode
 }
 
-// Open returns every session in a database, a session's JSON file with those of
+// identify returns every session in a database, a session's JSON file with those of
 // its subagents, or an exported session.
-func (r Reader) Open(path string) ([]source.Log, error) {
-	switch head, root := readHead(path), filepath.Join(path, "..", "..", ".."); {
-	case isDatabase(head) && ownerOf(path) == r.name:
-		logs, err := logsInDatabase(path, source.Scope{})
-		return r.claim(logs), err
+func (p product) identify(s *source.Search, file source.Log) []source.Log {
+	switch head := source.Head(file.Path, headSize); {
+	case isDatabase(head) && ownerOf(file.Path) == p:
+		return logsInDatabase(s, file.Path)
 	case isExport(head):
-		exported, err := openExport(path)
-		if err != nil || cmp.Or(exported.header.Agent, openCode) != r.name {
-			return nil, err
+		header, _, err := readExport(file.Path)
+		if s.Report(err); err == nil && cmp.Or(header.Agent, openCode) == p {
+			return []source.Log{source.Origin{Session: cmp.Or(header.Root, header.Session.ID), Thread: header.Session.ID}.Name(file)}
 		}
-		return r.claim([]source.Log{exported.log(path)}), nil
-	case isSessionFile(path) && ownerOf(root) == r.name:
-		logs, err := logsInFolder(root, source.Scope{}, func(string) bool { return false })
-		logs = slices.DeleteFunc(logs, func(log source.Log) bool {
-			return log.Path != path && log.Session != idOf(source.Log{Path: path})
-		})
-		if len(logs) > 0 {
-			err = nil // other sessions' problems
+	case isSessionFile(file.Path) && ownerOf(string(folderOf(file.Path))) == p:
+		all := folderOf(file.Path).logs(new(source.Search), nil) // other sessions' problems do not matter
+		logs := slices.DeleteFunc(all, func(log source.Log) bool { return log.Path != file.Path && log.Session != idOf(file) })
+		if _, err := readSession(file.Path); err != nil && len(logs) == 0 {
+			s.Report(fmt.Errorf("reading %s: %w", file.Path, err))
 		}
-		return r.claim(logs), err
+		return logs
 	}
-	return nil, nil
-}
-
-// Scan reads a session from a cursor. A segment is one turn.
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	turns := turnScanner{log: log, start: from, yield: yield}
-	if err := withSession(log, turns.scan); err != nil {
-		if errors.Is(err, source.ErrUnknownLayout) && from != (source.Cursor{}) {
-			err = source.ErrReplaced
-		}
-		return turns.start, fmt.Errorf("reading %s: %w", log.Path, err)
-	}
-	return turns.start, nil
+	return nil
 }

@@ -105,7 +105,7 @@ func TestKilo(t *testing.T) {
 }
 
 func TestKiloAndOpenCodeLeaveEachOthersLogs(t *testing.T) {
-	for home, readers := range map[string][2]opencode.Reader{"kilo": {opencode.Kilo(), reader}, "home": {reader, opencode.Kilo()}} {
+	for home, readers := range map[string][2]source.Reader{"kilo": {opencode.Kilo(), reader}, "home": {reader, opencode.Kilo()}} {
 		owner, other, env := readers[0], readers[1], readertest.Env(readertest.Path("opencode/"+home))
 		own, err := owner.Find(env, source.Scope{})
 		must(t, err)
@@ -115,7 +115,7 @@ func TestKiloAndOpenCodeLeaveEachOthersLogs(t *testing.T) {
 			taken = append(taken, opened...)
 		}
 		if len(taken) > 0 {
-			t.Errorf("%s takes %+v", other.Traits().Name, taken)
+			t.Errorf("%s takes %+v", other.Name, taken)
 		}
 	}
 }

@@ -2,65 +2,60 @@ package opencode
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"hash/fnv"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-// A turnScanner splits a session before each of the user's messages. A cursor's
-// Offset counts messages, and its Digest covers their stamps, so a message that
-// changes or goes behind the cursor has the session read again.
-type turnScanner struct {
-	log   source.Log
-	start source.Cursor
-	yield func(source.Segment) bool
-}
-
-func (t *turnScanner) scan(from store, s session, refs []messageRef) error {
-	at := source.Cursor{}
-	if t.start.Offset < 0 || t.start.Offset > int64(len(refs)) {
-		return source.ErrReplaced
-	}
-	for _, ref := range refs[:t.start.Offset] {
-		at = advance(at, ref)
-	}
-	if at != t.start {
-		return source.ErrReplaced
-	}
-	d := newDecoder(t.log, s)
-	if exported, ok := from.(*export); ok && at.Offset == 0 {
-		d.damaged = exported.damaged
-	}
-	for _, ref := range refs[at.Offset:] {
-		m, err := from.load(ref)
-		if err != nil {
-			return err
+// scan splits a session before each of the user's messages. A cursor's Offset counts
+// messages, and its Digest covers their stamps, so a message that changes or goes
+// behind the cursor has the session read again.
+func scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
+	start := from // of the turn that is being read
+	err := withConversation(log, func(c conversation) error {
+		var at source.Cursor
+		for _, ref := range c.refs[:max(0, min(from.Offset, int64(len(c.refs))))] {
+			at = advance(at, ref)
 		}
-		info := lazyjson.Parse(m.info)
-		// A prompt can be queued while the response before it is still changing.
-		if info.Get("role").Is("user") && at != t.start && !d.responding {
-			if !t.emit(d, at, false) {
-				return nil
+		if at != from {
+			return source.ErrReplaced
+		}
+		d := newDecoder(log, c.session)
+		if at.Offset == 0 {
+			d.damaged = c.damaged
+		}
+		for _, ref := range c.refs[at.Offset:] {
+			m, err := c.load(ref)
+			if err != nil {
+				return err
 			}
+			info := lazyjson.Parse(m.info)
+			// A prompt can be queued while the response before it is still changing.
+			if info.Get("role").Is("user") && at != start && !d.responding {
+				turn := d.endTurn(source.Segment{Start: start, End: at})
+				if start = at; !yield(turn) {
+					return nil
+				}
+			}
+			d.b.StartRecord(at.Offset)
+			d.message(m, info)
+			at = advance(at, ref)
 		}
-		d.b.StartRecord(at.Offset)
-		d.message(m, info)
-		at = advance(at, ref)
+		if at != start {
+			yield(d.endTurn(source.Segment{Start: start, End: at, Open: true}))
+		}
+		return nil
+	})
+	if errors.Is(err, source.ErrUnknownLayout) && from != (source.Cursor{}) {
+		err = source.ErrReplaced
 	}
-	if at != t.start {
-		t.emit(d, at, true)
+	if err != nil {
+		return start, fmt.Errorf("reading %s: %w", log.Path, err)
 	}
-	return nil
-}
-
-func (t *turnScanner) emit(d *decoder, end source.Cursor, open bool) bool {
-	segment := source.Segment{Start: t.start, End: end, Open: open}
-	segment.Session, segment.Damaged = d.endTurn()
-	if !open {
-		t.start = end
-	}
-	return t.yield(segment)
+	return start, nil
 }
 
 func advance(at source.Cursor, past messageRef) source.Cursor {

@@ -3,8 +3,6 @@ package opencode
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,14 +12,13 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
-// A store holds sessions: OpenCode's database, its older folder of JSON files,
-// or a file that was exported from either.
-type store interface {
-	session(id string) (session, error)
-	// messages lists a session's messages in order.
-	messages(sessionID string) ([]messageRef, error)
-	load(messageRef) (message, error)
-	io.Closer
+// A conversation is a session as a store has it: OpenCode's database, its older folder
+// of JSON files, or a file that was exported from either.
+type conversation struct {
+	session
+	refs    []messageRef // in order
+	load    func(messageRef) (message, error)
+	damaged int // records that belong to no message
 }
 
 // A session is a row of OpenCode's list, in the form that its JSON files have.
@@ -45,11 +42,11 @@ type session struct {
 // A messageRef names a message. Messages are changed in place, and its stamp
 // changes when one does.
 type messageRef struct {
-	sessionID, id string
-	stamp         int64
-	created       int64
-	kind          string // in OpenCode 2's tables; empty elsewhere
-	dir           string // where the session was then, if it has moved since
+	id      string
+	stamp   int64
+	created int64
+	kind    string // in OpenCode 2's tables; empty elsewhere
+	dir     string // where the session was then, if it has moved since
 }
 
 // A message is a prompt or one response of the model, as JSON.
@@ -64,53 +61,35 @@ type part struct {
 	data []byte
 }
 
-func openStore(path string) (store, error) {
-	switch head := readHead(path); {
+// withConversation opens a log's store for as long as use takes.
+func withConversation(log source.Log, use func(conversation) error) (err error) {
+	var c conversation
+	switch head := source.Head(log.Path, headSize); {
 	case isDatabase(head):
-		return openDatabase(path)
+		var d *database
+		if d, err = openDatabase(log.Path); err == nil {
+			defer d.close()
+			c, err = d.conversation(cmp.Or(log.Thread, log.Session))
+		}
 	case isExport(head):
-		return openExport(path)
-	case isSessionFile(path):
-		return folder{root: filepath.Join(path, "..", "..", ".."), sessionFile: path}, nil
+		_, c, err = readExport(log.Path)
+	case isSessionFile(log.Path):
+		c, err = readFiles(log.Path)
+	default:
+		_, err = os.Stat(log.Path)
+		err = cmp.Or(err, source.ErrUnknownLayout)
 	}
-	if _, err := os.Stat(path); err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
-	return nil, source.ErrUnknownLayout
+	if undone := slices.IndexFunc(c.refs, func(ref messageRef) bool { return ref.id == c.Revert.Message }); undone >= 0 && c.Revert.Part == "" {
+		c.refs = c.refs[:undone]
+	}
+	return use(c)
 }
 
-// withSession opens a log's store for as long as use takes.
-func withSession(log source.Log, use func(store, session, []messageRef) error) (err error) {
-	from, err := openStore(log.Path)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, from.Close()) }()
-	s, err := from.session(cmp.Or(log.Thread, log.Session))
-	if err != nil {
-		return err
-	}
-	refs, err := from.messages(s.ID)
-	if err != nil {
-		return err
-	}
-	if undone := slices.IndexFunc(refs, func(ref messageRef) bool { return ref.id == s.Revert.Message }); undone >= 0 && s.Revert.Part == "" {
-		refs = refs[:undone]
-	}
-	return use(from, s, refs)
-}
-
-// readHead returns the start of a file, or nothing if it cannot be read.
-func readHead(path string) []byte {
-	file, err := source.OpenFile(path)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	head := make([]byte, 256)
-	length, _ := io.ReadFull(file, head)
-	return head[:length]
-}
+// headSize bytes tell a database from an export.
+const headSize = 256
 
 func isDatabase(head []byte) bool { return bytes.HasPrefix(head, []byte("SQLite format 3\x00")) }
 
@@ -131,8 +110,4 @@ func logOf(s session, path string, parentOf func(id string) string) source.Log {
 		log.Session, log.Thread = parent, s.ID
 	}
 	return log
-}
-
-func inScope(s session, log source.Log, scope source.Scope, places source.Places) bool {
-	return scope.Wants(log.Session) || scope.Wants(s.ID) || places.Near(s.Directory)
 }

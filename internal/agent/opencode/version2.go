@@ -21,7 +21,7 @@ func (d *database) withNewMessages(old []messageRef, sessionID string) ([]messag
 		copied[ref.id] = true
 	}
 	refs, settled := old, len(old)
-	ref := messageRef{sessionID: sessionID}
+	var ref messageRef
 	var move []byte
 	err := d.query(`SELECT id, time_updated, time_created, type, iif(type = 'location-switched', data, NULL)
 		FROM session_message WHERE session_id = ? ORDER BY seq`, sessionID, func() {

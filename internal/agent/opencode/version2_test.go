@@ -118,8 +118,8 @@ func TestPathsAreTakenFromWhereTheSessionWas(t *testing.T) {
 
 // The tables with credentials are spoilt, so that any look at one is an error.
 func TestCredentialsAreNeverRead(t *testing.T) {
-	for sample, reader := range map[string]opencode.Reader{"home": reader, "v2": reader, "kilo": opencode.Kilo()} {
-		home, name := t.TempDir(), reader.Traits().Name
+	for sample, reader := range map[string]source.Reader{"home": reader, "v2": reader, "kilo": opencode.Kilo()} {
+		home, name := t.TempDir(), reader.Name
 		must(t, os.CopyFS(home, os.DirFS(readertest.Path("opencode/"+sample))))
 		spoilCredentials(t, filepath.Join(home, ".local", "share", name, name+".db"))
 		logs, err := reader.Find(readertest.Env(home), source.Scope{})

@@ -14,7 +14,9 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type state struct {
+type decoder struct {
+	b *source.Builder
+
 	Forked time.Time `json:"forked,omitzero"` // earlier records are copies
 	Last   string    `json:"last,omitempty"`  // the id of the record before
 	// Detours are records, such as a summary, that stand between a rewind and its
@@ -22,18 +24,11 @@ type state struct {
 	Detours [][2]string `json:"detours,omitempty"`
 }
 
-// A decoder reads one record.
-type decoder struct {
-	*state
-	b    *source.Builder
-	path string
-}
-
-func (d decoder) decode(record lazyjson.Value) (known bool) {
+func (d *decoder) Decode(record lazyjson.Value) (known bool) {
 	id, kind, message := record.Get("id").String(), record.Get("type"), record.Get("message")
 	if d.b.Time = record.Get("timestamp").Time(); isHeader(record) {
 		d.b.ID, d.b.Dir = cmp.Or(d.b.ID, id), source.AbsPath("", record.Get("cwd").String())
-		if original := record.Get("parentSession").String(); original != "" && isKept(original, d.path) {
+		if original := record.Get("parentSession").String(); original != "" && isKept(original, d.b.Log.Path) {
 			d.Forked = d.b.Time
 		}
 		return true
@@ -64,7 +59,7 @@ func (d decoder) decode(record lazyjson.Value) (known bool) {
 }
 
 // place returns the point of the conversation that a record goes on from.
-func (d decoder) place(record lazyjson.Value, isPrompt bool) string {
+func (d *decoder) place(record lazyjson.Value, isPrompt bool) string {
 	const maxDetours, root = 32, "root"
 	id, parent := record.Get("id").String(), cmp.Or(record.Get("parentId").String(), root)
 	if id == "" {
@@ -96,7 +91,7 @@ func typed(text string) string {
 	return strings.Join(append(named, source.Typed(text)), " ")
 }
 
-func (d decoder) response(id string, message lazyjson.Value) {
+func (d *decoder) response(id string, message lazyjson.Value) {
 	d.b.Model = message.Get("model").String()
 	stop, count := message.Get("stopReason"), 0
 	for block := range message.Get("content").Items() {
@@ -114,7 +109,7 @@ func (d decoder) response(id string, message lazyjson.Value) {
 	}
 }
 
-func (d decoder) call(id string, use lazyjson.Value) {
+func (d *decoder) call(id string, use lazyjson.Value) {
 	input := use.Get("arguments")
 	description, call := toolcall.Parse(use.Get("name").String(), input, d.b.Dir)
 	// Pi's own tools drop the sign with which people mention a file.
@@ -127,7 +122,7 @@ func (d decoder) call(id string, use lazyjson.Value) {
 	toolcall.Started(d.b, d.b.Call(id, description, call).ID, input)
 }
 
-func (d decoder) result(message lazyjson.Value) {
+func (d *decoder) result(message lazyjson.Value) {
 	id, details := message.Get("toolCallId").String(), message.Get("details")
 	result := source.Result{Failed: message.Get("isError").Bool(), Output: func() string { return source.Text(message.Get("content")) }}
 	if result.Failed {
@@ -148,7 +143,7 @@ func (d decoder) result(message lazyjson.Value) {
 }
 
 // nested adds the calls that a script made, which are logged only once it has ended.
-func (d decoder) nested(script string, message lazyjson.Value) {
+func (d *decoder) nested(script string, message lazyjson.Value) {
 	ended, count := d.b.Time, 1
 	for use := range message.Get("nestedCalls", "calls").Items() {
 		count++

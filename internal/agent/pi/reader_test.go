@@ -21,9 +21,9 @@ var sample = readertest.Sample{
 	},
 }
 
-func TestSample(t *testing.T) { readertest.Run(t, pi.Reader{}, sample) }
+func TestSample(t *testing.T) { readertest.Run(t, pi.Reader(), sample) }
 
-func FuzzScan(f *testing.F) { readertest.Fuzz(f, pi.Reader{}, sample) }
+func FuzzScan(f *testing.F) { readertest.Fuzz(f, pi.Reader(), sample) }
 
 const header = `{"type":"session","version":3,"id":"s","cwd":"/w"}`
 
@@ -32,7 +32,7 @@ func message(id, parent, body string) string {
 }
 
 func TestOnlyWhatWasTypedIsAPrompt(t *testing.T) {
-	session := readertest.ReadLines(t, pi.Reader{}, header,
+	session := readertest.ReadLines(t, pi.Reader(), header,
 		message("a", "", `"role":"user","content":"<skill name=\"review\" location=\"/s\">\nRules\n</skill>\n\nthe cart"`),
 		message("b", "a", `"role":"user","content":"<file name=\"/w/a\">\nText\n</file>\nExplain"`),
 		message("c", "b", `"role":"bashExecution","command":"ls"`),
@@ -47,7 +47,7 @@ func TestOnlyWhatWasTypedIsAPrompt(t *testing.T) {
 }
 
 func TestCallsOfAScriptAndCallsThatNeverRan(t *testing.T) {
-	session := readertest.ReadLines(t, pi.Reader{}, header,
+	session := readertest.ReadLines(t, pi.Reader(), header,
 		message("a", "", `"role":"assistant","stopReason":"aborted","content":[{"type":"toolCall","id":"0","name":"write","arguments":{"path":"a","content":"x"}}]`),
 		message("b", "a", `"role":"assistant","content":[{"type":"toolCall","id":"1","name":"codemode","arguments":{}}]`),
 		message("c", "b", `"role":"toolResult","toolCallId":"1","nestedCalls":{"calls":[`+
@@ -58,7 +58,7 @@ func TestCallsOfAScriptAndCallsThatNeverRan(t *testing.T) {
 }
 
 func TestAPromptAfterARewindFollowsWhatTheOldOneDid(t *testing.T) {
-	steps := readertest.ReadLines(t, pi.Reader{}, header,
+	steps := readertest.ReadLines(t, pi.Reader(), header,
 		message("a", "", `"role":"user","content":"First"`),
 		message("b", "a", `"role":"assistant","content":[]`),
 		message("c", "b", `"role":"user","content":"Wrong"`),
@@ -79,25 +79,25 @@ func TestAForkWhoseOriginalIsGoneKeepsTheCopies(t *testing.T) {
 	if err := os.CopyFS(home, os.DirFS(sample.Home)); err != nil {
 		t.Fatal(err)
 	}
-	logs, _ := pi.Reader{}.Find(readertest.Env(home), source.Scope{})
-	own, _ := readertest.Read(t, pi.Reader{}, logs[1])
+	logs, _ := pi.Reader().Find(readertest.Env(home), source.Scope{})
+	own, _ := readertest.Read(t, pi.Reader(), logs[1])
 	if err := os.Remove(logs[0].Path); err != nil {
 		t.Fatal(err)
 	}
-	if all, _ := readertest.Read(t, pi.Reader{}, logs[1]); len(all.Steps) <= len(own.Steps) {
+	if all, _ := readertest.Read(t, pi.Reader(), logs[1]); len(all.Steps) <= len(own.Steps) {
 		t.Errorf("%d steps without the original, %d with it", len(all.Steps), len(own.Steps))
 	}
 }
 
 func TestTheCommittingSessionIsFoundWhereverItIs(t *testing.T) {
-	all, _ := pi.Reader{}.Find(readertest.Env(sample.Home), source.Scope{})
+	all, _ := pi.Reader().Find(readertest.Env(sample.Home), source.Scope{})
 	scope := source.Scope{Dirs: []string{"/srv/elsewhere"}, Sessions: []string{all[0].Session}}
 	for _, env := range []source.Env{
 		readertest.Env(sample.Home),
 		readertest.Env(t.TempDir(), "PI_SESSION_FILE", all[0].Path),
 		readertest.Env(t.TempDir(), "PI_CODING_AGENT_SESSION_DIR", filepath.Dir(all[0].Path)),
 	} {
-		if logs, err := (pi.Reader{}).Find(env, scope); err != nil || len(logs) != 1 || logs[0].Path != all[0].Path {
+		if logs, err := pi.Reader().Find(env, scope); err != nil || len(logs) != 1 || logs[0].Path != all[0].Path {
 			t.Errorf("logs %v, error %v", logs, err)
 		}
 	}

@@ -3,7 +3,7 @@
 package projects
 
 import (
-	"errors"
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -23,7 +23,8 @@ const (
 
 // A Layout says where an agent puts its logs.
 type Layout struct {
-	Agent string
+	// Recognises reports whether a record shows that a file is one of the agent's logs.
+	Recognises func(lazyjson.Value) bool
 	// Name returns the name of the folder for a start directory, with "-" for
 	// separators. Given such a name, it must return it unchanged.
 	Name func(dir string) string
@@ -41,56 +42,42 @@ type Layout struct {
 // BesideSession is the usual [Layout.Subagents].
 func BesideSession(sessions, id string) string { return filepath.Join(sessions, id, "subagents") }
 
-// Find lists the logs in scope under an agent's folder. It looks only at the
+// Locate lists the logs in scope under an agent's folder. It looks only at the
 // names of projects that are out of scope.
-func (l Layout) Find(root string, scope source.Scope) ([]source.Log, error) {
-	if root == "" {
-		return nil, nil
-	}
-	root = filepath.Join(root, "projects")
-	names, err := scope.List(root)
-	if len(names) == 0 {
-		return nil, err
-	}
-	near, far := sortByPlace(names, l.Name, source.NewPlaces(scope).Dirs(), scope.Namesake)
+func (l Layout) Locate(s *source.Search, root string) (logs []source.Log) {
+	root = source.Under(root, "projects")
+	near, far := sortByPlace(s, s.List(root), l.Name)
 	if i := slices.Index(far, l.Chosen); i >= 0 {
 		near, far = append(near, l.Chosen), slices.Delete(far, i, i+1)
 	}
-	var logs []source.Log
 	for _, name := range near {
 		sessions := filepath.Join(root, name, l.Sessions)
-		ids, listErr := l.sessionsIn(sessions, scope)
-		err = errors.Join(err, listErr)
-		for _, id := range ids {
-			logs = append(logs, l.session(sessions, id, scope.Since)...)
+		for _, id := range l.sessionsIn(s, sessions) {
+			logs = append(logs, l.session(sessions, id, s.Since)...)
 		}
 	}
-	for _, id := range scope.Sessions {
+	for _, id := range s.Sessions {
 		if filepath.Base(id) != id || slices.ContainsFunc(logs, func(log source.Log) bool { return log.Session == id }) {
 			continue
 		}
 		for _, name := range far {
-			logs = append(logs, l.session(filepath.Join(root, name, l.Sessions), id, scope.Since)...)
+			logs = append(logs, l.session(filepath.Join(root, name, l.Sessions), id, s.Since)...)
 		}
 	}
-	return logs, err
+	return logs
 }
 
-func (l Layout) sessionsIn(sessions string, scope source.Scope) (ids []string, err error) {
-	names, err := scope.List(sessions)
-	for _, name := range names {
+func (l Layout) sessionsIn(s *source.Search, sessions string) (ids []string) {
+	for _, name := range s.List(sessions) {
 		if id, isLog := stem(name); isLog || l.Nested {
 			ids = append(ids, id)
 		}
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids), err
+	return slices.Compact(ids)
 }
 
-// stem returns a file's name without a log's extension, and whether it had one.
-func stem(name string) (string, bool) {
-	return strings.CutSuffix(strings.TrimSuffix(name, source.Compressed), extension)
-}
+func stem(name string) (id string, isLog bool) { return source.Stem(name, extension) }
 
 // session returns a session's log and those of its subagents that were written
 // since a time, or nothing if none of them was.
@@ -117,7 +104,7 @@ func (l Layout) mainLog(sessions, id string) (source.Log, bool) {
 	}
 	for _, path := range paths {
 		for _, suffix := range [...]string{extension, extension + source.Compressed} {
-			if log, found := source.Stat(source.Log{Agent: l.Agent, Path: path + suffix, Session: id}); found {
+			if log, found := source.Stat(source.Log{Path: path + suffix, Session: id}); found {
 				return log, true
 			}
 		}
@@ -132,7 +119,7 @@ func (l Layout) subagents(sessions, id string, since time.Time) (logs []source.L
 		if !isLog || !prefixed && !l.Nested {
 			continue
 		}
-		log, found := source.Stat(source.Log{Agent: l.Agent, Path: path, Session: id, Thread: thread})
+		log, found := source.Stat(source.Log{Path: path, Session: id, Thread: thread})
 		if found && !log.Modified.Before(since) {
 			logs = append(logs, log)
 		}
@@ -161,10 +148,7 @@ func (l Layout) Companions(log source.Log) []string {
 	paths := append(Files(own), Files(own+".meta.json")...)
 	paths = append(paths, Files(l.Subagents(sessions, log.Session))...)
 	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
-		_, isLog := stem(path)
-		return isLog
-	})
+	return slices.DeleteFunc(slices.Compact(paths), isLogName)
 }
 
 // sessionsOf returns the folder of sessions that holds a main log.
@@ -176,34 +160,26 @@ func (l Layout) sessionsOf(path string) string {
 	return dir
 }
 
-// Open implements [source.Reader.Open] for a file with a record that match
-// accepts.
-func (l Layout) Open(path string, match func(lazyjson.Value) bool) ([]source.Log, error) {
-	if ours, err := source.Sniff(path, match); !ours {
-		return nil, err
+// Identify serves as [source.Reader.Identify].
+func (l Layout) Identify(_ *source.Search, log source.Log) []source.Log {
+	if !source.Sniff(log.Path, l.Recognises).Exists() {
+		return nil
 	}
-	id, _ := stem(filepath.Base(path))
-	log, _ := source.Stat(source.Log{Agent: l.Agent, Path: path, Session: id})
+	id, _ := stem(filepath.Base(log.Path))
+	log.Session = id
 	if thread, ok := strings.CutPrefix(id, subagentPrefix); ok {
 		log.Thread = thread
 	}
-	if !isUUID(id) {
-		// The file is a subagent's, or was renamed.
-		if named := sessionNamedIn(path); named != "" {
-			log.Session = named
-		}
+	if !isUUID(id) { // the file is a subagent's, or was renamed
+		log.Session = cmp.Or(sessionNamedIn(log.Path), id)
 	}
-	return append([]source.Log{log}, l.subagents(l.sessionsOf(path), id, time.Time{})...), nil
+	return append([]source.Log{log}, l.subagents(l.sessionsOf(log.Path), id, time.Time{})...)
 }
 
 func isUUID(id string) bool { return len(id) == 36 && strings.Count(id, "-") == 4 }
 
-func sessionNamedIn(path string) (id string) {
-	_, _ = source.Sniff(path, func(record lazyjson.Value) bool {
-		id = record.Get("sessionId").String()
-		return id != ""
-	})
-	return id
+func sessionNamedIn(path string) string {
+	return source.Sniff(path, func(record lazyjson.Value) bool { return record.Get("sessionId").String() != "" }).Get("sessionId").String()
 }
 
 // Originals returns a test of whether a record that names a session is a copy:

@@ -11,7 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
-var layout = Layout{Agent: "test", Name: source.Dashed, Subagents: BesideSession}
+var layout = Layout{Name: source.Dashed, Subagents: BesideSession}
 
 // A store is an agent's folder.
 type store struct {
@@ -36,7 +36,8 @@ func (s store) add(dir, name string, age time.Duration) {
 
 func (s store) want(scope source.Scope, want ...string) {
 	s.Helper()
-	logs, err := layout.Find(s.root, scope)
+	reader := source.Reader{Locate: func(search *source.Search) []source.Log { return layout.Locate(search, s.root) }}
+	logs, err := reader.Find(source.Env{}, scope)
 	s.must(err)
 	var got []string
 	for _, log := range logs {

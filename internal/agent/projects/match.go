@@ -18,20 +18,20 @@ const (
 )
 
 // sortByPlace splits the names of project folders into those that may stand for
-// a directory in, below or above one of trees, and the rest. Names lose detail,
+// a directory in, below or above one of the work trees, and the rest. Names lose detail,
 // so the first kind can include a neighbour. It also has those with the namesake in them.
-func sortByPlace(names []string, name func(string) string, trees []string, namesake string) (near, far []string) {
-	if len(trees) == 0 || len(names) == 0 {
+func sortByPlace(s *source.Search, names []string, name func(string) string) (near, far []string) {
+	if len(names) == 0 || len(s.Trees()) == 0 {
 		return names, nil
 	}
-	key := func(dir string) string { return strings.ToLower(name(dir)) }
+	trees, key := s.Trees(), func(dir string) string { return strings.ToLower(name(dir)) }
 	near, far = split(names, key, trees)
 	if aliases := findAliases(far, key, trees); len(aliases) > 0 {
 		near, far = split(names, key, append(aliases, trees...))
 	}
-	if namesake != "" {
+	if s.Namesake != "" {
 		far = slices.DeleteFunc(far, func(project string) bool {
-			named := strings.Contains(key(project), key(namesake))
+			named := strings.Contains(key(project), key(s.Namesake))
 			if named {
 				near = append(near, project)
 			}

@@ -11,43 +11,50 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type state struct {
+type decoder struct {
+	b        *source.Builder
+	isCopyOf func(session lazyjson.Value) bool
+	model    string // a subagent's, whose records do not name it
+
 	Dir string `json:"dir,omitempty"`
 }
 
-type decoder struct {
-	model    string
-	isCopyOf func(session lazyjson.Value) bool
+func newDecoder(b *source.Builder) decoder {
+	d := decoder{b: b, isCopyOf: layout.Originals(b.Log)}
+	if stem, _ := source.Stem(b.Log.Path, ".jsonl"); b.Log.Thread != "" {
+		d.model = source.ReadJSON(stem+".meta.json", 1<<20).Get("persistedCliFlags", "model").String()
+	}
+	return d
 }
 
-func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool {
+func (d *decoder) Decode(record lazyjson.Value) bool {
 	kind, parts := record.Get("type"), record.Get("message", "parts")
 	if kind.Is("system") {
 		if record.Get("subtype").Is("custom_title") {
-			b.Title = record.Get("systemPayload", "customTitle").String()
+			d.b.Title = record.Get("systemPayload", "customTitle").String()
 		}
 		return true
 	}
 	if d.isCopyOf(record.Get("forkedFrom", "sessionId")) {
 		return true
 	}
-	b.ReadHeader(record, &s.Dir)
-	b.Time = record.Get("timestamp").Time()
-	if b.Thread == "" && record.Get("isSidechain").Bool() {
-		b.Thread = cmp.Or(record.Get("agentId").String(), "subagent")
+	d.b.ReadHeader(record, &d.Dir)
+	d.b.Time = record.Get("timestamp").Time()
+	if d.b.Thread == "" && record.Get("isSidechain").Bool() {
+		d.b.Thread = cmp.Or(record.Get("agentId").String(), "subagent")
 	}
 	switch string(kind.Word()) {
 	case "user":
 		if fromPerson(record) {
-			b.Follows = record.Get("parentUuid").String()
-			b.Hear(record.Get("uuid").String(), source.Typed(source.Text(parts)))
+			d.b.Follows = record.Get("parentUuid").String()
+			d.b.Hear(record.Get("uuid").String(), source.Typed(source.Text(parts)))
 		}
 	case "assistant":
-		b.Model = cmp.Or(record.Get("model").String(), d.model)
-		response(s, record, b)
+		d.b.Model = cmp.Or(record.Get("model").String(), d.model)
+		d.response(record)
 	case "tool_result":
 		for part := range parts.Items() {
-			result(part.Get("functionResponse"), record.Get("toolCallResult"), b)
+			d.result(part.Get("functionResponse"), record.Get("toolCallResult"))
 		}
 	default:
 		return false
@@ -63,7 +70,7 @@ func fromPerson(record lazyjson.Value) bool {
 	return !subtype.Exists() || subtype.Is("mid_turn_user_message")
 }
 
-func response(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) response(record lazyjson.Value) {
 	uuid, parts := record.Get("uuid").String(), record.Get("message", "parts")
 	var thought, said strings.Builder
 	for part := range parts.Items() {
@@ -73,15 +80,15 @@ func response(s *state, record lazyjson.Value, b *source.Builder) {
 			said.WriteString(source.Text(part))
 		}
 	}
-	b.Say(provenance.Reasoning, source.PartID(uuid, "thought"), thought.String())
-	b.Say(provenance.Message, uuid, said.String())
+	d.b.Say(provenance.Reasoning, source.PartID(uuid, "thought"), thought.String())
+	d.b.Say(provenance.Message, uuid, said.String())
 	for part := range parts.Items() {
 		if use := part.Get("functionCall"); use.IsObject() {
-			description, call := toolcall.Parse(use.Get("name").String(), use.Get("args"), s.Dir)
-			toolcall.Started(b, b.Call(use.Get("id").String(), description, call).ID, use.Get("args"))
+			description, call := toolcall.Parse(use.Get("name").String(), use.Get("args"), d.Dir)
+			toolcall.Started(d.b, d.b.Call(use.Get("id").String(), description, call).ID, use.Get("args"))
 		}
 	}
-	b.Use(provenance.Usage{ID: uuid, Tokens: tokens(record.Get("usageMetadata"))})
+	d.b.Use(provenance.Usage{ID: uuid, Tokens: tokens(record.Get("usageMetadata"))})
 }
 
 func tokens(usage lazyjson.Value) provenance.Tokens {
@@ -95,9 +102,9 @@ func tokens(usage lazyjson.Value) provenance.Tokens {
 }
 
 // result finishes a call. A subagent's have no status and no display.
-func result(response, detail lazyjson.Value, b *source.Builder) {
+func (d *decoder) result(response, detail lazyjson.Value) {
 	id := cmp.Or(response.Get("id").String(), detail.Get("callId").String())
-	call := b.Answered(id)
+	call := d.b.Answered(id)
 	if call == nil || !response.IsObject() {
 		return
 	}
@@ -115,8 +122,8 @@ func result(response, detail lazyjson.Value, b *source.Builder) {
 			outcome.ExitCode = source.ExitCodeAfter("\nExit Code: ", output)
 		}
 	}
-	b.Finish(id, outcome)
-	toolcall.Ended(b, id, outcome.Output, display)
+	d.b.Finish(id, outcome)
+	toolcall.Ended(d.b, id, outcome.Output, display)
 	if call.Action == provenance.ActionEdit && call.Outcome == provenance.Succeeded {
 		addEffect(&call.Edits[0], display)
 	}

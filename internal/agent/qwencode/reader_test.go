@@ -21,9 +21,9 @@ var sample = readertest.Sample{
 	},
 }
 
-func TestSample(t *testing.T) { readertest.Run(t, qwencode.Reader{}, sample) }
+func TestSample(t *testing.T) { readertest.Run(t, qwencode.Reader(), sample) }
 
-func FuzzScan(f *testing.F) { readertest.Fuzz(f, qwencode.Reader{}, sample) }
+func FuzzScan(f *testing.F) { readertest.Fuzz(f, qwencode.Reader(), sample) }
 
 func TestPartialResults(t *testing.T) {
 	exchange := func(id, tool, args, response, detail string) string {
@@ -32,7 +32,7 @@ func TestPartialResults(t *testing.T) {
 			id, tool, args, response, detail)
 	}
 	edit, diff := `{"file_path":"a","old_string":"x","new_string":"y"}`, `"fileDiff":"@@ -1 +1 @@\n-x\n+y\n"`
-	session := readertest.ReadLines(t, qwencode.Reader{},
+	session := readertest.ReadLines(t, qwencode.Reader(),
 		`{"type":"user","provenance":"system","message":{"parts":[{"text":"Injected"}]}}`,
 		`{"type":"user","message":{"parts":[{"text":"From an older version"}]}}`,
 		exchange("1", "edit", edit, `{}`, `{"resultDisplay":{`+diff+`,"originalContent":"cut","truncatedForSession":true}}`),
@@ -62,7 +62,7 @@ func TestVariablesMoveTheLogs(t *testing.T) {
 		{"QWEN_HOME", t.TempDir(), "QWEN_RUNTIME_DIR", root},
 		{"QWEN_CODE_PROJECT_DIR", filepath.Join(root, "projects", "-home-dev-shop")},
 	} {
-		if logs, err := (qwencode.Reader{}).Find(readertest.Env(t.TempDir(), variables...), source.Scope{}); err != nil || len(logs) != 3 {
+		if logs, err := qwencode.Reader().Find(readertest.Env(t.TempDir(), variables...), source.Scope{}); err != nil || len(logs) != 3 {
 			t.Errorf("with %q: %d logs, error %v", variables, len(logs), err)
 		}
 	}

@@ -2,7 +2,6 @@ package readertest
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,14 +9,8 @@ import (
 	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
-// An Exporter is a reader whose logs are archived in JSON Lines of its own making.
-type Exporter interface {
-	source.Reader
-	Export(log source.Log, w io.Writer) error
-}
-
 // Export writes a log to a temporary file, and returns its path.
-func Export(t testing.TB, reader Exporter, log source.Log) string {
+func Export(t testing.TB, reader source.Reader, log source.Log) string {
 	t.Helper()
 	var exported bytes.Buffer
 	must(t, reader.Export(log, &exported))
@@ -28,7 +21,7 @@ func Export(t testing.TB, reader Exporter, log source.Log) string {
 
 // RunExported checks that each log in a home reads the same once exported, and
 // puts the first export through the tests of damage.
-func RunExported(t *testing.T, reader Exporter, home string) {
+func RunExported(t *testing.T, reader source.Reader, home string) {
 	t.Helper()
 	_, logs := suite{reader, Sample{Home: home}}.logs(t)
 	for i, log := range logs {
@@ -47,7 +40,7 @@ func RunExported(t *testing.T, reader Exporter, home string) {
 }
 
 // FuzzExported is [Fuzz] on the export of the first log in a home.
-func FuzzExported(f *testing.F, reader Exporter, home string) {
+func FuzzExported(f *testing.F, reader source.Reader, home string) {
 	_, logs := suite{reader, Sample{Home: home}}.logs(f)
 	Fuzz(f, reader, fileSample(Export(f, reader, logs[0])))
 }

@@ -88,7 +88,7 @@ func (s suite) content(t *testing.T) {
 	var ids []string
 	for _, log := range logs {
 		session, damaged := Read(t, s.reader, log)
-		if damaged > 0 || session.ID == "" || session.Agent != s.reader.Traits().Name {
+		if damaged > 0 || session.ID == "" || session.Agent != s.reader.Name {
 			t.Errorf("%s: agent %q, session %q, %d damaged records", log.Path, session.Agent, session.ID, damaged)
 		}
 		if parts[session.ID] == nil {
@@ -199,7 +199,7 @@ func Read(t testing.TB, reader source.Reader, log source.Log) (provenance.Sessio
 // ReadLines returns the session "s" whose log has these records.
 func ReadLines(t testing.TB, reader source.Reader, records ...string) provenance.Session {
 	t.Helper()
-	log := source.Log{Agent: reader.Traits().Name, Session: "s", Path: filepath.Join(t.TempDir(), "s.jsonl")}
+	log := source.Log{Agent: reader.Name, Session: "s", Path: filepath.Join(t.TempDir(), "s.jsonl")}
 	must(t, os.WriteFile(log.Path, []byte(strings.Join(records, "\n")+"\n"), 0o600))
 	must(t, checkSegments(t, reader, log))
 	session, damaged := Read(t, reader, log)

@@ -25,7 +25,7 @@ func (b *Builder) Hear(id, text string) {
 // Instruct adds a brief. It is named by its text, because its copies in the
 // parent's log and the subagent's own may have no id in common.
 func (b *Builder) Instruct(text string) {
-	if text = strings.TrimSpace(text); text != "" && !b.Brief() {
+	if text = strings.TrimSpace(text); text != "" && !b.Log.Brief {
 		b.Say(provenance.Brief, b.Thread+":brief-"+strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(text))), 36), text)
 	}
 }
@@ -35,7 +35,7 @@ func (b *Builder) Instruct(text string) {
 // names, whenever they are logged.
 func (b *Builder) Attach(to, part string, step provenance.Step) {
 	at, seen := b.stepIndex[b.latest(to)]
-	if step.Text = strings.TrimSpace(step.Text); !seen || b.Brief() || step.Text == "" && step.Kind != provenance.Tasks {
+	if step.Text = strings.TrimSpace(step.Text); !seen || b.Log.Brief || step.Text == "" && step.Kind != provenance.Tasks {
 		return
 	}
 	whole := b.steps[at]
@@ -54,7 +54,6 @@ func (b *Builder) Detach(from, part string) { b.Withdraw(PartID(b.latest(from), 
 
 // KeepInput keeps a call's input for its result's sake, until the segment ends.
 func (b *Builder) KeepInput(id string, input lazyjson.Value) {
-	b.prepare()
 	b.inputs[b.latest(id)] = bytes.Clone(input.Raw())
 	b.size += len(input.Raw())
 }

@@ -53,7 +53,7 @@ func (b *Builder) canEnd() bool {
 func (b *Builder) flush(header Header) provenance.Session {
 	slices.SortFunc(b.steps, provenance.CompareSteps)
 	session := provenance.Session{
-		Agent: b.log.Agent, ID: header.ID, Version: header.Version, Dir: header.Dir, Headless: header.Headless,
+		Agent: b.Log.Agent, ID: header.ID, Version: header.Version, Dir: header.Dir, Headless: header.Headless,
 		Title: b.title, Steps: b.steps, Usage: b.usage, Charges: b.charges,
 	}
 	b.title = ""

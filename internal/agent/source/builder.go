@@ -24,6 +24,7 @@ type Header struct {
 // used. A step or response whose id is already in the segment counts once.
 type Builder struct {
 	Header
+	Log   Log    // that is being read
 	Title string // set by the record that gives it
 
 	// These apply to what is added next, and are reset for each record.
@@ -33,7 +34,6 @@ type Builder struct {
 	// Follows is the id of the record that this one came after, in a log that can branch.
 	Follows string
 
-	log          Log
 	beforePrompt func() // ends the segment before the current line
 
 	title     string
@@ -80,7 +80,6 @@ func (b *Builder) Say(kind provenance.StepKind, id, text string) {
 // until the next is added. If the call is there already, it stays as it is. If
 // another call had the id, this one gets a suffix, and the id now stands for it.
 func (b *Builder) Call(id, description string, call provenance.Call) *provenance.Step {
-	b.prepare()
 	latest := b.latest(id)
 	_, awaited := b.awaited[latest]
 	if awaited = awaited && b.steps[b.stepIndex[latest]].Call.Target == call.Target; !awaited {
@@ -125,7 +124,7 @@ func (b *Builder) Finish(id string, result Result) *provenance.Call {
 		if b.leavesRunning(id, call, result) {
 			return call
 		}
-		if b.log.Brief && !result.Failed && result.ExitCode == 0 && !checksCode(call) {
+		if b.Log.Brief && !result.Failed && result.ExitCode == 0 && !checksCode(call) {
 			result.Output = nil
 		}
 		result.Apply(call)
@@ -137,7 +136,7 @@ func (b *Builder) Finish(id string, result Result) *provenance.Call {
 
 // KeepShown gives a finished call the text that it showed, if that was asked for.
 func (b *Builder) KeepShown(call *provenance.Call, result Result) {
-	if b.log.Reads && result.Output != nil && showedMore(call) {
+	if b.Log.Reads && result.Output != nil && showedMore(call) {
 		call.Shown = clip(result.Output(), shownOutput)
 	}
 }
@@ -154,7 +153,6 @@ func (b *Builder) Use(usage provenance.Usage) {
 	if usage.Tokens == (provenance.Tokens{}) {
 		return
 	}
-	b.prepare()
 	b.midLine = true
 	if usage.ID == "" {
 		usage.ID = b.lineID()
@@ -185,10 +183,7 @@ func (b *Builder) Discard() {
 	clear(b.early.held)
 }
 
-// Brief reports whether the caller can do without details: see [Log].
-func (b *Builder) Brief() bool { return b.log.Brief }
-
-// Offset returns where the current line starts, for [SniffAt] to read it again.
+// Offset returns where the current line starts, for [RecordAt] to read it again.
 func (b *Builder) Offset() int64 { return b.offset }
 
 // ReadHeader takes "cwd", "version" and "sessionId" from a record that has
@@ -206,15 +201,7 @@ func (b *Builder) ReadHeader(record lazyjson.Value, dir *string) {
 	}
 }
 
-func (b *Builder) prepare() {
-	if b.stepIndex == nil {
-		b.stepIndex, b.useIndex, b.awaited = map[string]int{}, map[string]int{}, map[string]awaitedCall{}
-		b.renamed, b.inputs, b.early.held = map[string]string{}, map[string][]byte{}, map[string][]byte{}
-	}
-}
-
 func (b *Builder) step(kind provenance.StepKind, id string) (step *provenance.Step, added bool) {
-	b.prepare()
 	if id == "" {
 		id = b.lineID()
 	}
@@ -237,8 +224,8 @@ func (b *Builder) lineID() string {
 	if b.added > 0 {
 		id += "." + strconv.FormatInt(b.added+1, 10)
 	}
-	if b.log.Thread != "" {
-		id = b.log.Thread + ":" + id
+	if b.Log.Thread != "" {
+		id = b.Log.Thread + ":" + id
 	}
 	return id
 }

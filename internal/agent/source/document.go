@@ -8,10 +8,14 @@ import (
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
-// NewBuilder returns a builder for a log that is not in JSON Lines. The reader
+// NewBuilder returns a builder for a log. Unless that is in JSON Lines, the reader
 // calls [Builder.StartRecord] before each record, and gives every step an id.
 func NewBuilder(log Log) *Builder {
-	return &Builder{Header: Header{ID: log.Session}, Thread: log.Thread, log: log, beforePrompt: func() {}}
+	return &Builder{
+		Header: Header{ID: log.Session}, Log: log, Thread: log.Thread, beforePrompt: func() {},
+		stepIndex: map[string]int{}, useIndex: map[string]int{}, renamed: map[string]string{},
+		awaited: map[string]awaitedCall{}, inputs: map[string][]byte{}, early: earlyResults{held: map[string][]byte{}},
+	}
 }
 
 // StartRecord says which of the log's records is added next.

@@ -28,7 +28,6 @@ func (b *Builder) Answered(id string) *provenance.Call {
 			e.current, e.copied = bytes.Clone(e.current), true
 			b.size += len(e.current)
 		}
-		b.prepare()
 		e.held[id], e.until = e.current, b.line+patienceLines
 	}
 	return call

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
@@ -72,6 +73,33 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 		return text, fmt.Errorf("reading %s: %w", path, err)
 	}
 	return text, nil
+}
+
+// ReadJSON returns the document in a small file that accompanies a log. If that is
+// missing or damaged, so is the value.
+func ReadJSON(path string, limit int64) lazyjson.Value {
+	text, _ := ReadFile(path, limit)
+	return lazyjson.Parse(text)
+}
+
+// Head returns a file's first bytes, or nothing if it cannot be read. A scan reports that.
+func Head(path string, size int) []byte {
+	file, err := OpenFile(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	head := make([]byte, size)
+	length, _ := io.ReadFull(file, head)
+	return head[:length]
+}
+
+// Existing lists the file at path, if there is one.
+func Existing(path string) []string {
+	if _, regular := Stat(Log{Path: path}); !regular {
+		return nil
+	}
+	return []string{path}
 }
 
 type compressedFile struct {

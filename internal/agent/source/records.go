@@ -2,7 +2,6 @@ package source
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
@@ -16,7 +15,7 @@ const between = padding + ",[]"
 
 // A splitter finds the whole records in a line, however damaged the rest is.
 type splitter struct {
-	parser lazyjson.Parser
+	parser *lazyjson.Parser
 	emit   func(lazyjson.Value)
 }
 
@@ -84,36 +83,40 @@ func looksNested(text []byte) bool {
 	return len(text) > 0 && bytes.ContainsAny(text[len(text)-1:], ":,[")
 }
 
-// Sniff reports whether match accepts one of the first records of a file.
-func Sniff(path string, match func(record lazyjson.Value) bool) (bool, error) {
-	return SniffAt(path, 0, match)
+// Sniff returns the one of a file's first records that match accepts first. A file
+// that cannot be read has none, and is for a scan to report.
+func Sniff(path string, match func(record lazyjson.Value) bool) lazyjson.Value {
+	return sniff(path, 0, match)
 }
 
-// SniffAt is like [Sniff] for the records from an offset on.
-func SniffAt(path string, offset int64, match func(record lazyjson.Value) bool) (found bool, err error) {
+// RecordAt returns the first record from an offset on, as [Sniff] does.
+func RecordAt(path string, offset int64) lazyjson.Value {
+	return sniff(path, offset, lazyjson.Value.Exists)
+}
+
+func sniff(path string, offset int64, match func(record lazyjson.Value) bool) (found lazyjson.Value) {
 	const maxLines = 200
 	file, err := OpenFile(path)
 	if err != nil {
-		return false, err
+		return found
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	lines, err := newLineReader(file, Cursor{})
-	if err != nil {
-		return false, fmt.Errorf("reading %s: %w", path, err)
+	if err != nil || lines.skipTo(max(offset, 0)) != nil {
+		return found
 	}
-	if err := lines.skipTo(max(offset, 0)); err != nil {
-		return false, err
-	}
-	records := splitter{emit: func(record lazyjson.Value) { found = found || match(record) }}
-	for range maxLines {
-		next, size, err := lines.peek()
-		if size == 0 {
-			return false, err
+	records := splitter{parser: new(lazyjson.Parser)}
+	records.emit = func(record lazyjson.Value) {
+		if !found.Exists() && match(record) {
+			found, records.parser = record, new(lazyjson.Parser) // the record keeps the old one
 		}
-		if records.split(next); found {
+	}
+	for range maxLines {
+		next, size, _ := lines.peek()
+		if records.split(next); size == 0 || found.Exists() {
 			break
 		}
 		lines.take(size)
 	}
-	return found, nil
+	return found
 }

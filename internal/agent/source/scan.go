@@ -12,28 +12,62 @@ import (
 // segmentSize is the length of log after which a segment ends when it can.
 const segmentSize = 64 << 10
 
-// A Decoder adds what one record says to a builder, and reports whether the
-// record belongs to the agent's layout, even if it was of no use.
+// A Decoder is a pointer to a struct that reads one agent's records.
 //
-// Whatever it must remember about earlier records goes in state, which is saved
-// in cursors: a few small exported fields, with none of the session's text.
-// State is copied by assignment, so a map or slice in it must be replaced, never
-// changed in place.
-type Decoder[State any] func(state *State, record lazyjson.Value, b *Builder) (known bool)
-
-// ScanLines implements [Reader.Scan] for a log in JSON Lines.
-func ScanLines[State any](log Log, from Cursor, decode Decoder[State], yield func(Segment) bool) (Cursor, error) {
-	return ScanConverted(log, OpenFile, from, decode, yield)
+// Whatever it must remember about earlier records goes in exported fields, which are
+// saved in cursors: a few small ones, with none of the session's text. The struct is
+// copied by assignment, so a map or slice in it must be replaced, never changed in place.
+type Decoder[State any] interface {
+	*State
+	// Decode adds what one record says to the builder, and reports whether the record
+	// belongs to the agent's layout, even if it was of no use.
+	Decode(record lazyjson.Value) (known bool)
 }
 
-// ScanConverted is [ScanLines] for a log that open turns into JSON Lines.
-func ScanConverted[State any](log Log, open func(path string) (io.ReadCloser, error), from Cursor, decode Decoder[State], yield func(Segment) bool) (Cursor, error) {
-	s := scanner[State]{decode: decode, yield: yield, start: from}
-	s.builder = Builder{Header: Header{ID: log.Session}, log: log, beforePrompt: s.endSegment}
-	if err := s.run(open, log.Path); err != nil {
-		return s.start, fmt.Errorf("reading %s: %w", log.Path, err)
+// Lines returns the scanner for logs in JSON Lines. Start makes the decoder for one log.
+func Lines[State any, D Decoder[State]](start func(*Builder) State) Scanner {
+	return Converted[State, D](func(log Log) (io.ReadCloser, error) { return OpenFile(log.Path) }, start)
+}
+
+// Converted is [Lines] for logs that open turns into JSON Lines.
+func Converted[State any, D Decoder[State]](open func(Log) (io.ReadCloser, error), start func(*Builder) State) Scanner {
+	return func(log Log, from Cursor, yield func(Segment) bool) (Cursor, error) {
+		s := scanner[State]{builder: NewBuilder(log), yield: yield, start: from}
+		s.builder.beforePrompt, s.state, s.decode = s.endSegment, start(s.builder), D(&s.state).Decode
+		if err := s.run(open); err != nil {
+			return s.start, fmt.Errorf("reading %s: %w", log.Path, err)
+		}
+		return s.start, nil
 	}
-	return s.start, nil
+}
+
+// Whole returns the scanner for logs of which any part may change. Such a log is one
+// segment, which read marks as open unless there is nothing yet.
+func Whole(read func(Log) (Segment, error)) Scanner {
+	return func(log Log, from Cursor, yield func(Segment) bool) (Cursor, error) {
+		if from != (Cursor{}) {
+			return from, fmt.Errorf("reading %s: %w", log.Path, ErrReplaced)
+		}
+		segment, err := read(log)
+		if err == nil && segment.Open {
+			yield(segment)
+		}
+		return from, err
+	}
+}
+
+type visitor struct{ visit func(lazyjson.Value) bool }
+
+func (v *visitor) Decode(record lazyjson.Value) bool { return v.visit(record) }
+
+// EachRecord gives a file's records to visit, which answers as a [Decoder] does.
+func EachRecord(path string, visit func(lazyjson.Value) (known bool)) (size int64, damaged int, err error) {
+	scan := Lines(func(*Builder) visitor { return visitor{visit} })
+	_, err = scan(Log{Path: path}, Cursor{}, func(segment Segment) bool {
+		size, damaged = segment.End.Offset, damaged+segment.Damaged
+		return true
+	})
+	return size, damaged, err
 }
 
 // A checkpoint is all that reading on from a line needs. It is a cursor's State.
@@ -45,10 +79,10 @@ type checkpoint[State any] struct {
 }
 
 type scanner[State any] struct {
-	decode  Decoder[State]
+	decode  func(lazyjson.Value) bool
 	yield   func(Segment) bool
 	lines   *lineReader
-	builder Builder
+	builder *Builder
 	state   State
 
 	start   Cursor            // of the segment being built
@@ -60,8 +94,8 @@ type scanner[State any] struct {
 	err     error
 }
 
-func (s *scanner[State]) run(open func(string) (io.ReadCloser, error), path string) error {
-	file, err := open(path)
+func (s *scanner[State]) run(open func(Log) (io.ReadCloser, error)) error {
+	file, err := open(s.builder.Log)
 	if err != nil {
 		return err
 	}
@@ -88,6 +122,7 @@ func (s *scanner[State]) resume() error {
 	if s.start.Offset == 0 {
 		return nil
 	}
+	s.before.State = s.state // for the fields that are not saved
 	if json.Unmarshal([]byte(s.start.State), &s.before) != nil {
 		return ErrReplaced
 	}
@@ -97,7 +132,7 @@ func (s *scanner[State]) resume() error {
 }
 
 func (s *scanner[State]) readLines() error {
-	records := splitter{emit: func(record lazyjson.Value) { s.builder.early.each(record, s.record) }}
+	records := splitter{parser: new(lazyjson.Parser), emit: func(record lazyjson.Value) { s.builder.early.each(record, s.record) }}
 	for !s.stopped {
 		s.before = checkpoint[State]{s.builder.Header, s.builder.ids, s.builder.line, s.state}
 		next, size, err := s.lines.peek()
@@ -118,9 +153,9 @@ func (s *scanner[State]) readLines() error {
 }
 
 func (s *scanner[State]) record(record lazyjson.Value) {
-	b := &s.builder
-	b.Time, b.Thread, b.Model, b.Follows = time.Time{}, b.log.Thread, "", ""
-	if s.decode(&s.state, record, b) {
+	b := s.builder
+	b.Time, b.Thread, b.Model, b.Follows = time.Time{}, b.Log.Thread, "", ""
+	if s.decode(record) {
 		s.known = true
 	} else {
 		s.foreign = true

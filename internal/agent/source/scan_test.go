@@ -13,11 +13,17 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type counter struct{ Records int }
+type toy struct {
+	Records int
+	b       *Builder
+}
 
-// decodeToy reads records with one field: a prompt, something said, a call's
+var scanToy = Lines(func(b *Builder) toy { return toy{b: b} })
+
+// Decode reads records with one field: a prompt, something said, a call's
 // id or the id of a call's result.
-func decodeToy(s *counter, record lazyjson.Value, b *Builder) bool {
+func (s *toy) Decode(record lazyjson.Value) bool {
+	b := s.b
 	s.Records++
 	b.Title = fmt.Sprint(s.Records)
 	b.Say(provenance.Prompt, "", record.Get("prompt").String())
@@ -40,7 +46,7 @@ func toyLog(t *testing.T, lines ...string) Log {
 
 func segmentsOf(t *testing.T, log Log, from Cursor) (segments []Segment) {
 	t.Helper()
-	if _, err := ScanLines(log, from, decodeToy, func(s Segment) bool { segments = append(segments, s); return true }); err != nil {
+	if _, err := scanToy(log, from, func(s Segment) bool { segments = append(segments, s); return true }); err != nil {
 		t.Fatal(err)
 	}
 	return segments
@@ -109,7 +115,7 @@ func TestReadingOnDeepInALog(t *testing.T) {
 		t.Errorf("read on: %d segments, title %q, last step %s", len(again), again[0].Session.Title, steps[len(steps)-1].ID)
 	}
 	for _, from := range []Cursor{{Offset: -1}, {Offset: 1 << 62}, {Offset: last.Start.Offset}, {Offset: last.Start.Offset, Digest: last.Start.Digest, State: "{"}} {
-		if _, err := ScanLines(log, from, decodeToy, func(Segment) bool { return true }); !errors.Is(err, ErrReplaced) {
+		if _, err := scanToy(log, from, func(Segment) bool { return true }); !errors.Is(err, ErrReplaced) {
 			t.Errorf("the cursor %+v gives error %v", from, err)
 		}
 	}
@@ -147,14 +153,14 @@ func TestARecordsTitleGoesWithItsPrompt(t *testing.T) {
 
 func TestALogInUTF16IsRefusedByName(t *testing.T) {
 	log := toyLog(t, "\xff\xfe{\x00}\x00\n\x00")
-	if _, err := ScanLines(log, Cursor{}, decodeToy, nil); !errors.Is(err, ErrUnknownLayout) || !strings.Contains(err.Error(), log.Path) {
+	if _, err := scanToy(log, Cursor{}, nil); !errors.Is(err, ErrUnknownLayout) || !strings.Contains(err.Error(), log.Path) {
 		t.Errorf("error = %v", err)
 	}
 }
 
 func TestAFolderIsNoLog(t *testing.T) {
 	dir := t.TempDir()
-	if _, err := ScanLines(Log{Path: dir}, Cursor{}, decodeToy, nil); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+	if _, err := scanToy(Log{Path: dir}, Cursor{}, nil); err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("error = %v", err)
 	}
 }

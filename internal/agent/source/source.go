@@ -3,32 +3,18 @@
 package source
 
 import (
+	"cmp"
 	"errors"
-	"path/filepath"
+	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/provenance"
 )
 
-// A Reader finds and reads one agent's logs. It never writes to them.
-type Reader interface {
-	// Traits describes the agent.
-	Traits() Traits
-	// Find lists the logs that may be in scope. It runs on every commit, so it
-	// looks at names and times, and at content only where it must. An agent that
-	// is not installed has no logs, and that is no error.
-	Find(env Env, scope Scope) ([]Log, error)
-	// Open returns the logs that are in the file at path, with those of their
-	// subagents, or none if the file is not this agent's.
-	Open(path string) ([]Log, error)
-	// Scan reads a log from a cursor, in order, until yield returns false. It
-	// returns the End of the last segment that was not open.
-	Scan(log Log, from Cursor, yield func(Segment) bool) (Cursor, error)
-}
-
-// Traits are the fixed facts about an agent.
-type Traits struct {
+// A Reader describes one agent, and finds and reads its logs. It never writes to them.
+type Reader struct {
 	Name        string        // short, in lower case
 	DisplayName string        // as its makers write it
 	Retention   time.Duration // how long it keeps logs by default; 0 is for ever
@@ -41,12 +27,47 @@ type Traits struct {
 	Instructions string   // the file with a project's rules, if it is not AGENTS.md
 	Settings     string   // the file in which its model is chosen, if there is one
 	GitAINames   []string // what Git AI calls it, if not Name; the first is written
+
+	// Locate lists the logs that may be in scope. It runs on every commit, so it
+	// looks at names and times, and at content only where it must. An agent that
+	// is not installed has no logs, and that is no problem.
+	Locate func(*Search) []Log
+	// Identify returns the logs that are in a file, with those of their subagents,
+	// or none if the file is not this agent's.
+	Identify func(s *Search, file Log) []Log
+	Scan     Scanner
+
+	// Companions, if set, lists the files that belong with a log and are not logs themselves.
+	Companions func(Log) []string
+	// Export is set where logs are not files of their own. It writes one as JSON Lines
+	// that Identify accepts.
+	Export func(Log, io.Writer) error
+	// SharedFiles is set where the agent keeps records of all its sessions together.
+	SharedFiles func(Env) []string
 }
 
-// Accompanied is a [Reader] whose logs have other files that belong with them.
-type Accompanied interface {
-	// Companions lists those files that exist and are not logs themselves.
-	Companions(log Log) []string
+// A Scanner reads a log from a cursor, in order, until yield returns false. It
+// returns the End of the last segment that was not open.
+type Scanner func(log Log, from Cursor, yield func(Segment) bool) (Cursor, error)
+
+// Find lists a user's logs that may be in scope.
+func (r Reader) Find(env Env, scope Scope) ([]Log, error) {
+	s := &Search{Env: env, Scope: scope}
+	return r.results(s, r.Locate(s))
+}
+
+// Open returns the logs in the file at path.
+func (r Reader) Open(path string) ([]Log, error) {
+	s := &Search{}
+	file, _ := Stat(Log{Path: path})
+	return r.results(s, r.Identify(s, file))
+}
+
+func (r Reader) results(s *Search, logs []Log) ([]Log, error) {
+	for i := range logs {
+		logs[i].Agent = r.Name
+	}
+	return logs, errors.Join(s.problems...)
 }
 
 // Errors that Scan returns.
@@ -71,10 +92,7 @@ func (e Env) Dir(variable string, fallback ...string) string {
 	if dir == "~" || strings.HasPrefix(dir, "~/") {
 		dir, fallback = "", []string{dir[1:]}
 	}
-	if dir != "" || e.Home == "" {
-		return dir
-	}
-	return filepath.Join(e.Home, filepath.Join(fallback...))
+	return cmp.Or(dir, Under(e.Home, fallback...))
 }
 
 // Var returns a variable's value. An Env without Getenv has no variables.
@@ -99,6 +117,9 @@ type Scope struct {
 	// Table, if set, spares the search what earlier ones have learnt.
 	Table *Table
 }
+
+// Wants reports whether the scope names a session.
+func (s Scope) Wants(session string) bool { return slices.Contains(s.Sessions, session) }
 
 // A Log is the record of one session, or of one of its subagents.
 type Log struct {

@@ -51,9 +51,6 @@ type Row struct {
 	Dormant bool
 }
 
-// An Origin is whose a log is, and where its session started.
-type Origin struct{ Session, Thread, Dir string }
-
 type sheet struct {
 	Dirs    []string // the work trees for which Folders hold
 	Folders map[string]folder
@@ -220,54 +217,20 @@ func (t *Table) nextFolders(found []Log) map[string]folder {
 	return next
 }
 
-// List returns the sorted names in a folder of sessions or projects, less those
-// that a narrow search passes over. A missing folder has none.
-func (s Scope) List(dir string) ([]string, error) {
-	t := s.Table
-	if t == nil {
-		return namesIn(dir)
-	}
+func (t *Table) list(dir string) ([]string, error) {
 	info, err := os.Stat(dir)
 	if os.IsNotExist(err) {
 		return nil, nil
 	} else if err != nil {
-		return namesIn(dir)
+		return NamesIn(dir)
 	}
 	f, known := t.stored.Folders[dir]
 	if modified := info.ModTime(); f.passedOver(t.reach) > 0 || !known || f.Modified != modified.UnixNano() {
 		f = folder{}
-		if f.Names, err = namesIn(dir); err == nil && time.Since(modified) > settleTime {
+		if f.Names, err = NamesIn(dir); err == nil && time.Since(modified) > settleTime {
 			f.Modified = modified.UnixNano()
 		}
 	}
 	t.listed[dir] = f
 	return slices.Clone(f.Names), err
-}
-
-// NeverInScope says that a log started in another project, and will say so however
-// it grows. Later searches look at it only for the sake of a session's id.
-func (s Scope) NeverInScope(log Log) {
-	if s.Table != nil {
-		s.Table.foreign[log.Path] = true
-	}
-}
-
-// Origins returns what read says of each of one agent's logs. Among very many, it asks
-// only about a log that has changed or whose Dir was unknown. No answer depends on the scope.
-func (s Scope) Origins(logs []Log, read func(Log) Origin) []Origin {
-	origins := make([]Origin, len(logs))
-	for i, log := range logs {
-		if s.Table == nil || len(logs) < crowd {
-			origins[i] = read(log)
-			continue
-		}
-		row := s.Table.Row(log)
-		if row.Dir == "" {
-			if row.Origin = read(log); row.Dir != "" {
-				s.Table.Put(log, row)
-			}
-		}
-		origins[i] = row.Origin
-	}
-	return origins
 }

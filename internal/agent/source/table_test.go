@@ -20,7 +20,7 @@ func TestOriginsAreReadOnceForEachVersionOfALog(t *testing.T) {
 	check := func(when string, wantReads int) {
 		t.Helper()
 		reads, table := 0, OpenTable(path, nil)
-		got := Scope{Table: table}.Origins(logs, func(log Log) Origin {
+		got := Scope{Table: table}.origins(logs, func(log Log) Origin {
 			reads++
 			return truth[position[log.Path]]
 		})

@@ -44,7 +44,7 @@ func Converses(tool string) bool { return purposeOf(tool) != works }
 // Started adds the plan, questions or tasks in the input of a call that the builder has.
 func Started(b *source.Builder, id string, input lazyjson.Value) {
 	call := b.Lookup(id)
-	if call == nil || call.Outcome != provenance.Pending || b.Brief() || !Converses(call.Tool) {
+	if call == nil || call.Outcome != provenance.Pending || b.Log.Brief || !Converses(call.Tool) {
 		return
 	}
 	b.KeepInput(id, input)
@@ -75,7 +75,7 @@ func Ended(b *source.Builder, id string, output func() string, detail lazyjson.V
 	if call == nil {
 		return
 	}
-	if heedServersError(call, output); b.Brief() {
+	if heedServersError(call, output); b.Log.Brief {
 		return
 	}
 	purpose := purposeOf(call.Tool)

@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
@@ -44,20 +45,20 @@ type request struct {
 
 func (r *request) get(field string) lazyjson.Value { return lazyjson.Parse(r.fields[field]) }
 
-func readChat(path string) (*chat, error) {
-	c := &chat{byID: map[string]*request{}}
-	if strings.HasSuffix(strings.TrimSuffix(path, source.Compressed), ".json") {
-		text, err := source.ReadFile(path, maxDocument)
+func readChat(log source.Log) (c *chat, err error) {
+	c = &chat{byID: map[string]*request{}}
+	if source.HasExtension(log.Path, ".json") {
+		var text []byte
+		text, err = source.ReadFile(log.Path, maxDocument)
 		if c.size = int64(len(text)); err == nil && c.size > 0 && !c.apply(lazyjson.Parse(text)) {
-			err = fmt.Errorf("reading %s: %w", path, source.ErrUnknownLayout)
+			err = fmt.Errorf("reading %s: %w", log.Path, source.ErrUnknownLayout)
 		}
-		return c, err
+	} else {
+		c.size, c.damaged, err = source.EachRecord(log.Path, c.apply)
 	}
-	apply := func(_ *struct{}, record lazyjson.Value, _ *source.Builder) bool { return c.apply(record) }
-	_, err := source.ScanLines(source.Log{Path: path}, source.Cursor{}, apply, func(segment source.Segment) bool {
-		c.size, c.damaged = segment.End.Offset, c.damaged+segment.Damaged
-		return true
-	})
+	if log.Size == 0 && errors.Is(err, fs.ErrNotExist) {
+		return c, nil // VS Code has yet to save it
+	}
 	return c, err
 }
 

@@ -25,8 +25,8 @@ type editing struct {
 }
 
 func readEditing(dir string) *editing {
-	text, _ := source.ReadFile(filepath.Join(dir, "state.json"), maxDocument) // it goes when the edits are settled
-	e := &editing{dir: dir, state: lazyjson.Parse(text), baselines: map[fileInTurn]string{}}
+	state := source.ReadJSON(filepath.Join(dir, "state.json"), maxDocument) // it goes when the edits are settled
+	e := &editing{dir: dir, state: state, baselines: map[fileInTurn]string{}}
 	for operation := range e.state.Get("timeline", "operations").Items() {
 		if operation.Get("type").Is("create") {
 			e.baselines[placeOf(operation)] = operation.Get("initialContent").String()

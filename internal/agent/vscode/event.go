@@ -82,7 +82,7 @@ func (c *chat) events(log source.Log) []*event {
 	}
 	id, _ := stem(log.Path)
 	transcript := beside(log.Path, transcripts, id+".jsonl")
-	first := &event{Type: eventChat, Session: cmp.Or(log.Session, c.id), Version: versionIn(transcript)}
+	first := &event{Type: eventChat, Session: cmp.Or(log.Session, c.id), Version: source.RecordAt(transcript, 0).Get("data", "copilotVersion").String()}
 	first.Dir, _ = foldersOf(beside(log.Path))
 	for i := 0; i < len(c.all) && first.Dir == ""; i++ {
 		first.Dir = c.all[i].folder()

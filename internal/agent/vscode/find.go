@@ -2,7 +2,6 @@ package vscode
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,32 +14,19 @@ import (
 
 const transcripts = "GitHub.copilot-chat/transcripts"
 
-// Find implements [source.Reader].
-func (Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, err error) {
-	users := userFolders(env)
-	if len(users) == 0 {
-		return nil, nil
-	}
-	places := source.NewPlaces(scope)
+func locate(s *source.Search) (logs []source.Log) {
 	var unplaced []source.Log
-	for _, user := range users {
-		all, listErr := workspacesIn(filepath.Join(user, "workspaceStorage"), scope, places)
-		err = errors.Join(err, listErr)
-		for _, w := range append(all, workspace{chats: filepath.Join(user, "globalStorage", "emptyWindowChatSessions")}) {
-			found, listErr := chatsIn(w.chats, scope)
-			if err = errors.Join(err, listErr); w.placed || len(scope.Dirs) == 0 {
+	for _, user := range userFolders(s.Env) {
+		windowless := workspace{chats: filepath.Join(user, "globalStorage", "emptyWindowChatSessions")}
+		for _, w := range append(workspacesIn(s, filepath.Join(user, "workspaceStorage")), windowless) {
+			if found := chatsIn(s, w.chats); w.placed || len(s.Dirs) == 0 {
 				logs = append(logs, found...)
 			} else {
 				unplaced = append(unplaced, found...)
 			}
 		}
 	}
-	for i, origin := range scope.Origins(unplaced, originOf) {
-		if places.Near(origin.Dir) {
-			logs = append(logs, unplaced[i])
-		}
-	}
-	return logs, err
+	return append(logs, s.Select(unplaced, originOf)...)
 }
 
 // userFolders lists the folder "User" of each edition that is installed.
@@ -53,11 +39,7 @@ func userFolders(env source.Env) (users []string) {
 		parents = append(parents, env.Dir("APPDATA", "AppData", "Roaming"))
 	}
 	for _, parent := range slices.Compact(parents) {
-		if parent == "" {
-			continue
-		}
-		names, _ := source.Scope{}.List(parent) // it is not the agent's folder
-		for _, edition := range names {
+		for _, edition := range source.Names(parent) {
 			if slices.Contains([]string{"Code", "Code - Insiders", "Code - OSS", "VSCodium"}, edition) {
 				users = append(users, filepath.Join(parent, edition, "User"))
 			}
@@ -66,10 +48,8 @@ func userFolders(env source.Env) (users []string) {
 	if portable := env.Var("VSCODE_PORTABLE"); portable != "" {
 		users = append(users, filepath.Join(portable, "user-data", "User"))
 	}
-	if data := env.Dir("XDG_DATA_HOME", ".local", "share"); data != "" && runtime.GOOS == "linux" {
-		if server := filepath.Join(data, "code-server", "User"); isDir(server) {
-			users = append(users, server)
-		}
+	if server := source.Under(env.Dir("XDG_DATA_HOME", ".local", "share"), "code-server", "User"); runtime.GOOS == "linux" && isDir(server) {
+		users = append(users, server)
 	}
 	return users
 }
@@ -81,15 +61,14 @@ func isDir(path string) bool {
 
 // chatsIn lists the recent chats in a folder. Copilot's own transcript of a chat is
 // written at once, so its time tells of work that the log has yet to get.
-func chatsIn(dir string, scope source.Scope) (logs []source.Log, err error) {
-	names, err := scope.List(dir)
+func chatsIn(s *source.Search, dir string) (logs []source.Log) {
 	place := map[string]int{}
-	for _, file := range names {
+	for _, file := range s.List(dir) {
 		id, isLog := stem(file)
 		if !isLog {
 			continue
 		}
-		log, found := source.Stat(source.Log{Agent: name, Path: filepath.Join(dir, file), Session: id})
+		log, found := source.Stat(source.Log{Path: filepath.Join(dir, file), Session: id})
 		if i, converted := place[id]; found && !converted {
 			place[id], logs = len(logs), append(logs, log)
 		} else if found && !log.Modified.Before(logs[i].Modified) {
@@ -97,30 +76,26 @@ func chatsIn(dir string, scope source.Scope) (logs []source.Log, err error) {
 		}
 	}
 	prompt := filepath.Join(filepath.Dir(dir), transcripts)
-	names, _ = source.Scope{}.List(prompt) // the logs will do
-	for _, file := range names {
+	for _, file := range source.Names(prompt) {
 		id, _ := stem(file)
 		transcript, _ := source.Stat(source.Log{Path: filepath.Join(prompt, file)})
 		if time.Since(transcript.Modified) > lag {
 			continue
 		}
 		if _, saved := place[id]; !saved {
-			log, _ := source.Stat(source.Log{Agent: name, Path: filepath.Join(dir, id+".jsonl"), Session: id})
+			log, _ := source.Stat(source.Log{Path: filepath.Join(dir, id+".jsonl"), Session: id})
 			place[id], logs = len(logs), append(logs, log)
 		}
 		if log := &logs[place[id]]; transcript.Modified.After(log.Modified) {
 			log.Modified = transcript.Modified
 		}
 	}
-	return slices.DeleteFunc(logs, func(log source.Log) bool { return log.Modified.Before(scope.Since) }), err
+	return slices.DeleteFunc(logs, func(log source.Log) bool { return log.Modified.Before(s.Since) })
 }
 
-func originOf(log source.Log) (origin source.Origin) {
-	_, _ = source.Sniff(log.Path, func(record lazyjson.Value) bool { // Scan reports a log that cannot be read
-		origin.Dir = folderIn(record, 0)
-		return origin.Dir != ""
-	})
-	return origin
+func originOf(log source.Log) source.Origin {
+	record := source.Sniff(log.Path, func(record lazyjson.Value) bool { return folderIn(record, 0) != "" })
+	return source.Origin{Dir: folderIn(record, 0)}
 }
 
 // folderIn returns the first folder that a part of a chat gives as the one it works in.

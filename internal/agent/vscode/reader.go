@@ -7,81 +7,58 @@ package vscode
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-const (
-	name = "vscode-copilot"
-	// lag is generous: VS Code saves once a minute, when it is idle.
-	lag = 5 * time.Minute
-)
+// lag is generous: VS Code saves once a minute, when it is idle.
+const lag = 5 * time.Minute
 
-// Reader is the [source.Reader] for Copilot in VS Code.
-type Reader struct{}
-
-// Traits implements [source.Reader].
-func (Reader) Traits() source.Traits {
-	return source.Traits{
-		Name: name, DisplayName: "Copilot in VS Code", Lag: lag,
+// Reader returns the reader for Copilot in VS Code.
+func Reader() source.Reader {
+	return source.Reader{
+		Name: "vscode-copilot", DisplayName: "Copilot in VS Code", Lag: lag, MarkerVars: []string{"COPILOT_AGENT"},
 		Instructions: ".github/copilot-instructions.md", GitAINames: []string{"github-copilot"},
-		MarkerVars: []string{"COPILOT_AGENT"},
+
+		Locate: locate, Identify: identify, Scan: source.Whole(read), Export: export,
 	}
 }
 
-// Open implements [source.Reader].
-func (Reader) Open(path string) ([]source.Log, error) {
-	log, _ := source.Stat(source.Log{Agent: name, Path: path})
-	_, err := source.Sniff(path, func(first lazyjson.Value) bool {
-		if first.Get("kind").Exists() {
-			first = first.Get("v")
-		}
-		if first.Get("requests").IsArray() && first.Get("creationDate").Exists() || first.Get("type").Is(eventChat) {
-			log.Session = first.Get("sessionId").String()
-		}
-		return true
-	})
-	if log.Session == "" {
-		return nil, err
+func identify(_ *source.Search, log source.Log) []source.Log {
+	first := source.RecordAt(log.Path, 0)
+	if first.Get("kind").Exists() {
+		first = first.Get("v")
 	}
-	return []source.Log{log}, nil
+	isChat := first.Get("requests").IsArray() && first.Get("creationDate").Exists() || first.Get("type").Is(eventChat)
+	if log.Session = first.Get("sessionId").String(); !isChat || log.Session == "" {
+		return nil
+	}
+	return []source.Log{log}
 }
 
-// Scan implements [source.Reader]. Any line may change what an earlier one said,
-// so a chat is one segment that stays open.
-func (Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	if from != (source.Cursor{}) {
-		return from, fmt.Errorf("reading %s: %w", log.Path, source.ErrReplaced)
-	}
-	c, err := readChat(log.Path)
-	if log.Size == 0 && errors.Is(err, fs.ErrNotExist) {
-		return from, nil // VS Code has yet to save it
-	}
+// read takes a chat whole, since any line may change what an earlier one said.
+func read(log source.Log) (source.Segment, error) {
+	c, err := readChat(log)
 	if err != nil || c.size == 0 {
-		return from, err
+		return source.Segment{}, err
 	}
 	b := source.NewBuilder(log)
 	for i, e := range c.events(log) {
 		b.StartRecord(int64(i))
 		e.addTo(b)
 	}
-	yield(source.Segment{End: source.Cursor{Offset: c.size}, Session: b.Session(), Damaged: c.damaged, Open: true})
-	return from, nil
+	return source.Segment{End: source.Cursor{Offset: c.size}, Session: b.Session(), Damaged: c.damaged, Open: true}, nil
 }
 
-// Export writes a chat's events as JSON Lines that [Reader.Open] accepts. A line of
-// the log itself may hold all turns at once, and so could not be withheld alone.
-func (Reader) Export(log source.Log, w io.Writer) error {
-	c, err := readChat(log.Path)
-	if err != nil && (log.Size > 0 || !errors.Is(err, fs.ErrNotExist)) {
+// export writes a chat's events. A line of the log itself may hold all turns at once,
+// and so could not be withheld alone.
+func export(log source.Log, w io.Writer) error {
+	c, err := readChat(log)
+	if err != nil {
 		return err
 	}
 	encoder := json.NewEncoder(w)

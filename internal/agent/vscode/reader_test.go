@@ -28,9 +28,9 @@ var sample = readertest.Sample{
 	},
 }
 
-func TestSample(t *testing.T) { readertest.Run(t, vscode.Reader{}, sample) }
+func TestSample(t *testing.T) { readertest.Run(t, vscode.Reader(), sample) }
 
-func FuzzScan(f *testing.F) { readertest.Fuzz(f, vscode.Reader{}, sample) }
+func FuzzScan(f *testing.F) { readertest.Fuzz(f, vscode.Reader(), sample) }
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -52,9 +52,9 @@ func first(t *testing.T, name string, without ...string) (source.Log, provenance
 	for _, folder := range without {
 		must(t, os.RemoveAll(filepath.Join(home, storage, "18782178", folder)))
 	}
-	logs, err := vscode.Reader{}.Find(readertest.Env(home), source.Scope{})
+	logs, err := vscode.Reader().Find(readertest.Env(home), source.Scope{})
 	must(t, err)
-	session, _ := readertest.Read(t, vscode.Reader{}, logs[0])
+	session, _ := readertest.Read(t, vscode.Reader(), logs[0])
 	return logs[0], session
 }
 
@@ -94,12 +94,12 @@ func TestAnExportReadsAsTheChatDoes(t *testing.T) {
 	for _, name := range []string{"vscode/home", "vscode/undo", "vscode/mid-turn"} {
 		log, want := first(t, name)
 		var text bytes.Buffer
-		must(t, vscode.Reader{}.Export(log, &text))
+		must(t, vscode.Reader().Export(log, &text))
 		path := filepath.Join(t.TempDir(), "copy.jsonl")
 		write(t, path, text.String())
-		logs, err := vscode.Reader{}.Open(path)
+		logs, err := vscode.Reader().Open(path)
 		must(t, err)
-		got, _ := readertest.Read(t, vscode.Reader{}, logs[0])
+		got, _ := readertest.Read(t, vscode.Reader(), logs[0])
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s (-chat +export):\n%s", name, diff)
 		}
@@ -125,12 +125,12 @@ func TestOnlyWorkspacesWithTheFolderAreFound(t *testing.T) {
 	write(t, filepath.Join(home, storage, "local", "GitHub.copilot-chat", "transcripts", "unsaved.jsonl"), "{}")
 	scope := source.Scope{Dirs: []string{"/srv/my shop"}, Table: source.OpenTable(filepath.Join(t.TempDir(), "table"), nil)}
 	for range 2 {
-		logs, err := vscode.Reader{}.Find(readertest.Env(home), scope)
+		logs, err := vscode.Reader().Find(readertest.Env(home), scope)
 		must(t, err)
 		var got []string
 		for _, log := range logs {
 			got = append(got, log.Session)
-			readertest.Read(t, vscode.Reader{}, log)
+			readertest.Read(t, vscode.Reader(), log)
 		}
 		if want := []string{"local", "unsaved", "remote", "several"}; !slices.Equal(got, want) {
 			t.Errorf("found %v, want %v", got, want)
@@ -148,7 +148,7 @@ func BenchmarkFindAmongWorkspaces(b *testing.B) {
 	}
 	scope := source.Scope{Dirs: []string{"/srv/p7"}, Table: source.OpenTable(filepath.Join(b.TempDir(), "table"), nil)}
 	for b.Loop() {
-		if logs, err := (vscode.Reader{}).Find(readertest.Env(home), scope); len(logs) != 1 {
+		if logs, err := vscode.Reader().Find(readertest.Env(home), scope); len(logs) != 1 {
 			b.Fatal(logs, err)
 		}
 	}

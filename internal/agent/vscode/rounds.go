@@ -84,7 +84,7 @@ func (r *rounds) unshown() (uses []use) {
 func transcribed(path string) func(id string) use {
 	read := sync.OnceValue(func() map[string]use {
 		uses := map[string]use{}
-		add := func(_ *struct{}, record lazyjson.Value, _ *source.Builder) bool {
+		_, _, _ = source.EachRecord(path, func(record lazyjson.Value) bool { // only the newest transcripts are kept
 			for logged := range record.Get("data", "toolRequests").Items() {
 				u := use{id: plainID(logged.Get("toolCallId").String()), tool: logged.Get("name").String(), input: inputOf(logged)}
 				u.time = max(0, record.Get("timestamp").Time().UnixMilli())
@@ -94,19 +94,10 @@ func transcribed(path string) func(id string) use {
 				uses[u.id] = u
 			}
 			return true
-		}
-		_, _ = source.ScanLines(source.Log{Path: path}, source.Cursor{}, add, func(source.Segment) bool { return true }) // only the newest are kept
+		})
 		return uses
 	})
 	return func(id string) use { return read()[id] }
-}
-
-func versionIn(transcript string) (version string) {
-	_, _ = source.Sniff(transcript, func(first lazyjson.Value) bool { // only the newest are kept
-		version = first.Get("data", "copilotVersion").String()
-		return true
-	})
-	return version
 }
 
 // toolNamed returns the model's name for the tool that the panel knows by an id.

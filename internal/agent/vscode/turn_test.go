@@ -43,7 +43,7 @@ func insert(line, column int, text string) tool {
 }
 
 func TestTheConversation(t *testing.T) {
-	session := readertest.ReadLines(t, vscode.Reader{}, start, push(
+	session := readertest.ReadLines(t, vscode.Reader(), start, push(
 		request("a", "Plan it", "",
 			tool{
 				name: "vscode_askQuestions", input: `{"questions":[{"header":"Kind","question":"Which?","options":[{"label":"ISO"}]}]}`,
@@ -71,7 +71,7 @@ func TestEditsOfOneResponseGoToTheirOwnCalls(t *testing.T) {
 	replace := func(text, result, after string) tool {
 		return tool{name: "replace_string_in_file", input: `{"filePath":"/w/a","oldString":"x","newString":"` + text + `"}`, result: result, after: after}
 	}
-	session := readertest.ReadLines(t, vscode.Reader{}, start, push(request("a", "Go", "",
+	session := readertest.ReadLines(t, vscode.Reader(), start, push(request("a", "Go", "",
 		replace("p", "String replacement failed", ""), replace("q", applied, ""), replace("r", applied, group(1, 1, "q")+group(2, 1, "r")),
 	)))
 	readertest.WantSteps(t, session, `prompt "Go"`,
@@ -87,7 +87,7 @@ func withState(t *testing.T, file, log, state, left string) provenance.Session {
 	write(t, filepath.Join(dir, "chatSessions", file), log)
 	write(t, filepath.Join(dir, "chatEditingSessions", "s", "state.json"), state)
 	write(t, filepath.Join(dir, "chatEditingSessions", "s", "contents", "abc"), left)
-	session, _ := readertest.Read(t, vscode.Reader{}, source.Log{Session: "s", Path: filepath.Join(dir, "chatSessions", file)})
+	session, _ := readertest.Read(t, vscode.Reader(), source.Log{Session: "s", Path: filepath.Join(dir, "chatSessions", file)})
 	return session
 }
 
@@ -132,7 +132,7 @@ func TestWhatIsUndone(t *testing.T) {
 }
 
 func TestAPromptThatReplacesAnotherFollowsTheSameTurn(t *testing.T) {
-	steps := readertest.ReadLines(t, vscode.Reader{}, start, push(request("a", "First", ""), request("b", "Wrong", "")),
+	steps := readertest.ReadLines(t, vscode.Reader(), start, push(request("a", "First", ""), request("b", "Wrong", "")),
 		`{"kind":2,"k":["requests"],"i":1,"v":[`+request("c", "Right", "")+`]}`).Steps
 	if len(steps) != 3 || steps[1].Follows != "a" || steps[2].Follows != "a" {
 		t.Errorf("the steps are %+v", steps)

@@ -28,11 +28,11 @@ type elsewhere struct{ Dirs, IDs []string }
 
 // workspacesIn lists the workspaces in VS Code's storage that may be in scope. One that
 // was made for a single folder never stands for another, so among many it is read once.
-func workspacesIn(storage string, scope source.Scope, places source.Places) (near []workspace, err error) {
+func workspacesIn(s *source.Search, storage string) (near []workspace) {
 	const many = 16
-	ids, err := source.Scope{}.List(storage)
-	cache := scope.CachePath("workspaces-" + filepath.Base(filepath.Dir(filepath.Dir(storage))))
-	known, far := elsewhere{}, elsewhere{Dirs: slices.Sorted(slices.Values(scope.Dirs))}
+	ids := s.ListAll(storage)
+	cache := s.CachePath("workspaces-" + filepath.Base(filepath.Dir(filepath.Dir(storage))))
+	known, far := elsewhere{}, elsewhere{Dirs: slices.Sorted(slices.Values(s.Dirs))}
 	remembers := cache != "" && len(ids) >= many
 	if remembers {
 		if known = disk.LoadCache[elsewhere](cache); !slices.Equal(known.Dirs, far.Dirs) {
@@ -46,9 +46,9 @@ func workspacesIn(storage string, scope source.Scope, places source.Places) (nea
 		}
 		w := workspace{chats: filepath.Join(storage, id, "chatSessions")}
 		switch only, several := foldersOf(filepath.Dir(w.chats)); {
-		case only != "" && !places.Near(only):
+		case only != "" && !s.Near(only):
 			far.IDs = append(far.IDs, id)
-		case only != "" || slices.ContainsFunc(several, places.Near):
+		case only != "" || slices.ContainsFunc(several, s.Near):
 			w.placed = true
 			near = append(near, w)
 		case len(several) == 0 && isDir(w.chats):
@@ -58,25 +58,20 @@ func workspacesIn(storage string, scope source.Scope, places source.Places) (nea
 	if remembers && !slices.Equal(known.IDs, far.IDs) {
 		_ = disk.SaveCache(cache, far) // it is only a cache
 	}
-	return near, err
+	return near
 }
 
 var folderEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"path"\s*:\s*("(?:[^"\\]|\\.)*")`) })
 
 // foldersOf returns a workspace's only folder, or else those that its file lists.
 func foldersOf(dir string) (only string, several []string) {
-	description, found := source.Stat(source.Log{Path: filepath.Join(dir, "workspace.json")})
-	if !found {
-		return "", nil // not every edition writes it
-	}
-	text, _ := source.ReadFile(description.Path, maxSmallFile) // then the logs must tell
-	about := lazyjson.Parse(text)
+	about := source.ReadJSON(filepath.Join(dir, "workspace.json"), maxSmallFile) // without it, the logs must tell
 	file := pathOf(about.Any("workspace", "configuration"))
 	if path.Ext(file) != ".code-workspace" && path.Base(file) != "workspace.json" {
 		return pathOf(about.Get("folder")), nil
 	}
 	// The file may have comments, and a folder too many does no harm.
-	text, _ = source.ReadFile(file, maxSmallFile)
+	text, _ := source.ReadFile(file, maxSmallFile)
 	for _, match := range folderEntry().FindAllSubmatch(text, -1) {
 		if folder, err := strconv.Unquote(string(match[1])); err == nil {
 			several = append(several, source.AbsPath(path.Dir(file), folder))

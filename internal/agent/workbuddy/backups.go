@@ -21,36 +21,36 @@ const (
 // fileBackups maps a path to the name of a backup that is still current.
 type fileBackups map[string]string
 
-func (d decoder) snapshot(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) snapshot(record lazyjson.Value) {
 	tracked := record.Get("snapshot", "trackedFileBackups")
 	if record.Get("isSnapshotUpdate").Bool() {
-		d.firstBackups(s, tracked, b)
+		d.firstBackups(tracked)
 		return
 	}
-	s.Backups = fileBackups{}
+	d.Backups = fileBackups{}
 	for path, backup := range tracked.Fields() {
-		if name := backup.Get("backupFileName").String(); name != "" && len(s.Backups) < maxBackups {
-			s.Backups[source.AbsPath(b.Dir, path)] = name
+		if name := backup.Get("backupFileName").String(); name != "" && len(d.Backups) < maxBackups {
+			d.Backups[source.AbsPath(d.b.Dir, path)] = name
 		}
 	}
 }
 
 // firstBackups gives each backup that was taken during a call to that call.
-func (d decoder) firstBackups(s *state, tracked lazyjson.Value, b *source.Builder) {
+func (d *decoder) firstBackups(tracked lazyjson.Value) {
 	running := map[string]openCall{}
-	for _, open := range s.Waiting {
-		if call := b.Lookup(open.ID); call != nil && call.Action == provenance.ActionEdit {
+	for _, open := range d.Waiting {
+		if call := d.b.Lookup(open.ID); call != nil && call.Action == provenance.ActionEdit {
 			if _, taken := running[call.Target]; !taken {
 				running[call.Target] = open
 			}
 		}
 	}
 	for path, backup := range tracked.Fields() {
-		open, found := running[source.AbsPath(b.Dir, path)]
+		open, found := running[source.AbsPath(d.b.Dir, path)]
 		if !found || backup.Get("version").Int() != 1 || backup.Get("backupTime").Time().UnixMilli() < open.Time {
 			continue
 		}
-		if edit := &b.Lookup(open.ID).Edits[0]; edit.Before == nil {
+		if edit := &d.b.Lookup(open.ID).Edits[0]; edit.Before == nil {
 			d.restore(edit, backup.Get("backupFileName").String())
 		}
 	}
@@ -58,29 +58,29 @@ func (d decoder) firstBackups(s *state, tracked lazyjson.Value, b *source.Builde
 
 // useBackups gives an edit the backup from the last prompt, unless something
 // may have changed the file since.
-func (d decoder) useBackups(s *state, call *provenance.Call) {
+func (d *decoder) useBackups(call *provenance.Call) {
 	switch call.Action {
 	case provenance.ActionRead, provenance.ActionSearch:
 	case provenance.ActionEdit:
-		if name, found := s.Backups[call.Target]; found {
+		if name, found := d.Backups[call.Target]; found {
 			d.restore(&call.Edits[0], name)
-			s.Backups = maps.Clone(s.Backups)
-			delete(s.Backups, call.Target)
+			d.Backups = maps.Clone(d.Backups)
+			delete(d.Backups, call.Target)
 		}
 	case provenance.ActionOther:
 		if strings.HasPrefix(call.Tool, "mcp") {
-			s.Backups = nil
+			d.Backups = nil
 		}
 	default:
-		s.Backups = nil
+		d.Backups = nil
 	}
 }
 
 // restore sets an edit's Before from a backup. A new file's has no name.
-func (d decoder) restore(edit *provenance.Edit, name string) {
+func (d *decoder) restore(edit *provenance.Edit, name string) {
 	var before string
 	if name != "" {
-		content, err := source.ReadFile(filepath.Join(d.backups, filepath.Base(name)), maxBackupSize)
+		content, err := source.ReadFile(filepath.Join(backupDir(d.b.Log), filepath.Base(name)), maxBackupSize)
 		if err != nil || !utf8.Valid(content) {
 			return
 		}

@@ -10,7 +10,10 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-type state struct {
+type decoder struct {
+	b        *source.Builder
+	isCopyOf func(session lazyjson.Value) bool
+
 	Dir     string      `json:"dir,omitempty"`
 	Copying bool        `json:"copying,omitempty"` // among the records that a fork copied
 	Named   bool        `json:"named,omitempty"`   // a person gave the session its title
@@ -27,62 +30,57 @@ type openCall struct {
 	Time   int64  `json:"time"`
 }
 
-type decoder struct {
-	backups  string
-	isCopyOf func(session lazyjson.Value) bool
-}
-
-func (d decoder) decode(s *state, record lazyjson.Value, b *source.Builder) bool {
+func (d *decoder) Decode(record lazyjson.Value) bool {
 	if session := record.Get("sessionId"); session.Exists() {
-		s.Copying = d.isCopyOf(session)
+		d.Copying = d.isCopyOf(session)
 	}
-	if s.Copying {
+	if d.Copying {
 		return true
 	}
-	b.ReadHeader(record, &s.Dir)
+	d.b.ReadHeader(record, &d.Dir)
 	provider := record.Get("providerData")
-	b.Time, b.Model = record.Get("timestamp").Time(), provider.Any("model", "requestModelName", "requestModelId").String()
-	b.Follows = s.follow(record)
+	d.b.Time, d.b.Model = record.Get("timestamp").Time(), provider.Any("model", "requestModelName", "requestModelId").String()
+	d.b.Follows = d.follow(record)
 	switch kind := record.Get("type"); string(kind.Word()) {
 	case "message":
-		message(record, b)
+		d.message(record)
 	case "reasoning":
 		if !provider.Get("agent").Is("compact") {
-			b.Say(provenance.Reasoning, stepID(record), cmp.Or(source.Text(record.Get("rawContent")), source.Text(record.Get("content"))))
+			d.b.Say(provenance.Reasoning, stepID(record), cmp.Or(source.Text(record.Get("rawContent")), source.Text(record.Get("content"))))
 		}
 	case "function_call":
-		d.call(s, record, b)
+		d.call(record)
 	case "function_call_result":
-		result(s, record, b)
+		d.result(record)
 		return true
 	case "file-history-snapshot":
-		d.snapshot(s, record, b)
+		d.snapshot(record)
 	case "custom-title":
-		b.Title, s.Named = record.Get("customTitle").String(), true
+		d.b.Title, d.Named = record.Get("customTitle").String(), true
 	case "ai-title":
-		if !s.Named {
-			b.Title = record.Get("aiTitle").String()
+		if !d.Named {
+			d.b.Title = record.Get("aiTitle").String()
 		}
 	case "summary", "topic", "session-meta":
 	default:
 		return false
 	}
-	usage(record, b)
+	d.usage(record)
 	return true
 }
 
 // follow returns the parent of a message in the user's role. Where a provider
 // repeats its ids, two messages can have the same one without being branches.
-func (s *state) follow(record lazyjson.Value) (parent string) {
+func (d *decoder) follow(record lazyjson.Value) (parent string) {
 	if record.Get("role").Is("user") {
 		asked := record.Get("parentId").String()
-		if asked != s.Asked || asked != s.Last {
+		if asked != d.Asked || asked != d.Last {
 			parent = asked
 		}
-		s.Asked = asked
+		d.Asked = asked
 	}
 	if record.Get("parentId").Exists() {
-		s.Last = record.Get("id").String()
+		d.Last = record.Get("id").String()
 	}
 	return parent
 }
@@ -97,7 +95,7 @@ func stepID(record lazyjson.Value) string {
 	return record.Get("type").String() + "-" + id + "-" + strings.Trim(string(record.Get("timestamp").Raw()), `"`)
 }
 
-func message(record lazyjson.Value, b *source.Builder) {
+func (d *decoder) message(record lazyjson.Value) {
 	provider := record.Get("providerData")
 	if provider.Get("agent").Is("compact") {
 		return
@@ -109,9 +107,9 @@ func message(record lazyjson.Value, b *source.Builder) {
 	}
 	switch role := record.Get("role"); {
 	case role.Is("assistant"):
-		b.Say(provenance.Message, stepID(record), source.Text(record.Get("content")))
+		d.b.Say(provenance.Message, stepID(record), source.Text(record.Get("content")))
 	case role.Is("user"):
-		b.Hear(stepID(record), typed(record.Get("content")))
+		d.b.Hear(stepID(record), typed(record.Get("content")))
 	}
 }
 
@@ -125,20 +123,20 @@ func typed(content lazyjson.Value) string {
 	return source.Typed(source.Text(content))
 }
 
-func (d decoder) call(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) call(record lazyjson.Value) {
 	const maxWaiting = 32
 	input := record.Get("arguments").Embedded()
-	description, call := toolcall.Parse(record.Get("name").String(), input, s.Dir)
-	d.useBackups(s, &call)
-	id := b.Call(record.Get("callId").String(), description, call).ID
-	toolcall.Started(b, id, input)
-	recent := s.Waiting[max(0, len(s.Waiting)-maxWaiting):]
-	s.Waiting = append(recent[:len(recent):len(recent)], openCall{record.Get("id").String(), id, b.Time.UnixMilli()})
+	description, call := toolcall.Parse(record.Get("name").String(), input, d.Dir)
+	d.useBackups(&call)
+	id := d.b.Call(record.Get("callId").String(), description, call).ID
+	toolcall.Started(d.b, id, input)
+	recent := d.Waiting[max(0, len(d.Waiting)-maxWaiting):]
+	d.Waiting = append(recent[:len(recent):len(recent)], openCall{record.Get("id").String(), id, d.b.Time.UnixMilli()})
 }
 
 // result finishes a call. Its status is "completed" even after a failure, and
 // its timestamp is the call's, so it does not say when the call ended.
-func result(s *state, record lazyjson.Value, b *source.Builder) {
+func (d *decoder) result(record lazyjson.Value) {
 	detail := record.Get("providerData", "toolResult")
 	raw, status := detail.Get("rawResponse"), record.Get("status")
 	outcome := source.Result{
@@ -147,8 +145,8 @@ func result(s *state, record lazyjson.Value, b *source.Builder) {
 		ExitCode: int(raw.Get("exitCode").Int()),
 		Output:   func() string { return cmp.Or(source.Text(record.Get("output")), detail.Get("error").String()) },
 	}
-	id := s.answered(record)
-	if call := b.Answered(id); call != nil {
+	id := d.answered(record)
+	if call := d.b.Answered(id); call != nil {
 		if call.Action == provenance.ActionCommand {
 			// The output starts by repeating the command.
 			output := strings.TrimPrefix(outcome.Output(), "Command: "+call.Target+"\n")
@@ -161,19 +159,19 @@ func result(s *state, record lazyjson.Value, b *source.Builder) {
 			outcome.Failed = true
 		}
 		outcome.Apply(call)
-		b.KeepShown(call, outcome)
-		b.Release(id)
-		toolcall.Ended(b, id, outcome.Output, raw)
+		d.b.KeepShown(call, outcome)
+		d.b.Release(id)
+		toolcall.Ended(d.b, id, outcome.Output, raw)
 	}
 }
 
 // answered returns the id of the call that a result is for, and stops waiting
 // for it. A result without a callId belongs to its parent record.
-func (s *state) answered(result lazyjson.Value) string {
+func (d *decoder) answered(result lazyjson.Value) string {
 	id := result.Get("callId").String()
-	for i, call := range s.Waiting {
+	for i, call := range d.Waiting {
 		if call.ID == id || id == "" && result.Get("parentId").Is(call.Record) {
-			s.Waiting = append(s.Waiting[:i:i], s.Waiting[i+1:]...)
+			d.Waiting = append(d.Waiting[:i:i], d.Waiting[i+1:]...)
 			return call.ID
 		}
 	}
@@ -181,7 +179,7 @@ func (s *state) answered(result lazyjson.Value) string {
 }
 
 // usage adds a response's tokens, which its last record has in three forms.
-func usage(record lazyjson.Value, b *source.Builder) {
+func (d *decoder) usage(record lazyjson.Value) {
 	provider := record.Get("providerData")
 	own, raw, common := provider.Get("usage"), provider.Get("rawUsage"), record.Get("message", "usage")
 	if !own.Exists() && !raw.Exists() && !common.Exists() {
@@ -199,7 +197,7 @@ func usage(record lazyjson.Value, b *source.Builder) {
 		CacheWrite: cmp.Or(common.Get("cache_creation_input_tokens").Int(), raw.Get("cache_creation_input_tokens").Int()),
 	}
 	tokens.Input -= tokens.CacheRead + tokens.CacheWrite
-	b.Use(provenance.Usage{
+	d.b.Use(provenance.Usage{
 		ID:        cmp.Or(provider.Get("messageId").String(), record.Get("id").String()),
 		Requested: provider.Get("requestModelId").String(),
 		Trace:     provider.Get("traceId").String(),

@@ -13,34 +13,31 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
+// A product is one of the two.
+type product string
+
 const (
-	workBuddy = "workbuddy"
-	codeBuddy = "codebuddy"
+	workBuddy product = "workbuddy"
+	codeBuddy product = "codebuddy"
 
 	// Both keep their logs wherever this variable says.
 	engineDirVar = "CODEBUDDY_CONFIG_DIR"
 )
 
-// Reader is the [source.Reader] for one of the two products.
-type Reader struct{ name, displayName, settings string }
-
 // WorkBuddy returns the reader for WorkBuddy.
-func WorkBuddy() Reader { return Reader{workBuddy, "WorkBuddy", ""} }
+func WorkBuddy() source.Reader { return workBuddy.reader("WorkBuddy", "") }
 
 // CodeBuddy returns the reader for CodeBuddy.
-func CodeBuddy() Reader { return Reader{codeBuddy, "CodeBuddy", ".codebuddy/settings.json"} }
+func CodeBuddy() source.Reader { return codeBuddy.reader("CodeBuddy", ".codebuddy/settings.json") }
 
-// Traits implements [source.Reader].
-func (r Reader) Traits() source.Traits {
-	return source.Traits{
-		Name:        r.name,
-		DisplayName: r.displayName,
-		Retention:   30 * 24 * time.Hour,
-		SessionVars: []string{"CODEBUDDY_SESSION_ID"},
-		MarkerVars:  []string{"CODEBUDDY_PROJECT_DIR"},
-		Claims:      func(env source.Env) bool { return engineOwner(env) == r.name },
+func (p product) reader(displayName, settings string) source.Reader {
+	return source.Reader{
+		Name: string(p), DisplayName: displayName, Retention: 30 * 24 * time.Hour, Instructions: "CODEBUDDY.md", Settings: settings,
+		SessionVars: []string{"CODEBUDDY_SESSION_ID"}, MarkerVars: []string{"CODEBUDDY_PROJECT_DIR"},
+		Claims: func(env source.Env) bool { return engineOwner(env) == p },
 
-		Instructions: "CODEBUDDY.md", Settings: r.settings,
+		Locate: p.locate, Identify: p.identify, Companions: companions, SharedFiles: p.sharedFiles,
+		Scan: source.Lines(func(b *source.Builder) decoder { return decoder{b: b, isCopyOf: layout.Originals(b.Log)} }),
 	}
 }
 
@@ -48,19 +45,19 @@ func engineDir(env source.Env) string    { return env.Dir(engineDirVar, ".codebu
 func workBuddyDir(env source.Env) string { return env.Dir("WORKBUDDY_CONFIG_DIR", ".workbuddy") }
 
 // engineOwner returns the product that the engine's folder belongs to.
-func engineOwner(env source.Env) string {
+func engineOwner(env source.Env) product {
 	dir := filepath.Clean(engineDir(env))
-	if dir == filepath.Clean(workBuddyDir(env)) || strings.Contains(strings.ToLower(filepath.Base(dir)), workBuddy) {
+	if dir == filepath.Clean(workBuddyDir(env)) || strings.Contains(strings.ToLower(filepath.Base(dir)), string(workBuddy)) {
 		return workBuddy
 	}
 	return codeBuddy
 }
 
-func (r Reader) roots(env source.Env) []string {
+func (p product) roots(env source.Env) []string {
 	switch owner := engineOwner(env); {
-	case r.name == workBuddy && owner == workBuddy:
+	case p == workBuddy && owner == workBuddy:
 		return slices.Compact([]string{filepath.Join(workBuddyDir(env)), filepath.Join(engineDir(env))})
-	case r.name == workBuddy:
+	case p == workBuddy:
 		return []string{workBuddyDir(env)}
 	case owner == codeBuddy:
 		return []string{engineDir(env)}
@@ -69,55 +66,44 @@ func (r Reader) roots(env source.Env) []string {
 	}
 }
 
-func (r Reader) layout() projects.Layout {
-	return projects.Layout{Agent: r.name, Name: folderName, Subagents: projects.BesideSession}
-}
+var layout = projects.Layout{Name: folderName, Subagents: projects.BesideSession, Recognises: isConversation}
 
 func folderName(dir string) string {
 	return strings.Join(strings.FieldsFunc(dir, func(r rune) bool { return strings.ContainsRune(`/\:-`, r) }), "-")
 }
 
-// Find implements [source.Reader].
-func (r Reader) Find(env source.Env, scope source.Scope) (logs []source.Log, err error) {
-	for _, root := range r.roots(env) {
-		found, findErr := r.layout().Find(root, scope)
-		if logs = append(logs, found...); err == nil {
-			err = findErr
-		}
+func isConversation(record lazyjson.Value) bool {
+	kind := record.Get("type")
+	return kind.Is("message") && record.Get("content").IsArray() && record.Any("sessionId", "providerData").Exists() ||
+		kind.Is("function_call") && record.Get("callId").Exists()
+}
+
+func (p product) locate(s *source.Search) (logs []source.Log) {
+	for _, root := range p.roots(s.Env) {
+		logs = append(logs, layout.Locate(s, root)...)
 	}
-	return logs, err
+	return logs
 }
 
-// Open implements [source.Reader]. The records do not say which product wrote
-// them, so a log is WorkBuddy's unless its path says otherwise.
-func (r Reader) Open(path string) ([]source.Log, error) {
-	if strings.Contains(filepath.ToSlash(path), "/.codebuddy/") != (r.name == codeBuddy) {
-		return nil, nil
+// identify takes a log for WorkBuddy's unless its path says otherwise, since the
+// records do not say which product wrote them.
+func (p product) identify(s *source.Search, log source.Log) []source.Log {
+	if strings.Contains(filepath.ToSlash(log.Path), "/.codebuddy/") != (p == codeBuddy) {
+		return nil
 	}
-	return r.layout().Open(path, func(record lazyjson.Value) bool {
-		kind := record.Get("type")
-		return kind.Is("message") && record.Get("content").IsArray() && record.Any("sessionId", "providerData").Exists() ||
-			kind.Is("function_call") && record.Get("callId").Exists()
-	})
+	return layout.Identify(s, log)
 }
 
-// Scan implements [source.Reader].
-func (r Reader) Scan(log source.Log, from source.Cursor, yield func(source.Segment) bool) (source.Cursor, error) {
-	d := decoder{backups: backupDir(log), isCopyOf: r.layout().Originals(log)}
-	return source.ScanLines(log, from, d.decode, yield)
-}
-
-// Companions implements [source.Accompanied].
-func (r Reader) Companions(log source.Log) []string {
+func companions(log source.Log) []string {
 	if log.Thread != "" || log.Session == "" {
 		return nil
 	}
-	return append(r.layout().Companions(log), projects.Files(backupDir(log))...)
+	return append(layout.Companions(log), projects.Files(backupDir(log))...)
 }
 
-// SharedFiles lists the traces, and the security audit's logs.
-func (r Reader) SharedFiles(env source.Env) (paths []string) {
-	for _, root := range r.roots(env) {
+// sharedFiles lists the traces, and the security audit's logs.
+func (p product) sharedFiles(env source.Env) (paths []string) {
+	for _, root := range p.roots(env) {
 		if root != "" {
 			paths = slices.Concat(paths, projects.Files(filepath.Join(root, "traces")), projects.Files(filepath.Join(root, "audit-log")))
 		}

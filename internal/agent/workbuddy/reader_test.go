@@ -83,10 +83,10 @@ func TestEachLogBelongsToOneProduct(t *testing.T) {
 		{"CODEBUDDY_CONFIG_DIR", "~/moved", ".workbuddy", "moved"},
 		{"WORKBUDDY_CONFIG_DIR", "~/moved", "moved", ".codebuddy"},
 	} {
-		for reader, root := range map[workbuddy.Reader]string{workbuddy.WorkBuddy(): test.workBuddy, workbuddy.CodeBuddy(): test.codeBuddy} {
+		for root, reader := range map[string]source.Reader{test.workBuddy: workbuddy.WorkBuddy(), test.codeBuddy: workbuddy.CodeBuddy()} {
 			logs, err := reader.Find(readertest.Env(home, test.variable, test.value), source.Scope{})
 			if err != nil || len(logs) != 3 || !source.Within(logs[0].Path, filepath.Join(home, root)) {
-				t.Errorf("%+v: %v finds %+v, error %v", test, reader, logs, err)
+				t.Errorf("%+v: %v finds %+v, error %v", test, reader.Name, logs, err)
 			}
 		}
 	}

@@ -35,3 +35,14 @@ func relativeTo(root, file string) string {
 	}
 	return filepath.ToSlash(relative)
 }
+
+// AllFromRoot is [Repo.FromRoot] for any number of paths.
+func (r *Repo) AllFromRoot(typed []string) (paths []string, err error) {
+	paths = make([]string, len(typed))
+	for i := range typed {
+		if paths[i], err = r.FromRoot(typed[i]); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}

@@ -7,6 +7,8 @@
 package query
 
 import (
+	"context"
+
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/notes"
@@ -27,3 +29,18 @@ type Query struct {
 func New(repo *git.Repo, cfg config.Config) *Query {
 	return &Query{repo: repo, cfg: cfg, store: notes.In(repo)}
 }
+
+// Open returns a query of the repository that holds dir.
+func Open(ctx context.Context, dir string, env []string) (*Query, error) {
+	repo, cfg, err := config.Open(ctx, dir, env)
+	if err != nil {
+		return nil, err
+	}
+	return New(repo, cfg), nil
+}
+
+// Repo returns the repository that is asked about.
+func (q *Query) Repo() *git.Repo { return q.repo }
+
+// Config returns its settings.
+func (q *Query) Config() config.Config { return q.cfg }

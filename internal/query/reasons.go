@@ -5,24 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
-
-// ParseRange reads FILE:FROM-TO.
-func ParseRange(text string) (at Position, ok bool) {
-	colon := strings.LastIndex(text, ":")
-	from, to, _ := strings.Cut(text[colon+1:], "-")
-	first, fromErr := strconv.Atoi(from)
-	last, toErr := strconv.Atoi(to)
-	if colon < 1 || fromErr != nil || toErr != nil {
-		return at, false
-	}
-	return Position{Path: text[:colon], Line: first, End: last}, true
-}
 
 // Reasons explains many lines of a file, a request at a time.
 type Reasons struct {

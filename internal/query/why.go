@@ -22,18 +22,25 @@ type Position struct {
 	Contents []byte // as in [BlameOptions]
 }
 
-// ParsePosition reads FILE:LINE, or FILE:LINE:COLUMN as compilers print it.
-func ParsePosition(text string) (at Position, ok bool) {
-	at.Path = strings.TrimSuffix(text, ":")
+// ParsePosition reads FILE, FILE:FROM-TO, FILE:LINE, or FILE:LINE:COLUMN as compilers print it.
+func ParsePosition(text string) (at Position, oneLine bool) {
+	colon := strings.LastIndex(text, ":")
+	from, to, _ := strings.Cut(text[colon+1:], "-")
+	first, fromErr := strconv.Atoi(from)
+	if last, err := strconv.Atoi(to); colon > 0 && fromErr == nil && err == nil {
+		return Position{Path: text[:colon], Line: first, End: last}, false
+	}
+	at.Path, text = text, strings.TrimSuffix(text, ":")
 	for range 2 {
-		colon := strings.LastIndex(at.Path, ":")
-		number, err := strconv.Atoi(at.Path[colon+1:])
+		colon := strings.LastIndex(text, ":")
+		number, err := strconv.Atoi(text[colon+1:])
 		if colon < 1 || err != nil {
 			break
 		}
-		at.Path, at.Line, ok = at.Path[:colon], number, true
+		text = text[:colon]
+		at.Path, at.Line, oneLine = text, number, true
 	}
-	return at, ok
+	return at, oneLine
 }
 
 // A Why explains one line.

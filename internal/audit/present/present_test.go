@@ -1,7 +1,6 @@
 package present
 
 import (
-	"bufio"
 	"strings"
 	"testing"
 
@@ -31,12 +30,12 @@ func TestTextFromLogsStaysText(t *testing.T) {
 		Skipped:  audit.Skipped{Problems: []string{hostile}},
 	}
 	var text, page strings.Builder
-	screen := Screen{Out: bufio.NewWriter(&text)}
+	screen := Screen{Out: &text}
 	screen.Report(report)
 	screen.Suggestions(audit.Suggest(report.Findings))
 	screen.Table(&audit.Table{Columns: []string{hostile}, Rows: [][]any{{hostile}}})
-	if err := screen.Out.Flush(); err != nil || strings.Contains(text.String(), "\x1b") || strings.Contains(text.String(), "\nforged") {
-		t.Errorf("%v: %q", err, text.String())
+	if strings.Contains(text.String(), "\x1b") || strings.Contains(text.String(), "\nforged") {
+		t.Errorf("%q", text.String())
 	}
 	if err := HTML(&page, report); err != nil || strings.Contains(page.String(), "<script") || !strings.Contains(page.String(), "&lt;script") {
 		t.Errorf("%v: %s", err, page.String())

@@ -1,9 +1,9 @@
 package present
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"strings"
 	"time"
@@ -14,7 +14,7 @@ import (
 
 // A Screen draws text. Errors are left to the writer's final flush.
 type Screen struct {
-	Out     *bufio.Writer
+	Out     io.Writer // a buffer that keeps its first error
 	Colour  terminal.Colour
 	Columns int // 0 if the output is no terminal
 }
@@ -22,7 +22,7 @@ type Screen struct {
 // line writes one line, whatever is in its arguments.
 func (s Screen) line(style terminal.Style, format string, args ...any) {
 	text := terminal.Escape(strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " "))
-	_, _ = s.Out.WriteString(s.Colour.Paint(style, strings.TrimRight(text, " ")) + "\n")
+	_, _ = io.WriteString(s.Out, s.Colour.Paint(style, strings.TrimRight(text, " "))+"\n")
 }
 
 func (s Screen) blank() { s.line("", "") }

@@ -29,12 +29,16 @@ const (
 // Kinds lists the kinds.
 var Kinds = []Kind{Prompt, Reasoning, Message, Command, Error, Call, Title}
 
-// ParseKind returns the kind of a name.
-func ParseKind(name string) (Kind, error) {
-	if !slices.Contains(Kinds, Kind(name)) {
-		return "", hint.Wrap(fmt.Errorf("%q is not a kind of step", name), "give one of "+strings.ReplaceAll(strings.Trim(fmt.Sprint(Kinds), "[]"), " ", ", "))
+// ParseKinds returns the kinds of some names. An empty name stands for none.
+func ParseKinds(names ...string) (kinds []Kind, err error) {
+	for _, name := range names {
+		if slices.Contains(Kinds, Kind(name)) {
+			kinds = append(kinds, Kind(name))
+		} else if name != "" {
+			return nil, hint.Wrap(fmt.Errorf("%q is not a kind of step", name), "give one of "+strings.ReplaceAll(strings.Trim(fmt.Sprint(Kinds), "[]"), " ", ", "))
+		}
 	}
-	return Kind(name), nil
+	return kinds, nil
 }
 
 // weight favours what people look for most.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
@@ -22,7 +23,7 @@ type fixture struct {
 func newFixture(t testing.TB) *fixture { return fixtureOf(t, testrepo.New(t)) }
 
 func fixtureOf(t testing.TB, repo *testrepo.Repo) *fixture {
-	return &fixture{Repo: repo, Index: New(repo.Repo, config.Config{}), t: t}
+	return &fixture{Repo: repo, Index: New(query.New(repo.Repo, config.Config{})), t: t}
 }
 
 func (f *fixture) check(err error) {

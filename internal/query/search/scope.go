@@ -54,11 +54,9 @@ func (x *Index) scope(ctx context.Context, filter Filter, c corpus) (s scope, er
 	if len(filter.Revisions)+len(filter.Paths) == 0 {
 		return s, nil
 	}
-	paths := make([]string, len(filter.Paths))
-	for i, typed := range filter.Paths {
-		if paths[i], err = x.repo.FromRoot(typed); err != nil {
-			return s, err
-		}
+	paths, err := x.repo.AllFromRoot(filter.Paths)
+	if err != nil {
+		return s, err
 	}
 	commits, err := x.query.Among(ctx, slices.Collect(maps.Keys(c.versions)), filter.Revisions, paths)
 	s.commits = make(map[string]bool, len(commits))

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
@@ -38,9 +37,9 @@ type Index struct {
 	dir   string
 }
 
-// New returns a repository's index. It does no I/O.
-func New(repo *git.Repo, cfg config.Config) *Index {
-	return &Index{repo, notes.In(repo), query.New(repo, cfg), repo.StatePath("cache", "search")}
+// New returns the index of a query's repository. It does no I/O.
+func New(q *query.Query) *Index {
+	return &Index{q.Repo(), notes.In(q.Repo()), q, q.Repo().StatePath("cache", "search")}
 }
 
 // Options says what to look for.

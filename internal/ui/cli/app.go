@@ -15,8 +15,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/system/disk"
 	"github.com/git-ctx/ctx/internal/system/environ"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
@@ -38,6 +40,9 @@ type App struct {
 	chdir   string // -C
 	colour  string // --color
 	noPager bool
+	asJSON  bool // --json, of whichever command runs
+
+	settings git.Config // for colour and the pager, once they are read
 }
 
 // Run runs a command line, program name first, and returns the exit code.
@@ -118,11 +123,17 @@ func (a *App) absolute(path string) string {
 	return filepath.Join(a.Dir, path)
 }
 
+func (a *App) exists(typed string) bool { return disk.Exists(a.absolute(typed)) }
+
+func (a *App) user() agent.Env { return agent.EnvOf(a.Env) }
+
 func (a *App) getenv(name string) string { return environ.Get(a.Env, name) }
 
 // open returns the repository that the user is in, and its settings.
 func (a *App) open(ctx context.Context) (*git.Repo, config.Config, error) {
-	return config.Open(ctx, a.Dir, a.Env)
+	repo, cfg, err := config.Open(ctx, a.Dir, a.Env)
+	a.settings = cfg.Git
+	return repo, cfg, err
 }
 
 // openIfAny is open for a command that also works outside a repository. There
@@ -131,11 +142,10 @@ func (a *App) openIfAny(ctx context.Context) (*git.Repo, config.Config, error) {
 	repo, cfg, err := a.open(ctx)
 	if errors.Is(err, git.ErrNotRepository) {
 		cfg, err = config.Load(ctx, a.gitHere())
+		a.settings = cfg.Git
 	}
 	return repo, cfg, err
 }
 
 // gitHere runs git in the user's directory, in a repository or not.
-func (a *App) gitHere() *git.Repo {
-	return &git.Repo{Location: git.Location{WorkTree: a.Dir, Env: a.Env}}
-}
+func (a *App) gitHere() *git.Repo { return git.In(a.Dir, a.Env) }

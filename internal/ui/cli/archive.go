@@ -16,10 +16,8 @@ import (
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
-type archiveOptions struct{ all, json bool }
-
 func (a *App) archiveCommand() *cobra.Command {
-	var options archiveOptions
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "archive",
 		Short: "Keep redacted copies of the agents' logs before they expire",
@@ -28,20 +26,19 @@ func (a *App) archiveCommand() *cobra.Command {
 			"and attach read the copy. ctx forget and ctx prune take text out of the archive.",
 		Example: "  ctx archive\n  ctx archive --all",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runArchive(cmd.Context(), options) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runArchive(cmd.Context(), all) },
 	}
-	cmd.Flags().BoolVar(&options.all, "all", false, "archive every project's logs")
-	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
-	return cmd
+	cmd.Flags().BoolVar(&all, "all", false, "archive every project's logs")
+	return a.withJSON(cmd)
 }
 
-func (a *App) runArchive(ctx context.Context, options archiveOptions) error {
-	repo, cfg, err := a.openIfAny(ctx)
+func (a *App) runArchive(ctx context.Context, all bool) error {
+	repo, _, err := a.openIfAny(ctx)
 	if err != nil {
 		return err
 	}
 	var workTrees []string
-	if !options.all {
+	if !all {
 		if repo == nil {
 			return hint.Wrap(git.ErrNotRepository, "ctx archive --all")
 		}
@@ -57,14 +54,8 @@ func (a *App) runArchive(ctx context.Context, options archiveOptions) error {
 	for _, warning := range report.Warnings {
 		a.say("warning: %v", warning)
 	}
-	for _, problem := range report.Problems {
-		a.report(problem)
-	}
-	if options.json {
-		err = a.printJSON(jsondoc.NewArchive(store.Dir(), report))
-	} else {
-		err = a.printPage(cfg, func(p render.Page) { p.Archive(store.Dir(), report) })
-	}
+	a.report(report.Problems...)
+	err = a.tell(func() any { return jsondoc.NewArchive(store.Dir(), report) }, func(p render.Page) { p.Archive(store.Dir(), report) })
 	if err == nil && len(report.Problems) > 0 {
 		err = fmt.Errorf("the archive is incomplete: %s", wording.Count(len(report.Problems), "problem"))
 	}

@@ -13,12 +13,13 @@ import (
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/system/plaintext"
 	"github.com/git-ctx/ctx/internal/system/wording"
+	"github.com/git-ctx/ctx/internal/ui/jsondoc"
+	"github.com/git-ctx/ctx/internal/ui/render"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
 func (a *App) attachCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON(&cobra.Command{
 		Use:   "attach REV FILE|SESSION",
 		Short: "Add a session to a commit's note",
 		Long: "Attach adds a whole session to a commit's note, redacted, and credits it with the lines\n" +
@@ -31,12 +32,8 @@ func (a *App) attachCommand() *cobra.Command {
 			"heading such as \"## Step 1: Return early\" for each step.",
 		Example: "  ctx attach HEAD codemod.jsonl\n  ctx attach HEAD~2 3f2a7c92",
 		Args:    cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.runAttach(cmd.Context(), args[0], args[1], asJSON)
-		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.runAttach(cmd.Context(), args[0], args[1]) },
+	})
 }
 
 type attachJSON struct {
@@ -49,8 +46,8 @@ type attachJSON struct {
 	Damaged int    `json:"damaged"`
 }
 
-func (a *App) runAttach(ctx context.Context, revision, source string, asJSON bool) error {
-	repo, cfg, err := a.open(ctx)
+func (a *App) runAttach(ctx context.Context, revision, source string) error {
+	repo, _, err := a.open(ctx)
 	if err != nil {
 		return err
 	}
@@ -70,13 +67,10 @@ func (a *App) runAttach(ctx context.Context, revision, source string, asJSON boo
 	if got.Damaged > 0 {
 		a.say("warning: skipped %s", wording.Count(got.Damaged, "damaged record"))
 	}
-	if asJSON {
-		return a.printJSON(attachJSON{jsonVersion, commit, got.Agent, got.Session, got.Steps, got.Lines, got.Damaged})
-	}
-	return a.print(cfg, func(s screen) error {
-		s.printf("Attached %s session %s to %s: %s, %s.\n", terminal.OneLine(agent.DisplayName(got.Agent)), terminal.OneLine(got.Session),
+	document := attachJSON{jsondoc.Version, commit, got.Agent, got.Session, got.Steps, got.Lines, got.Damaged}
+	return a.tell(func() any { return document }, func(p render.Page) {
+		p.Printf("Attached %s session %s to %s: %s, %s.\n", terminal.OneLine(agent.DisplayName(got.Agent)), terminal.OneLine(got.Session),
 			git.Short(commit), wording.Count(got.Steps, "step"), wording.Count(got.Lines, "line"))
-		return nil
 	})
 }
 

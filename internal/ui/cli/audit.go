@@ -15,9 +15,9 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/present"
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/ui/render"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
@@ -84,7 +84,7 @@ func (a *App) runAudit(ctx context.Context, o auditOptions) error {
 	if report.Sessions == 0 && !o.asJSON {
 		defer a.suggest(widerAudit(filter))
 	}
-	return a.printAudit(ctx, s.cfg, report, o)
+	return a.printAudit(ctx, report, o)
 }
 
 // widerAudit says what to try when a filter takes no session.
@@ -98,7 +98,7 @@ func widerAudit(filter audit.Filter) string {
 	return "ctx looked for the logs of " + strings.Join(agent.Names(), ", ")
 }
 
-func (a *App) printAudit(ctx context.Context, cfg config.Config, report *audit.Report, o auditOptions) error {
+func (a *App) printAudit(ctx context.Context, report *audit.Report, o auditOptions) error {
 	switch {
 	case o.asHTML:
 		return terminal.Buffered(a.Stdout, func(out *bufio.Writer) error { return present.HTML(out, report) })
@@ -110,16 +110,13 @@ func (a *App) printAudit(ctx context.Context, cfg config.Config, report *audit.R
 	case o.asJSON:
 		return a.printJSON(report)
 	case o.suggest:
-		return a.page(ctx, cfg, presenting(func(s present.Screen) { s.Suggestions(audit.Suggest(report.Findings)) }))
+		return a.page(ctx, presenting(func(s present.Screen) { s.Suggestions(audit.Suggest(report.Findings)) }))
 	}
-	return a.print(cfg, presenting(func(s present.Screen) { s.Report(report) }))
+	return a.print(presenting(func(s present.Screen) { s.Report(report) }))
 }
 
-func presenting(draw func(present.Screen)) func(screen) error {
-	return func(s screen) error {
-		draw(present.Screen{Out: s.Writer, Colour: s.Colour, Columns: s.columns})
-		return nil
-	}
+func presenting(draw func(present.Screen)) func(render.Page) {
+	return func(p render.Page) { draw(present.Screen(p)) }
 }
 
 func (a *App) runComparison(ctx context.Context, s auditSource, filter audit.Filter, o auditOptions) error {
@@ -134,7 +131,7 @@ func (a *App) runComparison(ctx context.Context, s auditSource, filter audit.Fil
 	if o.asJSON {
 		return a.printJSON(comparison)
 	}
-	return a.print(s.cfg, presenting(func(s present.Screen) { s.Comparison(comparison) }))
+	return a.print(presenting(func(s present.Screen) { s.Comparison(comparison) }))
 }
 
 // momentOf tries a revision first, since a commit's id such as 123456d can look like an age.
@@ -160,7 +157,6 @@ func momentOf(ctx context.Context, repo *git.Repo, text string) (time.Time, erro
 // An auditSource is the user's sessions, with a bar for the time that reading them takes.
 type auditSource struct {
 	audit.Source
-	cfg config.Config
 	bar *terminal.Progress
 }
 
@@ -168,9 +164,9 @@ func (a *App) openAudit(ctx context.Context) (auditSource, error) {
 	// Reading logs makes much garbage and keeps little, so by default the collector would never rest.
 	debug.SetGCPercent(800)
 	debug.SetMemoryLimit(144 << 20)
-	repo, cfg, err := a.openIfAny(ctx)
+	repo, _, err := a.openIfAny(ctx)
 	bar := terminal.NewProgress(a.Stderr, "reading sessions")
-	return auditSource{audit.Source{Env: a.Env, Repo: repo, Progress: bar.Update}, cfg, bar}, err
+	return auditSource{audit.Source{Env: a.Env, Repo: repo, Progress: bar.Update}, bar}, err
 }
 
 // An auditFilter is the flags that choose sessions.

@@ -13,13 +13,8 @@ import (
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
-type backfillOptions struct {
-	capture.BackfillOptions
-	json bool
-}
-
 func (a *App) backfillCommand() *cobra.Command {
-	var options backfillOptions
+	var options capture.BackfillOptions
 	cmd := &cobra.Command{
 		Use:   "backfill [RANGE...]",
 		Short: "Give past commits their notes",
@@ -35,16 +30,23 @@ func (a *App) backfillCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&options.DryRun, "dry-run", "n", false, "list the commits that would get a note, and write none")
 	cmd.Flags().BoolVar(&options.Refresh, "refresh", false, "also look again at commits that have a note")
-	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
-	return cmd
+	return a.withJSON(cmd)
 }
 
-func (a *App) runBackfill(ctx context.Context, options backfillOptions) error {
-	repo, cfg, err := a.open(ctx)
+func (a *App) runBackfill(ctx context.Context, options capture.BackfillOptions) error {
+	repo, _, err := a.open(ctx)
 	if err != nil {
 		return err
 	}
-	report, err := a.backfillWithProgress(ctx, capture.New(repo), options.BackfillOptions)
+	bars := map[capture.Stage]*terminal.Progress{}
+	for _, stage := range []capture.Stage{capture.ReadingLogs, capture.MatchingSessions} {
+		bars[stage] = terminal.NewProgress(a.Stderr, string(stage))
+	}
+	options.Progress = func(stage capture.Stage, done, total int) { bars[stage].Update(done, total) }
+	report, err := capture.New(repo).Backfill(ctx, options)
+	for _, bar := range bars {
+		bar.Done()
+	}
 	if git.ExitCode(err) > 0 && len(options.Revisions) > 0 && report.Examined == 0 {
 		return hint.Wrap(err, "git log --oneline lists the commits")
 	} else if err != nil {
@@ -53,18 +55,5 @@ func (a *App) runBackfill(ctx context.Context, options backfillOptions) error {
 	for _, warning := range report.Warnings {
 		a.say("warning: %s", warning)
 	}
-	if options.json {
-		return a.printJSON(jsondoc.NewBackfill(report, options.DryRun))
-	}
-	return a.printPage(cfg, func(p render.Page) { p.Backfill(report, options.DryRun) })
-}
-
-func (a *App) backfillWithProgress(ctx context.Context, recorder *capture.Recorder, options capture.BackfillOptions) (capture.BackfillReport, error) {
-	bars := map[capture.Stage]*terminal.Progress{}
-	for _, stage := range []capture.Stage{capture.ReadingLogs, capture.MatchingSessions} {
-		bars[stage] = terminal.NewProgress(a.Stderr, string(stage))
-		defer bars[stage].Done()
-	}
-	options.Progress = func(stage capture.Stage, done, total int) { bars[stage].Update(done, total) }
-	return recorder.Backfill(ctx, options)
+	return a.tell(func() any { return jsondoc.NewBackfill(report, options.DryRun) }, func(p render.Page) { p.Backfill(report, options.DryRun) })
 }

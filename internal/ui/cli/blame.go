@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/ui/jsondoc"
@@ -17,9 +18,9 @@ import (
 
 type blameOptions struct {
 	query.BlameOptions
-	layout                  render.BlameLayout
-	filter, contents        string
-	summary, json, rawDates bool
+	layout            render.BlameLayout
+	filter, contents  string
+	summary, rawDates bool
 }
 
 func (a *App) blameCommand() *cobra.Command {
@@ -41,7 +42,7 @@ A change of white space alone never changes who wrote a line.`,
 		Example: "  ctx blame cart.py\n  ctx blame -L 10,20 v1.2 -- cart.py\n  ctx blame --filter 'empty cart' cart.py",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if before, after := splitAtDash(cmd, args); len(after) > 1 || len(before) > 1 && cmd.ArgsLenAtDash() >= 0 {
+			if dash := cmd.ArgsLenAtDash(); len(args) == 2 && (dash == 0 || dash == 2) {
 				return hint.Wrap(errors.New("blame takes one file"), "ctx blame [REV] -- FILE")
 			}
 			if o.Path = args[len(args)-1]; len(args) == 2 {
@@ -76,9 +77,8 @@ A change of white space alone never changes who wrote a line.`,
 	flags.StringVar((*string)(&o.layout.Date), "date", "", "write dates in `format`: short, iso, iso-strict, rfc, default, raw or unix")
 	flags.BoolVarP(&o.rawDates, "raw-time", "t", false, "the same as --date=raw")
 	flags.BoolVar(&o.summary, "summary", false, "end with the tasks and totals, as on a terminal")
-	flags.BoolVar(&o.json, "json", false, "print JSON")
 	cmd.SetFlagErrorFunc(explainGitBlameOption)
-	return cmd
+	return a.withJSON(cmd)
 }
 
 func (a *App) runBlame(ctx context.Context, o blameOptions) error {
@@ -88,22 +88,22 @@ func (a *App) runBlame(ctx context.Context, o blameOptions) error {
 	if err := o.layout.Date.Check(); err != nil {
 		return err
 	}
-	l, err := a.openLookup(ctx)
+	q, err := a.openLookup(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.locateBlameInputs(l, &o); err != nil {
+	if err := a.locateBlameInputs(q.Repo(), &o); err != nil {
 		return err
 	}
-	blame, err := l.Blame(ctx, o.BlameOptions)
+	blame, err := q.Blame(ctx, o.BlameOptions)
 	if err != nil {
 		return err
 	}
-	defer a.warn(l.Caveats(ctx, blame.Commits()))
+	defer a.report(q.Caveats(ctx, blame.Commits())...)
 	if o.filter != "" {
 		blame.Filter(o.filter)
 	}
-	err = a.answer(ctx, l.cfg, o.json, func() any { return jsondoc.NewBlame(blame) }, func(page render.Page) {
+	err = a.answer(ctx, func() any { return jsondoc.NewBlame(blame) }, func(page render.Page) {
 		if page.Blame(blame, o.layout); o.summary || page.Columns > 0 {
 			page.BlameSummary(blame)
 		}
@@ -115,8 +115,8 @@ func (a *App) runBlame(ctx context.Context, o blameOptions) error {
 }
 
 // locateBlameInputs resolves the options that name files.
-func (a *App) locateBlameInputs(l lookup, o *blameOptions) (err error) {
-	if o.Path, err = l.repo.FromRoot(o.Path); err != nil {
+func (a *App) locateBlameInputs(repo *git.Repo, o *blameOptions) (err error) {
+	if o.Path, err = repo.FromRoot(o.Path); err != nil {
 		return err
 	}
 	for i, file := range o.IgnoreRevsFiles {

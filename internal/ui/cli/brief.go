@@ -8,18 +8,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/brief"
 	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/ui/jsondoc"
 	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
-type briefOptions struct {
-	size           int
-	json, markdown bool
-}
-
 func (a *App) briefCommand() *cobra.Command {
-	var options briefOptions
+	var size int
+	var markdown bool
 	cmd := &cobra.Command{
 		Use:   "brief [RANGE | PATH]",
 		Short: "Print one page for whoever takes over a branch or a folder",
@@ -29,18 +27,14 @@ func (a *App) briefCommand() *cobra.Command {
 			"latest 20 commits. For a file or folder, take the requests whose lines are still there.",
 		Example: "  ctx brief\n  ctx brief main..origin/billing\n  ctx brief --markdown src/billing",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			revisions, paths := splitAtDash(cmd, args)
-			if cmd.ArgsLenAtDash() < 0 {
-				revisions, paths = a.splitAtFirstFile(cmd.Context(), args)
-			}
-			return a.runBrief(cmd.Context(), strings.Join(revisions, ""), strings.Join(paths, ""), options)
-		},
 	}
-	cmd.Flags().IntVar(&options.size, "size", brief.DefaultSize, "print at most this many `bytes`")
-	cmd.Flags().BoolVar(&options.markdown, "markdown", false, "print Markdown")
-	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
-	cmd.MarkFlagsMutuallyExclusive("markdown", "json")
+	cmd.Flags().IntVar(&size, "size", brief.DefaultSize, "print at most this many `bytes`")
+	cmd.Flags().BoolVar(&markdown, "markdown", false, "print Markdown")
+	a.withJSON(cmd).MarkFlagsMutuallyExclusive("markdown", "json")
+	cmd.RunE = a.lookUp(func(ctx context.Context, q *query.Query, args []string) error {
+		revisions, paths := a.splitOperands(cmd, args)
+		return a.runBrief(ctx, q, strings.Join(revisions, ""), strings.Join(paths, ""), size, markdown)
+	})
 	return cmd
 }
 
@@ -49,37 +43,33 @@ type briefDocument struct {
 	*brief.Brief
 }
 
-func (a *App) runBrief(ctx context.Context, revisions, path string, options briefOptions) error {
-	if options.size < brief.LeastSize {
-		return hint.Wrap(fmt.Errorf("--size %d is too small for a brief", options.size), fmt.Sprintf("give at least %d bytes", brief.LeastSize))
-	}
-	l, err := a.openLookup(ctx)
-	if err != nil {
-		return err
+func (a *App) runBrief(ctx context.Context, q *query.Query, revisions, path string, size int, markdown bool) (err error) {
+	if size < brief.LeastSize {
+		return hint.Wrap(fmt.Errorf("--size %d is too small for a brief", size), fmt.Sprintf("give at least %d bytes", brief.LeastSize))
 	}
 	if path != "" {
-		if path, err = l.repo.FromRoot(path); err != nil {
+		if path, err = q.Repo().FromRoot(path); err != nil {
 			return err
 		}
 	}
-	whole, err := brief.Of(ctx, l.Query, revisions, path)
+	whole, err := brief.Of(ctx, q, revisions, path)
 	if err != nil {
 		return err
 	}
-	defer a.warn(whole.Caveats)
-	if options.json {
-		fitted := whole.Fit(options.size, func(b *brief.Brief) int {
-			text, _ := jsonLine(briefDocument{jsonVersion, b}) // printing reports the error
+	defer a.report(whole.Caveats...)
+	if a.asJSON {
+		fitted := whole.Fit(size, func(b *brief.Brief) int {
+			text, _ := jsonLine(briefDocument{jsondoc.Version, b}) // printing reports the error
 			return len(text)
 		})
-		return cmp.Or(a.printJSON(briefDocument{jsonVersion, fitted}), whole.NothingToTell())
+		return cmp.Or(a.printJSON(briefDocument{jsondoc.Version, fitted}), whole.NothingToTell())
 	}
 	if err := whole.NothingToTell(); err != nil {
 		return err
 	}
 	draw := render.Page.Brief
-	if options.markdown {
+	if markdown {
 		draw = render.Page.BriefMarkdown
 	}
-	return a.page(ctx, l.cfg, onPage(func(page render.Page) { page.Fitted(whole, options.size, draw) }))
+	return a.page(ctx, func(page render.Page) { page.Fitted(whole, size, draw) })
 }

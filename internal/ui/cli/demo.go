@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/ui/demo"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
@@ -36,36 +36,43 @@ func (a *App) runDemo(ctx context.Context, keep bool) error {
 	if !keep {
 		defer os.RemoveAll(home)
 	}
-	return a.print(config.Config{}, func(out screen) error {
-		dir, err := demo.Run(ctx, home, a.getenv("PATH"), demoStage(ctx, out))
-		if err != nil {
+	colour, err := a.chooseColour()
+	if err != nil {
+		return err
+	}
+	return terminal.Buffered(a.Stdout, func(out *bufio.Writer) error {
+		stage := demoStage(ctx, out, colour)
+		dir, err := demo.Run(ctx, home, a.getenv("PATH"), stage)
+		switch {
+		case err != nil:
 			return fmt.Errorf("the demo failed: %w", err)
+		case keep:
+			stage.Narrate("The repository is in " + dir)
+		default:
+			stage.Narrate("Run ctx init in a repository of your own, or ctx demo --keep to look around in this one.")
 		}
-		next := "Run ctx init in a repository of your own, or ctx demo --keep to look around in this one."
-		if keep {
-			next = "The repository is in " + dir
-		}
-		out.printf("%s\n", out.Paint(terminal.Cyan, "# "+next))
 		return nil
 	})
 }
 
-func demoStage(ctx context.Context, out screen) demo.Stage {
-	colour := "--color=never"
-	if out.Colour {
-		colour = "--color=always"
+// demoStage leaves write errors to the flush after each command.
+func demoStage(ctx context.Context, out *bufio.Writer, colour terminal.Colour) demo.Stage {
+	say := func(style terminal.Style, text string) { _, _ = fmt.Fprintln(out, colour.Paint(style, text)) }
+	when := "--color=never"
+	if colour {
+		when = "--color=always"
 	}
 	return demo.Stage{
-		Narrate: func(text string) { out.printf("%s\n", out.Paint(terminal.Cyan, "# "+text)) },
+		Narrate: func(text string) { say(terminal.Cyan, "# "+text) },
 		Ctx: func(repo git.Location, args ...string) error {
 			command := "ctx " + strings.Join(args, " ")
-			out.printf("%s\n", out.Paint(terminal.Bold, "$ "+command))
+			say(terminal.Bold, "$ "+command)
 			// Writing to a buffer, the command starts no pager and asks nothing.
-			inner := App{Stdin: strings.NewReader(""), Stdout: out.Writer, Stderr: out.Writer, Env: repo.Env, Dir: repo.WorkTree}
-			if code := inner.Run(ctx, append([]string{"ctx", colour}, args...)); code != exitSuccess {
+			inner := App{Stdin: strings.NewReader(""), Stdout: out, Stderr: out, Env: repo.Env, Dir: repo.WorkTree}
+			if code := inner.Run(ctx, append([]string{"ctx", when}, args...)); code != exitSuccess {
 				return fmt.Errorf("%s exited with %d", command, code)
 			}
-			out.printf("\n")
+			say("", "")
 			return out.Flush()
 		},
 	}

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/privacy/forget"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/system/wording"
+	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
 // eraseOptions is what forget and prune have in common.
@@ -33,7 +33,7 @@ func (o *eraseOptions) addFlags(cmd *cobra.Command) {
 func (o eraseOptions) onRemote() bool { return o.remote || o.from != "" }
 
 // erase asks before a forced push, and tells what was removed.
-func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o eraseOptions, choose func() (forget.Plan, error)) error {
+func (a *App) erase(ctx context.Context, q *query.Query, o eraseOptions, choose func() (forget.Plan, error)) error {
 	var d privacy.Destination
 	var remote *notes.Remote
 	var err error
@@ -42,12 +42,12 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 		if o.from != "" {
 			resolve = privacy.ResolveExactly
 		}
-		if d, err = resolve(ctx, repo, cfg, o.from); err != nil {
+		if d, err = resolve(ctx, q.Repo(), q.Config(), o.from); err != nil {
 			return err
 		}
 		// Some of the text may be on the remote only. If it is down, this clone is still cleaned.
 		remote = &d.Notes
-		if _, err := privacy.Fetch(ctx, repo, d); err != nil {
+		if _, err := privacy.Fetch(ctx, q.Repo(), d); err != nil {
 			a.say("%v", err)
 		}
 	}
@@ -57,7 +57,7 @@ func (a *App) erase(ctx context.Context, repo *git.Repo, cfg config.Config, o er
 	}
 	if o.dryRun {
 		defer a.describeArchived(plan.Archived, true)
-		return a.listAffected(cfg, plan.Notes)
+		return a.listAffected(plan.Notes)
 	}
 	if remote != nil && !o.yes && !a.confirm("remove text from %s, and replace the notes' history on %s?", wording.Count(len(plan.Notes), "note"), d.URL) {
 		return hint.Wrap(errors.New("nothing was changed: a forced push needs your confirmation"), "add --yes")
@@ -79,13 +79,12 @@ func (a *App) describeArchived(sessions int, dryRun bool) {
 	}
 }
 
-func (a *App) listAffected(cfg config.Config, affected map[string]int) error {
+func (a *App) listAffected(affected map[string]int) error {
 	defer a.say("would remove text from %s", wording.Count(len(affected), "note"))
-	return a.print(cfg, func(out screen) error {
+	return a.print(func(p render.Page) {
 		for _, commit := range slices.Sorted(maps.Keys(affected)) {
-			out.printf("%s %s\n", commit, wording.Count(affected[commit], "record"))
+			p.Printf("%s %s\n", commit, wording.Count(affected[commit], "record"))
 		}
-		return nil
 	})
 }
 

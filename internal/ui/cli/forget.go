@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-ctx/ctx/internal/privacy/forget"
+	"github.com/git-ctx/ctx/internal/query"
 )
 
 func (a *App) forgetCommand() *cobra.Command {
@@ -19,18 +20,10 @@ func (a *App) forgetCommand() *cobra.Command {
 			"A session is named by its id, by the start of it, or as AGENT:ID. REV may be a range.",
 		Example: "  ctx forget HEAD\n  ctx forget --dry-run 5f0c2a9e\n  ctx forget --remote 5f0c2a9e",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.runForget(cmd.Context(), args, options)
-		},
+		RunE: a.lookUp(func(ctx context.Context, q *query.Query, names []string) error {
+			return a.erase(ctx, q, options, func() (forget.Plan, error) { return forget.Named(ctx, q.Repo(), names) })
+		}),
 	}
 	options.addFlags(cmd)
 	return cmd
-}
-
-func (a *App) runForget(ctx context.Context, names []string, options eraseOptions) error {
-	l, err := a.openLookup(ctx)
-	if err != nil {
-		return err
-	}
-	return a.erase(ctx, l.repo, l.cfg, options, func() (forget.Plan, error) { return forget.Named(ctx, l.repo, names) })
 }

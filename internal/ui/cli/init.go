@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/capture"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
@@ -94,7 +93,7 @@ func (a *App) runInit(ctx context.Context, options initOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := a.printPage(cfg, func(p render.Page) { p.Init(done) }); err != nil || !options.first {
+	if err := a.print(func(p render.Page) { p.Init(done) }); err != nil || !options.first {
 		return err
 	}
 	return a.offerBackfill(ctx, repo)
@@ -155,8 +154,6 @@ func (a *App) initRepository(ctx context.Context, repo *git.Repo, cfg config.Con
 	return done, err
 }
 
-func (a *App) user() agent.Env { return agent.EnvOf(a.Env) }
-
 func (a *App) chooseSharing(ctx context.Context, repo *git.Repo, cfg config.Config, options initOptions) error {
 	level, _ := config.ParseShare(options.share) // checked already
 	if options.share != "" && level == "" {
@@ -183,7 +180,7 @@ func (a *App) offerBackfill(ctx context.Context, repo *git.Repo) error {
 		a.suggest("agents have logs from before now: ctx backfill gives past commits their notes")
 		return nil
 	}
-	return a.runBackfill(ctx, backfillOptions{})
+	return a.runBackfill(ctx, capture.BackfillOptions{})
 }
 
 func (a *App) initGlobal(ctx context.Context, setup install.Options) error {
@@ -196,5 +193,5 @@ func (a *App) initGlobal(ctx context.Context, setup install.Options) error {
 		return err
 	}
 	done := render.InitReport{Global: true, Hooks: hooks, Config: cfg, NotShared: privacy.ErrNotShared}
-	return a.printPage(cfg, func(p render.Page) { p.Init(done) })
+	return a.print(func(p render.Page) { p.Init(done) })
 }

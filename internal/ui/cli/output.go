@@ -9,72 +9,73 @@ import (
 	"io"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/config"
+	"github.com/spf13/cobra"
+
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/system/hint"
-	"github.com/git-ctx/ctx/internal/ui/jsondoc"
 	"github.com/git-ctx/ctx/internal/ui/render"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
-// jsonVersion is the version field of every --json document. Within it, fields
-// are only added.
-const jsonVersion = jsondoc.Version
-
-// A screen is standard output, for a result that a person reads.
-type screen struct {
-	*bufio.Writer
-	terminal.Colour
-	columns int // 0 if the output is no terminal
+// withJSON gives a command the flag that [App.answer] and [App.tell] heed.
+func (a *App) withJSON(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print JSON")
+	return cmd
 }
 
-// printf leaves errors to the final flush.
-func (s screen) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.Writer, format, args...) }
-
-// print shows a short result.
-func (a *App) print(cfg config.Config, draw func(screen) error) error {
-	return a.display(context.Background(), cfg, "", draw)
-}
-
-// printPage is print for a result that package render draws.
-func (a *App) printPage(cfg config.Config, draw func(render.Page)) error {
-	return a.print(cfg, onPage(draw))
-}
-
-func onPage(draw func(render.Page)) func(screen) error {
-	return func(s screen) error {
-		draw(render.Page{Out: s.Writer, Colour: s.Colour, Columns: s.columns})
-		return nil
+// answer prints a result that may be long: as JSON, or as text in the pager.
+func (a *App) answer(ctx context.Context, document func() any, draw func(render.Page)) error {
+	if a.asJSON {
+		return a.printJSON(document())
 	}
+	return a.page(ctx, draw)
 }
 
-// page shows a result that may be long, in the pager if there is a terminal.
-func (a *App) page(ctx context.Context, cfg config.Config, draw func(screen) error) error {
-	return a.display(ctx, cfg, a.pager(ctx, cfg), draw)
+// tell is answer for a short result.
+func (a *App) tell(document func() any, draw func(render.Page)) error {
+	if a.asJSON {
+		return a.printJSON(document())
+	}
+	return a.print(draw)
 }
 
-func (a *App) display(ctx context.Context, cfg config.Config, pager string, draw func(screen) error) error {
-	colour, err := terminal.ChooseColour(a.colour, a.getenv, cfg.Git, terminal.Is(a.Stdout))
+// print shows a short text.
+func (a *App) print(draw func(render.Page)) error { return a.display(context.Background(), "", draw) }
+
+// page shows a text that may be long, in the pager if there is a terminal.
+func (a *App) page(ctx context.Context, draw func(render.Page)) error {
+	return a.display(ctx, a.pager(ctx), draw)
+}
+
+func (a *App) display(ctx context.Context, pager string, draw func(render.Page)) error {
+	colour, err := a.chooseColour()
 	if err != nil {
 		return err
 	}
 	return terminal.Page(ctx, pager, a.Env, a.Stdout, a.Stderr, func(out *bufio.Writer) error {
-		return draw(screen{out, colour, terminal.Columns(a.Stdout)})
+		draw(render.Page{Out: out, Colour: colour, Columns: terminal.Columns(a.Stdout)})
+		return nil
 	})
 }
 
-func (a *App) pager(ctx context.Context, cfg config.Config) string {
-	if a.noPager || !terminal.Is(a.Stdout) {
+func (a *App) chooseColour() (terminal.Colour, error) {
+	return terminal.ChooseColour(a.colour, a.getenv, a.settings, terminal.Is(a.Stdout))
+}
+
+// pages reports whether a long text may take over the screen.
+func (a *App) pages() bool {
+	setting, set := a.settings.Lookup("pager.ctx")
+	on, err := git.ParseBool(setting)
+	return !a.noPager && terminal.Is(a.Stdout) && (!set || on || err != nil)
+}
+
+func (a *App) pager(ctx context.Context) string {
+	if !a.pages() {
 		return ""
 	}
-	if setting, set := cfg.Git.Lookup("pager.ctx"); set {
-		on, err := git.ParseBool(setting)
-		if err != nil {
-			return setting // as in git, any other value is a command
-		}
-		if !on {
-			return ""
-		}
+	setting := a.settings.Get("pager.ctx")
+	if _, err := git.ParseBool(setting); err != nil {
+		return setting // as in git, any other value is a command
 	}
 	pager, _ := a.gitHere().Line(ctx, "var", "GIT_PAGER") // git fails if there is none
 	return pager
@@ -110,13 +111,16 @@ func (a *App) suggest(next string) {
 	}
 }
 
-func (a *App) report(err error) {
-	if errors.Is(err, context.Canceled) {
-		a.say("interrupted")
-		return
+// report prints errors, or what may be missing from an answer, each with its next command.
+func (a *App) report(problems ...error) {
+	for _, err := range problems {
+		if errors.Is(err, context.Canceled) {
+			a.say("interrupted")
+		} else if err != nil {
+			a.say("%v", err)
+			a.suggest(hint.Of(err))
+		}
 	}
-	a.say("%v", err)
-	a.suggest(hint.Of(err))
 }
 
 // confirm asks a question on a terminal. Elsewhere the answer is no.

@@ -53,16 +53,16 @@ func (a *App) runPrune(ctx context.Context, options pruneOptions) error {
 	if options.wholeArchive {
 		return a.pruneArchive(ctx, age, options.dryRun)
 	}
-	l, err := a.openLookup(ctx)
+	q, err := a.openLookup(ctx)
 	if err != nil {
 		return err
 	}
-	if age = cmp.Or(age, l.cfg.Retention); age == 0 {
+	if age = cmp.Or(age, q.Config().Retention); age == 0 {
 		return errNoRetention()
 	}
 	cutoff := time.Now().Add(-age)
-	return a.erase(ctx, l.repo, l.cfg, options.eraseOptions, func() (forget.Plan, error) {
-		return forget.Expired(ctx, l.repo, cutoff, options.onRemote())
+	return a.erase(ctx, q, options.eraseOptions, func() (forget.Plan, error) {
+		return forget.Expired(ctx, q.Repo(), cutoff, options.onRemote())
 	})
 }
 

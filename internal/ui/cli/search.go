@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/search"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/system/plaintext"
@@ -20,7 +22,6 @@ import (
 func (a *App) searchCommand() *cobra.Command {
 	var options search.Options
 	var kinds []string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "search TEXT...",
 		Short: "Search prompts, reasoning, commands and errors",
@@ -29,21 +30,26 @@ func (a *App) searchCommand() *cobra.Command {
 			"it from standard input. Put -- before text that starts with a dash.",
 		Example: "  ctx search retry timeout\n  ctx search --kind error \"KeyError: 'price'\"\n  make test 2>&1 | ctx search\n" +
 			"  ctx search --range main..HEAD --path src --since 30d timeout",
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: a.lookUp(func(ctx context.Context, q *query.Query, args []string) (err error) {
 			if options.Limit < 1 {
 				return fmt.Errorf("--max-count must be at least 1, not %d", options.Limit)
 			}
-			options.Kinds = make([]search.Kind, len(kinds))
-			for i, name := range kinds {
-				if options.Kinds[i], err = search.ParseKind(name); err != nil {
-					return err
-				}
+			if options.Kinds, err = search.ParseKinds(kinds...); err != nil {
+				return err
 			}
 			if options.Text, err = a.searchText(args); err != nil {
 				return err
 			}
-			return a.runSearch(cmd.Context(), options, asJSON)
-		},
+			result, err := search.New(q).Search(ctx, options)
+			if err != nil {
+				return err
+			}
+			if a.asJSON || len(result.Hits) > 0 {
+				err = a.answer(ctx, func() any { return jsondoc.NewSearch(result) }, func(page render.Page) { page.Search(result) })
+			}
+			a.report(result.Caveats...)
+			return cmp.Or(err, result.NothingFound())
+		}),
 	}
 	flags := cmd.Flags()
 	flags.IntVarP(&options.Limit, "max-count", "n", search.DefaultLimit, "list at most `number` steps")
@@ -53,8 +59,7 @@ func (a *App) searchCommand() *cobra.Command {
 	flags.StringSliceVar(&options.Agents, "agent", nil, "only the agent `name`; may be repeated")
 	flags.StringVar(&options.Since, "since", "", "only steps from `date` on, such as 2026-03-01 or 30d")
 	flags.StringVar(&options.Until, "until", "", "only steps up to and including `date`")
-	flags.BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
+	return a.withJSON(cmd)
 }
 
 func (a *App) searchText(args []string) (string, error) {
@@ -72,22 +77,4 @@ func (a *App) searchText(args []string) (string, error) {
 		return "", hint.Wrap(errors.New("there is no text to search for"), "ctx search TEXT")
 	}
 	return text, nil
-}
-
-func (a *App) runSearch(ctx context.Context, options search.Options, asJSON bool) error {
-	l, err := a.openLookup(ctx)
-	if err != nil {
-		return err
-	}
-	result, err := search.New(l.repo, l.cfg).Search(ctx, options)
-	if err != nil {
-		return err
-	}
-	if asJSON || len(result.Hits) > 0 {
-		err = a.answer(ctx, l.cfg, asJSON, func() any { return jsondoc.NewSearch(result) }, func(page render.Page) { page.Search(result) })
-	}
-	if a.warn(result.Caveats); err != nil {
-		return err
-	}
-	return result.NothingFound()
 }

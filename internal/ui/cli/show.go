@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -23,10 +23,10 @@ import (
 )
 
 type showOptions struct {
-	step                     int
-	call                     string
-	oneStep                  bool
-	raw, yes, markdown, json bool
+	step               int
+	call               string
+	oneStep            bool
+	raw, yes, markdown bool
 }
 
 func (a *App) showCommand() *cobra.Command {
@@ -52,64 +52,65 @@ func (a *App) showCommand() *cobra.Command {
 	flags.BoolVar(&o.raw, "raw", false, "open the agent's whole, unredacted log, after asking")
 	flags.BoolVarP(&o.yes, "yes", "y", false, "with --raw, do not ask")
 	flags.BoolVar(&o.markdown, "markdown", false, "print the Markdown step form")
-	flags.BoolVar(&o.json, "json", false, "print JSON")
-	cmd.MarkFlagsMutuallyExclusive("raw", "markdown", "json")
+	a.withJSON(cmd).MarkFlagsMutuallyExclusive("raw", "markdown", "json")
 	cmd.MarkFlagsMutuallyExclusive("raw", "markdown", "step", "call")
 	return cmd
 }
 
 func (a *App) runShow(ctx context.Context, args []string, o showOptions) error {
-	show, cfg, caveats, err := a.findShow(ctx, args, o)
-	if err != nil {
+	q, err := a.openLookup(ctx)
+	if errors.Is(err, git.ErrNotRepository) && len(args) == 1 {
+		return a.showLocal(ctx, args[0], o, err)
+	} else if err != nil {
 		return err
 	}
-	defer a.warn(caveats)
+	if len(args) == 0 {
+		args = []string{"HEAD"}
+	}
+	show, err := findShow(ctx, q, args, o.markdown || o.oneStep || a.asJSON)
+	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
+		return a.explainTarget(args[0], err)
+	} else if err != nil {
+		return err
+	}
+	defer a.report(q.Caveats(ctx, show.Commits)...)
+	return a.printShow(ctx, q.Config(), show, o)
+}
+
+// findShow reads only enough for the map, unless the whole text is wanted.
+func findShow(ctx context.Context, q *query.Query, args []string, whole bool) (*query.Show, error) {
+	if _, oneLine := query.ParsePosition(args[len(args)-1]); oneLine {
+		at, err := position(q, args)
+		if err != nil {
+			return nil, err
+		}
+		return q.ShowLine(ctx, at)
+	}
+	switch {
+	case len(args) > 1:
+		return nil, hint.Wrap(fmt.Errorf("%q names no line", args[1]), "give FILE:LINE, as in cart.py:12")
+	case whole:
+		return q.Show(ctx, args[0])
+	}
+	return q.Outline(ctx, args[0])
+}
+
+func (a *App) printShow(ctx context.Context, cfg config.Config, show *query.Show, o showOptions) error {
 	switch {
 	case o.raw:
-		return a.showRaw(ctx, cfg, show, o.yes)
+		return a.showRaw(ctx, show, o.yes)
 	case o.markdown:
-		return a.answer(ctx, cfg, false, nil, func(page render.Page) { page.Markdown(show) })
+		return a.page(ctx, func(page render.Page) { page.Markdown(show) })
 	case o.oneStep:
 		return a.showStep(ctx, cfg, show, o)
-	case !o.json && show.Len() > 0 && a.interactive(cfg):
-		colour, err := terminal.ChooseColour(a.colour, a.getenv, cfg.Git, true)
+	case !a.asJSON && show.Len() > 0 && a.pages() && terminal.Is(a.Stdin) && a.getenv("TERM") != "dumb":
+		colour, err := a.chooseColour()
 		if err != nil {
 			return err
 		}
 		return tui.Run(ctx, show, tui.Terminal{In: a.Stdin, Out: a.Stdout, Env: a.Env, Colour: colour})
 	}
-	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewShow(show) }, func(page render.Page) { page.Show(show) })
-}
-
-func (a *App) findShow(ctx context.Context, args []string, o showOptions) (show *query.Show, cfg config.Config, caveats []error, err error) {
-	l, err := a.openLookup(ctx)
-	if errors.Is(err, git.ErrNotRepository) && len(args) == 1 {
-		return a.findLocalShow(ctx, args[0], err)
-	}
-	if err != nil {
-		return nil, cfg, nil, err
-	}
-	if len(args) == 0 {
-		args = []string{"HEAD"}
-	}
-	if _, isLine := query.ParsePosition(args[0]); !isLine && len(args) == 1 {
-		find := l.Outline
-		if o.markdown || o.oneStep || o.json {
-			find = l.Show
-		}
-		show, err = find(ctx, args[0])
-	} else if at, positionErr := l.position(args); positionErr != nil {
-		err = positionErr
-	} else {
-		show, err = l.ShowLine(ctx, at)
-	}
-	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
-		err = a.explainTarget(args[0], err)
-	}
-	if err != nil {
-		return nil, cfg, nil, err
-	}
-	return show, l.cfg, l.Caveats(ctx, show.Commits), nil
+	return a.answer(ctx, func() any { return jsondoc.NewShow(show) }, func(page render.Page) { page.Show(show) })
 }
 
 // explainTarget gives the next command for an unknown revision that may be something else.
@@ -125,28 +126,19 @@ func (a *App) explainTarget(target string, err error) error {
 	return err
 }
 
-// findLocalShow looks for a session outside any repository, where only a log can have it.
-func (a *App) findLocalShow(ctx context.Context, session string, outside error) (*query.Show, config.Config, []error, error) {
-	cfg, err := config.Load(ctx, a.gitHere())
+// showLocal looks for a session outside any repository, where only a log can have it.
+func (a *App) showLocal(ctx context.Context, session string, o showOptions, outside error) error {
+	_, cfg, err := a.openIfAny(ctx)
 	if err != nil {
-		return nil, cfg, nil, err
+		return err
 	}
 	show, err := query.ShowLocal(ctx, a.Env, cfg, session)
 	if errors.Is(err, query.ErrNoSession) {
-		err = outside
+		return outside
+	} else if err != nil {
+		return err
 	}
-	return show, cfg, nil, err
-}
-
-// interactive reports whether ctx may take over the screen. Whoever turns off the
-// pager does not want that.
-func (a *App) interactive(cfg config.Config) bool {
-	if setting, set := cfg.Git.Lookup("pager.ctx"); set {
-		if on, err := git.ParseBool(setting); err == nil && !on {
-			return false
-		}
-	}
-	return !a.noPager && terminal.Is(a.Stdin) && terminal.Is(a.Stdout) && a.getenv("TERM") != "dumb"
+	return a.printShow(ctx, cfg, show, o)
 }
 
 func (a *App) showStep(ctx context.Context, cfg config.Config, show *query.Show, o showOptions) error {
@@ -165,10 +157,10 @@ func (a *App) showStep(ctx context.Context, cfg config.Config, show *query.Show,
 	if err != nil {
 		return err
 	}
-	return a.answer(ctx, cfg, o.json, func() any { return jsondoc.NewOneStep(step) }, func(page render.Page) { page.Step(show, step) })
+	return a.answer(ctx, func() any { return jsondoc.NewOneStep(step) }, func(page render.Page) { page.Step(show, step) })
 }
 
-func (a *App) showRaw(ctx context.Context, cfg config.Config, show *query.Show, agreed bool) error {
+func (a *App) showRaw(ctx context.Context, show *query.Show, agreed bool) error {
 	var logs []agent.Log
 	for _, transcript := range show.Transcripts {
 		found, _ := query.LocalLogs(a.Env, transcript.Session.ID) // another session's log may still be here
@@ -185,16 +177,19 @@ func (a *App) showRaw(ctx context.Context, cfg config.Config, show *query.Show, 
 	if !agreed && !a.confirm("%s (%d KB) is not redacted, and may hold secrets. Open it?", logs[0].Path, (size+1023)/1024) {
 		return hint.Negative(hint.Wrap(errors.New("the log was not opened: it is not redacted"), "ctx show --raw --yes opens it without asking"))
 	}
-	return a.page(ctx, cfg, func(s screen) error {
-		var out io.Writer = s.Writer
-		escaper := &terminal.Escaper{Out: s.Writer}
+	var copyErr error
+	err := a.page(ctx, func(p render.Page) {
 		if terminal.Is(a.Stdout) {
-			out = escaper
+			escaper := &terminal.Escaper{Out: p.Out}
+			defer escaper.Close() // Out keeps its errors
+			p.Out = escaper
 		}
-		var err error
 		for _, log := range logs {
-			err = cmp.Or(err, query.CopyLog(out, log))
+			copyErr = cmp.Or(copyErr, query.CopyLog(p.Out, log))
 		}
-		return cmp.Or(err, escaper.Close())
 	})
+	if errors.Is(copyErr, syscall.EPIPE) { // the pager was quit
+		return err
+	}
+	return cmp.Or(copyErr, err)
 }

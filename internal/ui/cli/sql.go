@@ -14,6 +14,7 @@ import (
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/present"
 	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/ui/jsondoc"
 )
 
 type sqlOptions struct {
@@ -54,11 +55,11 @@ func (a *App) runSQL(ctx context.Context, statement string, o sqlOptions) error 
 	}
 	switch {
 	case o.asJSON:
-		err = a.printTableJSON(tableDocument{jsonVersion, table})
+		err = a.printTableJSON(tableDocument{jsondoc.Version, table})
 	case o.asCSV:
 		err = present.CSV(a.Stdout, table)
 	default:
-		err = a.page(ctx, s.cfg, presenting(func(s present.Screen) { s.Table(table) }))
+		err = a.page(ctx, presenting(func(s present.Screen) { s.Table(table) }))
 	}
 	a.sayIfSlimmed(table.Slimmed)
 	if err == nil && table.Truncated {

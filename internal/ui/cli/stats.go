@@ -10,11 +10,11 @@ import (
 
 	"github.com/git-ctx/ctx/internal/query/stats"
 	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/ui/jsondoc"
 	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
 func (a *App) statsCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "stats [RANGE] [-- PATH...]",
 		Short: "Count the lines that agents wrote, and those that lasted",
@@ -24,41 +24,37 @@ func (a *App) statsCommand() *cobra.Command {
 			"that have notes.",
 		Example: "  ctx stats\n  ctx stats v1.0..HEAD -- src",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			revisions, paths := splitAtDash(cmd, args)
-			if cmd.ArgsLenAtDash() < 0 {
-				revisions, paths = a.splitAtFirstFile(cmd.Context(), args)
-			}
+			revisions, paths := a.splitOperands(cmd, args)
 			if len(revisions) > 1 {
 				return hint.Wrap(errors.New("stats takes one range"), "ctx stats BASE..HEAD -- PATH")
 			}
-			return a.runStats(cmd.Context(), strings.Join(revisions, ""), paths, asJSON)
+			return a.runStats(cmd.Context(), strings.Join(revisions, ""), paths)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
+	return a.withJSON(cmd)
 }
 
-func (a *App) runStats(ctx context.Context, revisions string, paths []string, asJSON bool) error {
-	l, err := a.openLookup(ctx)
+func (a *App) runStats(ctx context.Context, revisions string, paths []string) error {
+	q, err := a.openLookup(ctx)
 	if err != nil {
 		return err
 	}
-	if err := l.rootPaths(paths); err != nil {
+	if paths, err = q.Repo().AllFromRoot(paths); err != nil {
 		return err
 	}
 	base, head := "", cmp.Or(revisions, "HEAD")
 	if strings.Contains(revisions, "..") {
-		base, head, _ = l.Branch(ctx, revisions) // only a missing range fails
+		base, head, _ = q.Branch(ctx, revisions) // only a missing range fails
 	}
-	gathered, err := stats.Gather(ctx, l.Query, base, head, paths)
+	gathered, err := stats.Gather(ctx, q, base, head, paths)
 	if err != nil {
 		return err
 	}
-	defer a.warn(gathered.Caveats)
-	return a.answer(ctx, l.cfg, asJSON, func() any {
+	defer a.report(gathered.Caveats...)
+	return a.answer(ctx, func() any {
 		return struct {
 			Version int `json:"version"`
 			*stats.Stats
-		}{jsonVersion, gathered}
+		}{jsondoc.Version, gathered}
 	}, func(page render.Page) { page.Stats(gathered) })
 }

@@ -13,41 +13,32 @@ import (
 	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
-type statusOptions struct {
-	recent      uint
-	json, check bool
-}
-
 func (a *App) statusCommand() *cobra.Command {
-	var options statusOptions
+	var recent uint
+	var check bool
 	cmd := &cobra.Command{
 		Use:     "status",
 		Aliases: []string{"doctor"},
 		Short:   "Check the hooks, and say why a recent commit has no note",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runStatus(cmd.Context(), options) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runStatus(cmd.Context(), int(recent), check) },
 	}
-	cmd.Flags().UintVarP(&options.recent, "max-count", "n", 20, "look at this `number` of recent commits; 0 is all")
-	cmd.Flags().BoolVar(&options.check, "check", false, "exit with 1 if there is a problem")
-	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
-	return cmd
+	cmd.Flags().UintVarP(&recent, "max-count", "n", 20, "look at this `number` of recent commits; 0 is all")
+	cmd.Flags().BoolVar(&check, "check", false, "exit with 1 if there is a problem")
+	return a.withJSON(cmd)
 }
 
-func (a *App) runStatus(ctx context.Context, options statusOptions) error {
-	repo, cfg, err := a.open(ctx) // a bad setting is part of the report
+func (a *App) runStatus(ctx context.Context, recent int, check bool) error {
+	repo, _, err := a.open(ctx) // a bad setting is part of the report
 	if repo == nil {
 		return err
 	}
-	report, err := health.Check(ctx, repo, a.user(), int(options.recent))
+	report, err := health.Check(ctx, repo, a.user(), recent)
 	if err != nil {
 		return err
 	}
-	if options.json {
-		err = a.printJSON(jsondoc.NewStatus(report))
-	} else {
-		err = a.printPage(cfg, func(p render.Page) { p.Status(report, repo.WorkTree) })
-	}
-	if err == nil && options.check && report.Problems != nil {
+	err = a.tell(func() any { return jsondoc.NewStatus(report) }, func(p render.Page) { p.Status(report, repo.WorkTree) })
+	if err == nil && check && report.Problems != nil {
 		return hint.Negative(fmt.Errorf("found %s", wording.Count(len(report.Problems), "problem")))
 	}
 	return err

@@ -8,18 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/review/summary"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
-type summaryOptions struct {
-	json    bool
-	level   string
-	pullURL string
-}
-
 func (a *App) summaryCommand() *cobra.Command {
-	var options summaryOptions
+	var level, pullURL string
 	cmd := &cobra.Command{
 		Use:   "summary [BASE[..HEAD]]",
 		Short: "Print the pull request comment for a range of commits",
@@ -28,45 +24,38 @@ func (a *App) summaryCommand() *cobra.Command {
 			"same text. BASE defaults to origin's default branch, or else main or master.",
 		Example: "  ctx summary main..HEAD\n  ctx summary --json | jq .share",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.runSummary(cmd.Context(), strings.Join(args, ""), options)
-		},
+		RunE: a.lookUp(func(ctx context.Context, q *query.Query, args []string) error {
+			return a.runSummary(ctx, q, strings.Join(args, ""), level, pullURL)
+		}),
 	}
-	cmd.Flags().BoolVar(&options.json, "json", false, "print the whole report as JSON")
-	cmd.Flags().StringVar(&options.level, "level", string(notes.Full), "repeat only this `level` of the notes: lines, prompts or full")
-	cmd.Flags().StringVar(&options.pullURL, "pull-url", "", "link files and commits to the pull request at `url`")
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print the whole report as JSON")
+	cmd.Flags().StringVar(&level, "level", string(notes.Full), "repeat only this `level` of the notes: lines, prompts or full")
+	cmd.Flags().StringVar(&pullURL, "pull-url", "", "link files and commits to the pull request at `url`")
 	return cmd
 }
 
-func (a *App) runSummary(ctx context.Context, revisions string, options summaryOptions) error {
-	level, err := notes.ParseLevel(options.level)
+func (a *App) runSummary(ctx context.Context, q *query.Query, revisions, levelName, pullURL string) error {
+	level, err := notes.ParseLevel(levelName)
 	if err != nil {
 		return err
 	}
-	pull, err := url.Parse(options.pullURL)
-	if err != nil || options.pullURL != "" && pull.Host == "" {
-		return fmt.Errorf("--pull-url: %q is not a URL", options.pullURL)
+	pull, err := url.Parse(pullURL)
+	if err != nil || pullURL != "" && pull.Host == "" {
+		return fmt.Errorf("--pull-url: %q is not a URL", pullURL)
 	}
-	l, err := a.openLookup(ctx)
+	base, head, err := q.Branch(ctx, revisions)
 	if err != nil {
 		return err
 	}
-	base, head, err := l.Branch(ctx, revisions)
-	if err != nil {
-		return err
-	}
-	report, err := summary.Build(ctx, l.repo, l.cfg, summary.Options{Base: base, Head: head, Level: level})
+	report, err := summary.Build(ctx, q.Repo(), q.Config(), summary.Options{Base: base, Head: head, Level: level})
 	switch {
 	case err != nil:
 		return err
-	case options.json:
+	case a.asJSON:
 		return a.printJSON(report)
 	}
 	if err := report.NothingToTell(base, head); err != nil {
 		return err
 	}
-	return a.page(ctx, l.cfg, func(out screen) error {
-		out.printf("%s", report.Markdown(pull.String(), summary.CommentSize))
-		return nil
-	})
+	return a.page(ctx, func(p render.Page) { p.Printf("%s", report.Markdown(pull.String(), summary.CommentSize)) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/privacy/forget"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/system/wording"
@@ -17,13 +18,9 @@ import (
 	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
-type syncOptions struct {
-	dryRun, json bool
-	level        string
-}
-
 func (a *App) syncCommand() *cobra.Command {
-	var options syncOptions
+	var options privacy.SyncOptions
+	var level string
 	cmd := &cobra.Command{
 		Use:   "sync [REMOTE]",
 		Short: "Fetch teammates' notes, and publish yours",
@@ -31,47 +28,40 @@ func (a *App) syncCommand() *cobra.Command {
 			"on the commits that it has. Text that a teammate has forgotten is removed here too.",
 		Example: "  ctx sync\n  ctx sync --dry-run\n  ctx sync --dry-run --level prompts",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.runSync(cmd.Context(), strings.Join(args, ""), options)
-		},
+		RunE: a.lookUp(func(ctx context.Context, q *query.Query, args []string) error {
+			options.Remote = strings.Join(args, "")
+			return a.runSync(ctx, q, options, level)
+		}),
 	}
-	cmd.Flags().BoolVarP(&options.dryRun, "dry-run", "n", false, "print every record that would leave, and send nothing")
-	cmd.Flags().StringVar(&options.level, "level", "", "with --dry-run, act as if sharing at `level`: lines, prompts or full")
-	cmd.Flags().BoolVar(&options.json, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVarP(&options.DryRun, "dry-run", "n", false, "print every record that would leave, and send nothing")
+	cmd.Flags().StringVar(&level, "level", "", "with --dry-run, act as if sharing at `level`: lines, prompts or full")
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print the result as JSON")
 	return cmd
 }
 
-func (a *App) runSync(ctx context.Context, remote string, o syncOptions) error {
-	options := privacy.SyncOptions{Remote: remote, DryRun: o.dryRun}
-	if o.level != "" {
-		if !o.dryRun {
+func (a *App) runSync(ctx context.Context, q *query.Query, options privacy.SyncOptions, level string) (err error) {
+	if level != "" {
+		if !options.DryRun {
 			return hint.Wrap(errors.New("--level needs --dry-run"), "ctx init --share=LEVEL sets the level")
 		}
-		var err error
-		if options.Level, err = notes.ParseLevel(o.level); err != nil {
+		if options.Level, err = notes.ParseLevel(level); err != nil {
 			return err
 		}
 	}
-	l, err := a.openLookup(ctx)
-	if err != nil {
-		return err
-	}
-	result, err := forget.Sync(ctx, l.repo, l.cfg, options)
+	result, err := forget.Sync(ctx, q.Repo(), q.Config(), options)
 	if result.Erased {
 		a.say("removed forgotten text that this clone still had")
 	}
-	if result.Remains != nil {
-		a.report(result.Remains)
-	}
+	a.report(result.Remains)
 	switch {
 	case err != nil:
 		return err
-	case o.json:
-		return a.printJSON(jsondoc.NewSync(result.SyncResult, o.dryRun))
-	case o.dryRun:
-		err = a.page(ctx, l.cfg, onPage(func(p render.Page) { p.Publication(result.Published) }))
+	case a.asJSON:
+		return a.printJSON(jsondoc.NewSync(result.SyncResult, options.DryRun))
+	case options.DryRun:
+		err = a.page(ctx, func(p render.Page) { p.Publication(result.Published) })
 	}
-	a.describeSync(l.cfg, result.SyncResult, o.dryRun)
+	a.describeSync(q.Config(), result.SyncResult, options.DryRun)
 	return err
 }
 

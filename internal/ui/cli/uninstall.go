@@ -12,6 +12,7 @@ import (
 	"github.com/git-ctx/ctx/internal/install/agenthooks"
 	"github.com/git-ctx/ctx/internal/privacy"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
 func (a *App) uninstallCommand() *cobra.Command {
@@ -40,9 +41,7 @@ func (a *App) runUninstall(ctx context.Context, global bool) error {
 		err = install.UninstallGlobal(ctx, a.gitHere(), cfg.Git)
 	} else {
 		recorder := capture.New(repo)
-		if err := recorder.Settle(ctx); err != nil { // the last chance for what is queued
-			a.report(err)
-		}
+		a.report(recorder.Settle(ctx)) // the last chance for what is queued
 		err = errors.Join(install.Uninstall(ctx, repo, cfg.Git), agenthooks.Uninstall(repo, a.user()), agenthooks.UninstallRecall(repo, a.user()),
 			recorder.Stop(), privacy.Unshare(ctx, repo), privacy.UnconfigureFetch(ctx, repo, cfg))
 	}
@@ -57,8 +56,5 @@ func (a *App) runUninstall(ctx context.Context, global bool) error {
 		a.say("ctx is still installed for all your repositories")
 		a.suggest("ctx uninstall --global")
 	}
-	return a.print(cfg, func(s screen) error {
-		s.printf("Removed ctx's hooks and settings. The notes stay in %s.\n", notes.Ref)
-		return nil
-	})
+	return a.print(func(p render.Page) { p.Printf("Removed ctx's hooks and settings. The notes stay in %s.\n", notes.Ref) })
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/store/archive"
 	"github.com/git-ctx/ctx/internal/store/notes"
+	"github.com/git-ctx/ctx/internal/ui/jsondoc"
 )
 
 // release is set by the linker in a release build.
@@ -27,7 +28,7 @@ type versionJSON struct {
 }
 
 func thisVersion() versionJSON {
-	v := versionJSON{jsonVersion, release, "", runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH, notes.Version, archive.Format}
+	v := versionJSON{jsondoc.Version, release, "", runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH, notes.Version, archive.Format}
 	if build, known := debug.ReadBuildInfo(); known {
 		v.Release = cmp.Or(release, strings.Trim(strings.TrimPrefix(build.Main.Version, "v"), "()"))
 		for _, setting := range build.Settings {
@@ -41,33 +42,30 @@ func thisVersion() versionJSON {
 }
 
 func (a *App) versionCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return a.withJSON(&cobra.Command{
 		Use:   "version",
 		Short: "Print ctx's version",
 		Long:  "Print ctx's version. With --json, also its commit and the formats that it writes.",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return a.printVersion(asJSON) },
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
+		RunE:  func(*cobra.Command, []string) error { return a.printVersion() },
+	})
 }
 
 // addVersionFlag makes ctx --version another way to write ctx version.
 func (a *App) addVersionFlag(root *cobra.Command) {
 	wanted := root.Flags().Bool("version", false, "print ctx's version")
-	asJSON := root.Flags().Bool("json", false, "with --version, print JSON")
+	root.Flags().BoolVar(&a.asJSON, "json", false, "with --version, print JSON")
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*wanted {
 			return cmd.Help()
 		}
-		return a.printVersion(*asJSON)
+		return a.printVersion()
 	}
 }
 
-func (a *App) printVersion(asJSON bool) error {
+func (a *App) printVersion() error {
 	v := thisVersion()
-	if asJSON {
+	if a.asJSON {
 		return a.printJSON(v)
 	}
 	_, err := fmt.Fprintf(a.Stdout, "ctx version %s (%s)\n", v.Release, v.Platform)

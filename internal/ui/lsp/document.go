@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/capture"
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 )
@@ -30,18 +29,14 @@ func explain(ctx context.Context, env []string, uri string, line int, buffer []b
 		file = target
 	}
 	// An editor that git started has the variables of that one repository.
-	repo, err := git.Open(ctx, filepath.Dir(file), git.WithoutRepository(env))
+	q, err := query.Open(ctx, filepath.Dir(file), git.WithoutRepository(env))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	cfg, err := config.Load(ctx, repo)
-	if err != nil {
-		return nil, err
-	}
 	// As in any look-up, what stays queued is for ctx status to report.
-	_ = capture.New(repo).Settle(ctx)
-	at := query.Position{Path: repo.Prefix + filepath.Base(file), Line: line, Contents: restoreMark(file, buffer)}
-	return query.New(repo, cfg).Why(ctx, at)
+	_ = capture.New(q.Repo()).Settle(ctx)
+	at := query.Position{Path: q.Repo().Prefix + filepath.Base(file), Line: line, Contents: restoreMark(file, buffer)}
+	return q.Why(ctx, at)
 }
 
 func pathOf(uri string, windows bool) (string, error) {

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/system/wording"
-	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
 const auditDescription = "Rank where agents wasted time and tokens, from this machine's logs: failures by tool and cause, " +
@@ -24,7 +22,7 @@ type auditInput struct {
 	Suggest bool   `json:"suggest,omitempty" jsonschema:"give a rule to try for each finding, in place of the report"`
 }
 
-func (s Server) audit(ctx context.Context, in auditInput, r *reply) error {
+func (s Server) auditTool(ctx context.Context, in auditInput, r *reply) error {
 	if in.All && s.Reach != AllProjects {
 		return hint.Wrap(errors.New("this server answers for one repository"), reachHint)
 	}
@@ -49,13 +47,12 @@ func (s Server) audit(ctx context.Context, in auditInput, r *reply) error {
 	if err != nil {
 		return err
 	}
-	return r.present(func(screen present.Screen) {
-		if in.Suggest {
-			screen.Suggestions(audit.Suggest(report.Findings))
-		} else {
-			screen.Report(report)
-		}
-	})
+	if screen := present.Screen(r.canvas()); in.Suggest {
+		screen.Suggestions(audit.Suggest(report.Findings))
+	} else {
+		screen.Report(report)
+	}
+	return nil
 }
 
 const sqlDescription = "Run one read-only SQLite query on this repository's sessions, or every project's if the server was started with --all-projects. " +
@@ -65,7 +62,7 @@ type sqlInput struct {
 	Query string `json:"query" jsonschema:"one SELECT statement"`
 }
 
-func (s Server) sql(ctx context.Context, in sqlInput, r *reply) error {
+func (s Server) sqlTool(ctx context.Context, in sqlInput, r *reply) error {
 	source, err := s.source(ctx)
 	if err != nil {
 		return err
@@ -81,7 +78,8 @@ func (s Server) sql(ctx context.Context, in sqlInput, r *reply) error {
 	if table.Truncated {
 		r.report(hint.Wrap(fmt.Errorf("the result was cut after %s", wording.Count(len(table.Rows), "row")), "aggregate with GROUP BY, or select less"))
 	}
-	return r.present(func(screen present.Screen) { screen.Table(table) })
+	present.Screen(r.canvas()).Table(table)
+	return nil
 }
 
 // source has no repository if the server is outside one, and may read every project.
@@ -94,11 +92,4 @@ func (s Server) source(ctx context.Context) (audit.Source, error) {
 		err = nil
 	}
 	return audit.Source{Env: s.Env, Repo: repo}, err
-}
-
-func (r *reply) present(draw func(present.Screen)) error {
-	return terminal.Buffered(r, func(out *bufio.Writer) error {
-		draw(present.Screen{Out: out, Columns: columns})
-		return nil
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/brief"
@@ -12,15 +13,6 @@ import (
 	"github.com/git-ctx/ctx/internal/ui/render"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
-
-// openAt opens the repository, and spells a path, which may be empty, from its root.
-func (s Server) openAt(ctx context.Context, path string) (lookup, string, error) {
-	l, err := s.open(ctx)
-	if err == nil && path != "" {
-		path, err = l.repo.FromRoot(path)
-	}
-	return l, path, err
-}
 
 const briefDescription = "Get one page on a branch, a file or a folder: what was asked, the person's constraints, what was tried " +
 	"and dropped, open items, failing tests and the last report. Call it when you take over work."
@@ -31,12 +23,12 @@ type briefInput struct {
 	Size  int    `json:"size,omitempty" jsonschema:"the most bytes: 4000 by default, and at most 12000"`
 }
 
-func (s Server) brief(ctx context.Context, in briefInput, r *reply) error {
-	l, path, err := s.openAt(ctx, in.Path)
+func briefTool(ctx context.Context, q *query.Query, in briefInput, r *reply) error {
+	paths, err := q.Repo().AllFromRoot(optional(in.Path))
 	if err != nil {
 		return err
 	}
-	whole, err := brief.Of(ctx, l.Query, in.Range, path)
+	whole, err := brief.Of(ctx, q, in.Range, strings.Join(paths, ""))
 	if err != nil {
 		return err
 	}
@@ -55,8 +47,8 @@ type blameInput struct {
 	Page     int    `json:"page,omitempty" jsonschema:"the page of a long reply, from 1"`
 }
 
-func (s Server) blame(ctx context.Context, in blameInput, r *reply) error {
-	l, path, err := s.openAt(ctx, cmp.Or(in.Path, "."))
+func blameTool(ctx context.Context, q *query.Query, in blameInput, r *reply) error {
+	path, err := q.Repo().FromRoot(in.Path)
 	if err != nil {
 		return err
 	}
@@ -64,14 +56,14 @@ func (s Server) blame(ctx context.Context, in blameInput, r *reply) error {
 	if in.Line != 0 || in.End != 0 {
 		options.Ranges = []string{fmt.Sprintf("%d,%d", cmp.Or(in.Line, 1), cmp.Or(in.End, in.Line))}
 	}
-	blame, err := l.Blame(ctx, options)
+	blame, err := q.Blame(ctx, options)
 	if err != nil {
 		return err
 	}
 	r.page = max(in.Page, 1)
 	r.canvas().Blame(blame, render.BlameLayout{})
 	r.canvas().BlameSummary(blame)
-	r.report(l.Caveats(ctx, blame.Commits())...)
+	r.report(q.Caveats(ctx, blame.Commits())...)
 	return nil
 }
 
@@ -83,20 +75,14 @@ type logInput struct {
 	Limit int    `json:"limit,omitempty" jsonschema:"the most commits: 20 by default, and at most 50"`
 }
 
-func (s Server) log(ctx context.Context, in logInput, r *reply) error {
+func logTool(ctx context.Context, q *query.Query, in logInput, r *reply) error {
 	const defaultCommits, maxCommits = 20, 50
-	l, path, err := s.openAt(ctx, in.Path)
+	paths, err := q.Repo().AllFromRoot(optional(in.Path))
 	if err != nil {
 		return err
 	}
-	options := query.LogOptions{Limit: min(cmp.Or(max(in.Limit, 0), defaultCommits), maxCommits)}
-	if in.Range != "" {
-		options.Revisions = []string{in.Range}
-	}
-	if path != "" {
-		options.Paths = []string{path}
-	}
-	log, err := l.Log(ctx, options)
+	limit := min(cmp.Or(max(in.Limit, 0), defaultCommits), maxCommits)
+	log, err := q.Log(ctx, query.LogOptions{Revisions: optional(in.Range), Paths: paths, Limit: limit})
 	if err != nil {
 		return err
 	}
@@ -112,16 +98,12 @@ type summaryInput struct {
 	Page  int    `json:"page,omitempty" jsonschema:"the page of a long reply, from 1"`
 }
 
-func (s Server) summary(ctx context.Context, in summaryInput, r *reply) error {
-	l, err := s.open(ctx)
+func summaryTool(ctx context.Context, q *query.Query, in summaryInput, r *reply) error {
+	base, head, err := q.Branch(ctx, in.Range)
 	if err != nil {
 		return err
 	}
-	base, head, err := l.Branch(ctx, in.Range)
-	if err != nil {
-		return err
-	}
-	report, err := summary.Build(ctx, l.repo, l.cfg, summary.Options{Base: base, Head: head, Level: notes.Full})
+	report, err := summary.Build(ctx, q.Repo(), q.Config(), summary.Options{Base: base, Head: head, Level: notes.Full})
 	if err == nil {
 		err = report.NothingToTell(base, head)
 	}

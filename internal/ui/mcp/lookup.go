@@ -4,30 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/git-ctx/ctx/internal/audit"
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/query/search"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
-
-type lookup struct {
-	*query.Query
-	repo *git.Repo
-	cfg  config.Config
-}
-
-func (s Server) open(ctx context.Context) (lookup, error) {
-	repo, err := git.Open(ctx, s.Dir, s.Env)
-	if errors.Is(err, git.ErrNotRepository) {
-		return lookup{}, hint.Wrap(err, repositoryHint)
-	} else if err != nil {
-		return lookup{}, err
-	}
-	cfg, err := config.Load(ctx, repo)
-	return lookup{query.New(repo, cfg), repo, cfg}, err
-}
 
 const whyDescription = "Tell why an agent wrote a line: what was asked, the agent's own reason, the attempts that failed, the edit, " +
 	"the test that followed, and how strong the evidence is. For a range or a whole file, list the requests that wrote it."
@@ -39,32 +23,28 @@ type whyInput struct {
 	Revision string `json:"revision,omitempty" jsonschema:"a git revision; by default, the file as it is saved now"`
 }
 
-func (s Server) why(ctx context.Context, in whyInput, r *reply) error {
-	l, err := s.open(ctx)
-	if err != nil {
-		return err
-	}
-	path, err := l.repo.FromRoot(in.Path)
+func whyTool(ctx context.Context, q *query.Query, in whyInput, r *reply) error {
+	path, err := q.Repo().FromRoot(in.Path)
 	if err != nil {
 		return err
 	}
 	at := query.Position{Path: path, Line: in.Line, End: in.End, Revision: in.Revision}
 	if at.Line == 0 || at.End != 0 {
-		reasons, err := l.Reasons(ctx, at)
+		reasons, err := q.Reasons(ctx, at)
 		if err != nil {
 			return err
 		}
 		r.canvas().Reasons(reasons)
 		return reasons.NothingExplained()
 	}
-	why, err := l.Why(ctx, at)
+	why, err := q.Why(ctx, at)
 	if err != nil {
 		return err
 	}
 	if r.canvas().Why(why); why.Show == nil {
-		return l.WhyUnexplained(ctx, why)
+		return q.WhyUnexplained(ctx, why)
 	}
-	r.report(l.Caveats(ctx, why.Show.Commits)...)
+	r.report(q.Caveats(ctx, why.Show.Commits)...)
 	return nil
 }
 
@@ -77,16 +57,12 @@ type showInput struct {
 	Page   int    `json:"page,omitempty" jsonschema:"the page of a long reply, from 1"`
 }
 
-func (s Server) show(ctx context.Context, in showInput, r *reply) error {
-	l, err := s.open(ctx)
+func (s Server) showTool(ctx context.Context, q *query.Query, in showInput, r *reply) error {
+	show, err := findShow(ctx, q, cmp.Or(in.Target, "HEAD"))
 	if err != nil {
 		return err
 	}
-	show, err := l.find(ctx, cmp.Or(in.Target, "HEAD"))
-	if err != nil {
-		return err
-	}
-	if err := s.checkReach(ctx, l.repo, show); err != nil {
+	if err := s.checkReach(ctx, q.Repo(), show); err != nil {
 		return err
 	}
 	if r.page = max(in.Page, 1); in.Step == 0 {
@@ -96,7 +72,7 @@ func (s Server) show(ctx context.Context, in showInput, r *reply) error {
 	} else {
 		r.canvas().Step(show, step)
 	}
-	r.report(l.Caveats(ctx, show.Commits)...)
+	r.report(q.Caveats(ctx, show.Commits)...)
 	return nil
 }
 
@@ -116,13 +92,47 @@ func (s Server) checkReach(ctx context.Context, repo *git.Repo, show *query.Show
 	return err
 }
 
-func (l lookup) find(ctx context.Context, target string) (show *query.Show, err error) {
-	at, isLine := query.ParsePosition(target)
-	if !isLine {
-		return l.Show(ctx, target)
+func findShow(ctx context.Context, q *query.Query, target string) (show *query.Show, err error) {
+	at, oneLine := query.ParsePosition(target)
+	if !oneLine {
+		return q.Show(ctx, target)
 	}
-	if at.Path, err = l.repo.FromRoot(at.Path); err != nil {
+	if at.Path, err = q.Repo().FromRoot(at.Path); err != nil {
 		return nil, err
 	}
-	return l.ShowLine(ctx, at)
+	return q.ShowLine(ctx, at)
+}
+
+const searchDescription = "Search past sessions' prompts, reasoning, commands and errors, best first. The text has no syntax: " +
+	"paste an error to find the sessions that met a similar one. Open a hit with show."
+
+type searchInput struct {
+	Query string `json:"query" jsonschema:"words, or a pasted error"`
+	Kind  string `json:"kind,omitempty" jsonschema:"only steps of one kind, such as prompt, reasoning, command or error"`
+	Range string `json:"range,omitempty" jsonschema:"only the commits in a git range, such as main..HEAD"`
+	Path  string `json:"path,omitempty" jsonschema:"only the commits that changed a file or folder: absolute, or relative to the folder in which the server was started"`
+	Agent string `json:"agent,omitempty" jsonschema:"only one agent's steps, by the name that hits show"`
+	Since string `json:"since,omitempty" jsonschema:"only steps from a date on, such as 2026-03-01, or an age such as 30d"`
+	Until string `json:"until,omitempty" jsonschema:"only steps up to and including a date"`
+	Limit int    `json:"limit,omitempty" jsonschema:"the most hits: 10 by default, and at most 25"`
+}
+
+func searchTool(ctx context.Context, q *query.Query, in searchInput, r *reply) error {
+	const defaultHits, maxHits = 10, 25
+	kinds, err := search.ParseKinds(in.Kind)
+	if err != nil {
+		return err
+	}
+	result, err := search.New(q).Search(ctx, search.Options{
+		Text: in.Query, Limit: min(cmp.Or(max(in.Limit, 0), defaultHits), maxHits),
+		Filter: search.Filter{
+			Kinds: kinds, Agents: strings.Fields(in.Agent), Revisions: strings.Fields(in.Range), Paths: optional(in.Path), Since: in.Since, Until: in.Until,
+		},
+	})
+	if err != nil {
+		return err
+	}
+	r.canvas().Search(result)
+	r.report(result.Caveats...)
+	return result.NothingFound()
 }

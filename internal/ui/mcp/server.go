@@ -5,12 +5,15 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
@@ -49,16 +52,16 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		self.Version = build.Main.Version
 	}
 	server := sdk.NewServer(self, &sdk.ServerOptions{Instructions: instructions})
-	addTool(server, "why", whyDescription, s.why)
-	addTool(server, "show", showDescription, s.show)
-	addTool(server, "brief", briefDescription, s.brief)
-	addTool(server, "blame", blameDescription, s.blame)
-	addTool(server, "log", logDescription, s.log)
-	addTool(server, "summary", summaryDescription, s.summary)
-	addTool(server, "search", searchDescription, s.search)
+	addTool(server, "why", whyDescription, lookUp(s, whyTool))
+	addTool(server, "show", showDescription, lookUp(s, s.showTool))
+	addTool(server, "brief", briefDescription, lookUp(s, briefTool))
+	addTool(server, "blame", blameDescription, lookUp(s, blameTool))
+	addTool(server, "log", logDescription, lookUp(s, logTool))
+	addTool(server, "summary", summaryDescription, lookUp(s, summaryTool))
+	addTool(server, "search", searchDescription, lookUp(s, searchTool))
 	if s.Reach != NotesOnly {
-		addTool(server, "audit", auditDescription, s.audit)
-		addTool(server, "sql", sqlDescription, s.sql)
+		addTool(server, "audit", auditDescription, s.auditTool)
+		addTool(server, "sql", sqlDescription, s.sqlTool)
 	}
 	if err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}}); err != nil {
 		return hint.Wrap(fmt.Errorf("cannot talk to the client: %w", err), "an agent starts ctx mcp, and sends it JSON-RPC messages, one a line")
@@ -80,4 +83,25 @@ func addTool[Input any](server *sdk.Server, name, description string, answer fun
 		text, failed := r.finish(answer(ctx, input, &r))
 		return &sdk.CallToolResult{IsError: failed, Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
 	})
+}
+
+// lookUp gives a tool the repository.
+func lookUp[Input any](s Server, answer func(context.Context, *query.Query, Input, *reply) error) func(context.Context, Input, *reply) error {
+	return func(ctx context.Context, input Input, r *reply) error {
+		q, err := query.Open(ctx, s.Dir, s.Env)
+		if errors.Is(err, git.ErrNotRepository) {
+			return hint.Wrap(err, repositoryHint)
+		} else if err != nil {
+			return err
+		}
+		return answer(ctx, q, input, r)
+	}
+}
+
+// optional returns an input that may be left out as a list.
+func optional(value string) []string {
+	if value == "" {
+		return nil
+	}
+	return []string{value}
 }

@@ -38,14 +38,13 @@ func For(ctx context.Context, env []string, edit agenthooks.Edit) string {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxTextSize {
 		return ""
 	}
-	repo, err := git.Open(ctx, filepath.Dir(edit.Path), env)
+	repo, cfg, err := config.Open(ctx, filepath.Dir(edit.Path), env)
 	if err != nil || !agenthooks.Recalls(repo) {
 		return ""
 	}
-	cfg, configErr := config.Load(ctx, repo)
-	content, readErr := os.ReadFile(edit.Path)
+	content, err := os.ReadFile(edit.Path)
 	spans := changedBy(edit, strings.ReplaceAll(string(content), "\r\n", "\n"))
-	if configErr != nil || readErr != nil || len(spans) == 0 {
+	if err != nil || len(spans) == 0 {
 		return ""
 	}
 	memory := repo.StatePath("cache", "recalled", fmt.Sprintf("%.8x", sha256.Sum256([]byte(edit.Listener))))

@@ -53,12 +53,12 @@ func (p Page) BriefMarkdown(b *brief.Brief) {
 	p.line("Quoted ", briefBasis(b), ".")
 	for i, item := range b.Items {
 		if i == 0 || b.Items[i-1].Kind != item.Kind {
-			p.printf("\n## %s\n\n", briefTitles[item.Kind])
+			p.Printf("\n## %s\n\n", briefTitles[item.Kind])
 		}
 		p.line("- ", codeSpan(item.Text), " (`", item.Command, "`)")
 	}
 	if b.LeftOut > 0 {
-		p.printf("\n%s.\n", briefLeftOut(b))
+		p.Printf("\n%s.\n", briefLeftOut(b))
 	}
 }
 

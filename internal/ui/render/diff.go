@@ -13,15 +13,15 @@ func (p Page) Diff(diff *query.Diff) {
 	styles := map[string]terminal.Style{"+": terminal.Green, "-": terminal.Red}
 	for _, file := range diff.Files {
 		for _, line := range file.Header {
-			p.printf("%s\n", p.paint(terminal.Bold, code(line)))
+			p.Printf("%s\n", p.paint(terminal.Bold, code(line)))
 		}
 		for _, hunk := range file.Hunks {
-			p.printf("%s\n", p.paint(terminal.Cyan, code(hunk.Header)))
+			p.Printf("%s\n", p.paint(terminal.Cyan, code(hunk.Header)))
 			for _, reason := range hunk.Reasons {
 				p.hunkReason(reason)
 			}
 			for _, line := range hunk.Lines {
-				p.printf("%s\n", p.paint(styles[line.Text[:min(1, len(line.Text))]], code(line.Text)))
+				p.Printf("%s\n", p.paint(styles[line.Text[:min(1, len(line.Text))]], code(line.Text)))
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func (p Page) Init(r InitReport) {
 		}
 		lines = append(lines, "Commit "+r.GitLabJob+" and "+workflow.Pipeline+" to get a comment on each merge request. It needs shared notes, and the token that the first file describes.")
 	}
-	p.printf("%s\n", terminal.Escape(strings.Join(lines, "\n")))
+	p.Printf("%s\n", terminal.Escape(strings.Join(lines, "\n")))
 }
 
 func (r InitReport) hookLines() []string {

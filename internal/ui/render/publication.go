@@ -12,9 +12,9 @@ import (
 // stored: a summary could hide something.
 func (p Page) Publication(publication notes.Publication) {
 	section := func(title string, note *notes.Note) {
-		p.printf("%s\n", p.paint(terminal.Yellow, title))
+		p.Printf("%s\n", p.paint(terminal.Yellow, title))
 		for _, record := range note.Records() {
-			p.printf("    %s\n", terminal.Escape(record.Line))
+			p.Printf("    %s\n", terminal.Escape(record.Line))
 		}
 	}
 	for _, commit := range slices.Sorted(maps.Keys(publication.Notes)) {

@@ -41,8 +41,8 @@ func (p Page) line(parts ...string) {
 	_, _ = io.WriteString(p.Out, strings.TrimRight(strings.Join(parts, ""), " ")+"\n")
 }
 
-// printf is the same for a format, and leaves the ends of lines to it.
-func (p Page) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.Out, format, args...) }
+// Printf writes text that is escaped already, and leaves the ends of lines to the format.
+func (p Page) Printf(format string, args ...any) { _, _ = fmt.Fprintf(p.Out, format, args...) }
 
 func (p Page) paint(style terminal.Style, text string) string { return p.Colour.Paint(style, text) }
 

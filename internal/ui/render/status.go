@@ -22,7 +22,7 @@ type statusView struct {
 func (p Page) Status(report health.Report, root string) {
 	v := statusView{report, root}
 	for _, row := range [][2]string{{"Hooks", v.hooks()}, {"Sharing", v.sharing()}, {"Logs", v.logs()}, {"Commits", v.commits()}} {
-		p.printf("%s %s\n", p.paint(terminal.Bold, fmt.Sprintf("%-8s", row[0])), terminal.OneLine(row[1]))
+		p.Printf("%s %s\n", p.paint(terminal.Bold, fmt.Sprintf("%-8s", row[0])), terminal.OneLine(row[1]))
 	}
 	p.misses(report.Commits)
 	p.findings(p.paint(terminal.Red, "problem:"), v.Problems)
@@ -86,12 +86,12 @@ func (p Page) misses(commits []health.Commit) {
 	}
 	for _, reason := range reasons {
 		group := groups[reason]
-		p.printf("\nNot linked: %s\n", terminal.OneLine(reason))
+		p.Printf("\nNot linked: %s\n", terminal.OneLine(reason))
 		for _, commit := range group[:min(len(group), shown)] {
-			p.printf("  %s %s\n", p.paint(terminal.Yellow, git.Short(commit.ID)), terminal.OneLine(commit.Subject()))
+			p.Printf("  %s %s\n", p.paint(terminal.Yellow, git.Short(commit.ID)), terminal.OneLine(commit.Subject()))
 		}
 		if len(group) > shown {
-			p.printf("  and %d more, which --json lists\n", len(group)-shown)
+			p.Printf("  and %d more, which --json lists\n", len(group)-shown)
 		}
 		p.hint(group[0].Miss.Hint)
 	}
@@ -99,13 +99,13 @@ func (p Page) misses(commits []health.Commit) {
 
 func (p Page) findings(label string, findings []error) {
 	for _, finding := range findings {
-		p.printf("\n%s %s\n", label, terminal.OneLine(finding.Error()))
+		p.Printf("\n%s %s\n", label, terminal.OneLine(finding.Error()))
 		p.hint(hint.Of(finding))
 	}
 }
 
 func (p Page) hint(next string) {
 	if next != "" {
-		p.printf("  hint: %s\n", terminal.OneLine(next))
+		p.Printf("  hint: %s\n", terminal.OneLine(next))
 	}
 }

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/search"
@@ -73,14 +72,13 @@ type Exported struct {
 
 // Export writes pages that need no server: the commits that the revisions select,
 // or else the recent ones, their sessions, and blame of the files that they change.
-func Export(ctx context.Context, repo *git.Repo, cfg config.Config, dir string, revisions []string) (Exported, error) {
-	level, err := cfg.ExportLevel()
+func Export(ctx context.Context, q *query.Query, dir string, revisions []string) (Exported, error) {
+	level, err := q.Config().ExportLevel()
 	if err != nil {
 		return Exported{}, err
 	}
 	e := &export{included: map[string]bool{}, sessions: map[string]bool{}, paths: map[string]bool{}, lines: map[linePlace]int{}}
-	e.site = newSite(repo, cfg, e)
-	e.query = e.query.SharedAt(level)
+	e.site = newSite(q.SharedAt(level), e)
 	log, err := e.load(ctx, revisions)
 	if err != nil {
 		return Exported{}, err

@@ -135,14 +135,11 @@ func (s *server) search(r *http.Request) (page, error) {
 	if strings.TrimSpace(text) == "" {
 		return p, nil
 	}
-	options := search.Options{Text: text, Limit: limitOf(r, search.DefaultLimit)}
-	if name != "" {
-		kind, err := search.ParseKind(name)
-		if err != nil {
-			return p, err
-		}
-		options.Kinds = []search.Kind{kind}
+	kinds, err := search.ParseKinds(name)
+	if err != nil {
+		return p, err
 	}
+	options := search.Options{Text: text, Limit: limitOf(r, search.DefaultLimit), Filter: search.Filter{Kinds: kinds}}
 	result, err := s.index.Search(r.Context(), options)
 	if err != nil {
 		return p, err

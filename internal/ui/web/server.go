@@ -12,8 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/search"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
@@ -55,9 +54,9 @@ type server struct {
 
 // NewServer returns a server with a new key. The first page's address is one that a
 // function such as [CommitAddress] returns.
-func NewServer(repo *git.Repo, cfg config.Config, first string) Server {
+func NewServer(q *query.Query, first string) Server {
 	key := newKey()
-	s := &server{newSite(repo, cfg, served{key}), search.New(repo, cfg), key}
+	s := &server{newSite(q, served{key}), search.New(q), key}
 	mux := http.NewServeMux()
 	for pattern, route := range map[string]route{
 		"/{$}":               s.history,

@@ -14,7 +14,6 @@ import (
 	"sync"
 
 	"github.com/git-ctx/ctx/internal/agent"
-	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/system/hint"
@@ -43,15 +42,14 @@ type addresses interface {
 // A site makes the pages of one repository.
 type site struct {
 	repo  *git.Repo
-	cfg   config.Config
 	query *query.Query
 	to    addresses
 	// templates is parsed on first use, so that other commands do not pay for it.
 	templates func() (*template.Template, error)
 }
 
-func newSite(repo *git.Repo, cfg config.Config, to addresses) *site {
-	s := &site{repo: repo, cfg: cfg, query: query.New(repo, cfg), to: to}
+func newSite(q *query.Query, to addresses) *site {
+	s := &site{repo: q.Repo(), query: q, to: to}
 	s.templates = sync.OnceValues(func() (*template.Template, error) {
 		return template.New("").Funcs(template.FuncMap{
 			"to":     func() addresses { return to },

@@ -3,6 +3,7 @@ package workbuddy
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/agent/toolcall"
@@ -158,9 +159,8 @@ func (d *decoder) result(record lazyjson.Value) {
 		if !detail.Exists() && strings.HasPrefix(outcome.Output(), "Error: ") {
 			outcome.Failed = true
 		}
-		outcome.Apply(call)
-		d.b.KeepShown(call, outcome)
-		d.b.Release(id)
+		d.b.Time = time.Time{}
+		d.b.Finish(id, outcome)
 		toolcall.Ended(d.b, id, outcome.Output, raw)
 	}
 }

@@ -91,3 +91,10 @@ func TestEachLogBelongsToOneProduct(t *testing.T) {
 		}
 	}
 }
+
+func TestTestsLeftRunningHaveNoResult(t *testing.T) {
+	readertest.WantSteps(t, readertest.ReadLines(t, workbuddy.WorkBuddy(),
+		`{"type":"function_call","callId":"c1","name":"Bash","arguments":"{\"command\":\"go test ./...\"}"}`,
+		`{"type":"function_call_result","callId":"c1","status":"completed","output":{"text":"Command running in background with ID: b1"}}`,
+	), `Bash pending "go test ./..."`)
+}

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/git-ctx/ctx/internal/agent/source"
 )
 
 // What the simulated agent says it is.
@@ -41,13 +43,7 @@ type Session struct {
 
 // New returns a session that starts in dir, for the user whose home is given.
 func New(home, dir, id string) *Session {
-	project := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return '-'
-	}, dir)
-	return &Session{ID: id, Dir: dir, Log: filepath.Join(home, ".claude", "projects", project, id+".jsonl"), Now: time.Now}
+	return &Session{ID: id, Dir: dir, Log: filepath.Join(home, ".claude", "projects", source.Dashed(dir), id+".jsonl"), Now: time.Now}
 }
 
 // Subagent returns a subagent of the session, which has a log of its own.

@@ -166,6 +166,5 @@ func (d *decoder) blocks(uuid string, content lazyjson.Value) {
 }
 
 func (d *decoder) call(id string, use lazyjson.Value) {
-	description, parsed := toolcall.Parse(use.Get("name").String(), use.Get("input"), d.Dir)
-	toolcall.Started(d.b, d.b.Call(id, description, parsed).ID, use.Get("input"))
+	toolcall.Parse(use.Get("name").String(), use.Get("input"), d.Dir).Start(d.b, id)
 }

@@ -19,22 +19,22 @@ func (d *decoder) result(record, block, detail lazyjson.Value) {
 		Failed: block.Get("is_error").Bool() || detail.Get("interrupted").Bool() ||
 			bytes.HasPrefix(content.Word(), []byte("<tool_use_error>")),
 		Output: func() string { return source.Text(content) },
+		Detail: detail,
 	}
 	if outcome.Failed {
 		firstLine, _, _ := strings.Cut(outcome.Output(), "\n")
 		outcome.ExitCode = source.ExitCodeAfter("Exit code ", firstLine)
 	}
 	id := block.Get("tool_use_id").String()
-	call := d.b.Finish(id, outcome)
 	// A program that drives Claude Code passes on the person's words bare.
 	if outcome.Failed && record.Get("holdsPersonsWords").Bool() && !strings.HasPrefix(outcome.Output(), "The user ") {
 		toolcall.Refused(d.b, id, outcome.Output())
 	}
-	toolcall.Ended(d.b, id, outcome.Output, detail)
-	if call != nil {
-		d.taskOutput(call.Tool, outcome.Output)
+	call := toolcall.Finish(d.b, id, outcome)
+	if call == nil {
+		return
 	}
-	if call == nil || d.b.Log.Brief || !detail.IsObject() {
+	if d.taskOutput(call.Tool, outcome.Output); d.b.Log.Brief || !detail.IsObject() {
 		return
 	}
 	switch call.Action {
@@ -43,7 +43,6 @@ func (d *decoder) result(record, block, detail lazyjson.Value) {
 	case provenance.ActionCommand:
 		call.Commit = cmp.Or(detail.Get("gitOperation", "commit", "sha").String(), call.Commit)
 		call.Edits = observedEdits(detail.Get("bashEditDiff"), d.Dir)
-	default:
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
@@ -12,12 +13,7 @@ import (
 func usage(record lazyjson.Value) provenance.Usage {
 	message := record.Get("message")
 	counts := message.Get("usage")
-	tokens := provenance.Tokens{
-		Input:      counts.Get("input_tokens").Int(),
-		Output:     counts.Get("output_tokens").Int(),
-		CacheRead:  counts.Get("cache_read_input_tokens").Int(),
-		CacheWrite: counts.Get("cache_creation_input_tokens").Int(),
-	}
+	tokens := source.Tokens(counts, "input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 	written := 0
 	for block := range message.Get("content").Items() {
 		written += len(block.Any("text", "thinking", "input").Raw())
@@ -41,9 +37,7 @@ func (d *decoder) charges(record lazyjson.Value) {
 	until := time.UnixMilli(d.Answered).UTC()
 	for model, used := range record.Get("modelUsage").Fields() {
 		model, _, _ = strings.Cut(model, "[") // responses do not name the size of the context
-		d.b.Charge(provenance.Charge{Model: model, Until: until, USD: used.Get("costUSD").Float(), Tokens: provenance.Tokens{
-			Input: used.Get("inputTokens").Int(), Output: used.Get("outputTokens").Int(),
-			CacheRead: used.Get("cacheReadInputTokens").Int(), CacheWrite: used.Get("cacheCreationInputTokens").Int(),
-		}})
+		tokens := source.Tokens(used, "inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+		d.b.Charge(provenance.Charge{Model: model, Until: until, USD: used.Get("costUSD").Float(), Tokens: tokens})
 	}
 }

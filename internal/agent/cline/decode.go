@@ -2,7 +2,7 @@ package cline
 
 import (
 	"cmp"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,44 +52,24 @@ func (d *decoder) user(message lazyjson.Value) {
 func (d *decoder) response(message lazyjson.Value) {
 	id, content, metrics := message.Get("id").String(), message.Get("content"), message.Get("metrics")
 	d.b.Model, d.Batches = message.Get("modelInfo", "id").String(), nil
-	tokens := provenance.Tokens{
-		Output: metrics.Get("outputTokens").Int(), CacheRead: metrics.Get("cacheReadTokens").Int(), CacheWrite: metrics.Get("cacheWriteTokens").Int(),
-	}
-	tokens.Input = metrics.Get("inputTokens").Int() - tokens.CacheRead - tokens.CacheWrite
+	tokens := source.Uncached(source.Tokens(metrics, "inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"))
 	d.b.Use(provenance.Usage{ID: id, Tokens: tokens, USD: metrics.Get("cost").Float()})
 	if isInjected(message) {
 		return
 	}
 	// There is no tool for proposing a plan: it is the reply that ends a turn in plan mode.
 	says := provenance.Message
-	if d.Planning && !callsTools(content) {
+	isCall := func(block lazyjson.Value) bool { return block.Get("type").Is("tool_use") }
+	if d.Planning && !slices.ContainsFunc(slices.Collect(content.Items()), isCall) {
 		says = provenance.Plan
 	}
-	index := 0
-	for block := range content.Items() {
-		index++
-		switch part := source.PartID(id, strconv.Itoa(index)); string(block.Get("type").Word()) {
-		case "text":
-			d.b.Say(says, part, block.Get("text").String())
-		case "thinking":
-			d.b.Say(provenance.Reasoning, part, block.Get("thinking").String())
-		case "tool_use":
-			if block.Get("name").Is("submit_and_exit") {
-				d.b.Say(provenance.Message, part, block.Get("input", "summary").String())
-			} else {
-				d.call(block)
-			}
+	d.b.SayBlocks(says, id, content, func(part string, use lazyjson.Value) {
+		if use.Get("name").Is("submit_and_exit") {
+			d.b.Say(provenance.Message, part, use.Get("input", "summary").String())
+		} else {
+			d.call(use)
 		}
-	}
-}
-
-func callsTools(content lazyjson.Value) bool {
-	for block := range content.Items() {
-		if block.Get("type").Is("tool_use") {
-			return true
-		}
-	}
-	return false
+	})
 }
 
 // isInjected reports whether Cline has marked a message as its own.

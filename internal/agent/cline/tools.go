@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -37,8 +38,7 @@ func (d *decoder) call(block lazyjson.Value) {
 	input := block.Get("input")
 	calls := callsOf(block.Get("name").String(), input, d.b.Dir)
 	all := batch{Logged: block.Get("id").String(), Size: len(calls)}
-	all.First = d.b.Call(all.Logged, "", calls[0]).ID
-	toolcall.Started(d.b, all.Logged, input)
+	all.First = toolcall.Use{Call: calls[0], Input: input}.Start(d.b, all.Logged)
 	for i := 1; i < len(calls); i++ {
 		d.b.Call(all.id(i), "", calls[i])
 	}
@@ -49,7 +49,7 @@ func (d *decoder) call(block lazyjson.Value) {
 
 // callsOf returns at least one call.
 func callsOf(tool string, input lazyjson.Value, dir string) (calls []provenance.Call) {
-	_, call := toolcall.Parse(tool, input, dir)
+	call := toolcall.Parse(tool, input, dir).Call
 	each := func(action provenance.Action, target func(lazyjson.Value) string, keys ...string) {
 		call.Action = action
 		for _, entry := range entries(input, keys) {
@@ -103,13 +103,8 @@ func commandLine(entry lazyjson.Value) string {
 func editOf(input lazyjson.Value, path string) provenance.Edit {
 	edit := provenance.Edit{Op: provenance.OpReplace, Path: path, Old: input.Get("old_text").String(), New: input.Get("new_text").String()}
 	if at := input.Get("insert_line"); at.Exists() {
-		line := int(max(0, at.Embedded().Int()))
-		hunk := provenance.Hunk{OldStart: line, NewStart: line}
 		edit.Old, edit.New = "", edit.New+"\n"
-		for text := range strings.Lines(edit.New) {
-			hunk.Lines = append(hunk.Lines, "+"+strings.TrimRight(text, "\r\n"))
-		}
-		edit.Hunks = []provenance.Hunk{hunk}
+		edit.Hunks = patch.Adding(edit.New, int(max(0, at.Embedded().Int())))
 	} else if edit.Old == "" {
 		edit.Op = provenance.OpWrite
 	}
@@ -150,17 +145,20 @@ func (d *decoder) finish(id string, outcome lazyjson.Value, failed bool) {
 	if result.Failed {
 		result.ExitCode = source.ExitCodeAfter("exited with code ", failure)
 	}
-	call := d.b.Finish(id, result)
-	switch {
+	switch call := d.b.Answered(id); {
 	case call == nil:
 	case result.Failed:
+		d.b.Finish(id, result)
 		if words, declined := source.Element(output(), "feedback"); declined && !success.Exists() {
 			toolcall.Refused(d.b, id, words)
 		}
 	case call.Tool == "ask_question":
-		toolcall.Ended(d.b, id, output, lazyjson.Parse(fmt.Appendf(nil, `{"answers":[%s]}`, outcome.Raw())))
-	case call.Tool == "editor" && len(call.Edits) == 1:
-		addEffect(&call.Edits[0], output())
+		result.Detail = lazyjson.Parse(fmt.Appendf(nil, `{"answers":[%s]}`, outcome.Raw()))
+		toolcall.Finish(d.b, id, result)
+	default:
+		if d.b.Finish(id, result); call.Tool == "editor" && len(call.Edits) == 1 {
+			addEffect(&call.Edits[0], output())
+		}
 	}
 }
 

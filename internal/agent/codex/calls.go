@@ -49,10 +49,7 @@ func (d *decoder) responseItem(item lazyjson.Value) {
 }
 
 func (d *decoder) startCall(id string, use invocation) {
-	step := d.b.Call(id, use.fields["justification"], use.call(d.Cwd))
-	if use.input != "" {
-		toolcall.Started(d.b, step.ID, lazyjson.Parse([]byte(use.input)))
-	}
+	toolcall.Use{Call: use.call(d.Cwd), Description: use.fields["justification"], Input: lazyjson.Parse([]byte(use.input))}.Start(d.b, id)
 	if i := slices.IndexFunc(d.Processes, func(p process) bool { return p.ID == use.fields["session_id"] }); i >= 0 {
 		d.Processes = slices.Clone(d.Processes)
 		d.Processes[i].Poll = id
@@ -92,9 +89,7 @@ func (d *decoder) finish(id string, out output, failed bool) {
 // end records how a call ended. A patch among other commands has an outcome of
 // its own, and becomes a call of its own where that differs.
 func (d *decoder) end(id string, out output, failed bool) {
-	result := out.result(failed)
-	call := d.b.Finish(id, result)
-	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
+	call := toolcall.Finish(d.b, id, out.result(failed))
 	if call == nil || call.Action != provenance.ActionCommand || call.Edits == nil {
 		return
 	}
@@ -154,7 +149,7 @@ func (d *decoder) commandExecution(id string, item lazyjson.Value) {
 // have computed. It returns the id of the call's step.
 func (d *decoder) servedCall(id string, item lazyjson.Value) string {
 	name := "__" + item.Get("tool").String()
-	_, served := toolcall.Parse("mcp__"+item.Get("server").String()+name, item.Get("arguments"), d.Cwd)
+	served := toolcall.Parse("mcp__"+item.Get("server").String()+name, item.Get("arguments"), d.Cwd)
 	if d.b.Lookup(id) == nil && len(d.Scripts) > 0 {
 		id = d.innerCall(id, served.Tool, func(call *provenance.Call) match {
 			if strings.HasSuffix(call.Tool, name) {

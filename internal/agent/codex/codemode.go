@@ -24,13 +24,13 @@ type script struct {
 func (s script) nextID() string { return s.ID + "#" + strconv.Itoa(len(s.Calls)+1) }
 
 func (d *decoder) startScript(id, code string) {
-	uses := invocations(code)
+	uses, started := invocations(code), script{ID: id, Awaited: id}
 	if len(uses) == 0 {
+		started.Calls = []string{id}
 		d.b.Call(id, "", provenance.Call{Tool: toolScript, Action: provenance.ActionOther, Target: code, Dir: d.Cwd})
 	}
 	uses = uses[:min(len(uses), maxInnerCalls)]
 	principal := max(0, slices.IndexFunc(uses, func(use invocation) bool { return use.tool == toolPatch }))
-	started := script{ID: id, Awaited: id}
 	for i, use := range uses {
 		inner := started.nextID()
 		if i == principal {
@@ -38,9 +38,6 @@ func (d *decoder) startScript(id, code string) {
 		}
 		d.startCall(inner, use)
 		started.Calls = append(started.Calls, inner)
-	}
-	if len(uses) == 0 {
-		started.Calls = []string{id}
 	}
 	d.Scripts = append(slices.Clone(d.Scripts), started)
 }

@@ -184,11 +184,7 @@ func (d *decoder) runningTotal(info lazyjson.Value) {
 }
 
 func tokens(usage lazyjson.Value) provenance.Tokens {
-	read, written := usage.Get("cached_input_tokens").Int(), usage.Get("cache_write_input_tokens").Int()
-	return provenance.Tokens{
-		Input: usage.Get("input_tokens").Int() - read - written, Output: usage.Get("output_tokens").Int(),
-		CacheRead: read, CacheWrite: written,
-	}
+	return source.Uncached(source.Tokens(usage, "input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens"))
 }
 
 // texts returns the text of a string, or of a list of strings or parts.

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,10 +52,7 @@ func parseObjectOutput(object lazyjson.Value) (output, bool) {
 	if object.Get("value").IsObject() {
 		object = object.Get("value") // from Promise.allSettled
 	}
-	exit := object.Get("exit_code")
-	if !exit.Exists() {
-		exit = object.Get("metadata", "exit_code")
-	}
+	exit := cmp.Or(object.Any("exit_code"), object.Get("metadata", "exit_code"))
 	out := output{text: object.Get("output").String(), started: true, exitCode: int(exit.Int())}
 	if process := object.Get("session_id"); process.Exists() && !exit.Exists() {
 		out.process = strings.Trim(string(process.Raw()), `"`)

@@ -70,7 +70,7 @@ func (use invocation) call(dir string) provenance.Call {
 		call.Action, call.Target = provenance.ActionDelegate, cmp.Or(readable(fields["message"]), fields["task_name"])
 	default:
 		if isServed(use.tool) {
-			_, call = toolcall.Parse(use.tool, lazyjson.Parse([]byte(use.input)), dir)
+			call = toolcall.Parse(use.tool, lazyjson.Parse([]byte(use.input)), dir).Call
 		}
 	}
 	return call

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
-	"github.com/git-ctx/ctx/internal/agent/toolcall"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
@@ -48,9 +47,7 @@ func (d *decoder) Decode(event lazyjson.Value) (known bool) {
 		d.b.Say(provenance.Reasoning, id+":reasoning", data.Get("reasoningText").String())
 		d.b.Say(provenance.Message, id, data.Get("content").String())
 	case "tool.execution_start":
-		args := data.Get("arguments")
-		step := d.b.Call(data.Get("toolCallId").String(), args.Get("description").String(), newCall(data.Get("toolName").String(), args, d.Cwd))
-		toolcall.Started(d.b, step.ID, args)
+		parse(data.Get("toolName").String(), data.Get("arguments"), d.Cwd).Start(d.b, data.Get("toolCallId").String())
 	case "tool.execution_complete":
 		d.finish(data)
 	case "system.notification":
@@ -98,9 +95,5 @@ func (d *decoder) totals(models lazyjson.Value) {
 }
 
 func tokens(usage lazyjson.Value) provenance.Tokens {
-	read, written := usage.Get("cacheReadTokens").Int(), usage.Get("cacheWriteTokens").Int()
-	return provenance.Tokens{
-		Input: usage.Get("inputTokens").Int() - read - written, Output: usage.Get("outputTokens").Int(),
-		CacheRead: read, CacheWrite: written,
-	}
+	return source.Uncached(source.Tokens(usage, "inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"))
 }

@@ -11,15 +11,16 @@ import (
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
-// newCall converts a call's arguments. Edits come from there alone: the diff in
+// parse converts a call's arguments. Edits come from there alone: the diff in
 // a result is made for display, and misplaces blank lines.
-func newCall(tool string, args lazyjson.Value, dir string) provenance.Call {
+func parse(tool string, args lazyjson.Value, dir string) toolcall.Use {
 	kind := tool
 	if tool == "str_replace_editor" {
 		kind = args.Get("command").String()
 	}
-	_, call := toolcall.Parse(kind, args, dir)
-	switch call.Tool = tool; kind {
+	call := toolcall.Parse(kind, args, dir)
+	call.Tool, call.Description = tool, args.Get("description").String()
+	switch kind {
 	case "edit", "str_replace", "insert":
 		call.Action = provenance.ActionEdit
 		call.Edits = []provenance.Edit{{
@@ -47,9 +48,8 @@ func (d *decoder) finish(data lazyjson.Value) {
 	} else if call.Action == provenance.ActionCommand {
 		result.ExitCode = trailingExitCode(result.Output())
 	}
-	d.b.Finish(id, result)
+	toolcall.Finish(d.b, id, result)
 	d.polled(call.Tool, result.Output)
-	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
 	markNewFiles(call, data.Get("fileEdits"))
 }
 

@@ -39,9 +39,7 @@ func (d *decoder) Decode(record lazyjson.Value) bool {
 	d.b.Say(provenance.Message, "", strings.ReplaceAll(text, "[REDACTED]", ""))
 	for block := range content.Items() {
 		if block.Get("type").Is("tool_use") {
-			description, call := toolcall.Parse(block.Get("name").String(), block.Get("input"), d.b.Dir)
-			id := d.b.Call("", description, call).ID
-			toolcall.Started(d.b, id, block.Get("input"))
+			id := toolcall.Parse(block.Get("name").String(), block.Get("input"), d.b.Dir).Start(d.b, "")
 			d.b.Release(id)
 		}
 	}

@@ -2,7 +2,6 @@ package droid
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -92,24 +91,15 @@ func (d *decoder) response(id string, message lazyjson.Value) {
 	if d.b.Model = message.Get("modelId").String(); d.b.Model == "" {
 		d.b.Model = d.settings().Get("model").String()
 	}
-	count, goesOn := 0, false
-	for block := range message.Get("content").Items() {
-		count++
-		switch part := source.PartID(id, strconv.Itoa(count)); string(block.Get("type").Word()) {
-		case "text":
-			d.b.Say(provenance.Message, part, block.Get("text").String())
-		case "thinking":
-			d.b.Say(provenance.Reasoning, part, block.Get("thinking").String())
-		case "tool_use":
-			input := block.Get("input")
-			description, call := toolcall.Parse(block.Get("name").String(), input, d.b.Dir)
-			if call.Action == provenance.ActionCommand {
-				description = cmp.Or(description, input.Get("summary").String())
-			}
-			toolcall.Started(d.b, d.b.Call(block.Get("id").String(), description, call).ID, input)
-			goesOn = true
+	goesOn := false
+	d.b.SayBlocks(provenance.Message, id, message.Get("content"), func(_ string, block lazyjson.Value) {
+		use := toolcall.Parse(block.Get("name").String(), block.Get("input"), d.b.Dir)
+		if use.Action == provenance.ActionCommand {
+			use.Description = cmp.Or(use.Description, use.Input.Get("summary").String())
 		}
-	}
+		use.Start(d.b, block.Get("id").String())
+		goesOn = true
+	})
 	if !goesOn {
 		d.totals()
 	}
@@ -117,13 +107,9 @@ func (d *decoder) response(id string, message lazyjson.Value) {
 
 // totals counts the session's tokens, which are logged only as sums.
 func (d *decoder) totals() {
-	usage := d.settings().Get("tokenUsage")
 	d.b.Use(provenance.Usage{
 		ID: provenance.RunningTotal + cmp.Or(d.b.Thread, d.b.ID), Time: d.Time, Model: d.settings().Get("model").String(),
-		Tokens: provenance.Tokens{
-			Input: usage.Get("inputTokens").Int(), Output: usage.Get("outputTokens").Int(),
-			CacheRead: usage.Get("cacheReadTokens").Int(), CacheWrite: usage.Get("cacheCreationTokens").Int(),
-		},
+		Tokens: source.Tokens(d.settings().Get("tokenUsage"), "inputTokens", "outputTokens", "cacheReadTokens", "cacheCreationTokens"),
 	})
 }
 
@@ -145,10 +131,8 @@ func (d *decoder) result(block lazyjson.Value) {
 	case provenance.ActionEdit:
 		detail = lazyjson.Parse([]byte(text))
 		result.Failed = result.Failed || detail.Get("success").Exists() && !detail.Get("success").Bool()
-	default:
 	}
-	d.b.Finish(id, result)
-	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
+	toolcall.Finish(d.b, id, result)
 	if len(call.Edits) == 1 && call.Edits[0].Op == provenance.OpReplace && !d.b.Log.Brief {
 		call.Edits[0].Hunks = hunks(detail)
 	}

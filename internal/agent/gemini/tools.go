@@ -14,14 +14,9 @@ import (
 
 func (d *decoder) toolCall(logged lazyjson.Value) {
 	args, status := logged.Get("args"), logged.Get("status")
-	description := args.Any("description", "instruction").String()
-	id := d.b.Call(logged.Get("id").String(), description, newCall(logged.Get("name").String(), args, d.dir)).ID
-	toolcall.Started(d.b, id, args)
-	if !status.Is("success") && !status.Is("error") && !status.Is("cancelled") {
-		return
-	}
+	id := parse(logged.Get("name").String(), args, d.dir).Start(d.b, logged.Get("id").String())
 	call := d.b.Lookup(id)
-	if call == nil {
+	if call == nil || !status.Is("success") && !status.Is("error") && !status.Is("cancelled") {
 		return
 	}
 	result := source.Result{Failed: !status.Is("success"), Ended: logged.Get("timestamp").Time()}
@@ -33,12 +28,12 @@ func (d *decoder) toolCall(logged lazyjson.Value) {
 		addEffect(&call.Edits[0], args, logged.Get("resultDisplay"))
 		call.Target = call.Edits[0].Path
 	}
-	d.b.Finish(id, result)
-	toolcall.Ended(d.b, id, result.Output, lazyjson.Value{})
+	toolcall.Finish(d.b, id, result)
 }
 
-func newCall(tool string, args lazyjson.Value, dir string) provenance.Call {
-	_, call := toolcall.Parse(tool, args, dir)
+func parse(tool string, args lazyjson.Value, dir string) toolcall.Use {
+	call := toolcall.Parse(tool, args, dir)
+	call.Description = args.Any("description", "instruction").String()
 	switch folder := source.AbsPath(dir, args.Get("dir_path").String()); tool {
 	case "run_shell_command":
 		call.Dir = cmp.Or(folder, call.Dir)

@@ -50,8 +50,8 @@ func (d *decoder) Decode(record lazyjson.Value) bool {
 	case "assistant":
 		d.b.Say(provenance.Message, "", flatText(record))
 	case "tool_use":
-		description, call := flatCall(record, cmp.Or(d.Dir, start))
-		d.LastCall = d.b.Call(callID(record), description, call).ID
+		use := flatCall(record, cmp.Or(d.Dir, start))
+		d.LastCall = d.b.Call(callID(record), use.Description, use.Call).ID
 	case "tool_result":
 		d.flatResult(record)
 	}
@@ -67,14 +67,14 @@ func flatText(record lazyjson.Value) string {
 }
 
 // flatCall goes by the input's shape where the tool's name is unfamiliar.
-func flatCall(record lazyjson.Value, dir string) (string, provenance.Call) {
+func flatCall(record lazyjson.Value, dir string) toolcall.Use {
 	input := record.Get("input").Embedded()
 	if !input.IsObject() {
 		input = record.Get("input")
 	}
-	description, call := toolcall.Parse(record.Get("name").String(), input, dir)
+	call := toolcall.Parse(record.Get("name").String(), input, dir)
 	if call.Action != provenance.ActionOther {
-		return description, call
+		return call
 	}
 	if input.Any("file_path", "path").IsString() && call.Target != "" {
 		if call.Edits = toolcall.Edits(input, call.Target); len(call.Edits) > 0 {
@@ -83,7 +83,7 @@ func flatCall(record lazyjson.Value, dir string) (string, provenance.Call) {
 	} else if command := input.Get("command").String(); command != "" {
 		call.Action, call.Target = provenance.ActionCommand, command
 	}
-	return description, call
+	return call
 }
 
 func (d *decoder) flatResult(record lazyjson.Value) {

@@ -29,22 +29,20 @@ func (d *decoder) tool(p parsedPart, dir string) *provenance.Call {
 	if started := times.Any("start", "ran").Time(); started.After(d.b.Time) {
 		d.b.Time = started
 	}
-	call := d.b.Call(id, input.Get("description").String(), newCall(p.Any("tool", "name").String(), input, dir)).Call
-	toolcall.Started(d.b, id, input)
+	call := d.b.Lookup(parse(p.Any("tool", "name").String(), input, dir).Start(d.b, id))
 	inBackground := status.Is("completed") && metadata.Get("status").Is("running")
 	if call == nil || inBackground || !status.Is("completed") && !status.Is("error") {
 		return call
 	}
 	// A command that was stopped has a null exit code.
 	stopped := string(metadata.Get("exit").Raw()) == "null" || metadata.Get("timeout").Bool() || metadata.Get("signal").Exists()
-	output := func() string { return outputOf(state) }
-	d.b.Finish(id, source.Result{
+	toolcall.Finish(d.b, id, source.Result{
 		Failed:   status.Is("error") || stopped || call.Tool == "invalid",
 		ExitCode: int(metadata.Get("exit").Int()),
 		Ended:    times.Any("end", "completed").Time(),
-		Output:   output,
+		Output:   func() string { return outputOf(state) },
+		Detail:   metadata,
 	})
-	toolcall.Ended(d.b, id, output, metadata)
 	if call.Outcome == provenance.Succeeded && len(call.Edits) == 1 {
 		addEffect(&call.Edits[0], state)
 	}
@@ -64,41 +62,23 @@ func outputOf(state lazyjson.Value) string {
 	return strings.TrimSpace(message + "\n" + source.Text(state.Get("content")))
 }
 
-func newCall(tool string, input lazyjson.Value, dir string) provenance.Call {
-	_, call := toolcall.Parse(tool, input, dir)
-	file := source.AbsPath(dir, input.Any("filePath", "path").String())
+func parse(tool string, input lazyjson.Value, dir string) toolcall.Use {
+	use := toolcall.Parse(tool, input, dir)
+	use.Description = input.Get("description").String()
 	switch tool {
-	case "write":
-		call.Edits = []provenance.Edit{{Op: provenance.OpWrite, Path: file, New: input.Get("content").String()}}
-	case "edit":
-		call.Edits = []provenance.Edit{replacement(file, input)}
-	case "multiedit":
-		call.Edits = nil
-		for each := range input.Get("edits").Items() {
-			call.Edits = append(call.Edits, replacement(file, each))
+	case "edit", "multiedit":
+		for i, edit := range use.Edits {
+			if edit.Old == "" {
+				use.Edits[i].Op = provenance.OpWrite
+			}
 		}
 	case "apply_patch", "patch":
-		call.Action, call.Edits = provenance.ActionEdit, patch.Edits(input.Get("patchText").String(), dir)
+		use.Action, use.Edits = provenance.ActionEdit, patch.Edits(input.Get("patchText").String(), dir)
+		use.Target = patch.Target(use.Edits)
 	case "bash", "shell":
-		call.Dir = cmp.Or(source.AbsPath(dir, input.Get("workdir").String()), dir)
-	case "read":
-		call.Target = file
+		use.Dir = cmp.Or(source.AbsPath(dir, input.Get("workdir").String()), dir)
 	}
-	if call.Edits != nil {
-		call.Action, call.Target = provenance.ActionEdit, patch.Target(call.Edits)
-	}
-	return call
-}
-
-func replacement(file string, input lazyjson.Value) provenance.Edit {
-	edit := provenance.Edit{
-		Op: provenance.OpReplace, Path: file,
-		Old: input.Get("oldString").String(), New: input.Get("newString").String(), All: input.Get("replaceAll").Bool(),
-	}
-	if edit.Old == "" {
-		edit.Op = provenance.OpWrite
-	}
-	return edit
+	return use
 }
 
 // addEffect adds what the result says about an edit, which the tool may have

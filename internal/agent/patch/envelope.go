@@ -9,22 +9,45 @@ import (
 
 // Edits returns what a patch in the "*** Begin Patch" form asks for, with paths
 // taken from dir. The form has no line numbers.
-func Edits(text, dir string) []provenance.Edit {
-	var edits []provenance.Edit
-	for _, file := range sections(text) {
-		edit := provenance.Edit{Op: file.op, Path: source.AbsPath(dir, file.name)}
-		switch file.op {
-		case provenance.OpWrite:
-			edit.New = addedText(file.lines)
-		case provenance.OpPatch:
-			edit.Hunks = bareHunks(file.lines)
-			if file.movedTo != "" {
-				edit.Op, edit.From, edit.Path = provenance.OpMove, edit.Path, source.AbsPath(dir, file.movedTo)
-			}
+func Edits(text, dir string) (edits []provenance.Edit) {
+	operations := map[string]provenance.EditOp{
+		"*** Add File": provenance.OpWrite, "*** Update File": provenance.OpPatch, "*** Delete File": provenance.OpDelete,
+	}
+	var bodies [][]string // the lines of each edit
+	for line := range strings.Lines(text) {
+		line = withoutEnding(line)
+		marker, name, _ := strings.Cut(line, ":")
+		if strings.TrimRight(marker, " \t") == "*** End Patch" {
+			break
 		}
-		edits = append(edits, edit)
+		switch name, last := strings.TrimSpace(name), len(edits)-1; {
+		case operations[marker] != "" && name != "":
+			edits, bodies = append(edits, provenance.Edit{Op: operations[marker], Path: source.AbsPath(dir, name)}), append(bodies, nil)
+		case last < 0:
+		case marker != "*** Move to":
+			bodies[last] = append(bodies[last], line)
+		case name != "" && edits[last].Op == provenance.OpPatch:
+			edits[last] = provenance.Edit{Op: provenance.OpMove, From: edits[last].Path, Path: source.AbsPath(dir, name)}
+		}
+	}
+	for i, body := range bodies {
+		if edits[i].Op == provenance.OpWrite {
+			edits[i].New = addedText(body)
+		} else if edits[i].Op != provenance.OpDelete {
+			edits[i].Hunks = bareHunks(body)
+		}
 	}
 	return edits
+}
+
+func addedText(lines []string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		if added, ok := strings.CutPrefix(line, "+"); ok {
+			text.WriteString(added + "\n")
+		}
+	}
+	return text.String()
 }
 
 // Target returns the path that stands for a list of edits: the first one's.
@@ -33,57 +56,6 @@ func Target(edits []provenance.Edit) string {
 		return ""
 	}
 	return edits[0].Path
-}
-
-// A section is the part of a patch that concerns one file.
-type section struct {
-	op            provenance.EditOp
-	name, movedTo string
-	lines         []string
-}
-
-func sections(text string) []section {
-	var files []section
-	for line := range strings.Lines(text) {
-		line = withoutEnding(line)
-		marker, name, _ := strings.Cut(line, ":")
-		name = strings.TrimSpace(name)
-		switch op := operation(marker); {
-		case op != "" && name != "":
-			files = append(files, section{op: op, name: name})
-		case strings.TrimRight(marker, " \t") == "*** End Patch":
-			return files
-		case len(files) == 0:
-		case marker == "*** Move to":
-			files[len(files)-1].movedTo = name
-		default:
-			files[len(files)-1].lines = append(files[len(files)-1].lines, line)
-		}
-	}
-	return files
-}
-
-func operation(marker string) provenance.EditOp {
-	switch marker {
-	case "*** Add File":
-		return provenance.OpWrite
-	case "*** Update File":
-		return provenance.OpPatch
-	case "*** Delete File":
-		return provenance.OpDelete
-	}
-	return ""
-}
-
-func addedText(lines []string) string {
-	var text strings.Builder
-	for _, line := range lines {
-		if added, ok := strings.CutPrefix(line, "+"); ok {
-			text.WriteString(added)
-			text.WriteByte('\n')
-		}
-	}
-	return text.String()
 }
 
 // bareHunks splits lines at each "@@", which the first hunk may leave out.

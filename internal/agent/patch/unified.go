@@ -40,6 +40,15 @@ func Hunks(diff string) []provenance.Hunk {
 	return hunks
 }
 
+// Adding returns the one hunk that adds text at a line, which is 0 if unknown.
+func Adding(text string, line int) []provenance.Hunk {
+	hunk := provenance.Hunk{OldStart: line, NewStart: line}
+	for added := range strings.Lines(text) {
+		hunk.Lines = append(hunk.Lines, "+"+strings.TrimRight(added, "\r\n"))
+	}
+	return []provenance.Hunk{hunk}
+}
+
 type span struct{ start, length int }
 
 // parseHeader reads a line such as "@@ -3 +3,4 @@".

@@ -51,10 +51,8 @@ func (d *decoder) Decode(record lazyjson.Value) (known bool) {
 		d.b.Title = record.Get("name").String()
 	}
 	usage := cmp.Or(message.Get("usage"), record.Get("usage"))
-	d.b.Use(provenance.Usage{ID: id, Model: record.Get("model").String(), USD: usage.Get("cost", "total").Float(), Tokens: provenance.Tokens{
-		Input: usage.Get("input").Int(), Output: usage.Get("output").Int(),
-		CacheRead: usage.Get("cacheRead").Int(), CacheWrite: usage.Get("cacheWrite").Int(),
-	}})
+	tokens := source.Tokens(usage, "input", "output", "cacheRead", "cacheWrite")
+	d.b.Use(provenance.Usage{ID: id, Model: record.Get("model").String(), USD: usage.Get("cost", "total").Float(), Tokens: tokens})
 	return true
 }
 
@@ -93,46 +91,35 @@ func typed(text string) string {
 
 func (d *decoder) response(id string, message lazyjson.Value) {
 	d.b.Model = message.Get("model").String()
-	stop, count := message.Get("stopReason"), 0
-	for block := range message.Get("content").Items() {
-		count++
-		switch part := source.PartID(id, strconv.Itoa(count)); string(block.Get("type").Word()) {
-		case "text":
-			d.b.Say(provenance.Message, part, block.Get("text").String())
-		case "thinking":
-			d.b.Say(provenance.Reasoning, part, block.Get("thinking").String())
-		case "toolCall":
-			if !stop.Is("aborted") && !stop.Is("error") { // otherwise it never ran
-				d.call(block.Get("id").String(), block)
-			}
+	d.b.SayBlocks(provenance.Message, id, message.Get("content"), func(_ string, block lazyjson.Value) {
+		if stop := message.Get("stopReason"); !stop.Is("aborted") && !stop.Is("error") { // otherwise it never ran
+			d.call(block.Get("id").String(), block)
 		}
-	}
+	})
 }
 
 func (d *decoder) call(id string, use lazyjson.Value) {
-	input := use.Get("arguments")
-	description, call := toolcall.Parse(use.Get("name").String(), input, d.b.Dir)
+	call := toolcall.Parse(use.Get("name").String(), use.Get("arguments"), d.b.Dir)
 	// Pi's own tools drop the sign with which people mention a file.
-	if name, marked := strings.CutPrefix(input.Get("path").String(), "@"); marked && call.Action != provenance.ActionSearch {
+	if name, marked := strings.CutPrefix(use.Get("arguments", "path").String(), "@"); marked && call.Action != provenance.ActionSearch {
 		call.Target = source.AbsPath(d.b.Dir, name)
 		for i := range call.Edits {
 			call.Edits[i].Path = call.Target
 		}
 	}
-	toolcall.Started(d.b, d.b.Call(id, description, call).ID, input)
+	call.Start(d.b, id)
 }
 
 func (d *decoder) result(message lazyjson.Value) {
 	id, details := message.Get("toolCallId").String(), message.Get("details")
-	result := source.Result{Failed: message.Get("isError").Bool(), Output: func() string { return source.Text(message.Get("content")) }}
+	result := source.Result{Failed: message.Get("isError").Bool(), Detail: details, Output: func() string { return source.Text(message.Get("content")) }}
 	if result.Failed {
 		result.ExitCode = source.ExitCodeAfter("Command exited with code ", result.Output())
 	}
-	call := d.b.Finish(id, result)
+	call := toolcall.Finish(d.b, id, result)
 	if call == nil {
 		return
 	}
-	toolcall.Ended(d.b, id, result.Output, details)
 	// The tool matches loosely, and each replacement against the file as it was.
 	if hunks := patch.Hunks(details.Get("patch").String()); len(hunks) > 0 && len(call.Edits) == 1 {
 		call.Edits[0].Hunks = hunks

@@ -84,8 +84,7 @@ func (d *decoder) response(record lazyjson.Value) {
 	d.b.Say(provenance.Message, uuid, said.String())
 	for part := range parts.Items() {
 		if use := part.Get("functionCall"); use.IsObject() {
-			description, call := toolcall.Parse(use.Get("name").String(), use.Get("args"), d.Dir)
-			toolcall.Started(d.b, d.b.Call(use.Get("id").String(), description, call).ID, use.Get("args"))
+			toolcall.Parse(use.Get("name").String(), use.Get("args"), d.Dir).Start(d.b, use.Get("id").String())
 		}
 	}
 	d.b.Use(provenance.Usage{ID: uuid, Tokens: tokens(record.Get("usageMetadata"))})
@@ -113,17 +112,9 @@ func (d *decoder) result(response, detail lazyjson.Value) {
 		Failed:   body.Get("error").Exists() || status.Is("error") || status.Is("cancelled"),
 		ExitCode: int(display.Get("exitCode").Int()),
 		Output:   func() string { return cmp.Or(source.Text(body.Any("error", "output")), display.String()) },
+		Detail:   display,
 	}
-	if call.Action == provenance.ActionCommand {
-		// The output starts by repeating the command.
-		output := strings.TrimPrefix(outcome.Output(), "Command: "+call.Target+"\n")
-		outcome.Output = func() string { return output }
-		if !display.Get("exitCode").Exists() {
-			outcome.ExitCode = source.ExitCodeAfter("\nExit Code: ", output)
-		}
-	}
-	d.b.Finish(id, outcome)
-	toolcall.Ended(d.b, id, outcome.Output, display)
+	toolcall.Finish(d.b, id, outcome.AfterEcho(call, display.Get("exitCode").Exists()))
 	if call.Action == provenance.ActionEdit && call.Outcome == provenance.Succeeded {
 		addEffect(&call.Edits[0], display)
 	}

@@ -115,30 +115,25 @@ func (b *Builder) Lookup(id string) *provenance.Call {
 // call ends at the builder's Time unless the result says otherwise.
 func (b *Builder) Finish(id string, result Result) *provenance.Call {
 	call := b.Answered(id)
-	if call != nil {
-		result.Ended = cmp.Or(result.Ended, b.Time)
-		if call.Action == provenance.ActionCommand && result.Output != nil {
-			output := result.Output()
-			result.Output = func() string { return output }
-		}
-		if b.leavesRunning(id, call, result) {
-			return call
-		}
-		if b.Log.Brief && !result.Failed && result.ExitCode == 0 && !checksCode(call) {
-			result.Output = nil
-		}
-		result.Apply(call)
-		b.KeepShown(call, result)
-		b.Release(id)
+	if call == nil {
+		return nil
 	}
-	return call
-}
-
-// KeepShown gives a finished call the text that it showed, if that was asked for.
-func (b *Builder) KeepShown(call *provenance.Call, result Result) {
-	if b.Log.Reads && result.Output != nil && showedMore(call) {
+	result.Ended = cmp.Or(result.Ended, b.Time)
+	if call.Action == provenance.ActionCommand && result.Output != nil {
+		output := result.Output()
+		result.Output = func() string { return output }
+	}
+	if b.leavesRunning(id, call, result) {
+		return call
+	}
+	if b.Log.Brief && !result.Failed && result.ExitCode == 0 && !checksCode(call) {
+		result.Output = nil
+	}
+	if result.Apply(call); b.Log.Reads && result.Output != nil && showedMore(call) {
 		call.Shown = clip(result.Output(), shownOutput)
 	}
+	b.Release(id)
+	return call
 }
 
 // Release stops waiting for a call whose result will not be logged.

@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/internal/shell/testcommand"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // How much of a result's text is kept, half from each end.
@@ -27,7 +28,20 @@ type Result struct {
 	Failed   bool
 	ExitCode int // any but 0 is a failure too
 	Ended    time.Time
-	Output   func() string // may be nil; not called if the text would be dropped
+	Output   func() string  // may be nil; not called if the text would be dropped
+	Detail   lazyjson.Value // whatever else the agent logged, which may hold a person's answers
+}
+
+// AfterEcho returns the result of a command whose output starts by repeating it, and
+// ends with its exit code. That is taken unless the log has the code elsewhere.
+func (r Result) AfterEcho(call *provenance.Call, hasCode bool) Result {
+	if call.Action == provenance.ActionCommand {
+		output := strings.TrimPrefix(r.Output(), "Command: "+call.Target+"\n")
+		if r.Output = func() string { return output }; !hasCode {
+			r.ExitCode = ExitCodeAfter("\nExit Code: ", output)
+		}
+	}
+	return r
 }
 
 // Apply records the result in a call whose Action and Target are set.

@@ -1,8 +1,10 @@
 package source
 
 import (
+	"strconv"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
@@ -37,4 +39,35 @@ func PartID(id, part string) string {
 		return ""
 	}
 	return id + "." + part
+}
+
+// SayBlocks adds the text and the thinking among a response's blocks, which it names by
+// their place, and passes each use of a tool to call. The text is a step of the kind given.
+func (b *Builder) SayBlocks(kind provenance.StepKind, id string, content lazyjson.Value, call func(part string, use lazyjson.Value)) {
+	count := 0
+	for block := range content.Items() {
+		count++
+		switch part := PartID(id, strconv.Itoa(count)); string(block.Get("type").Word()) {
+		case "text":
+			b.Say(kind, part, block.Get("text").String())
+		case "thinking":
+			b.Say(provenance.Reasoning, part, block.Get("thinking").String())
+		case "tool_use", "toolCall":
+			call(part, block)
+		}
+	}
+}
+
+// Tokens returns the counts that an object has under four keys.
+func Tokens(usage lazyjson.Value, input, output, cacheRead, cacheWrite string) provenance.Tokens {
+	return provenance.Tokens{
+		Input: usage.Get(input).Int(), Output: usage.Get(output).Int(),
+		CacheRead: usage.Get(cacheRead).Int(), CacheWrite: usage.Get(cacheWrite).Int(),
+	}
+}
+
+// Uncached corrects the counts of an agent whose input includes the cached tokens.
+func Uncached(tokens provenance.Tokens) provenance.Tokens {
+	tokens.Input -= tokens.CacheRead + tokens.CacheWrite
+	return tokens
 }

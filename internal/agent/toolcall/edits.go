@@ -3,7 +3,6 @@ package toolcall
 import (
 	"cmp"
 	"regexp"
-	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/patch"
 	"github.com/git-ctx/ctx/internal/agent/source"
@@ -62,7 +61,7 @@ func Edits(input lazyjson.Value, path string) (found []provenance.Edit) {
 		return []provenance.Edit{{Op: provenance.OpReplace, Path: path, New: `"source": ` + string(cell.Raw())}}
 	}
 	if text := input.Any("new_string", "replacement", "new_str", "newString", "newText", "repl"); text.IsString() {
-		all := input.Any("replace_all", "change_all", "allow_multiple_occurrences")
+		all := input.Any("replace_all", "replaceAll", "change_all", "allow_multiple_occurrences")
 		return []provenance.Edit{{
 			Op: provenance.OpReplace, Path: path, Old: replaced(input), New: text.String(),
 			All: isSet(all) || input.Get("expected_replacements").Int() > 1,
@@ -70,7 +69,8 @@ func Edits(input lazyjson.Value, path string) (found []provenance.Edit) {
 	}
 	if text := input.Any("content", "contents", "file_text"); text.IsString() {
 		if input.Get("mode").Is("append") {
-			return []provenance.Edit{appended(path, text.String())}
+			// A patch without context applies at the file's end.
+			return []provenance.Edit{{Op: provenance.OpPatch, Path: path, Hunks: patch.Adding(text.String(), 0)}}
 		}
 		return []provenance.Edit{{Op: provenance.OpWrite, Path: path, New: text.String()}}
 	}
@@ -92,13 +92,4 @@ func replaced(input lazyjson.Value) string {
 		}
 	}
 	return ""
-}
-
-// appended returns a patch without context, which applies at the file's end.
-func appended(path, text string) provenance.Edit {
-	var hunk provenance.Hunk
-	for line := range strings.Lines(text) {
-		hunk.Lines = append(hunk.Lines, "+"+strings.TrimRight(line, "\r\n"))
-	}
-	return provenance.Edit{Op: provenance.OpPatch, Path: path, Hunks: []provenance.Hunk{hunk}}
 }

@@ -41,44 +41,47 @@ func purposeOf(tool string) purpose {
 // Converses reports whether a tool's input holds a plan, questions or tasks.
 func Converses(tool string) bool { return purposeOf(tool) != works }
 
-// Started adds the plan, questions or tasks in the input of a call that the builder has.
-func Started(b *source.Builder, id string, input lazyjson.Value) {
-	call := b.Lookup(id)
+// Start adds the call, as [source.Builder.Call] does, with the plan, questions or
+// tasks in its input. It returns the id of the call's step.
+func (u Use) Start(b *source.Builder, id string) string {
+	step := b.Call(id, u.Description, u.Call)
+	call, id := step.Call, step.ID
 	if call == nil || call.Outcome != provenance.Pending || b.Log.Brief || !Converses(call.Tool) {
-		return
+		return id
 	}
-	b.KeepInput(id, input)
+	b.KeepInput(id, u.Input)
 	switch purposeOf(call.Tool) {
 	case proposes:
-		b.Attach(id, "plan", provenance.Step{Kind: provenance.Plan, Text: proposed(b, input)})
+		b.Attach(id, "plan", provenance.Step{Kind: provenance.Plan, Text: proposed(b, u.Input)})
 	case asks:
-		for i, q := range questions(input) {
+		for i, q := range questions(u.Input) {
 			b.Attach(id, questionPart(i), provenance.Step{Kind: provenance.Question, Text: q.String()})
 		}
 	case lists:
-		if items, found := taskList(input); found {
+		if items, found := taskList(u.Input); found {
 			attachTasks(b, id, items...)
 		}
 	case changesTask:
-		if item := task(input); item.Key != "" && (item.Text != "" || input.Get("status").Exists()) {
+		if item := task(u.Input); item.Key != "" && (item.Text != "" || u.Input.Get("status").Exists()) {
 			attachTasks(b, id, item)
 		}
-	default:
 	}
+	return id
 }
 
-// Ended adds what the result of a finished call says for the conversation: the
-// person's answers, or their words in declining it. Output is the text that the
-// model got, and detail is whatever else the agent logged.
-func Ended(b *source.Builder, id string, output func() string, detail lazyjson.Value) {
-	call := b.Lookup(id)
-	if call == nil {
-		return
+// Finish is [source.Builder.Finish], and adds what the result says for the conversation:
+// the person's answers, or their words in declining the call. The result must have an Output.
+func Finish(b *source.Builder, id string, result source.Result) *provenance.Call {
+	call := b.Finish(id, result)
+	if call != nil {
+		if heedServersError(call, result.Output); !b.Log.Brief {
+			addReply(b, id, call, result.Output, result.Detail)
+		}
 	}
-	if heedServersError(call, output); b.Log.Brief {
-		return
-	}
-	purpose := purposeOf(call.Tool)
+	return call
+}
+
+func addReply(b *source.Builder, id string, call *provenance.Call, output func() string, detail lazyjson.Value) {
 	if call.Outcome == provenance.Failed {
 		b.Detach(id, "tasks")
 		if call.ExitCode == 0 {
@@ -86,7 +89,7 @@ func Ended(b *source.Builder, id string, output func() string, detail lazyjson.V
 		}
 		return
 	}
-	switch purpose {
+	switch purposeOf(call.Tool) {
 	case proposes:
 		// Some agents log a plan that was sent back as a success.
 		Refused(b, id, refusal(output()))
@@ -106,7 +109,6 @@ func Ended(b *source.Builder, id string, output func() string, detail lazyjson.V
 		if item.Key = cmp.Or(key(detail.Get("task", "id")), numberAfterHash(output())); item.Key != "" {
 			attachTasks(b, id, item)
 		}
-	default:
 	}
 }
 

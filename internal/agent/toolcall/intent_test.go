@@ -22,11 +22,8 @@ func said(uses ...use) (steps []provenance.Step) {
 	for i, u := range uses {
 		b.StartRecord(int64(i))
 		input, output := lazyjson.Parse([]byte(u.input)), func() string { return u.output }
-		_, call := toolcall.Parse(u.tool, input, "/w")
-		id := b.Call("", "", call).ID
-		toolcall.Started(b, id, input)
-		b.Finish(id, source.Result{Failed: u.failed, Output: output})
-		toolcall.Ended(b, id, output, lazyjson.Parse([]byte(u.detail)))
+		id := toolcall.Parse(u.tool, input, "/w").Start(b, "")
+		toolcall.Finish(b, id, source.Result{Failed: u.failed, Output: output, Detail: lazyjson.Parse([]byte(u.detail))})
 	}
 	for _, step := range b.Session().Steps {
 		if step.Call == nil {

@@ -39,7 +39,7 @@ func servedName(tool string, input lazyjson.Value, dir string) string {
 			continue
 		}
 		name := plainName(strings.ReplaceAll(tool[i:], "-", ""))
-		if _, call := parseAs(name, tool, input, dir); isEvident(name, call) {
+		if isEvident(name, parseAs(name, tool, input, dir).Call) {
 			return name
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func parsed(tool, input string) string {
-	_, call := toolcall.Parse(tool, lazyjson.Parse([]byte(input)), "/w")
+	call := toolcall.Parse(tool, lazyjson.Parse([]byte(input)), "/w").Call
 	text := fmt.Sprint(call.Action, " ", call.Target)
 	for _, edit := range call.Edits {
 		text += fmt.Sprintf(" [%s %s%s>%s", edit.Op, edit.From, edit.Old, edit.New)
@@ -86,10 +86,9 @@ func TestServersTools(t *testing.T) {
 func TestAServersErrorInWordsIsAFailure(t *testing.T) {
 	for output, want := range map[string]provenance.Outcome{"OK": provenance.Succeeded, "Error executing tool: no match": provenance.Failed} {
 		b, text := source.NewBuilder(source.Log{}), func() string { return output }
-		_, call := toolcall.Parse("serena_create_text_file", lazyjson.Parse([]byte(`{"relative_path":"a","content":"x"}`)), "/w")
+		call := toolcall.Parse("serena_create_text_file", lazyjson.Parse([]byte(`{"relative_path":"a","content":"x"}`)), "/w").Call
 		b.Call("id", "", call)
-		b.Finish("id", source.Result{Output: text})
-		if toolcall.Ended(b, "id", text, lazyjson.Value{}); b.Lookup("id").Outcome != want {
+		if toolcall.Finish(b, "id", source.Result{Output: text}).Outcome != want {
 			t.Errorf("%q gives %s", output, b.Lookup("id").Outcome)
 		}
 	}

@@ -13,21 +13,29 @@ import (
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
-// Parse returns the call of a tool with some input, made in dir, and the
-// agent's description of it. Of an unknown tool's input it keeps only a target.
-func Parse(tool string, input lazyjson.Value, dir string) (description string, call provenance.Call) {
+// A Use is a call as the model made it. A reader adds what is particular to its
+// agent, and then calls [Use.Start].
+type Use struct {
+	provenance.Call
+	Description string // the agent's own
+	Input       lazyjson.Value
+}
+
+// Parse returns the use of a tool with some input, made in dir. The call keeps only
+// a target of an unknown tool's input.
+func Parse(tool string, input lazyjson.Value, dir string) Use {
 	tool, input = unwrapped(wording.OneLine(tool), input)
-	description, call = parseAs(plainName(tool), tool, input, dir)
-	if call.Action == provenance.ActionOther {
+	use := parseAs(plainName(tool), tool, input, dir)
+	if use.Action == provenance.ActionOther {
 		if name := servedName(tool, input, dir); name != "" {
 			return parseAs(name, tool, input, dir)
 		}
 	}
-	return description, call
+	return use
 }
 
-func parseAs(name, tool string, input lazyjson.Value, dir string) (description string, call provenance.Call) {
-	call = provenance.Call{Tool: tool, Action: provenance.ActionOther, Dir: dir}
+func parseAs(name, tool string, input lazyjson.Value, dir string) Use {
+	call := provenance.Call{Tool: tool, Action: provenance.ActionOther, Dir: dir}
 	path := pathIn(input, dir)
 	switch name {
 	case "bash", "shell", "powershell", "runshellcommand", "runterminalcmd", "executecommand",
@@ -46,14 +54,14 @@ func parseAs(name, tool string, input lazyjson.Value, dir string) (description s
 		call.Target = cmp.Or(path, input.Any("url", "skill", "query").String())
 		call.Edits = edits(name, input, path, dir)
 		if len(call.Edits) == 0 {
-			return "", call
+			return Use{call, "", input}
 		}
 		call.Action, call.Target = provenance.ActionEdit, call.Edits[0].Path
 		if isSet(input.Any("dryRun", "dry_run")) {
 			call.Action, call.Edits = provenance.ActionRead, nil // it only shows a diff
 		}
 	}
-	return input.Get("description").String(), call
+	return Use{call, input.Get("description").String(), input}
 }
 
 func plainName(tool string) string { return strings.ToLower(strings.ReplaceAll(tool, "_", "")) }

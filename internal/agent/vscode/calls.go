@@ -117,8 +117,7 @@ func askedBy(tool string, input lazyjson.Value, dir string) (changes []change) {
 		}
 		return []change{{Op: provenance.OpReplace, Path: source.AbsPath(dir, input.Get("filePath").String()), New: `"source": ` + string(cell)}}
 	}
-	_, parsed := toolcall.Parse(tool, input, dir)
-	for _, edit := range parsed.Edits {
+	for _, edit := range toolcall.Parse(tool, input, dir).Edits {
 		if edit.Op != provenance.OpReplace || edit.Old != "" || edit.New != "" {
 			changes = append(changes, changeOf(edit))
 		}

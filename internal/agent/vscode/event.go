@@ -124,13 +124,13 @@ func (e *event) addTo(b *source.Builder) {
 		b.Instruct(e.Text)
 	case provenance.ToolCall:
 		e.addCall(b)
-	default:
 	}
 }
 
 func (e *event) addCall(b *source.Builder) {
 	input := lazyjson.Parse(e.Input)
-	_, call := toolcall.Parse(e.Tool, input, e.Dir)
+	call := toolcall.Parse(e.Tool, input, e.Dir)
+	call.Description = input.Any("explanation", "description").String()
 	if call.Dialect = shell.DialectOf(e.Shell); len(e.Edits) > 0 || isEditor(e.Tool) {
 		call.Action, call.Edits = provenance.ActionEdit, nil
 	}
@@ -141,8 +141,7 @@ func (e *event) addCall(b *source.Builder) {
 	if e.Tool == "search_subagent" || e.Tool == "execution_subagent" {
 		call.Action = provenance.ActionDelegate
 	}
-	id := b.Call(e.ID, input.Any("explanation", "description").String(), call).ID
-	toolcall.Started(b, id, input)
+	id := call.Start(b, e.ID)
 	// The agent that plans keeps its plan as a memory.
 	if e.Tool == "memory" && path.Base(call.Target) == "plan.md" {
 		b.Attach(id, "plan", provenance.Step{Kind: provenance.Plan, Text: input.Get("file_text").String()})
@@ -152,6 +151,5 @@ func (e *event) addCall(b *source.Builder) {
 		return
 	}
 	output := func() string { return e.Output }
-	b.Finish(id, source.Result{Failed: e.Status == provenance.Failed, ExitCode: e.ExitCode, Ended: timeOf(e.Ended), Output: output})
-	toolcall.Ended(b, id, output, lazyjson.Value{})
+	toolcall.Finish(b, id, source.Result{Failed: e.Status == provenance.Failed, ExitCode: e.ExitCode, Ended: timeOf(e.Ended), Output: output})
 }

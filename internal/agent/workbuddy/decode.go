@@ -126,11 +126,9 @@ func typed(content lazyjson.Value) string {
 
 func (d *decoder) call(record lazyjson.Value) {
 	const maxWaiting = 32
-	input := record.Get("arguments").Embedded()
-	description, call := toolcall.Parse(record.Get("name").String(), input, d.Dir)
-	d.useBackups(&call)
-	id := d.b.Call(record.Get("callId").String(), description, call).ID
-	toolcall.Started(d.b, id, input)
+	use := toolcall.Parse(record.Get("name").String(), record.Get("arguments").Embedded(), d.Dir)
+	d.useBackups(&use.Call)
+	id := use.Start(d.b, record.Get("callId").String())
 	recent := d.Waiting[max(0, len(d.Waiting)-maxWaiting):]
 	d.Waiting = append(recent[:len(recent):len(recent)], openCall{record.Get("id").String(), id, d.b.Time.UnixMilli()})
 }
@@ -145,23 +143,14 @@ func (d *decoder) result(record lazyjson.Value) {
 			raw.Get("is_error").Bool() || raw.Get("interrupted").Bool() || raw.Get("sandboxDenied").Bool(),
 		ExitCode: int(raw.Get("exitCode").Int()),
 		Output:   func() string { return cmp.Or(source.Text(record.Get("output")), detail.Get("error").String()) },
+		Detail:   raw,
 	}
 	id := d.answered(record)
 	if call := d.b.Answered(id); call != nil {
-		if call.Action == provenance.ActionCommand {
-			// The output starts by repeating the command.
-			output := strings.TrimPrefix(outcome.Output(), "Command: "+call.Target+"\n")
-			outcome.Output = func() string { return output }
-			if !raw.Exists() {
-				outcome.ExitCode = source.ExitCodeAfter("\nExit Code: ", output)
-			}
-		}
-		if !detail.Exists() && strings.HasPrefix(outcome.Output(), "Error: ") {
-			outcome.Failed = true
-		}
+		outcome = outcome.AfterEcho(call, raw.Exists())
+		outcome.Failed = outcome.Failed || !detail.Exists() && strings.HasPrefix(outcome.Output(), "Error: ")
 		d.b.Time = time.Time{}
-		d.b.Finish(id, outcome)
-		toolcall.Ended(d.b, id, outcome.Output, raw)
+		toolcall.Finish(d.b, id, outcome)
 	}
 }
 
@@ -196,11 +185,10 @@ func (d *decoder) usage(record lazyjson.Value) {
 			raw.Get("prompt_tokens_details", "cached_tokens").Int(), raw.Get("prompt_cache_hit_tokens").Int()),
 		CacheWrite: cmp.Or(common.Get("cache_creation_input_tokens").Int(), raw.Get("cache_creation_input_tokens").Int()),
 	}
-	tokens.Input -= tokens.CacheRead + tokens.CacheWrite
 	d.b.Use(provenance.Usage{
 		ID:        cmp.Or(provider.Get("messageId").String(), record.Get("id").String()),
 		Requested: provider.Get("requestModelId").String(),
 		Trace:     provider.Get("traceId").String(),
-		Tokens:    tokens,
+		Tokens:    source.Uncached(tokens),
 	})
 }

@@ -1,11 +1,14 @@
 package redact
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/redact/judge"
 	"github.com/git-ctx/ctx/internal/redact/lex"
+	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // IsSecretFile reports whether a file of this name usually holds secrets: an
@@ -39,3 +42,28 @@ const (
 		"local.settings.json credentials.tfrc.json application_default_credentials.json oauth_creds.json " +
 		".docker/config.json .kube/config gh/hosts.yml etc/shadow self/environ"
 )
+
+// maxEnvFile is the size of the largest secret file that is read.
+const maxEnvFile = 256 << 10
+
+// LearnFolder remembers the values of the secret files that are directly in dir.
+func (r *Redactor) LearnFolder(dir string) {
+	entries, _ := os.ReadDir(dir) // a bare repository has none
+	for _, entry := range entries {
+		if !IsSecretFile(entry.Name()) {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxEnvFile {
+			content, _ := os.ReadFile(path) // what cannot be read could not be printed either
+			r.learnEnvFile(content)
+		}
+	}
+}
+
+func (r *Redactor) learnEnvFile(content []byte) {
+	text, _ := plaintext.Decode(content) // what can be read of it is worth knowing
+	for v := range settings(string(text), exposesOnlySecrets) {
+		r.learnSetting(v)
+	}
+}

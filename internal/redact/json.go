@@ -10,6 +10,7 @@ import (
 	"github.com/git-ctx/ctx/internal/redact/detect"
 	"github.com/git-ctx/ctx/internal/redact/judge"
 	"github.com/git-ctx/ctx/internal/redact/lex"
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 // JSON redacts one record of a log. Each string is decoded, redacted and
@@ -17,96 +18,82 @@ import (
 // other byte is kept, so valid JSON stays valid. Anything else is redacted as
 // text. The result is record itself if nothing was found.
 func (r *Redactor) JSON(record []byte) []byte {
-	text := string(record)
 	if !json.Valid(record) {
-		return []byte(r.Text(text))
+		return []byte(r.Text(string(record)))
 	}
 	// A record may repeat a text with line numbers, or a line to a string, where
 	// nothing marks its secrets.
 	recurring := Redactor{isInPaths: r.isInPaths}
-	w := jsonRewriter{text: text, clean: func(value string) string { return r.text(value, &recurring) }}
-	if record = w.result(record); len(recurring.known) > 0 {
-		w = jsonRewriter{text: string(record), clean: recurring.withoutLiterals}
-		record = w.result(record)
+	record = rewriteJSON(record, func(value string) string { return r.text(value, &recurring) })
+	if len(recurring.known) > 0 {
+		record = rewriteJSON(record, recurring.withoutLiterals)
 	}
 	return record
 }
 
-// result returns the text rewritten, or unchanged if there is nothing to hide.
-func (w *jsonRewriter) result(unchanged []byte) []byte {
-	if w.rewrite(); w.out == nil {
-		return unchanged
+// rewriteJSON passes the strings of valid JSON through clean, and hides the values of secrets' names.
+func rewriteJSON(record []byte, clean func(string) string) []byte {
+	var out bytes.Buffer
+	text, copied := string(record), 0
+	substitute := func(start, end int, value string) {
+		out.WriteString(text[copied:start])
+		encoder := json.NewEncoder(&out)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // a string always encodes, and a buffer always takes it
+		out.Truncate(out.Len() - len("\n"))
+		copied = end
 	}
-	return append(w.out, w.text[w.copied:]...)
+	var at member
+	for start, end := range lazyjson.Tokens(record) {
+		switch text[start] {
+		case '"':
+			value := text[start+1 : end-1]
+			if strings.Contains(value, `\`) {
+				value = gjson.Parse(text[start:end]).Str
+			}
+			if redacted := at.redact(value, lazyjson.IsKey(record, end), clean); redacted != value {
+				substitute(start, end, redacted)
+			}
+		case '{', '}':
+			at = member{}
+		case ']':
+			at.key = ""
+		default:
+			if end-start >= len("1234") && judge.Classify(at.key) == judge.Password {
+				substitute(start, end, Marker)
+			}
+		}
+	}
+	if copied == 0 {
+		return record
+	}
+	return append(out.Bytes(), text[copied:]...)
 }
 
-// A jsonRewriter walks the tokens of valid JSON, without recursion.
-type jsonRewriter struct {
-	clean   func(string) string
-	text    string
-	out     []byte
-	copied  int    // how much of text is in out
-	key     string // the member that the next value belongs to
+// A member is where in an object the next value stands.
+type member struct {
+	key     string
 	subject string // the value of this object's "name" or "key" member
 }
 
-func (w *jsonRewriter) rewrite() {
-	for i := 0; i < len(w.text); {
-		switch c := w.text[i]; {
-		case c == '"':
-			i = w.quoted(i)
-		case lex.IsDigit(c) || c == '-':
-			end := lex.Skip(w.text, i, func(c byte) bool { return lex.IsDigit(c) || lex.IsOneOf(c, "+-.eE") })
-			if judge.Classify(w.key) == judge.Password && end-i >= len("1234") {
-				w.substitute(i, end, Marker)
-			}
-			i = end
-		case c == '{' || c == '}':
-			w.subject = ""
-			fallthrough
-		case c == ']':
-			w.key = ""
-			fallthrough
-		default:
-			i++
-		}
-	}
-}
-
-// quoted redacts the string that starts at i, and returns its end.
-func (w *jsonRewriter) quoted(i int) int {
-	end := stringEnd(w.text, i)
-	value := w.text[i+1 : end-1]
-	if strings.Contains(value, `\`) {
-		value = gjson.Parse(w.text[i:end]).Str
-	}
-	var redacted string
-	if lex.At(w.text, lex.Skip(w.text, end, func(c byte) bool { return c <= ' ' })) == ':' {
-		w.key, redacted = value, w.clean(value)
-	} else {
-		redacted = w.value(value)
-	}
-	if redacted != value {
-		w.substitute(i, end, redacted)
-	}
-	return end
-}
-
-func (w *jsonRewriter) value(value string) string {
-	name := w.key
+func (m *member) redact(value string, isKey bool, clean func(string) string) string {
+	name := m.key
 	switch {
+	case isKey:
+		m.key = value
+		return clean(value)
 	case strings.EqualFold(name, "name") || strings.EqualFold(name, "key"):
-		w.subject = value
+		m.subject = value
 	case strings.EqualFold(name, "value"):
-		name = w.subject
+		name = m.subject
 	}
 	if class := judge.Classify(name); class != judge.Harmless && judge.IsSecretLiteral(value, class) {
 		return Marker
 	}
-	if isRecordID(w.key, value) {
+	if isRecordID(m.key, value) {
 		return value
 	}
-	return w.clean(value)
+	return clean(value)
 }
 
 // isRecordID reports whether a member is one of the random ids that tie a
@@ -117,26 +104,4 @@ func isRecordID(key, value string) bool {
 		return false
 	}
 	return !detect.HasKnownSecret(value) && lex.ConsistsOf(value, lex.IsKeyByte)
-}
-
-// stringEnd returns the index after the closing quote of the string at i.
-func stringEnd(text string, i int) int {
-	for {
-		i += 1 + strings.IndexByte(text[i+1:], '"')
-		slashes := 0
-		for text[i-1-slashes] == '\\' {
-			slashes++
-		}
-		if slashes%2 == 0 {
-			return i + 1
-		}
-	}
-}
-
-func (w *jsonRewriter) substitute(start, end int, value string) {
-	out := bytes.NewBuffer(append(w.out, w.text[w.copied:start]...))
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // a string always encodes, and a buffer always takes it
-	w.out, w.copied = bytes.TrimSuffix(out.Bytes(), []byte("\n")), end
 }

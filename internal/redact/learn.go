@@ -11,7 +11,6 @@ import (
 	"github.com/git-ctx/ctx/internal/redact/detect"
 	"github.com/git-ctx/ctx/internal/redact/judge"
 	"github.com/git-ctx/ctx/internal/redact/lex"
-	"github.com/git-ctx/ctx/internal/system/plaintext"
 )
 
 // Learn remembers a session's secrets, so as to hide them wherever they recur:
@@ -64,14 +63,6 @@ func printedPasswords(call *provenance.Call) []string {
 	return slices.DeleteFunc(detect.LabelledSecrets(call.Output), func(value string) bool { return !judge.IsChosen(value) })
 }
 
-// learnEnvFile remembers the values of an environment file.
-func (r *Redactor) learnEnvFile(content []byte) {
-	text, _ := plaintext.Decode(content) // what can be read of it is worth knowing
-	for v := range settings(string(text), exposesOnlySecrets) {
-		r.learnSetting(v)
-	}
-}
-
 func (r *Redactor) learnCall(call *provenance.Call) {
 	r.learnPrinted(call.Output, exposureOf(call))
 	if call.Action == provenance.ActionCommand {
@@ -103,15 +94,12 @@ func echoedLines(command string) string {
 
 // writesEnvFile reports whether a command redirects into a secret file.
 func writesEnvFile(command string) bool {
-	for rest := command; ; {
-		var found bool
-		if _, rest, found = strings.Cut(rest, ">"); !found {
-			return false
-		}
-		if start, end := lex.ShellWord(rest, lex.SkipUpTo(rest, 0, 2, lex.IsBlank)); namesSecretFile(rest[start:end]) {
+	for i := range lex.Indexes(command, ">") {
+		if start, end := lex.ShellWord(command, lex.SkipUpTo(command, i+1, 2, lex.IsBlank)); namesSecretFile(command[start:end]) {
 			return true
 		}
 	}
+	return false
 }
 
 // learnPrinted remembers each value, and each whole setting: "PORT=5432" is

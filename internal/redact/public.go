@@ -28,15 +28,12 @@ func (r *Redactor) SparePaths(paths func() []string) {
 func foldName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "-")) }
 
 func containsName(names, name string) bool {
-	for from := 0; ; from++ {
-		i := strings.Index(names[from:], name)
-		if i < 0 {
-			return false
-		}
-		if from += i; !lex.IsAlnum(lex.At(names, from-1)) && !lex.IsAlnum(lex.At(names, from+len(name))) {
+	for i := range lex.Indexes(names, name) {
+		if !lex.IsAlnum(lex.At(names, i-1)) && !lex.IsAlnum(lex.At(names, i+len(name))) {
 			return true
 		}
 	}
+	return false
 }
 
 // mayBeName reports whether a value is a word that a path might use.

@@ -104,12 +104,7 @@ func (s *Scan) userInfo(start, end int) {
 
 // atSigns hides e-mail addresses, and passwords before a host without a scheme.
 func (s *Scan) atSigns() {
-	for i := 0; ; i++ {
-		next := strings.IndexByte(s.text[i:], '@')
-		if next < 0 {
-			return
-		}
-		i += next
+	for i := range lex.Indexes(s.text, "@") {
 		if !s.hostPassword(i) {
 			s.emailAddress(i, i+1)
 		}

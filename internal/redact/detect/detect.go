@@ -24,16 +24,8 @@ var keywords = sync.OnceValue(newKeywords)
 
 func newKeywords() *lex.Dictionary[detector] {
 	d := lex.NewDictionary[detector](1000)
-	add := func(words string, detect detector) {
-		for word := range strings.SplitSeq(words, " ") {
-			d.Add(word, detect)
-		}
-	}
-	addPhrases := func(phrases string, detect detector) {
-		for phrase := range strings.SplitSeq(phrases, ",") {
-			d.Add(phrase, detect)
-		}
-	}
+	add := func(words string, detect detector) { d.AddList(words, " ", detect) }
+	addPhrases := func(phrases string, detect detector) { d.AddList(phrases, ",", detect) }
 	d.Add("PRIVATE KEY", (*Scan).privateKey)
 	d.Add("Private-Lines:", (*Scan).keyBody)
 	d.Add("identified ", (*Scan).sqlPassword)
@@ -85,15 +77,10 @@ func newKeywords() *lex.Dictionary[detector] {
 // labels finds the words that may name a secret. Those of no class have yet to be judged.
 var labels = sync.OnceValue(func() *lex.Dictionary[judge.Class] {
 	d := lex.NewDictionary[judge.Class](80)
-	for word := range strings.SplitSeq("pass pw pin secret token key cred", " ") {
-		d.Add(word, judge.Harmless)
-	}
-	for word := range strings.SplitSeq("login キー トークン", " ") {
-		d.Add(word, judge.Credential)
-	}
-	for word := range strings.SplitSeq(latinPasswordWords+","+strings.ReplaceAll(judge.ForeignKeywords, " ", ","), ",") {
-		d.Add(word, judge.Password)
-	}
+	d.AddList("pass pw pin secret token key cred", " ", judge.Harmless)
+	d.AddList("login キー トークン", " ", judge.Credential)
+	d.AddList(latinPasswordWords, ",", judge.Password)
+	d.AddList(judge.ForeignKeywords, " ", judge.Password)
 	return d
 })
 

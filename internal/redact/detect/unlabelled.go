@@ -13,14 +13,14 @@ func (s *Scan) strongPasswords() {
 	const longest = 64
 	text := s.text
 	isPart := func(c byte) bool { return lex.IsToken(c) || lex.IsOneOf(c, "!@#$%^&*") }
-	for _, symbol := range []byte("!@#") {
-		for i := 0; ; {
-			next := strings.IndexByte(text[i:], symbol)
-			if next < 0 {
-				break
+	for _, symbol := range []string{"!", "@", "#"} {
+		var start, end int
+		for i := range lex.Indexes(text, symbol) {
+			if i < end {
+				continue
 			}
-			start, end := lex.SkipBack(text, i+next, longest, isPart), lex.Skip(text, i+next, isPart)
-			if i = end; end-start < longest && standsAlone(text, start, end) && judge.IsStrongPassword(text[start:end]) {
+			start, end = lex.SkipBack(text, i, longest, isPart), lex.Skip(text, i, isPart)
+			if end-start < longest && standsAlone(text, start, end) && judge.IsStrongPassword(text[start:end]) {
 				s.Hide(start, end, Secret)
 			}
 		}

@@ -88,13 +88,8 @@ func IsCommitID(word string) bool {
 
 // AnnouncesID reports whether a label or a phrase says that a checksum or an id follows.
 func AnnouncesID(label string) bool {
-	lowered := strings.ToLower(label)
-	for sign := range strings.SplitSeq("md5 sum sha hash etag digest trace span request session uuid guid fingerprint commit", " ") {
-		if strings.Contains(lowered, sign) {
-			return true
-		}
-	}
-	return IsIDName(lex.WordBefore(label, len(label)))
+	const signs = "md5 sum sha hash etag digest trace span request session uuid guid fingerprint commit"
+	return lex.ContainsPart(strings.ToLower(label), signs) || IsIDName(lex.WordBefore(label, len(label)))
 }
 
 // IsIDName recognises traceId and user_ids.

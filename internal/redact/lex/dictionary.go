@@ -1,5 +1,7 @@
 package lex
 
+import "strings"
+
 // A Dictionary finds every occurrence of many words in one pass, ignoring the
 // case of ASCII letters. It is a trie behind a filter on each word's first
 // three bytes: unlike an automaton, that takes only microseconds to build.
@@ -64,6 +66,13 @@ func (d *Dictionary[V]) Add(word string, value V) {
 	}
 	values := &d.values[d.nodes[node].values]
 	*values = append(*values, value)
+}
+
+// AddList is Add for each word of a list.
+func (d *Dictionary[V]) AddList(list, separator string, value V) {
+	for word := range strings.SplitSeq(list, separator) {
+		d.Add(word, value)
+	}
 }
 
 func (d *Dictionary[V]) newNode(n trieNode) int32 {

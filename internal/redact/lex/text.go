@@ -2,7 +2,10 @@
 // values, and lists of words. An index outside the text is safe, and reads as zero.
 package lex
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // Classes of ASCII bytes, for Skip and the like.
 
@@ -53,7 +56,7 @@ func Skip(text string, i int, class func(byte) bool) int {
 	return i
 }
 
-// SkipUpTo is skip for a run of at most limit bytes.
+// SkipUpTo is Skip for a run of at most limit bytes.
 func SkipUpTo(text string, i, limit int, class func(byte) bool) int {
 	return Skip(text[:min(len(text), i+limit)], i, class)
 }
@@ -65,6 +68,18 @@ func SkipBack(text string, i, limit int, class func(byte) bool) int {
 		i--
 	}
 	return i
+}
+
+// Indexes yields each place at which part occurs.
+func Indexes(text, part string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < len(text); i++ {
+			next := strings.Index(text[i:], part)
+			if i += next; next < 0 || !yield(i) {
+				return
+			}
+		}
+	}
 }
 
 // IsEscape reports whether white space is written as an escape at i.
@@ -155,13 +170,13 @@ func HasAnySuffix(text, list string) bool {
 	return false
 }
 
-// HasFoldedWord is hasWord for a word in any case, in a list in lower case.
+// HasFoldedWord is HasWord for a word in any case, in a list in lower case.
 func HasFoldedWord(list, word string) bool {
 	return len(word) <= 32 && HasWord(list, strings.ToLower(word))
 }
 
 // ContainsWord reports whether any run of letters in text is in a list in
-// Lower case.
+// lower case.
 func ContainsWord(text, list string) bool {
 	for i := 0; i < len(text); i++ {
 		end := Skip(text, i, IsLetter)

@@ -47,18 +47,25 @@ func (all *projects) rootOf(path string) string {
 	return root
 }
 
-// of returns the projects that a session worked in, or else the user's settings.
-func (all *projects) of(ctx context.Context, o outline) (policy, error) {
-	var roots []string
-	for _, dir := range all.archive.dirsOf(o) {
-		if root := all.rootOf(dir); root != "" && !slices.Contains(roots, root) {
+// rootsOf returns the work trees that some paths are in.
+func (all *projects) rootsOf(paths []string) (roots []string) {
+	for _, path := range paths {
+		if root := all.rootOf(filepath.FromSlash(path)); root != "" && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}
-	if len(roots) == 0 {
-		roots = []string{""}
+	return roots
+}
+
+// of returns the projects that a session worked in, or else the user's settings.
+func (all *projects) of(ctx context.Context, o outline) (policy, error) {
+	if roots := all.rootsOf(all.archive.dirsOf(o)); len(roots) > 0 {
+		return all.at(ctx, roots...)
 	}
-	var found policy
+	return all.at(ctx, "")
+}
+
+func (all *projects) at(ctx context.Context, roots ...string) (found policy, _ error) {
 	for _, root := range roots {
 		load, _ := all.loaded.LoadOrStore(root, sync.OnceValues(func() (*project, error) { return all.load(ctx, root) }))
 		p, err := load.(func() (*project, error))()

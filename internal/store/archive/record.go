@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/git-ctx/ctx/internal/system/lazyjson"
 )
 
 const (
@@ -55,42 +57,28 @@ type field struct {
 	inPayload  bool // it is within what a tool was given or gave back
 }
 
-// eachField walks JSON, valid or not, without recursion.
+// eachField walks JSON, valid or not.
 func eachField(record []byte, visit func(field)) {
 	text, name := string(record), ""
 	var depth, payload int // payload is the depth at which one began, or 0
-	for i := 0; i < len(text); {
-		end := i + 1
-		switch c := text[i]; {
-		case c == '"':
-			for ; end < len(text) && text[end] != '"'; end++ {
-				if text[end] == '\\' {
-					end++
-				}
+	for start, end := range lazyjson.Tokens(record) {
+		switch text[start] {
+		case '{', '[':
+			if depth++; payload == 0 && isPayload(name) {
+				payload = depth
 			}
-			end = min(end+1, len(text))
-		case '0' <= c && c <= '9':
-			end = len(text) - len(strings.TrimLeft(text[i:], "0123456789.eE+-"))
+			name = ""
+		case '}', ']':
+			if depth == payload {
+				payload = 0
+			}
+			depth, name = depth-1, ""
 		default:
-			switch i++; c {
-			case '{', '[':
-				if depth++; payload == 0 && isPayload(name) {
-					payload = depth
-				}
-				name = ""
-			case '}', ']':
-				if depth == payload {
-					payload = 0
-				}
-				depth, name = depth-1, ""
+			f := field{name, gjson.Parse(text[start:end]), start, end, lazyjson.IsKey(record, end), payload > 0}
+			if visit(f); f.isName {
+				name = f.value.Str
 			}
-			continue
 		}
-		f := field{name, gjson.Parse(text[i:end]), i, end, strings.HasPrefix(strings.TrimLeft(text[end:], " \t"), ":"), payload > 0}
-		if visit(f); f.isName {
-			name = f.value.Str
-		}
-		i = end
 	}
 }
 

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/config"
@@ -14,7 +13,11 @@ import (
 // text of withheld paths. The settings of the repositories that it worked in
 // apply wherever it is read from, and so do the reader's own.
 func (a *Archive) Redact(ctx context.Context, session provenance.Session, reader config.Config) (provenance.Session, error) {
-	rules, err := a.policyOf(ctx, session)
+	known, places := &projects{archive: a}, []string{session.Dir}
+	for _, step := range session.Steps {
+		places = append(places, placesOf(step.Call)...)
+	}
+	rules, err := known.at(ctx, known.rootsOf(places)...)
 	if err != nil {
 		return provenance.Session{}, err
 	}
@@ -31,22 +34,4 @@ func (a *Archive) Redact(ctx context.Context, session provenance.Session, reader
 		}
 	})
 	return redactor.Session(session), nil
-}
-
-// policyOf returns the repositories that a session worked in, if any.
-func (a *Archive) policyOf(ctx context.Context, session provenance.Session) (policy, error) {
-	known, places := &projects{archive: a}, []string{session.Dir}
-	for _, step := range session.Steps {
-		places = append(places, placesOf(step.Call)...)
-	}
-	var o outline
-	for _, place := range places {
-		if root := known.rootOf(filepath.FromSlash(place)); root != "" && !slices.Contains(o.Dirs, root) {
-			o.Dirs = append(o.Dirs, root)
-		}
-	}
-	if len(o.Dirs) == 0 {
-		return nil, nil
-	}
-	return known.of(ctx, o)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/git-ctx/ctx/internal/agent"
@@ -52,8 +51,8 @@ func (s *session) survey(ctx context.Context) error {
 			if !step.Time.IsZero() && (o.First.IsZero() || step.Time.Before(o.First)) {
 				o.First = step.Time.UTC()
 			}
-			for _, path := range placesOf(step.Call) {
-				addDir(s.projects.rootOf(filepath.FromSlash(path)))
+			for _, root := range s.projects.rootsOf(placesOf(step.Call)) {
+				addDir(root)
 			}
 		}
 		for _, usage := range part.Usage {

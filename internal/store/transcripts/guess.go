@@ -14,34 +14,31 @@ import (
 // guessWindow is how far a transcript's timestamp may be from its commit's.
 const guessWindow = 5 * time.Minute
 
-// guess matches the mentions of commits that are no longer in HEAD's history with
-// those that are. It looks at the whole history, so that every command guesses alike.
-func guess(ctx context.Context, repo *git.Repo, mentions []mention, named map[string][]mention) (map[string][]mention, error) {
+// guess adds to byCommit the mentions of commits that are no longer in HEAD's history, under
+// commits that are. It looks at the whole history, so that every command guesses alike.
+func guess(ctx context.Context, repo *git.Repo, mentions []mention, byCommit map[string][]mention) error {
 	if len(mentions) == 0 {
-		return nil, nil
+		return nil
 	}
 	history, err := repo.Commits(ctx, "--ignore-missing", "HEAD", "--")
-	if err != nil {
-		return nil, err
-	}
 	current := map[string]bool{}
 	for _, commit := range history {
 		current[commit.ID] = true
 	}
-	lost := slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool { return current[m.commit.ID] })
-	if len(lost) == 0 || len(history) == 0 {
-		return nil, nil
+	lost := slices.DeleteFunc(mentions, func(m mention) bool { return current[m.commit.ID] })
+	if err != nil || len(lost) == 0 || len(history) == 0 {
+		return err
 	}
-	candidates := slices.DeleteFunc(history, func(c git.Commit) bool { return named[c.ID] != nil })
+	candidates := slices.DeleteFunc(history, func(c git.Commit) bool { return byCommit[c.ID] != nil })
 	slices.SortFunc(candidates, byAuthorTime)
 	authors, err := transcriptAuthors(ctx, repo)
-	guessed := map[string][]mention{}
 	for _, m := range lost {
 		if id := m.closest(candidates, authors[m.file]); id != "" {
-			guessed[id] = append(guessed[id], m)
+			m.guessed = true
+			byCommit[id] = append(byCommit[id], m)
 		}
 	}
-	return guessed, err
+	return err
 }
 
 // transcriptAuthors returns the address of whoever committed each transcript file.

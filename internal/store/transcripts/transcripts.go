@@ -30,41 +30,50 @@ type mention struct {
 	session provenance.Session
 	commit  git.Commit // zero if the prefix names no one commit
 	refused error      // why there is no session
+	guessed bool
 }
 
 // All returns, by commit, all that the transcripts say.
 func All(ctx context.Context, repo *git.Repo) (map[string]*notes.Note, error) {
-	mentions, named, err := findMentions(ctx, repo)
-	if err != nil {
-		return nil, err
-	}
-	guessed, err := guess(ctx, repo, mentions, named)
+	mentions, byCommit, err := findMentions(ctx, repo)
+	err = cmp.Or(err, guess(ctx, repo, mentions, byCommit))
 	found := map[string]*notes.Note{}
-	for _, byCommit := range []map[string][]mention{guessed, named} {
-		for commit, mentions := range byCommit {
-			if note := matchOf(mentions, false).Note; note != nil {
-				found[commit] = note
-			}
+	for commit, mentions := range byCommit {
+		if note := matchOf(mentions).Note; note != nil {
+			found[commit] = note
 		}
 	}
 	return found, err
 }
 
 // findMentions returns all mentions, and by commit those that name one.
-func findMentions(ctx context.Context, repo *git.Repo) (all []mention, named map[string][]mention, err error) {
+func findMentions(ctx context.Context, repo *git.Repo) (all []mention, byCommit map[string][]mention, _ error) {
 	if all = readMentions(repo); len(all) == 0 {
 		return nil, nil, nil
 	}
-	if err := resolveMentions(ctx, repo, all); err != nil {
+	names := make([]string, len(all))
+	for i, m := range all {
+		names[i] = m.prefix + "^{commit}"
+	}
+	ids, err := repo.ObjectIDs(ctx, names)
+	if err != nil {
 		return nil, nil, err
 	}
-	named = map[string][]mention{}
-	for _, m := range all {
-		if m.commit.ID != "" {
-			named[m.commit.ID] = append(named[m.commit.ID], m)
+	commits, err := repo.CommitsByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == "" }))
+	if err != nil {
+		return nil, nil, err
+	}
+	byID, byCommit := map[string]git.Commit{}, map[string][]mention{}
+	for _, commit := range commits {
+		byID[commit.ID] = commit
+	}
+	for i, id := range ids {
+		if commit, found := byID[id]; found && strings.HasPrefix(id, all[i].prefix) { // and not a branch of that name
+			all[i].commit = commit
+			byCommit[id] = append(byCommit[id], all[i])
 		}
 	}
-	return all, named, nil
+	return all, byCommit, nil
 }
 
 // A Match is the transcripts of one commit.
@@ -77,32 +86,28 @@ type Match struct {
 // Find returns, by commit, the transcripts that name these commits, or that named
 // them before a rewrite.
 func Find(ctx context.Context, repo *git.Repo, commits []git.Commit) (map[string]Match, error) {
-	mentions, named, err := findMentions(ctx, repo)
+	mentions, byCommit, err := findMentions(ctx, repo)
 	if len(mentions) == 0 {
 		return nil, err
 	}
-	unnamed := slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return named[c.ID] != nil })
+	unnamed := slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return byCommit[c.ID] != nil })
 	slices.SortFunc(unnamed, byAuthorTime)
-	guessed, err := guess(ctx, repo, slices.DeleteFunc(mentions, func(m mention) bool { return len(m.around(unnamed)) == 0 }), named)
+	err = guess(ctx, repo, slices.DeleteFunc(mentions, func(m mention) bool { return len(m.around(unnamed)) == 0 }), byCommit)
 	matches := map[string]Match{}
 	for _, commit := range commits {
-		if found := named[commit.ID]; found != nil {
-			matches[commit.ID] = matchOf(found, false)
-		} else if found := guessed[commit.ID]; found != nil {
-			matches[commit.ID] = matchOf(found, true)
-		}
+		matches[commit.ID] = matchOf(byCommit[commit.ID])
 	}
 	return matches, err
 }
 
-func matchOf(mentions []mention, guessed bool) Match {
+func matchOf(mentions []mention) Match {
 	var match Match
 	for _, m := range mentions {
 		if m.refused != nil {
 			match.Refused = m.refused
 			continue
 		}
-		match.Note, match.Guessed = cmp.Or(match.Note, &notes.Note{}), guessed
+		match.Note, match.Guessed = cmp.Or(match.Note, &notes.Note{}), m.guessed
 		match.Note.AddSession(m.session)
 	}
 	return match
@@ -140,26 +145,4 @@ func readMentions(repo *git.Repo) []mention {
 		}
 	}
 	return mentions
-}
-
-func resolveMentions(ctx context.Context, repo *git.Repo, mentions []mention) error {
-	names := make([]string, len(mentions))
-	for i, m := range mentions {
-		names[i] = m.prefix + "^{commit}"
-	}
-	ids, err := repo.ObjectIDs(ctx, names)
-	if err != nil {
-		return err
-	}
-	commits, err := repo.CommitsByID(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == "" }))
-	byID := map[string]git.Commit{}
-	for _, commit := range commits {
-		byID[commit.ID] = commit
-	}
-	for i, id := range ids {
-		if strings.HasPrefix(id, mentions[i].prefix) { // and not a branch of that name
-			mentions[i].commit = byID[id]
-		}
-	}
-	return err
 }

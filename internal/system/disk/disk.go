@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Private is the mode of a file that only its owner may read.
@@ -95,4 +96,13 @@ func Remove(path string) error {
 func Below(dir, path string) (relative string, inside bool) {
 	relative, err := filepath.Rel(dir, path)
 	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// Modified returns when a file was last written, or zero if that is unknown.
+func Modified(path string) time.Time {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }

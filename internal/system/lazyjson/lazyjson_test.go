@@ -99,3 +99,21 @@ func TestTime(t *testing.T) {
 		}
 	}
 }
+
+func TestTokensReadWhatIsDamaged(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"a\\" : [-1.5e3, true, "b\":"]}`: `{ "a\\": [ -1.5e3 "b\":" ] }`,
+		`}, 7 {"cut":"sho`:                 `} 7 { "cut": "sho`,
+		`"`:                                `"`,
+	} {
+		var got []string
+		for start, end := range lazyjson.Tokens([]byte(text)) {
+			if got = append(got, text[start:end]); lazyjson.IsKey([]byte(text), end) {
+				got[len(got)-1] += ":"
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s gave %q", text, got)
+		}
+	}
+}

@@ -38,9 +38,6 @@ func balanced(text string) string {
 	return strings.Repeat("(", unopened) + text + strings.Repeat(")", unclosed)
 }
 
-// A token is a word or a piece of punctuation.
-type token string
-
 // grouping returns a line without the punctuation that is a matter of taste.
 func grouping(line string) string {
 	all := tokens(respell(line))
@@ -63,23 +60,19 @@ func grouping(line string) string {
 				kept[i] = ""
 			}
 			open = open[:top]
-		case t == "," && strings.Contains(")]}", string(at(all, i+1))):
+		case t == "," && strings.Contains(")]}", at(all, i+1)):
 			kept[i] = ""
 		}
 		if top >= 0 && t != "(" && t != ")" {
 			open[top].add(t)
 		}
 	}
-	var text strings.Builder
-	for _, t := range kept {
-		text.WriteString(string(t))
-	}
 	// What closes a line may have gone to the next one.
-	return strings.Trim(text.String(), ",)")
+	return strings.Trim(strings.Join(kept, ""), ",)")
 }
 
-// tokens leaves out white space, quotes and backslashes. A semicolon is a comma.
-func tokens(line string) (all []token) {
+// tokens returns the words and punctuation of a line, without white space, quotes and backslashes. A semicolon is a comma.
+func tokens(line string) (all []string) {
 	for i := 0; i < len(line); {
 		end := i + 1
 		for end < len(line) && (isWordByte(line[i]) && isWordByte(line[end]) || isPair(line[i:end+1])) {
@@ -89,7 +82,7 @@ func tokens(line string) (all []token) {
 		case t == ";":
 			all = append(all, ",")
 		case !isSpace(t[0]) && !strings.Contains(`"'\`, t):
-			all = append(all, token(t))
+			all = append(all, t)
 		}
 		i = end
 	}
@@ -100,7 +93,7 @@ func isPair(text string) bool {
 	return text == "&&" || text == "||" || text == "==" || text == "!=" || text == "=>"
 }
 
-func at(all []token, i int) token {
+func at(all []string, i int) string {
 	if i < 0 || i >= len(all) {
 		return ""
 	}
@@ -108,7 +101,7 @@ func at(all []token, i int) token {
 }
 
 // isCall reports whether the parenthesis at i opens a list of arguments.
-func isCall(all []token, i int) bool {
+func isCall(all []string, i int) bool {
 	switch name := at(all, i-1); name {
 	case "", "if", "elif", "else", "while", "for", "in", "of", "is", "not", "and", "or", "with", "as", "assert", "del",
 		"return", "yield", "await", "async", "raise", "throw", "except", "case", "switch", "range", "typeof",
@@ -116,7 +109,7 @@ func isCall(all []token, i int) bool {
 		return false
 	default:
 		// Formatters add the empty list in "new Cart()", and drop it in "class Cart():".
-		optional := at(all, i+1) == ")" && slices.ContainsFunc(all[max(0, i-8):i], func(t token) bool { return t == "new" || t == "class" })
+		optional := at(all, i+1) == ")" && slices.ContainsFunc(all[max(0, i-8):i], func(t string) bool { return t == "new" || t == "class" })
 		return !optional && (name == ")" || name == "]" || isWordByte(name[0]))
 	}
 }
@@ -129,7 +122,7 @@ type group struct {
 	commas  int
 }
 
-func (g *group) add(t token) {
+func (g *group) add(t string) {
 	if rank := precedence(t); rank > 0 {
 		g.loosest = min(g.loosest, rank)
 	} else if t == "," {
@@ -139,7 +132,7 @@ func (g *group) add(t token) {
 
 // matters reports whether the line would mean something else without the
 // group's parentheses, of which end is the closing one.
-func (g group) matters(all []token, end int) bool {
+func (g group) matters(all []string, end int) bool {
 	before, after := at(all, g.start-1), at(all, end+1)
 	switch {
 	case g.commas == 1 && all[end-1] == "," && after != "=>" && before != "import": // a tuple of one
@@ -153,7 +146,7 @@ func (g group) matters(all []token, end int) bool {
 const tightest = 7
 
 // precedence ranks the operators on which most languages agree. Any other token has 0.
-func precedence(t token) int {
+func precedence(t string) int {
 	switch t {
 	case "or", "||":
 		return 1

@@ -42,3 +42,16 @@ func Backticks(text string, shortest int) string {
 	}
 	return run
 }
+
+// ShellWord quotes text as one word of a POSIX shell.
+func ShellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// Untagged drops the tag, such as <error>, in which some agents wrap a whole result.
+func Untagged(result string) string {
+	tag, rest, _ := strings.Cut(result, ">")
+	name, opens := strings.CutPrefix(tag, "<")
+	if inner, closes := strings.CutSuffix(rest, "</"+name+">"); opens && closes && strings.HasSuffix(name, "error") {
+		return inner
+	}
+	return result
+}

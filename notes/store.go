@@ -105,9 +105,7 @@ type Publication struct {
 // never forces, and tries again when another push gets in first. It does not consult
 // ctx's settings: the caller decides what may be shared.
 func (s *Store) Publish(ctx context.Context, options PublishOptions) (Publication, error) {
-	sent, err := s.core.Publish(ctx, core.PublishOptions{
-		Remote: options.Remote, Level: options.Level, Commits: options.Commits, DryRun: options.DryRun,
-	})
+	sent, err := s.core.Publish(ctx, core.PublishOptions(options))
 	return Publication{public(sent.Notes), (*Note)(sent.Tombstones)}, err
 }
 

@@ -90,11 +90,6 @@ func (l ledger) endOfCopies(ctx context.Context, log agent.Log) time.Time {
 	return last.Add(time.Millisecond)
 }
 
-func (l ledger) hasAll(key string) bool {
-	cut, named := l[key]
-	return named && cut.IsZero()
-}
-
 // isCopy reports whether a record names a forgotten session as its source, or has
 // a forgotten step's mark. Before the log's own prompts, a prompt's time is enough.
 func (l ledger) isCopy(agentName string, record []byte, when time.Time, early bool) (found bool) {

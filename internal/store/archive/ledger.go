@@ -20,7 +20,7 @@ import (
 type ledger map[string]time.Time
 
 func (l ledger) add(key string, before time.Time) {
-	if known, named := l[key]; !named || before.IsZero() || !known.IsZero() && before.After(known) {
+	if !l.hasAll(key) && (before.IsZero() || before.After(l[key])) {
 		l[key] = before.UTC()
 	}
 }
@@ -87,4 +87,9 @@ func (a *Archive) readLedger() (ledger, error) {
 
 func (a *Archive) writeJSON(name string, value any) error {
 	return a.replace(a.path(name), func(w io.Writer) error { return json.NewEncoder(w).Encode(value) })
+}
+
+func (l ledger) hasAll(key string) bool {
+	cut, named := l[key]
+	return named && cut.IsZero()
 }

@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/system/disk"
 )
 
 // unlinked stands for the session of records that name none.
@@ -38,8 +38,7 @@ func (all links) of(agentName string, ids []string) (paths []string) {
 // findLinks reads the shared files that have changed since it last did.
 func (a *Archive) findLinks() (links, error) {
 	var before map[string]sharedFile
-	text, _ := os.ReadFile(a.path(linksFile))
-	_ = json.Unmarshal(text, &before) // it is only a cache
+	disk.LoadJSON(a.path(linksFile), &before) // it is only a cache
 	all, now := links{}, map[string]sharedFile{}
 	var problems error
 	for name, paths := range agent.SharedFiles(a.user) {

@@ -36,7 +36,7 @@ type session struct {
 }
 
 func (s *session) save(ctx context.Context) (result, error) {
-	if cut, named := s.heed(nil)[s.name.key()]; named && cut.IsZero() {
+	if s.heed(nil).hasAll(s.name.key()) {
 		return forgotten, nil
 	}
 	if len(s.copies) > 0 {

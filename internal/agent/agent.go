@@ -1,7 +1,7 @@
 // Package agent finds the logs of coding agents and reads them as sessions.
 //
-// It is the only way in: each agent has a reader in a package below this one,
-// and nothing outside knows their formats. [Find] lists logs cheaply, [Scan]
+// Each agent has a reader in a package below this one, and nothing outside
+// knows their formats. [Find] lists logs cheaply, [Scan]
 // reads one a segment at a time, and [Read] reads a whole session.
 package agent
 

@@ -79,12 +79,16 @@ func Attribute(in Input) Result {
 			a.spellings.Add(change.OldPath)
 		}
 	}
-	a.tree = replay.NewTree(replayChanges(in.Changes), reader(in.Unchanged))
+	a.Unchanged, a.Uncommitted, a.onDisk = reader(in.Unchanged), reader(in.Uncommitted), reader(in.Current)
+	if in.Uncommitted != nil {
+		a.onDisk = a.Uncommitted
+	}
+	a.tree = replay.NewTree(replayChanges(in.Changes), a.Unchanged)
 	for _, e := range timeline(in) {
 		a.play(e)
 	}
 	accounts := make([]account, len(in.Changes))
-	for i, verdict := range a.tree.Finish(reader(in.Uncommitted), a.onDisk) {
+	for i, verdict := range a.tree.Finish(a.Uncommitted, a.onDisk) {
 		accounts[i] = a.account(in.Changes[i], verdict)
 	}
 	a.disownCopies(accounts)
@@ -97,11 +101,12 @@ type attribution struct {
 	roots     pathname.Roots
 	spellings pathname.Spellings // of the changed paths, if case is ignored
 	tree      *replay.Tree
-	acts      []*act            // by ID
-	spent     map[deed]bool     // what an earlier commit has had
-	leads     map[string][]lead // by the file that they write or the folder that they run in
-	scratch   map[string]string // the text of files that a later command may use
-	removed   map[string]bool   // the files that a call deleted
+	onDisk    func(path string) []string // a file as the work tree has it, at the commit or since
+	acts      []*act                     // by ID
+	spent     map[deed]bool              // what an earlier commit has had
+	leads     map[string][]lead          // by the file that they write or the folder that they run in
+	scratch   map[string]string          // the text of files that a later command may use
+	removed   map[string]bool            // the files that a call deleted
 }
 
 func replayChanges(changes []Change) []replay.Change {
@@ -123,14 +128,6 @@ func reader(read func(path string) []string) func(path string) []string {
 		}
 		return read(path)
 	}
-}
-
-// onDisk returns a file as the work tree has it, at the commit or since.
-func (a *attribution) onDisk(path string) []string {
-	if a.Uncommitted != nil {
-		return reader(a.Uncommitted)(path)
-	}
-	return reader(a.Current)(path)
 }
 
 // A finding is an act's share in one line. The zero value is none.

@@ -200,7 +200,7 @@ func (s *copySearch) sourcesOf(call *Call, output string) (names []string) {
 func (s *copySearch) committedIn(name string) map[lines.Key]int {
 	if s.committed[name] == nil {
 		s.committed[name] = map[lines.Key]int{}
-		for _, line := range reader(s.Unchanged)(name) {
+		for _, line := range s.Unchanged(name) {
 			s.committed[name][lines.WordsKey(line)]++
 		}
 	}

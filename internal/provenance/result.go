@@ -38,7 +38,6 @@ func (c *Call) Runs() []*testcommand.Run {
 		status = testcommand.Passed
 	case Failed:
 		status = testcommand.Failed
-	default:
 	}
 	return testcommand.Runs(c.Target, c.Dir, status, c.Output)
 }

@@ -3,12 +3,11 @@ package provenance
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-ctx/ctx/internal/provenance/replay"
+	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/system/lines"
 )
 
@@ -58,18 +57,12 @@ func (a *attribution) shown(e event, name string) replay.Shown {
 	return shown
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*[mK]") })
-
 // outputOf returns the result of a call that may show files.
 func outputOf(call *Call) string {
 	if call == nil || call.Action != ActionRead && call.Action != ActionSearch && call.Action != ActionCommand {
 		return ""
 	}
-	text := cmp.Or(call.Shown, call.Output)
-	if strings.Contains(text, "\x1b[") {
-		return colours().ReplaceAllString(text, "")
-	}
-	return text
+	return testcommand.WithoutColours(cmp.Or(call.Shown, call.Output))
 }
 
 // landmarks returns a few lines by which a file is known in any output.

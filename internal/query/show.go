@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/agent/generic"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -216,7 +216,7 @@ func newShow(target string, commits []*Commit, sessions []provenance.Session) *S
 	changes, subjects := changesOf(commits...)
 	for _, session := range sessions {
 		task := taskOf(session, changes, subjects)
-		session.Steps = agent.Numbered(session)
+		session.Steps = generic.Numbered(session)
 		steps := make([]Step, len(session.Steps))
 		for i := range session.Steps {
 			number++

@@ -51,9 +51,9 @@ func (w *walker) git(args []word, in stream) stream {
 		w.imports = true
 		w.each(Restore, discarded(verb, rest))
 	case "add", "commit":
-		w.stores = true
+		w.Stores = true
 	case "stash":
-		w.stores, w.imports = true, true
+		w.Stores, w.imports = true, true
 	case "status", "log", "branch", "push", "tag":
 	default:
 		w.imports = true

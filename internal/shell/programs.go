@@ -65,8 +65,8 @@ func (w *walker) call(args []word, in stream) stream {
 }
 
 func (w *walker) notePlaces(args []word) {
-	if len(w.dirs) == 0 || w.dirs[len(w.dirs)-1] != w.dir {
-		w.dirs = append(w.dirs, w.dir)
+	if len(w.Dirs) == 0 || w.Dirs[len(w.Dirs)-1] != w.dir {
+		w.Dirs = append(w.Dirs, w.dir)
 	}
 	for _, arg := range args {
 		if w.mention != nil {
@@ -75,8 +75,8 @@ func (w *walker) notePlaces(args []word) {
 		if arg.text = w.slashed(arg.text); strings.IndexAny(arg.text, "/~") != 0 && !strings.HasPrefix(arg.text, "..") && !pathname.HasDrive(arg.text) {
 			continue
 		}
-		if name := w.resolve(arg.text); name != "" && len(w.named) < maxEffects {
-			w.named = append(w.named, name)
+		if name := w.resolve(arg.text); name != "" && len(w.Named) < maxEffects {
+			w.Named = append(w.Named, name)
 		}
 	}
 }

@@ -91,10 +91,10 @@ func (s Summary) Makes(file string) bool {
 func (c Command) Summarize() Summary {
 	w := newWalker(c.Dir, c.Home)
 	w.source(c)
-	for i := w.lastStart; i < len(w.effects); i++ {
-		w.effects[i].Last = true
+	for i := w.lastStart; i < len(w.Effects); i++ {
+		w.Effects[i].Last = true
 	}
-	return Summary{w.effects, w.dirs, w.named, w.patches, w.stores, w.creative, w.imports}
+	return w.Summary
 }
 
 // Mentioned returns the paths and patterns that a command's programs are given,
@@ -103,7 +103,7 @@ func (c Command) Mentioned() []string {
 	w, mentioned := newWalker(c.Dir, c.Home), map[string]bool{}
 	w.mention = func(name string) { mentioned[name] = true }
 	w.source(c)
-	for _, effect := range w.effects {
+	for _, effect := range w.Effects {
 		delete(mentioned, effect.Path)
 	}
 	return slices.Collect(maps.Keys(mentioned))
@@ -118,18 +118,14 @@ type scope struct {
 
 type walker struct {
 	scope
-	start, home       string
-	effects           []Effect
-	patches           []Handed
-	dialect           Dialect
-	dirs, named       []string
-	lastStart         int // the first effect of the latest simple command
-	creative, imports bool
-	stores            bool
-	chained, unsure   bool // of the effects to come
-	depth, steps      int
-	budget            int               // bytes that words may still expand to
-	mention           func(path string) // may be nil
+	Summary
+	start, home     string
+	dialect         Dialect
+	lastStart       int  // the first effect of the latest simple command
+	chained, unsure bool // of the effects to come
+	depth, steps    int
+	budget          int               // bytes that words may still expand to
+	mention         func(path string) // may be nil
 }
 
 func newWalker(dir, home string) walker {
@@ -137,9 +133,9 @@ func newWalker(dir, home string) walker {
 }
 
 func (w *walker) emit(effect Effect) {
-	if effect.Path != "" && len(w.effects) < maxEffects {
+	if effect.Path != "" && len(w.Effects) < maxEffects {
 		effect.Chained, effect.Unsure = w.chained, effect.Unsure || w.unsure
-		w.effects = append(w.effects, effect)
+		w.Effects = append(w.Effects, effect)
 	}
 }
 
@@ -149,7 +145,7 @@ func (w *walker) use(op Op, target, file string, read func(w *walker, text strin
 	w.emit(Effect{Op: op, Path: target, From: file, Given: func(text string) []Effect {
 		later := newWalker(dir, home)
 		read(&later, text)
-		return later.effects
+		return later.Effects
 	}})
 }
 
@@ -198,7 +194,7 @@ func (w *walker) command(command syntax.Command, in stream) stream {
 	defer func(unsure bool) { w.depth, w.unsure = w.depth-1, unsure }(w.unsure)
 	switch c := command.(type) {
 	case *syntax.CallExpr:
-		w.lastStart = len(w.effects)
+		w.lastStart = len(w.Effects)
 		if len(c.Args) == 0 {
 			w.assign(c.Assigns)
 			return nil

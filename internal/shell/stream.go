@@ -140,7 +140,7 @@ func (w *walker) save(s stream, name word, appending bool) {
 		case p.kind == spelled:
 			w.emit(Effect{Op: Insert, Path: effect.Path, Text: p.text})
 		case p.kind == difference:
-			w.stores = true
+			w.Stores = true
 		case p.isFile() && (appending || len(s) > 1):
 			w.insertFile(effect.Path, p.text)
 		case appending || len(s) > 1:

@@ -74,7 +74,7 @@ func (w *walker) hand(args []word, in stream) {
 		text = names[len(names)-1].text
 	}
 	if w.budget -= len(text) / 2; w.budget >= 0 && w.dir != "" && !strings.Contains(text, unknown) {
-		w.patches = append(w.patches, Handed{w.dir, text})
+		w.Patches = append(w.Patches, Handed{w.dir, text})
 	}
 }
 
@@ -100,24 +100,20 @@ func outputOf(in stream, readsFiles bool) stream {
 
 // isPassive reports whether a program only reads, passes on or lays out text.
 func isPassive(program string) bool {
-	switch program {
-	case "ls", "head", "tail", "wc", "sort", "uniq", "cut", "tr", "awk", "jq", "yq", "diff", "cmp", "nl", "tac", "paste", "iconv",
+	return slices.Contains([]string{
+		"ls", "head", "tail", "wc", "sort", "uniq", "cut", "tr", "awk", "jq", "yq", "diff", "cmp", "nl", "tac", "paste", "iconv",
 		"expand", "unexpand", "fold", "column", "envsubst", "less", "more", "true", "false", ":", "[", "sleep", "mkdir", "touch", "chmod", "which", "stat", "file", "tree",
 		"set", "exit", "return", "throw", "findstr", "wait", "watch", "ln",
 		"black", "ruff", "isort", "yapf", "autopep8", "prettier", "biome", "goimports", "gofumpt", "rubocop", "dos2unix", "unix2dos",
-		"jest", "mocha", "rspec", "tox", "nox", "phpunit", "mypy", "pre-commit", "lefthook":
-		return true
-	}
-	return false
+		"jest", "mocha", "rspec", "tox", "nox", "phpunit", "mypy", "pre-commit", "lefthook",
+	}, program)
 }
 
 // isImporter reports whether a program may put anyone's text into files.
 func isImporter(program string) bool {
-	switch program {
-	case "gh", "glab", "jj", "rsync", "scp", "tar", "unzip", "pbpaste", "xclip", "wl-paste", "vi", "vim", "nvim", "nano", "code", "open":
-		return true
-	}
-	return false
+	return slices.Contains([]string{
+		"gh", "glab", "jj", "rsync", "scp", "tar", "unzip", "pbpaste", "xclip", "wl-paste", "vi", "vim", "nvim", "nano", "code", "open",
+	}, program)
 }
 
 // checks reports whether a command is a test, a linter, a formatter or a server.
@@ -161,49 +157,41 @@ func (w *walker) scriptFile(args []word) string {
 	return ""
 }
 
-// packageFiles returns the files that a package manager keeps.
-func packageFiles(program string) (manifest string, locks []string) {
-	switch program {
-	case "go":
-		return "go.mod", []string{"go.sum", "go.work.sum"}
-	case "npm":
-		return "package.json", []string{"package-lock.json", "npm-shrinkwrap.json"}
-	case "yarn":
-		return "package.json", []string{"yarn.lock"}
-	case "pnpm":
-		return "package.json", []string{"pnpm-lock.yaml"}
-	case "bun":
-		return "package.json", []string{"bun.lock"}
-	case "cargo":
-		return "Cargo.toml", []string{"Cargo.lock"}
-	case "uv", "poetry", "pdm":
-		return "pyproject.toml", []string{program + ".lock"}
-	case "pipenv":
-		return "Pipfile", []string{"Pipfile.lock"}
-	case "bundle":
-		return "Gemfile", []string{"Gemfile.lock"}
-	case "composer":
-		return "composer.json", []string{"composer.lock"}
-	case "mix":
-		return "mix.exs", []string{"mix.lock"}
-	case "dart", "flutter":
-		return "pubspec.yaml", []string{"pubspec.lock"}
-	case "pod":
-		return "Podfile", []string{"Podfile.lock"}
-	}
-	return "", nil
+// A manager is a package manager, and the files that it keeps.
+type manager struct {
+	program, manifest string
+	locks             []string
+}
+
+var managers = []manager{
+	{"go", "go.mod", []string{"go.sum", "go.work.sum"}},
+	{"npm", "package.json", []string{"package-lock.json", "npm-shrinkwrap.json"}},
+	{"yarn", "package.json", []string{"yarn.lock"}},
+	{"pnpm", "package.json", []string{"pnpm-lock.yaml"}},
+	{"bun", "package.json", []string{"bun.lock"}},
+	{"cargo", "Cargo.toml", []string{"Cargo.lock"}},
+	{"uv", "pyproject.toml", []string{"uv.lock"}},
+	{"poetry", "pyproject.toml", []string{"poetry.lock"}},
+	{"pdm", "pyproject.toml", []string{"pdm.lock"}},
+	{"pipenv", "Pipfile", []string{"Pipfile.lock"}},
+	{"bundle", "Gemfile", []string{"Gemfile.lock"}},
+	{"composer", "composer.json", []string{"composer.lock"}},
+	{"mix", "mix.exs", []string{"mix.lock"}},
+	{"dart", "pubspec.yaml", []string{"pubspec.lock"}},
+	{"flutter", "pubspec.yaml", []string{"pubspec.lock"}},
+	{"pod", "Podfile", []string{"Podfile.lock"}},
 }
 
 // packageManager notes the effects of a command that changes dependencies, and
 // reports whether it is one.
 func (w *walker) packageManager(program string, args []word) bool {
 	const maxParents = 3 // a workspace keeps its lock file at its top
-	manifest, locks := packageFiles(program)
+	known := slices.IndexFunc(managers, func(m manager) bool { return m.program == program })
 	words := operands(args)
 	if len(words) > 1 && (words[0].text == "mod" || words[0].text == "pub") {
 		words = words[1:]
 	}
-	if locks == nil || w.dir == "" || !changesDependencies(program, words) {
+	if known < 0 || w.dir == "" || !changesDependencies(program, words) {
 		return false
 	}
 	var names []string
@@ -213,12 +201,12 @@ func (w *walker) packageManager(program string, args []word) bool {
 		}
 	}
 	for dir, n := w.dir, 0; n <= maxParents && dir != path.Dir(dir); dir, n = path.Dir(dir), n+1 {
-		for _, lock := range locks {
+		for _, lock := range managers[known].locks {
 			w.emit(Effect{Op: Lock, Path: path.Join(dir, lock), Names: names})
 		}
 	}
 	if names != nil {
-		w.emit(Effect{Op: Declare, Path: path.Join(w.dir, manifest), Names: names})
+		w.emit(Effect{Op: Declare, Path: path.Join(w.dir, managers[known].manifest), Names: names})
 	}
 	return true
 }

@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent/source"
@@ -56,13 +55,10 @@ func (d *decoder) finish(data lazyjson.Value) {
 // trailingExitCode reads "<exited with exit code 1>", which is all that older
 // versions log.
 func trailingExitCode(output string) int {
-	output = strings.TrimSpace(output)
-	_, code, _ := strings.Cut(output[strings.LastIndexByte(output, '<')+1:], "with exit code ")
-	digits, closed := strings.CutSuffix(code, ">")
-	if exit, err := strconv.Atoi(digits); closed && err == nil {
-		return exit
+	if output = strings.TrimSpace(output); !strings.HasSuffix(output, ">") {
+		return 0
 	}
-	return 0
+	return source.ExitCodeAfter("with exit code ", output[strings.LastIndexByte(output, '<')+1:])
 }
 
 func markNewFiles(call *provenance.Call, changes lazyjson.Value) {

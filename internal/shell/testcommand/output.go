@@ -93,12 +93,17 @@ var (
 	alarms      = []string{"error", "fail", "fatal", "panic", "***", "killed", "terminated", "interrupt", "timed out", "abort", "truncated", "…"}
 )
 
+// WithoutColours returns an output without the codes that colour it in a terminal.
+func WithoutColours(output string) string {
+	if !strings.Contains(output, "\x1b[") {
+		return output
+	}
+	return colour().ReplaceAllString(output, "")
+}
+
 // PlainLines returns an output's lines without colours and labels.
 func PlainLines(output string) (lines []string) {
-	if strings.Contains(output, "\x1b") {
-		output = colour().ReplaceAllString(output, "")
-	}
-	for line := range strings.Lines(output) {
+	for line := range strings.Lines(WithoutColours(output)) {
 		lines = append(lines, strings.TrimRight(line[len(lead.find(line)):], " \t\r\n"))
 	}
 	return lines

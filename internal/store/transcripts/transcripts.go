@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/agent/generic"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/store/notes"
@@ -134,7 +134,7 @@ func readMentions(repo *git.Repo) []mention {
 			if refused != nil {
 				refused = hint.Wrap(fmt.Errorf("%s/%s is left out: %w", transcriptDir, entry.Name(), refused), "save the file as UTF-8")
 			}
-			for _, transcript := range agent.ParseMarkdown(text) {
+			for _, transcript := range generic.ParseMarkdown(text) {
 				if len(transcript.Commits) == 0 && strings.Trim(stem, "0123456789abcdef") == "" {
 					transcript.Commits = []string{stem}
 				}

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/agent/generic"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
@@ -9,7 +9,7 @@ import (
 // Markdown writes transcripts in the step form, which ctx attach reads and
 // look-up finds in .ctx/transcripts.
 func (p Page) Markdown(show *query.Show) {
-	var head agent.Transcript
+	var head generic.Transcript
 	for _, commit := range show.Commits {
 		head.Commits, head.Time = append(head.Commits, commit.ID), commit.Author.When
 	}
@@ -19,6 +19,6 @@ func (p Page) Markdown(show *query.Show) {
 		}
 		head.Session, head.Task = transcript.Session, transcript.Task
 		out := &terminal.Escaper{Out: p.Out}
-		_, _ = agent.WriteMarkdown(out, head), out.Close() // Out keeps its errors
+		_, _ = generic.WriteMarkdown(out, head), out.Close() // Out keeps its errors
 	}
 }

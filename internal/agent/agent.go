@@ -63,6 +63,9 @@ func Find(env Env, scope Scope) (logs []Log, problems []Problem) {
 	return logs, problems
 }
 
+// Near returns a test of whether a session that worked in a folder is in scope.
+func Near(scope Scope) func(dir string) bool { return (&source.Search{Scope: scope}).Near }
+
 // Open returns the logs in a file of any supported form, with those of their
 // subagents.
 func Open(path string) ([]Log, error) {
@@ -154,13 +157,4 @@ func Names() []string {
 		names = append(names, reader.Name)
 	}
 	return names
-}
-
-// Companions lists the files that belong with a log and are not logs
-// themselves, such as saved tool output.
-func Companions(log Log) []string {
-	if list := readerOf(log.Agent).Companions; list != nil {
-		return list(log)
-	}
-	return nil
 }

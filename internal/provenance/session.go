@@ -24,6 +24,9 @@ type Session struct {
 	Omitted  []Omission // what slimming left out
 }
 
+// A SessionName names a session among those of all agents.
+type SessionName struct{ Agent, ID string }
+
 // StepKind says who acted in a step, and how.
 type StepKind string
 

@@ -203,3 +203,19 @@ func texts(value lazyjson.Value) []string {
 	}
 	return found
 }
+
+// brief reads a message between agents, if it is one from above to this subagent.
+func (d *decoder) brief(message lazyjson.Value) {
+	if d.b.Thread == "" || !strings.HasPrefix(message.Get("recipient").String(), message.Get("author").String()+"/") {
+		return
+	}
+	var text strings.Builder
+	for part := range message.Get("content").Items() {
+		text.WriteString(part.Get("text").String() + readable(part.Get("encrypted_content").String()))
+	}
+	task := text.String()
+	if _, payload, headed := strings.Cut(task, "\nPayload:\n"); headed {
+		task = payload
+	}
+	d.b.Instruct(task)
+}

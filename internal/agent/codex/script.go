@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -116,6 +117,32 @@ func (s scriptReader) fieldsAt(i int) map[string]string {
 		}
 	}
 	return fields
+}
+
+// literalAt returns the object literal at i as JSON, or "" if a part of it is computed.
+func (s scriptReader) literalAt(i int) string {
+	var text strings.Builder
+	for depth := 0; i < len(s.tokens); i++ {
+		switch t := s.tokens[i]; {
+		case t.kind == tokenString, t.kind == tokenWord && s.at(i+1).is(":"):
+			quoted, _ := json.Marshal(t.text) // a string never fails
+			text.Write(quoted)
+		case t.kind == tokenWord && t.text == "true":
+			text.WriteString(t.text)
+		case t.kind == tokenWord:
+			text.WriteString("null")
+		case t.is(",") && (s.at(i+1).is("}") || s.at(i+1).is("]")):
+		case t.kind == tokenSymbol && strings.Contains("{}[],:", t.text):
+			text.WriteString(t.text)
+			depth += strings.Count(t.text, "{") - strings.Count(t.text, "}")
+		default:
+			return ""
+		}
+		if depth == 0 {
+			break
+		}
+	}
+	return text.String()
 }
 
 // tokenize stops at the first error, since such a script never ran.

@@ -186,3 +186,15 @@ func (s draftStep) step() provenance.Step {
 	}
 	return provenance.Step{Kind: provenance.Message, Text: cmp.Or(text, s.title)}
 }
+
+// Numbered returns the steps that count. In the Markdown form the head's task
+// is a prompt too, but has no number.
+func Numbered(session provenance.Session) []provenance.Step {
+	if session.Agent != name || !strings.HasPrefix(session.ID, markdownPrefix) {
+		return session.Steps
+	}
+	if _, steps := takeTask(session); len(steps) > 0 {
+		return steps
+	}
+	return session.Steps
+}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -55,6 +56,35 @@ type Builder struct {
 	added   int64 // ids and steps given out in the current line
 	midLine bool  // the current line has had another record, or usage
 	touched []int // steps that the current line added or changed
+}
+
+// NewBuilder returns a builder for a log. Unless that is in JSON Lines, the reader
+// calls [Builder.StartRecord] before each record, and gives every step an id.
+func NewBuilder(log Log) *Builder {
+	return &Builder{
+		Header: Header{ID: log.Session}, Log: log, Thread: log.Thread, beforePrompt: func() {},
+		stepIndex: map[string]int{}, useIndex: map[string]int{}, renamed: map[string]string{},
+		awaited: map[string]awaitedCall{}, inputs: map[string][]byte{}, early: earlyResults{held: map[string][]byte{}},
+	}
+}
+
+// StartRecord says which of the log's records is added next.
+func (b *Builder) StartRecord(index int64) {
+	const stepsInRecord = 1 << 16
+	b.line, b.touched = index, b.touched[:0]
+	b.startLine(index * stepsInRecord)
+}
+
+// EndRecord returns about how much memory the steps take that [Builder.Session] would return.
+func (b *Builder) EndRecord() int {
+	b.endLine(false)
+	return b.size
+}
+
+// Session returns what was added since it was last called.
+func (b *Builder) Session() provenance.Session {
+	b.endLine(false)
+	return b.flush(b.Header)
 }
 
 // Say adds a step that is only text, unless the text is blank. If the step is
@@ -165,6 +195,26 @@ func (b *Builder) Use(usage provenance.Usage) {
 
 // Charge adds the agent's own figure for many responses.
 func (b *Builder) Charge(charge provenance.Charge) { b.charges = append(b.charges, charge) }
+
+// Withdraw takes back a step of this segment that turned out not to be one.
+func (b *Builder) Withdraw(id string) {
+	at, seen := b.stepIndex[id]
+	if !seen {
+		return
+	}
+	delete(b.stepIndex, id)
+	delete(b.awaited, id)
+	b.steps = slices.Delete(b.steps, at, at+1)
+	for i := at; i < len(b.steps); i++ {
+		b.stepIndex[b.steps[i].ID] = i
+	}
+	b.touched = slices.DeleteFunc(b.touched, func(i int) bool { return i == at })
+	for k, i := range b.touched {
+		if i > at {
+			b.touched[k]--
+		}
+	}
+}
 
 // Discard forgets the segment's steps so far, for when a record shows that they
 // were copies. A prompt stays in the segment being built until it is answered.

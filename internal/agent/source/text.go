@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/lazyjson"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // Text returns the text of content that is a string, a block with "text", or a
@@ -70,4 +71,13 @@ func Tokens(usage lazyjson.Value, input, output, cacheRead, cacheWrite string) p
 func Uncached(tokens provenance.Tokens) provenance.Tokens {
 	tokens.Input -= tokens.CacheRead + tokens.CacheWrite
 	return tokens
+}
+
+// OwnTitle returns the name that an agent gave a session, or "" if it is only
+// the start of the first prompt.
+func OwnTitle(name, firstPrompt string) string {
+	if strings.HasPrefix(wording.OneLine(firstPrompt), wording.OneLine(strings.TrimRight(name, ".…"))) {
+		return ""
+	}
+	return name
 }

@@ -1,30 +1,10 @@
 package agent
 
 import (
-	"io"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/agent/source"
 	"github.com/git-ctx/ctx/internal/provenance"
 )
-
-// OpenFile opens a log or a companion, and decompresses it if its name says so.
-func OpenFile(path string) (io.ReadCloser, error) { return source.OpenFile(path) }
-
-// Near returns a test of whether a session that worked in a folder is in scope.
-func Near(scope Scope) func(dir string) bool { return (&source.Search{Scope: scope}).Near }
-
-// SharedFiles lists, by agent, the files of traces and audit records. Each record
-// names its session or its trace, if it belongs to one.
-func SharedFiles(env Env) map[string][]string {
-	files := map[string][]string{}
-	for _, reader := range readers() {
-		if reader.SharedFiles != nil {
-			files[reader.Name] = reader.SharedFiles(env)
-		}
-	}
-	return files
-}
 
 // restoring applies [Log.Restore] to each segment on its way to yield.
 func restoring(log Log, yield func(Segment) bool) func(Segment) bool {

@@ -42,7 +42,7 @@ func (b blamer) loadCommits(ctx context.Context, blamed []git.BlamedLine) error 
 	}
 	commits := slices.Collect(maps.Keys(open))
 	paths := pathspec(slices.Collect(maps.Keys(b.paths)))
-	err := b.readFiles(ctx, commits, paths, func() error { return nil })
+	err := b.readFiles(ctx, commits, paths, notesRead)
 	if err == nil {
 		err = b.recoverNotes(ctx, commits, paths)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,27 +50,22 @@ func (q *Query) NoNotes() error {
 
 // WhyNoTranscript returns the negative answer for a commit that has no sessions.
 func (q *Query) WhyNoTranscript(ctx context.Context, commit *Commit) error {
-	if commit.refused != nil {
-		return hint.Negative(commit.refused)
-	}
-	return hint.Negative(q.whyNoTranscript(ctx, commit))
-}
-
-func (q *Query) whyNoTranscript(ctx context.Context, commit *Commit) error {
 	short := git.Short(commit.ID)
 	because := func(next, format string, args ...any) error {
-		return hint.Wrap(fmt.Errorf("commit %s has no transcript%s", short, fmt.Sprintf(format, args...)), next)
+		return hint.Negative(hint.Wrap(fmt.Errorf("commit %s has no transcript%s", short, fmt.Sprintf(format, args...)), next))
 	}
 	committers, named := commit.Note.Committers(), commit.Commit.Sessions()
 	switch {
+	case commit.refused != nil:
+		return hint.Negative(commit.refused)
 	case commit.Note.Newer() > 0:
-		return NewerNote(commit.ID)
+		return hint.Negative(NewerNote(commit.ID))
 	case commit.ClaimsLines():
 		return because("git notes --ref ctx show "+short+" prints the note", ": its note explains nothing in it, and was probably copied from another commit")
 	case len(committers) > 0:
 		return because("ctx show "+committers[0].Session, ": a session of %s ran git commit, but wrote none of the change", committers[0].Agent)
 	case commit.damaged > 0:
-		return damagedNote(commit)
+		return hint.Negative(damagedNote(commit))
 	case !q.hasNotes(ctx):
 		return because(q.howToGetNotes(), ": no notes were recorded or fetched in this repository")
 	case len(named) > 0:
@@ -102,3 +99,17 @@ func (q *Query) howToGetNotes() string {
 	}
 	return "ctx init records new commits; ctx backfill explains past ones"
 }
+
+const unshallow = "git fetch --unshallow brings the rest of the history"
+
+// shallowEdges returns the commits at which a shallow clone's history is cut.
+func (q *Query) shallowEdges() map[string]bool {
+	list, _ := os.ReadFile(filepath.Join(q.repo.CommonDir, "shallow")) // a whole clone has none
+	edges := map[string]bool{}
+	for id := range strings.FieldsSeq(string(list)) {
+		edges[id] = true
+	}
+	return edges
+}
+
+func (q *Query) shallow() bool { return len(q.shallowEdges()) > 0 }

@@ -19,13 +19,14 @@ type Commit struct {
 	// blamed lines.
 	Files []File
 
-	shallow  bool  // a shallow clone's history ends here, so it seems to add every line
-	refused  error // why a transcript of it was not read
-	claims   []provenance.Claim
-	damaged  int // lines of the note
-	sessions func() []provenance.Session
-	naming   sync.Mutex
-	tasks    map[callName]string
+	shallow   bool  // a shallow clone's history ends here, so it seems to add every line
+	recovered bool  // it was rewritten where no hook ran, and the note is that of its predecessors
+	refused   error // why a transcript of it was not read
+	claims    []provenance.Claim
+	damaged   int // lines of the note
+	sessions  func() []provenance.Session
+	naming    sync.Mutex
+	tasks     map[callName]string
 }
 
 // Sessions returns the sessions behind the commit, earliest first. Git can copy

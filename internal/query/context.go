@@ -14,29 +14,18 @@ func (q *Query) addContext(ctx context.Context, show *Show, ancestors []git.Comm
 	if len(ancestors) == 0 {
 		return nil
 	}
-	earlier := map[string]*Commit{}
-	var commits []*Commit
-	for i := range show.Transcripts {
-		transcript := &show.Transcripts[i]
-		nearest := ancestors[max(0, slices.IndexFunc(ancestors, func(c git.Commit) bool {
-			return slices.Contains(c.Sessions(), transcript.Session.ID)
-		}))]
-		if earlier[nearest.ID] == nil {
-			earlier[nearest.ID] = &Commit{Commit: nearest}
-			commits = append(commits, earlier[nearest.ID])
-		}
-		transcript.BeforeCommit = nearest.ID
+	all, nearest := unread(ancestors), make([]*Commit, len(show.Transcripts))
+	for i, transcript := range show.Transcripts {
+		nearest[i] = all[max(0, slices.IndexFunc(ancestors, func(c git.Commit) bool { return slices.Contains(c.Sessions(), transcript.Session.ID) }))]
 	}
-	if err := q.findNotes(ctx, commits); err != nil {
-		return err
-	}
-	for i := range show.Transcripts {
+	err := q.findNotes(ctx, slices.DeleteFunc(all, func(c *Commit) bool { return !slices.Contains(nearest, c) }))
+	for i, earlier := range nearest {
 		transcript := &show.Transcripts[i]
-		if transcript.Before = transcript.stepsBefore(earlier[transcript.BeforeCommit]); transcript.Before == nil {
-			transcript.BeforeCommit = ""
+		if transcript.Before = transcript.stepsBefore(earlier); transcript.Before != nil {
+			transcript.BeforeCommit = earlier.ID
 		}
 	}
-	return nil
+	return err
 }
 
 func (t *Transcript) stepsBefore(earlier *Commit) []Step {
@@ -54,4 +43,9 @@ func (t *Transcript) stepsBefore(earlier *Commit) []Step {
 		}
 	}
 	return steps[max(0, len(steps)-count):]
+}
+
+// withAncestors returns a commit, and those among which its sessions' earlier work is looked for.
+func (q *Query) withAncestors(ctx context.Context, id string) ([]git.Commit, error) {
+	return q.repo.Commits(ctx, "--max-count=50", "--first-parent", id, "--")
 }

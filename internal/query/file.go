@@ -98,7 +98,7 @@ func (q *Query) newFile(change provenance.Change) File {
 
 // unexplained is the source of the commit's lines that no claim covers.
 func (c *Commit) unexplained() provenance.Source {
-	if c.Note == nil || c.Link.isTranscript() || c.shallow {
+	if c.Note == nil || c.Link.IsTranscript() || c.shallow {
 		return provenance.Source{Origin: provenance.Unrecorded}
 	}
 	return provenance.Source{Origin: provenance.Other}

@@ -14,7 +14,7 @@ import (
 // Link says how a commit's note was found. It is empty if none was.
 type Link string
 
-// The links.
+// The links, beside those that are the method by which a note was recovered.
 const (
 	LinkNote       Link = "note"       // in refs/notes/ctx, on the commit itself
 	LinkTranscript Link = "transcript" // a Markdown transcript names the commit
@@ -22,7 +22,8 @@ const (
 	LinkGitAI      Link = "git-ai"     // in refs/notes/ai, which another tool writes
 )
 
-func (l Link) isTranscript() bool { return l == LinkTranscript || l == LinkGuess }
+// IsTranscript reports whether the note was made from a Markdown transcript, and so claims no lines.
+func (l Link) IsTranscript() bool { return l == LinkTranscript || l == LinkGuess }
 
 // A finder calls setNote on those commits for which it has a note.
 type finder func(ctx context.Context, commits []*Commit) error
@@ -35,12 +36,7 @@ func (q *Query) findNotes(ctx context.Context, commits []*Commit) error {
 		commit.shallow = edges[commit.ID]
 	}
 	for _, find := range []finder{q.findStored, q.findTranscripts, q.findGitAI} {
-		var lacking []*Commit
-		for _, commit := range commits {
-			if commit.Note == nil {
-				lacking = append(lacking, commit)
-			}
-		}
+		lacking := slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return c.Note != nil })
 		if len(lacking) == 0 {
 			break
 		}

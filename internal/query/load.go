@@ -24,10 +24,7 @@ func (q *Query) Commits(ctx context.Context, ids []string) ([]*Commit, error) {
 
 // load reads the commits' notes against their changes, within paths if any are given.
 func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) ([]*Commit, error) {
-	commits := make([]*Commit, len(headers))
-	for i, header := range headers {
-		commits[i] = &Commit{Commit: header}
-	}
+	commits := unread(headers)
 	group, groupCtx := errgroup.WithContext(ctx)
 	findNotes := sync.OnceValue(func() error { return q.findNotes(groupCtx, commits) })
 	group.Go(findNotes)
@@ -38,9 +35,20 @@ func (q *Query) load(ctx context.Context, headers []git.Commit, paths []string) 
 	return commits, q.recoverNotes(ctx, commits, paths)
 }
 
+func unread(headers []git.Commit) []*Commit {
+	commits := make([]*Commit, len(headers))
+	for i, header := range headers {
+		commits[i] = &Commit{Commit: header}
+	}
+	return commits
+}
+
+// notesRead is what [Query.readFiles] awaits where the commits have their notes already.
+func notesRead() error { return nil }
+
 // complete gives a commit from a [Blame], whose note is read already, all of its files.
 func (q *Query) complete(ctx context.Context, commit *Commit) error {
-	if err := q.readFiles(ctx, []*Commit{commit}, nil, func() error { return nil }); err != nil {
+	if err := q.readFiles(ctx, []*Commit{commit}, nil, notesRead); err != nil {
 		return err
 	}
 	return q.markGenerated(ctx, commit.ID, commit.Files)
@@ -105,4 +113,30 @@ func literally(paths []string) []string {
 		literal[i] = ":(literal)" + path
 	}
 	return literal
+}
+
+// Recorded visits, newest first, the selected commits that have a note in
+// refs/notes/ctx. Only a batch of them is in memory at once.
+func (q *Query) Recorded(ctx context.Context, revisions []string, visit func(*Commit) error) error {
+	const batch = 500
+	headers, err := q.selected(ctx, LogOptions{Revisions: revisions})
+	if err != nil {
+		return err
+	}
+	for part := range slices.Chunk(headers, batch) {
+		commits := unread(part)
+		if err := q.findStored(ctx, commits); err != nil {
+			return err
+		}
+		commits = slices.DeleteFunc(commits, func(c *Commit) bool { return c.Note == nil })
+		if err := q.readFiles(ctx, commits, nil, notesRead); err != nil {
+			return err
+		}
+		for _, commit := range commits {
+			if err := visit(commit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

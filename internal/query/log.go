@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +28,14 @@ type Log struct {
 	// The groups, largest first. Those of agents and models have only credited lines.
 	Agents, Models, Directories []Group
 	Caveats                     []error // as from [Query.Caveats]
+}
+
+// Recorded counts the commits that have a transcript.
+func (l *Log) Recorded() (count int) {
+	for _, entry := range l.Entries {
+		count += min(len(entry.Sessions), 1)
+	}
+	return count
 }
 
 // A LogEntry is one commit. It holds no transcript, so a long history fits in memory.
@@ -62,9 +69,9 @@ type Group struct {
 // Log lists commits, and counts the lines that each added.
 func (q *Query) Log(ctx context.Context, opts LogOptions) (*Log, error) {
 	const batch = 1000 // commits in memory at once
-	headers, err := q.repo.Commits(ctx, opts.args()...)
+	headers, err := q.selected(ctx, opts)
 	if err != nil {
-		return nil, cmp.Or(q.checkRevisions(ctx, opts.Revisions...), err)
+		return nil, err
 	}
 	log := &Log{More: opts.Limit > 0 && len(headers) > opts.Limit}
 	if log.More {
@@ -72,7 +79,7 @@ func (q *Query) Log(ctx context.Context, opts LogOptions) (*Log, error) {
 	}
 	agents, models, directories := groups{}, groups{}, groups{}
 	for part := range slices.Chunk(headers, batch) {
-		commits, err := q.loadWithin(ctx, part, opts.Paths)
+		commits, err := q.loadCounted(ctx, part) // all of their files, since one that was moved in from elsewhere is not new
 		if err != nil {
 			return nil, err
 		}
@@ -80,6 +87,7 @@ func (q *Query) Log(ctx context.Context, opts LogOptions) (*Log, error) {
 			log.Caveats = q.Caveats(ctx, commits)
 		}
 		for _, commit := range commits {
+			commit.Files = slices.DeleteFunc(commit.Files, func(file File) bool { return !Within(file.Path, opts.Paths) })
 			log.Entries, log.Total = append(log.Entries, newLogEntry(commit)), log.Total.Add(commit.Tally())
 			agents.count(commit, func(_ File, line Line) (string, bool) { return line.Agent, line.Origin.Credited() })
 			models.count(commit, func(_ File, line Line) (string, bool) { return line.Model, line.Origin.Credited() })
@@ -90,7 +98,8 @@ func (q *Query) Log(ctx context.Context, opts LogOptions) (*Log, error) {
 	return log, nil
 }
 
-func (o LogOptions) args() []string {
+// selected lists the commits, and one more than the limit.
+func (q *Query) selected(ctx context.Context, o LogOptions) ([]git.Commit, error) {
 	var args []string
 	if o.Limit > 0 {
 		args = append(args, "--max-count="+strconv.Itoa(o.Limit+1))
@@ -104,22 +113,11 @@ func (o LogOptions) args() []string {
 	if len(o.Revisions) == 0 {
 		args = append(args, "--ignore-missing", "HEAD") // a new repository has an empty log
 	}
-	return slices.Concat(args, []string{"--end-of-options"}, o.Revisions, []string{"--"}, literally(o.Paths))
-}
-
-// loadWithin keeps only the files within paths, but diffs all of them: a file
-// that was moved in from elsewhere is not new.
-func (q *Query) loadWithin(ctx context.Context, headers []git.Commit, paths []string) ([]*Commit, error) {
-	commits, err := q.loadCounted(ctx, headers)
-	if err != nil || len(paths) == 0 {
-		return commits, err
+	headers, err := q.repo.Commits(ctx, slices.Concat(args, []string{"--end-of-options"}, o.Revisions, []string{"--"}, literally(o.Paths))...)
+	if err != nil {
+		return nil, cmp.Or(q.checkRevisions(ctx, o.Revisions...), err)
 	}
-	for _, commit := range commits {
-		commit.Files = slices.DeleteFunc(commit.Files, func(file File) bool {
-			return !slices.ContainsFunc(paths, func(path string) bool { return within(file.Path, path) })
-		})
-	}
-	return commits, nil
+	return headers, nil
 }
 
 func within(file, path string) bool {
@@ -170,7 +168,7 @@ func (g groups) count(commit *Commit, nameOf func(File, Line) (name string, coun
 
 func (g groups) sorted() []Group {
 	var all []Group
-	for group := range maps.Values(g) {
+	for _, group := range g {
 		all = append(all, *group)
 	}
 	slices.SortFunc(all, func(a, b Group) int {

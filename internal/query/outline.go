@@ -64,7 +64,7 @@ func (q *Query) outlines(ctx context.Context, headers []git.Commit) (map[string]
 			return nil, err
 		}
 		for _, commit := range commits {
-			known[commit.ID] = outline{Basis: basis(commit.Commit), Noted: commit.Note != nil && !commit.Link.isTranscript()}
+			known[commit.ID] = outline{Basis: basis(commit.Commit), Noted: commit.Note != nil && !commit.Link.IsTranscript()}
 		}
 		err = q.eachDescent(ctx, commits, func(commit *Commit, file File, parents []descent.Diff) {
 			o, outlined := known[commit.ID], outlinedFile{Diff: file.diff(), Credited: creditedRuns(file)}

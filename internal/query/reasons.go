@@ -26,8 +26,11 @@ type RequestLines struct {
 	Story
 }
 
-// A Span is the lines From to To.
-type Span struct{ From, To int }
+// A Span is the lines From to To. Its JSON form is public.
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
 
 func extend(spans []Span, line int) []Span {
 	if last := len(spans) - 1; last >= 0 && spans[last].To == line-1 {

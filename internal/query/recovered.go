@@ -10,18 +10,6 @@ import (
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
-// The links of a commit that was rewritten where no hook ran.
-const (
-	LinkPatchID      = Link(recovery.ByPatchID)
-	LinkTrailer      = Link(recovery.ByTrailer)
-	LinkFingerprints = Link(recovery.ByFingerprints)
-)
-
-// isRecovered reports whether the note is that of the commit's predecessors.
-func (l Link) isRecovered() bool {
-	return l == LinkPatchID || l == LinkTrailer || l == LinkFingerprints
-}
-
 // recoverNotes gives notes to commits that were rewritten without them. Unlike a
 // [finder] it needs their Files, which it then reads again within paths.
 func (q *Query) recoverNotes(ctx context.Context, commits []*Commit, paths []string) error {
@@ -46,19 +34,19 @@ func (q *Query) recoverNotes(ctx context.Context, commits []*Commit, paths []str
 	for _, commit := range commits {
 		if f, ok := found[commit.ID]; ok {
 			commit.setNote(f.Note, Link(f.Method))
-			recovered = append(recovered, commit)
+			commit.recovered, recovered = true, append(recovered, commit)
 		}
 	}
 	if err := q.keepShared(ctx, recovered); err != nil {
 		return err
 	}
-	return q.readFiles(ctx, recovered, paths, func() error { return nil })
+	return q.readFiles(ctx, recovered, paths, notesRead)
 }
 
 // recoveredNotes says which of the commits have a recovered note, or is nil.
 func recoveredNotes(commits []*Commit) error {
 	const next = "ctx backfill stores what was recovered"
-	switch commits = slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return !c.Link.isRecovered() }); len(commits) {
+	switch commits = slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return !c.recovered }); len(commits) {
 	case 0:
 		return nil
 	case 1:

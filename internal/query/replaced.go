@@ -31,25 +31,21 @@ const maxReplacedFiles = 30
 
 // Replaced finds the requests behind the lines that a commit, such as a fix, took away.
 func (q *Query) Replaced(ctx context.Context, revision string) (*Replaced, error) {
-	id, err := q.ResolveCommit(ctx, revision)
+	commit, err := q.Commit(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	commits, err := q.Commits(ctx, []string{id})
-	if err != nil {
-		return nil, err
-	}
-	files := slices.DeleteFunc(slices.Clone(commits[0].Files), func(f File) bool {
-		return f.OldPath == "" || f.Ignored || len(f.Added)+f.Removed == 0 || len(commits[0].Parents) != 1
+	files := slices.DeleteFunc(slices.Clone(commit.Files), func(f File) bool {
+		return f.OldPath == "" || f.Ignored || len(f.Added)+f.Removed == 0 || len(commit.Parents) != 1
 	})
 	slices.SortStableFunc(files, func(a, b File) int { return b.Removed - a.Removed })
-	r := &Replaced{Commit: commits[0], More: max(0, len(files)-maxReplacedFiles)}
+	r := &Replaced{Commit: commit, More: max(0, len(files)-maxReplacedFiles)}
 	r.Files = make([]ReplacedFile, len(files)-r.More)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(4)
 	for i := range r.Files {
 		group.Go(func() (err error) {
-			r.Files[i], err = q.replacedIn(ctx, files[i], id+"^")
+			r.Files[i], err = q.replacedIn(ctx, files[i], commit.ID+"^")
 			return err
 		})
 	}

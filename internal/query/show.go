@@ -184,11 +184,6 @@ func (q *Query) ShowLine(ctx context.Context, at Position) (*Show, error) {
 	return why.Show, q.addContext(ctx, why.Show, recent[1:])
 }
 
-// withAncestors returns a commit, and those among which its sessions' earlier work is looked for.
-func (q *Query) withAncestors(ctx context.Context, id string) ([]git.Commit, error) {
-	return q.repo.Commits(ctx, "--max-count=50", "--first-parent", id, "--")
-}
-
 func (q *Query) showCommit(ctx context.Context, id string, number func(*Commit) *Show) (*Show, error) {
 	recent, err := q.withAncestors(ctx, id)
 	if err != nil {

@@ -77,10 +77,10 @@ func (q *Query) Why(ctx context.Context, at Position) (*Why, error) {
 		return nil, err
 	}
 	version := why.Version
-	if commit := version.Written.Commit; commit.Note == nil || version.Older || !version.Origin.Credited() && commit.ClaimsLines() {
+	commit := version.Written.Commit
+	if commit.Note == nil || version.Older || !version.Origin.Credited() && commit.ClaimsLines() {
 		return why, nil
 	}
-	commit := version.Written.Commit
 	if err := q.complete(ctx, commit); err != nil {
 		return why, err
 	}

@@ -53,7 +53,7 @@ func (c *clone) noteKept(ctx context.Context, commits []git.Commit) (map[string]
 	}
 	known := map[string]*notes.Note{}
 	for _, commit := range found {
-		if commit.Note != nil && commit.Link != query.LinkTranscript && commit.Link != query.LinkGuess {
+		if commit.Note != nil && !commit.Link.IsTranscript() {
 			known[commit.ID] = commit.Note
 		}
 	}

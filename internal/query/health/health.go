@@ -3,11 +3,8 @@
 package health
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strconv"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/capture"
@@ -16,7 +13,6 @@ import (
 	"github.com/git-ctx/ctx/internal/install"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/store/outcome"
-	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // A Report is the state of ctx in one repository.
@@ -78,51 +74,6 @@ func (r *Report) warn(err error) {
 	if err != nil {
 		r.Warnings = append(r.Warnings, err)
 	}
-}
-
-func (r *Report) checkCommits(ctx context.Context, repo *git.Repo, recorder *capture.Recorder, recent int) error {
-	const noLimit = -1
-	commits, err := repo.Commits(ctx, "--max-count="+strconv.Itoa(cmp.Or(recent, noLimit)), "--ignore-missing", "HEAD", "--")
-	if err != nil {
-		return err
-	}
-	ids := git.IDs(commits)
-	found, err := notes.In(repo).Read(ctx, ids...)
-	r.problem(err)
-	diagnosis := recorder.Diagnose(ctx, commits)
-	r.Logs, r.Queued = diagnosis.Logs, diagnosis.Queued
-	for _, unknown := range diagnosis.Unknown {
-		r.problem(hint.Wrap(errors.New(unknown), "upgrade ctx"))
-	}
-	for _, warning := range diagnosis.Warnings {
-		r.warn(errors.New(warning))
-	}
-	for _, commit := range commits {
-		note := found[commit.ID]
-		r.Commits = append(r.Commits, explain(commit, note, diagnosis.Misses[commit.ID]))
-		if note.Damaged() > 0 {
-			r.warn(fmt.Errorf("the note on %s has damaged lines, which are skipped: %d", git.Short(commit.ID), note.Damaged()))
-		}
-		if note.Newer() > 0 {
-			r.warn(hint.Wrap(fmt.Errorf("the note on %s is partly from a newer ctx", git.Short(commit.ID)), "upgrade ctx"))
-		}
-	}
-	r.checkMounts(ctx, recorder)
-	return nil
-}
-
-func explain(commit git.Commit, note *notes.Note, miss outcome.Miss) Commit {
-	switch {
-	case len(note.Sessions()) > 0:
-		return Commit{Commit: commit, Linked: true}
-	case len(note.Committers()) > 0 && miss.Cause != outcome.LateLog:
-		miss = outcome.Miss{Cause: causeCommitter, Reason: "a session ran git commit, but wrote none of it"}
-	case note.Damaged()+note.Newer() > 0:
-		miss = outcome.Miss{Cause: causeUnread, Reason: "its note cannot be read"}
-	case commit.Sessions() != nil && (miss.Cause == outcome.Elsewhere || miss.Cause == outcome.BeforeInit):
-		miss = outcome.Miss{Cause: causeNotHere, Reason: "its trailer names a session, but its note is not in this clone", Hint: "ctx sync, or ctx backfill"}
-	}
-	return Commit{Commit: commit, Miss: miss}
 }
 
 // Linked returns how many of the commits are linked to a session.

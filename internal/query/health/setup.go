@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
@@ -12,7 +14,10 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/install/agenthooks"
 	"github.com/git-ctx/ctx/internal/privacy"
+	"github.com/git-ctx/ctx/internal/store/archive"
+	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/hint"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 func (r *Report) checkHooks(repo *git.Repo, user agent.Env) {
@@ -52,4 +57,28 @@ func (r *Report) checkSharing(ctx context.Context, repo *git.Repo, cfg config.Co
 	if failure, failed := privacy.LastFailure(repo); failed {
 		r.problem(hint.Wrap(fmt.Errorf("the last push did not publish its notes: %s", failure.Cause), failure.Next))
 	}
+}
+
+func (r *Report) checkExpiry(ctx context.Context, repo *git.Repo, cfg config.Config) {
+	forgotten, _ := notes.In(repo).Tombstones(ctx) // checkCommits reports unreadable notes
+	expiring := archive.Open(repo.Env).Expiring(repo.WorkTreeRoots(), cfg.Retention, forgotten)
+	for _, name := range slices.Sorted(maps.Keys(expiring)) {
+		r.warn(hint.Wrap(fmt.Errorf("%s may delete %s within %.0f days, as its logs expire",
+			agent.DisplayName(name), wording.Count(expiring[name], "unarchived session"), archive.Notice.Hours()/24), "ctx archive"))
+	}
+}
+
+// checkTeam reports on the team's policy, and says how to get a teammate's missing note.
+func (r *Report) checkTeam(ctx context.Context, repo *git.Repo, cfg config.Config) {
+	if cfg.Share == "" { // otherwise it is why notes are not published
+		r.problem(cfg.Policy.Broken)
+	}
+	if ignored := cfg.Policy.Ignored; len(ignored) > 0 {
+		r.warn(hint.Wrap(fmt.Errorf("%s can only tighten, so these settings in it are ignored: %s", config.PolicyFile, strings.Join(ignored, ", ")),
+			"it may set ctx.maxShare, ctx.exclude without !, ctx.redactPattern, ctx.redactName and ctx.retention"))
+	}
+	if chosen, _ := config.ParseShare(cfg.Git.Get("ctx.share")); chosen != cfg.Share {
+		r.warn(fmt.Errorf("you chose to share at the level %s, but ctx.maxShare in %s allows less", chosen, config.PolicyFile))
+	}
+	r.hintAtTeammatesNotes(ctx, repo, cfg)
 }

@@ -17,10 +17,6 @@ type findings struct {
 	absent int                // matches whose commits the repository lacks
 }
 
-func newFindings(terms []term, within scope) *findings {
-	return &findings{terms: terms, within: within, seen: map[[2]string]bool{}}
-}
-
 // read looks the candidates up in their notes. Git may have copied a note to a
 // commit that it does not explain, so a step's second commit may be needed too.
 func (x *Index) read(ctx context.Context, candidates []*candidate, found *findings) error {

@@ -115,7 +115,7 @@ func (x *Index) Search(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := newFindings(terms, within)
+	found := &findings{terms: terms, within: within, seen: map[[2]string]bool{}}
 	// Word order is known only from the text, so more steps are read than are shown.
 	for pool := 2 * min(max(limit, DefaultLimit), len(ranked)); len(ranked) > 0 && len(found.hits) <= limit; pool *= 2 {
 		batch := ranked[:min(pool, len(ranked))]

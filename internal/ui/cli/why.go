@@ -30,8 +30,8 @@ func (a *App) whyCommand() *cobra.Command {
 func (a *App) runWhy(ctx context.Context, q *query.Query, args []string) error {
 	// A file, or a place in one, wins over a revision of the same name.
 	if len(args) == 1 && !strings.Contains(args[0], ":") && !a.exists(args[0]) {
-		if id, err := q.ResolveCommit(ctx, args[0]); err == nil {
-			return a.runReplaced(ctx, q, id)
+		if _, err := q.ResolveCommit(ctx, args[0]); err == nil {
+			return a.runReplaced(ctx, q, args[0])
 		}
 	}
 	at, err := position(q, args)
@@ -55,8 +55,8 @@ func (a *App) runWhy(ctx context.Context, q *query.Query, args []string) error {
 	return nil
 }
 
-func (a *App) runReplaced(ctx context.Context, q *query.Query, id string) error {
-	replaced, err := q.Replaced(ctx, id)
+func (a *App) runReplaced(ctx context.Context, q *query.Query, revision string) error {
+	replaced, err := q.Replaced(ctx, revision)
 	if err != nil {
 		return err
 	}

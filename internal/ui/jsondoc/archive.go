@@ -20,9 +20,5 @@ type Archive struct {
 
 // NewArchive converts the report on the archive in dir.
 func NewArchive(dir string, r archive.Report) Archive {
-	document := Archive{Version, dir, r.Saved, r.Unchanged, r.Forgotten, r.Expired, r.Read, r.Sessions, r.Size, []string{}}
-	for _, problem := range r.Problems {
-		document.Problems = append(document.Problems, problem.Error())
-	}
-	return document
+	return Archive{Version, dir, r.Saved, r.Unchanged, r.Forgotten, r.Expired, r.Read, r.Sessions, r.Size, each(r.Problems, error.Error)}
 }

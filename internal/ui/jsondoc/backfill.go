@@ -34,13 +34,13 @@ type Recorded struct {
 func NewBackfill(report capture.BackfillReport, dryRun bool) Backfill {
 	document := Backfill{
 		Version, dryRun, report.Logs, report.Examined, report.HadNote, []Recovered{}, []Recorded{},
-		append([]string{}, report.Warnings...),
+		list(report.Warnings),
 	}
 	for _, recovered := range report.Recovered {
 		document.Recovered = append(document.Recovered, Recovered{recovered.Commit.ID, string(recovered.Method), recovered.From})
 	}
 	for _, recorded := range report.Recorded {
-		document.Recorded = append(document.Recorded, Recorded{recorded.Commit.ID, append([]string{}, recorded.Sessions...), recorded.Lines})
+		document.Recorded = append(document.Recorded, Recorded{recorded.Commit.ID, list(recorded.Sessions), recorded.Lines})
 	}
 	return document
 }

@@ -25,7 +25,7 @@ type Hunk struct {
 
 // A HunkReason is the added lines of one origin and request. It has none if the hunk only removes lines.
 type HunkReason struct {
-	Lines []Span `json:"lines"`
+	Lines []query.Span `json:"lines"`
 	Source
 	Commit   string `json:"commit,omitempty"` // zeros for uncommitted work
 	Task     string `json:"task,omitempty"`
@@ -44,7 +44,7 @@ func newHunk(hunk query.Hunk) Hunk {
 }
 
 func newHunkReason(reason *query.HunkReason) HunkReason {
-	converted := HunkReason{Lines: each(reason.Spans, func(span query.Span) Span { return Span(span) }), Source: Source(reason.Source), Task: reason.Task, Respaced: reason.Respaced}
+	converted := HunkReason{Lines: list(reason.Spans), Source: Source(reason.Source), Task: reason.Task, Respaced: reason.Respaced}
 	if reason.Commit != nil {
 		converted.Commit = reason.Commit.ID
 	}

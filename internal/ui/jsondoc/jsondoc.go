@@ -73,3 +73,6 @@ func each[From, To any](items []From, convert func(From) To) []To {
 	}
 	return converted
 }
+
+// list is never nil.
+func list[T any](items []T) []T { return append([]T{}, items...) }

@@ -115,7 +115,7 @@ func NewOneStep(step query.Step) OneStep { return OneStep{Version, newStep(step)
 func newSession(t query.Transcript) Session {
 	return Session{
 		Agent: t.Session.Agent, ID: t.Session.ID, Title: t.Session.Title, Task: t.Task,
-		Models: append([]string{}, t.Models()...), Tokens: Tokens(t.Tokens()),
+		Models: list(t.Models()), Tokens: Tokens(t.Tokens()),
 		Before: each(t.Before, newStep), Steps: each(t.Steps, newStep),
 		Omitted: each(t.Session.Omitted, func(o provenance.Omission) Omission { return Omission(o) }),
 	}

@@ -41,21 +41,15 @@ type Notice struct {
 
 // NewStatus converts a health report.
 func NewStatus(r health.Report) Status {
-	document := Status{
-		Version: Version, OK: r.Problems == nil, Installed: r.Hooks.Installed, Displaced: append([]string{}, r.Hooks.Displaced...),
+	return Status{
+		Version: Version, OK: r.Problems == nil, Installed: r.Hooks.Installed, Displaced: list(r.Hooks.Displaced),
 		Share: cmp.Or(string(r.Share), "none"), SharedWith: r.SharedWith, Logs: r.Logs, Linked: r.Linked(), Queued: r.Queued,
-		Commits: []StatusCommit{}, Problems: newNotices(r.Problems), Warnings: newNotices(r.Warnings),
+		Commits: each(r.Commits, newStatusCommit), Problems: each(r.Problems, newNotice), Warnings: each(r.Warnings, newNotice),
 	}
-	for _, c := range r.Commits {
-		document.Commits = append(document.Commits, StatusCommit{c.ID, c.Subject(), c.Linked, string(c.Miss.Cause), c.Miss.Reason, c.Miss.Hint})
-	}
-	return document
 }
 
-func newNotices(findings []error) []Notice {
-	notices := []Notice{}
-	for _, finding := range findings {
-		notices = append(notices, Notice{finding.Error(), hint.Of(finding)})
-	}
-	return notices
+func newStatusCommit(c health.Commit) StatusCommit {
+	return StatusCommit{c.ID, c.Subject(), c.Linked, string(c.Miss.Cause), c.Miss.Reason, c.Miss.Hint}
 }
+
+func newNotice(finding error) Notice { return Notice{finding.Error(), hint.Of(finding)} }

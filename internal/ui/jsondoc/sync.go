@@ -30,11 +30,7 @@ type SyncedNote struct {
 // NewSync converts the result of a sync.
 func NewSync(result privacy.SyncResult, dryRun bool) Sync {
 	records := func(note *notes.Note) []json.RawMessage {
-		lines := []json.RawMessage{}
-		for _, record := range note.Records() {
-			lines = append(lines, json.RawMessage(record.Line))
-		}
-		return lines
+		return each(note.Records(), func(record notes.Record) json.RawMessage { return json.RawMessage(record.Line) })
 	}
 	document := Sync{
 		Version: Version, Remote: result.Destination.Name(), URL: result.Destination.URL, Level: result.Level,

@@ -79,36 +79,53 @@ func newQuote(q query.Quote) Quote { return Quote{q.Role, q.Step.Number, q.Text}
 
 // Reasons is the document of ctx why for a range or a file.
 type Reasons struct {
-	Version     int       `json:"version"`
-	Path        string    `json:"path"`
-	Requests    []Request `json:"requests"`
-	Unexplained []Span    `json:"unexplained"`
+	Version     int          `json:"version"`
+	Path        string       `json:"path"`
+	Requests    []Request    `json:"requests"`
+	Unexplained []query.Span `json:"unexplained"`
 }
 
 // A Request is the lines that one request wrote. The quotes' steps are those of the commit WrittenIn.
 type Request struct {
-	Lines     []Span   `json:"lines"`
-	Agent     string   `json:"agent"`
-	Session   string   `json:"session"`
-	Task      string   `json:"task"`
-	Quotes    []Quote  `json:"quotes"`
-	WrittenIn string   `json:"written_in"`
-	Commits   []Commit `json:"commits"`
-}
-
-// A Span is the lines From to To.
-type Span struct {
-	From int `json:"from"`
-	To   int `json:"to"`
+	Lines     []query.Span `json:"lines"`
+	Agent     string       `json:"agent"`
+	Session   string       `json:"session"`
+	Task      string       `json:"task"`
+	Quotes    []Quote      `json:"quotes"`
+	WrittenIn string       `json:"written_in"`
+	Commits   []Commit     `json:"commits"`
 }
 
 // NewReasons converts the explanation of many lines.
 func NewReasons(reasons *query.Reasons) Reasons {
-	newSpan := func(span query.Span) Span { return Span(span) }
 	return Reasons{Version, reasons.Path, each(reasons.Requests, func(r *query.RequestLines) Request {
 		return Request{
-			each(r.Spans, newSpan), r.Source.Agent, r.Source.Session, r.Task, each(r.Reason, newQuote),
+			r.Spans, r.Source.Agent, r.Source.Session, r.Task, each(r.Reason, newQuote),
 			r.Source.Written.Commit.ID, each(r.Commits, newCommit),
 		}
-	}), each(reasons.Unexplained, newSpan)}
+	}), list(reasons.Unexplained)}
+}
+
+// Replaced is the document of ctx why for a commit. Lines are numbered as in its parent.
+type Replaced struct {
+	Version int `json:"version"`
+	Commit
+	Files []ReplacedFile `json:"files"`
+	More  int            `json:"more_files"`
+}
+
+// A ReplacedFile is the requests behind one file's old lines.
+type ReplacedFile struct {
+	Path        string       `json:"path"`
+	Beside      bool         `json:"beside"`
+	Requests    []Request    `json:"requests"`
+	Unexplained []query.Span `json:"unexplained"`
+}
+
+// NewReplaced converts the explanation of what a commit took away.
+func NewReplaced(replaced *query.Replaced) Replaced {
+	return Replaced{Version, newCommit(replaced.Commit), each(replaced.Files, func(file query.ReplacedFile) ReplacedFile {
+		reasons := NewReasons(file.Reasons)
+		return ReplacedFile{file.Path, file.Beside, reasons.Requests, reasons.Unexplained}
+	}), replaced.More}
 }

@@ -16,18 +16,15 @@ func (p Page) Log(log *query.Log) {
 	if len(log.Entries) == 0 {
 		return
 	}
-	agentWidth, recorded := len(noTranscript)+2, 0
+	agentWidth := len(noTranscript) + 2
 	for _, entry := range log.Entries {
 		agentWidth = max(agentWidth, terminal.Width(agentsOf(entry)))
-		if len(entry.Sessions) > 0 {
-			recorded++
-		}
 	}
 	for _, entry := range log.Entries {
 		p.logEntry(entry, agentWidth)
 	}
 	p.line()
-	commits := fmt.Sprintf("%s, %s with a transcript", wording.Count(len(log.Entries), "commit"), wording.Number(recorded))
+	commits := fmt.Sprintf("%s, %s with a transcript", wording.Count(len(log.Entries), "commit"), wording.Number(log.Recorded()))
 	if log.More {
 		commits += "; ctx log -n 0 has the older ones"
 	}

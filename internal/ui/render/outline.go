@@ -84,11 +84,7 @@ func (p Page) commitsHead(commits []*query.Commit) {
 		p.field("Commit", "", "none: this is the agent's log on this machine, redacted")
 		return
 	}
-	label := "Commit"
-	for _, commit := range commits {
-		p.commitField(label, commit)
-		label = ""
-	}
+	p.commitFields(commits)
 	if only := commits[0]; len(commits) == 1 && only.ClaimsLines() && only.Tally().Total() > 0 {
 		p.field("Added", "", Share(only.Tally()))
 	}

@@ -45,11 +45,7 @@ func (p Page) Reasons(reasons *query.Reasons) {
 		p.reason(request.Story, slices.DeleteFunc(slices.Clone(request.Reason), func(quote query.Quote) bool {
 			return quote.Role == intent.RoleReported || quote.Role == intent.RoleSaid
 		}))
-		label := "Commit"
-		for _, commit := range request.Commits {
-			p.commitField(label, commit)
-			label = ""
-		}
+		p.commitFields(request.Commits)
 	}
 	if len(reasons.Unexplained) > 0 {
 		p.line()
@@ -71,4 +67,27 @@ func spans(all []query.Span) string {
 		return strings.Join(texts, ", ") + " and " + wording.Count(len(all)-most, "more place")
 	}
 	return strings.Join(texts, ", ")
+}
+
+// Replaced writes the requests behind the lines that a commit removed or changed.
+func (p Page) Replaced(replaced *query.Replaced) {
+	p.commitField("Commit", replaced.Commit)
+	for _, file := range replaced.Files {
+		which := wording.Count(file.Lines, "line") + " removed or changed"
+		if file.Beside {
+			which = "the lines beside those that it adds"
+		}
+		p.heading(fitPath(file.Path, p.width()/2), which)
+		for _, request := range file.Requests {
+			p.field("Lines", terminal.Cyan, spans(request.Spans)+", by "+agentAndModels(request.Source.Agent, request.Source.Model))
+			p.reason(request.Story, request.Reason)
+			p.commitField("Written", request.Source.Written.Commit)
+		}
+		if len(file.Unexplained) > 0 {
+			p.field("Lines", terminal.Dim, spans(file.Unexplained)+": unexplained")
+		}
+	}
+	if replaced.More > 0 {
+		p.more("", replaced.More, "file")
+	}
 }

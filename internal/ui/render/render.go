@@ -134,6 +134,15 @@ func (p Page) commitField(label string, commit *query.Commit) {
 	}
 }
 
+// commitFields writes commits under one label.
+func (p Page) commitFields(commits []*query.Commit) {
+	label := "Commit"
+	for _, commit := range commits {
+		p.commitField(label, commit)
+		label = ""
+	}
+}
+
 // The words for lines that no agent is credited with.
 const (
 	unexplained  = "unexplained"

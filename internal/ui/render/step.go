@@ -18,18 +18,25 @@ func (p Page) Step(show *query.Show, step query.Step) {
 	outcome, style := outcomeOf(step)
 	p.line(p.paint(terminal.Bold, title+"  "+fit(kindOf(step), p.width()-len(title)-len(outcome)-4)), "  ", p.paint(style, outcome))
 	p.line(p.paint(terminal.Dim, fit(circumstances(show, step), p.width())))
-	for _, text := range []string{step.Text, targetOf(step)} {
+	paragraph := func(text string) {
 		if text != "" {
 			p.line()
 			p.prose(indent, text, 0)
 		}
 	}
 	call := step.Call
-	if call == nil {
+	if paragraph(step.Text); call == nil {
 		return
 	}
-	if call.Output != "" || call.ExitCode != 0 {
-		p.heading(resultTitle(step), exitCode(call))
+	if paragraph(call.Target); call.Output != "" || call.ExitCode != 0 {
+		title, detail := "Output", ""
+		if step.Failed() {
+			title = "Error"
+		}
+		if call.ExitCode != 0 {
+			detail = "exit code " + strconv.Itoa(call.ExitCode)
+		}
+		p.heading(title, detail)
 		p.prose(indent, wording.Untagged(call.Output), 0)
 	}
 	for _, excerpt := range call.Excerpts {
@@ -43,27 +50,6 @@ func (p Page) Step(show *query.Show, step query.Step) {
 			p.line(indent, p.paint(terminal.Red, wording.Count(written.Removed, "line")+" removed"))
 		}
 	}
-}
-
-func targetOf(step query.Step) string {
-	if step.Call == nil {
-		return ""
-	}
-	return step.Call.Target
-}
-
-func resultTitle(step query.Step) string {
-	if step.Failed() {
-		return "Error"
-	}
-	return "Output"
-}
-
-func exitCode(call *provenance.Call) string {
-	if call.ExitCode == 0 {
-		return ""
-	}
-	return "exit code " + strconv.Itoa(call.ExitCode)
 }
 
 // circumstances says when a step happened, in the committer's time zone, and who took it.
@@ -110,4 +96,20 @@ func (p Page) codeLines(lines []query.Line, focus int) {
 			mark, gutter = indent, terminal.Pad("", len(gutter))
 		}
 	}
+}
+
+// A Caption is the words for a step, for a front end with a layout of its own.
+// They are not escaped.
+type Caption struct {
+	Label, Gist, Outcome, Output, Circumstances string
+}
+
+// NewCaption returns the words that the terminal has for a step of a show.
+func NewCaption(show *query.Show, step query.Step) Caption {
+	outcome, _ := outcomeOf(step)
+	caption := Caption{Label: kindOf(step), Gist: gist(step), Outcome: outcome, Circumstances: circumstances(show, step)}
+	if step.Call != nil {
+		caption.Output = wording.Untagged(step.Call.Output)
+	}
+	return caption
 }

@@ -107,7 +107,7 @@ func (v *blameView) add(c *card, line query.BlameLine) {
 	if last < 0 || v.Runs[last].Commit != c.Commit || v.Runs[last].Origin != c.Origin || v.Runs[last].Call != c.Call {
 		v.Runs, last = append(v.Runs, run{card: c}), last+1
 	}
-	v.Runs[last].Lines = append(v.Runs[last].Lines, codeLine{line.Number, strings.TrimSuffix(line.Text, "\r"), c.ID})
+	v.Runs[last].Lines = append(v.Runs[last].Lines, codeLine{line.Number, code(line.Text), c.ID})
 }
 
 type codeLine struct {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -64,14 +65,10 @@ func (f *folder) writeScript(name string, data any) error {
 }
 
 func (f *folder) copyAssets() error {
-	return fs.WalkDir(embedded, "assets", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := embedded.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		return f.write(assetPrefix+entry.Name(), content)
-	})
+	assets, err := embedded.ReadDir("assets")
+	for _, asset := range assets {
+		content, readErr := embedded.ReadFile("assets/" + asset.Name())
+		err = cmp.Or(err, readErr, f.write(assetPrefix+asset.Name(), content))
+	}
+	return err
 }

@@ -16,21 +16,12 @@ const (
 
 type historyView struct {
 	*query.Log
-	Scope    string // the range or path, in the user's words
-	Recorded int
-	Older    string // the address of a longer history
+	Scope string // the range or path, in the user's words
+	Older string // the address of a longer history
 }
 
 func historyPage(log *query.Log, scope, older string) page {
-	view := historyView{Log: log, Scope: scope}
-	if log.More {
-		view.Older = older
-	}
-	for _, entry := range log.Entries {
-		if len(entry.Sessions) > 0 {
-			view.Recorded++
-		}
-	}
+	view := historyView{log, scope, when(log.More, older)}
 	return page{template: "history", Title: "History", Section: "history", Caveats: log.Caveats, View: view}
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 	"github.com/git-ctx/ctx/internal/review/summary"
 	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/store/notes"
-	"github.com/git-ctx/ctx/internal/ui/render"
 )
 
 // A commit's page has this many lines of its diff, and of each file. ctx diff has the rest.
@@ -45,28 +45,8 @@ type placeView struct {
 }
 
 type patchView struct {
-	query.File
-	Anchor string
-	Hunks  []hunkView
-	More   int // lines
-}
-
-type hunkView struct {
-	Header  string
-	Reasons []reasonView
-	Lines   []diffLine
-}
-
-type reasonView struct {
-	Origin             origin
-	Lines, Agent, Task string
-	Call, Prompt       string // anchors
-}
-
-type diffLine struct {
-	Number           int
-	Kind, Mark, Text string
-	Origin           origin
+	query.DiffFile
+	More int // lines
 }
 
 func patchAnchor(path string) string { return "patch-" + digest(path) }
@@ -103,9 +83,7 @@ func (s *site) findingView(commit *query.Commit, finding summary.Finding) findin
 	for _, place := range finding.Places {
 		address := "#" + patchAnchor(place.Path)
 		if place.Line > 0 {
-			if line := s.to.Blame(commit.ID, place.Path, place.Line); line != "" {
-				address = line
-			}
+			address = cmp.Or(s.to.Blame(commit.ID, place.Path, place.Line), address)
 		}
 		view.Places = append(view.Places, placeView{place, address})
 	}
@@ -152,47 +130,46 @@ func testsAfterLastEdit(transcripts []transcriptView) *testsView {
 
 // newPatchView takes at most room lines, and says how many it took.
 func newPatchView(file query.DiffFile, room int) (view patchView, shown int) {
-	view = patchView{File: file.File, Anchor: patchAnchor(file.Path)}
-	kinds := map[string]string{"+": "added", "-": "removed"}
+	view.File = file.File
 	for _, hunk := range file.Hunks {
-		lines := hunk.Lines[:min(len(hunk.Lines), room-shown)]
-		if shown, view.More = shown+len(lines), view.More+len(hunk.Lines)-len(lines); len(lines) == 0 {
-			continue
+		taken := min(len(hunk.Lines), room-shown)
+		shown, view.More = shown+taken, view.More+len(hunk.Lines)-taken
+		if hunk.Lines = hunk.Lines[:taken]; taken > 0 {
+			view.Hunks = append(view.Hunks, hunk)
 		}
-		h := hunkView{Header: hunk.Header}
-		for _, reason := range hunk.Reasons {
-			h.Reasons = append(h.Reasons, newReasonView(reason))
-		}
-		for _, line := range lines {
-			mark := line.Text[:min(1, len(line.Text))]
-			l := diffLine{Number: line.Number, Kind: kinds[mark], Mark: mark, Text: strings.TrimSuffix(line.Text[len(mark):], "\r")}
-			if line.Reason != nil {
-				l.Origin = originOfReason(line.Reason)
-			}
-			h.Lines = append(h.Lines, l)
-		}
-		view.Hunks = append(view.Hunks, h)
 	}
 	return view, shown
 }
 
+func lineKind(line string) string {
+	switch {
+	case strings.HasPrefix(line, "+"):
+		return "added"
+	case strings.HasPrefix(line, "-"):
+		return "removed"
+	}
+	return ""
+}
+
+// originOfReason is empty for a line that has no reason.
 func originOfReason(reason *query.HunkReason) origin {
-	if reason.Respaced {
+	switch {
+	case reason == nil:
+		return origin{}
+	case reason.Respaced:
 		return origin{provenance.Other, "·", "white space only", "Whoever wrote the older line is still its author."}
 	}
 	return originOf(reason.Origin)
 }
 
-func newReasonView(reason *query.HunkReason) reasonView {
-	view := reasonView{Origin: originOfReason(reason), Lines: render.HunkLines(reason), Agent: reason.Agent, Task: reason.Task}
-	if reason.Commit != nil && reason.Origin.Credited() {
-		view.Prompt = promptAnchor(reason.Session, reason.Request)
-		session, _ := reason.Commit.Session(reason.Source)
-		if slices.ContainsFunc(session.Steps, func(step provenance.Step) bool { return step.ID == reason.Call }) {
-			view.Call = callAnchor(reason.Session, reason.Call)
-		}
+// stepAnchor is empty if the call was not shared.
+func stepAnchor(reason *query.HunkReason) string {
+	if reason.Commit == nil || !reason.Origin.Credited() {
+		return ""
 	}
-	return view
+	session, _ := reason.Commit.Session(reason.Source)
+	shared := slices.ContainsFunc(session.Steps, func(step provenance.Step) bool { return step.ID == reason.Call })
+	return when(shared, callAnchor(reason.Session, reason.Call))
 }
 
 func promptAnchor(session string, request query.Request) string {

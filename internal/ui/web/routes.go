@@ -1,8 +1,6 @@
 package web
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -191,20 +189,8 @@ func (s *server) earlier(r *http.Request) (page, error) {
 	return s.earlierPage(r.Context(), at)
 }
 
-func (s *server) loadCommit(ctx context.Context, revision string) (*query.Commit, error) {
-	id, err := s.query.ResolveCommit(ctx, revision)
-	if err != nil {
-		return nil, err
-	}
-	commits, err := s.query.Commits(ctx, []string{id})
-	if err != nil || len(commits) == 0 {
-		return nil, cmp.Or(err, fmt.Errorf("cannot read commit %s", id))
-	}
-	return commits[0], nil
-}
-
 func (s *server) commit(r *http.Request) (page, error) {
-	commit, err := s.loadCommit(r.Context(), r.PathValue("rev"))
+	commit, err := s.query.Commit(r.Context(), r.PathValue("rev"))
 	if err != nil {
 		return page{}, err
 	}
@@ -212,7 +198,7 @@ func (s *server) commit(r *http.Request) (page, error) {
 }
 
 func (s *server) pane(r *http.Request) (page, error) {
-	commit, err := s.loadCommit(r.Context(), r.PathValue("rev"))
+	commit, err := s.query.Commit(r.Context(), r.PathValue("rev"))
 	if err != nil {
 		return page{}, err
 	}

@@ -11,7 +11,6 @@ import (
 	"html/template"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
@@ -41,32 +40,35 @@ type addresses interface {
 
 // A site makes the pages of one repository.
 type site struct {
-	repo  *git.Repo
-	query *query.Query
-	to    addresses
-	// templates is parsed on first use, so that other commands do not pay for it.
-	templates func() (*template.Template, error)
+	repo      *git.Repo
+	query     *query.Query
+	to        addresses
+	templates *template.Template
 }
 
 func newSite(q *query.Query, to addresses) *site {
 	s := &site{repo: q.Repo(), query: q, to: to}
-	s.templates = sync.OnceValues(func() (*template.Template, error) {
-		return template.New("").Funcs(template.FuncMap{
-			"to":     func() addresses { return to },
-			"policy": func() string { return policy },
-			"repo":   s.name,
-			"short":  git.Short,
-			"agent":  agent.DisplayName,
-			"count":  wording.Count,
-			"number": wording.Number[int],
-			"patch":  patchAnchor,
-			"hint":   hint.Of,
-			"share":  render.Share,
-			"legend": newLegend,
-			"clip":   clip,
-			"prose":  parseProse,
-		}).ParseFS(embedded, "templates/*.html")
-	})
+	s.templates = template.Must(template.New("").Funcs(template.FuncMap{
+		"to":           func() addresses { return to },
+		"policy":       func() string { return policy },
+		"repo":         s.name,
+		"short":        git.Short,
+		"agent":        agent.DisplayName,
+		"count":        wording.Count,
+		"number":       wording.Number[int],
+		"patch":        patchAnchor,
+		"hint":         hint.Of,
+		"share":        render.Share,
+		"legend":       newLegend,
+		"clip":         clip,
+		"prose":        parseProse,
+		"code":         code,
+		"lineKind":     lineKind,
+		"originOf":     originOfReason,
+		"hunkLines":    render.HunkLines,
+		"promptAnchor": promptAnchor,
+		"stepAnchor":   stepAnchor,
+	}).ParseFS(embedded, "templates/*.html"))
 	return s
 }
 
@@ -86,12 +88,8 @@ type page struct {
 }
 
 func (s *site) execute(p page) (string, error) {
-	templates, err := s.templates()
-	if err != nil {
-		return "", err
-	}
 	var html strings.Builder
-	err = templates.ExecuteTemplate(&html, p.template, p)
+	err := s.templates.ExecuteTemplate(&html, p.template, p)
 	return terminal.Escape(html.String()), err
 }
 

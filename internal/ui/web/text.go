@@ -44,3 +44,6 @@ func parseProse(text string) []span {
 	}
 	return append(spans, span{"", text[at:]})
 }
+
+// code returns a line of a file without its carriage return.
+func code(line string) string { return strings.TrimSuffix(line, "\r") }

@@ -43,7 +43,6 @@ type stepView struct {
 type writtenView struct {
 	query.Written
 	Address string
-	Lines   []query.Line
 	More    int
 }
 
@@ -105,17 +104,9 @@ func (s *site) stepView(show *query.Show, session string, step query.Step, home 
 	}
 	view.Anchor, view.Address = callAnchor(session, step.ID), home+"#step-"+strconv.Itoa(step.Number)
 	for _, written := range step.Wrote {
-		shown, first := written.Lines[:min(len(written.Lines), maxWritten)], 0
-		if len(shown) > 0 {
-			first = shown[0].Number
-		}
-		w := writtenView{Written: written, Lines: make([]query.Line, len(shown)), More: len(written.Lines) - len(shown)}
-		for i, line := range shown {
-			line.Text = strings.TrimSuffix(line.Text, "\r")
-			w.Lines[i] = line
-		}
-		if first > 0 {
-			w.Address = s.to.Blame(written.Commit, written.Path, first)
+		w := writtenView{Written: written, More: max(len(written.Lines)-maxWritten, 0)}
+		if w.Lines = w.Lines[:len(w.Lines)-w.More]; len(w.Lines) > 0 {
+			w.Address = s.to.Blame(w.Commit, w.Path, w.Lines[0].Number)
 		}
 		view.Written = append(view.Written, w)
 	}

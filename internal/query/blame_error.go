@@ -13,20 +13,6 @@ import (
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
-const unshallow = "git fetch --unshallow brings the rest of the history"
-
-// shallowEdges returns the commits at which a shallow clone's history is cut.
-func (q *Query) shallowEdges() map[string]bool {
-	list, _ := os.ReadFile(filepath.Join(q.repo.CommonDir, "shallow")) // a whole clone has none
-	edges := map[string]bool{}
-	for id := range strings.FieldsSeq(string(list)) {
-		edges[id] = true
-	}
-	return edges
-}
-
-func (q *Query) shallow() bool { return len(q.shallowEdges()) > 0 }
-
 // explainBlameError finds the cause of a failed blame, which git's own message
 // often leaves open.
 func (q *Query) explainBlameError(ctx context.Context, opts BlameOptions, err error) error {
@@ -70,28 +56,4 @@ func (q *Query) typed(path string) string {
 		return wording.ShellWord(path)
 	}
 	return path
-}
-
-// checkRevisions returns the error of the first end of a range that names no commit.
-func (q *Query) checkRevisions(ctx context.Context, ranges ...string) error {
-	for _, text := range ranges {
-		for end := range strings.SplitSeq(strings.Replace(strings.TrimPrefix(text, "^"), "...", "..", 1), "..") {
-			if end == "" {
-				continue
-			}
-			if _, err := q.ResolveCommit(ctx, end); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// ResolveCommit returns the id of the commit that a user's revision names.
-func (q *Query) ResolveCommit(ctx context.Context, revision string) (string, error) {
-	id, err := q.repo.ResolveCommit(ctx, revision)
-	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown && q.shallow() {
-		return "", hint.Wrap(fmt.Errorf("%w in this shallow clone", err), unshallow)
-	}
-	return id, err
 }

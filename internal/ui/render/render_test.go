@@ -57,6 +57,23 @@ func TestAnyTextIsEscapedAndFits(t *testing.T) {
 	})
 }
 
+func TestALongWhyKeepsItsReasonAndFitsAScreen(t *testing.T) {
+	failed := query.Step{Number: 1, Step: &provenance.Step{Kind: provenance.ToolCall, Call: &provenance.Call{
+		Tool: "sh", Action: provenance.ActionCommand, Target: "pytest", Outcome: provenance.Failed, Output: "one\ntwo\nthree",
+	}}}
+	place := query.Place{Commit: &query.Commit{Commit: git.Commit{ID: strings.Repeat("a", 40)}}, Path: "a.py", Number: 1}
+	line := query.BlameLine{Number: 1, Text: "tax()", Source: provenance.Source{Origin: provenance.Agent}, Last: place, Written: place}
+	lines := Page{}.Lines(func(p Page) {
+		p.Why(&query.Why{Path: "a.py", Line: line, Version: line, Show: &query.Show{}, Story: query.Story{
+			Transcript: &query.Transcript{}, Reason: []query.Quote{{Role: intent.RoleAsked, Step: failed, Text: strings.Repeat("word ", 230) + "the end"}},
+			Failures: []query.Step{failed, failed}, Edit: &failed, Test: &failed, Retest: &failed,
+		}})
+	})
+	if text := strings.Join(lines, "\n"); len(lines) > 40 || !strings.Contains(text, "the end") || !strings.Contains(text, "Failed first") {
+		t.Errorf("got %d lines:\n%s", len(lines), text)
+	}
+}
+
 func TestARowKeepsWhatTellsCallsApart(t *testing.T) {
 	call := &provenance.Call{Tool: "read_many_files", Action: provenance.ActionRead, Target: strings.Repeat("目录/", 20) + "cart.py", Outcome: provenance.Succeeded}
 	row := Page{Columns: 44}.Row(Row{Step: &query.Step{Number: 1, Step: &provenance.Step{Call: call}}}, false)

@@ -14,15 +14,31 @@ import (
 	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
-// How much of each part a [Page.Why] shows. The step has the rest.
-const (
-	errorLines  = 3
-	maxAttempts = 2
-	codeContext = 2
-)
+const errorLines = 3
+
+// A detail is how much of each part a [Page.Why] shows. The step has the rest.
+type detail struct {
+	attempts, errorLines int
+	codeContext          int // lines on each side, or -1 for no code
+}
 
 // Why writes the reason for a line, and then the failures, the edit and the test.
+// Where all of it would not fit a screen, the reason stays whole and the rest gives way.
 func (p Page) Why(why *query.Why) {
+	const screen = 40 // lines
+	var text strings.Builder
+	for _, d := range []detail{{2, errorLines, 2}, {2, errorLines, 1}, {1, 1, 0}, {1, 0, -1}} {
+		text.Reset()
+		draft := p
+		draft.Out = &text
+		if draft.why(why, d); strings.Count(text.String(), "\n") <= screen {
+			break
+		}
+	}
+	p.Printf("%s", text.String())
+}
+
+func (p Page) why(why *query.Why, d detail) {
 	p.line(p.paint(terminal.Bold, terminal.OneLine(fmt.Sprintf("%s:%d", why.Path, why.Line.Number))))
 	p.prose(indent, strings.TrimSpace(why.Line.Text), errorLines)
 	p.line()
@@ -34,12 +50,12 @@ func (p Page) Why(why *query.Why) {
 	if why.Show == nil || why.Transcript == nil {
 		return
 	}
-	p.attempts("Failed first", why.Failures)
-	p.attempts("Tried and dropped", why.Abandoned)
+	p.attempts("Failed first", why.Failures, d)
+	p.attempts("Tried and dropped", why.Abandoned, d)
 	if why.Edit != nil {
-		p.edit(why)
+		p.edit(why, d.codeContext)
 	}
-	p.tests(why)
+	p.tests(why, d)
 	if why.Show.Len() == 0 {
 		return
 	}
@@ -111,29 +127,30 @@ func (p Page) verdict(why *query.Why) {
 }
 
 // attempts lists the last few calls, which are the nearest to the edit.
-func (p Page) attempts(title string, steps []query.Step) {
+func (p Page) attempts(title string, steps []query.Step, d detail) {
 	if len(steps) == 0 {
 		return
 	}
 	p.heading(title, "")
-	if skipped := len(steps) - maxAttempts; skipped > 0 {
+	if skipped := len(steps) - d.attempts; skipped > 0 {
 		p.more(indent, skipped, "step")
 		steps = steps[skipped:]
 	}
 	for _, step := range steps {
-		p.call(step)
+		p.call(step, d)
 	}
 }
 
 // call writes a call's row, and the telling part of what came of it.
-func (p Page) call(step query.Step) {
+func (p Page) call(step query.Step, d detail) {
 	p.line(p.Row(Row{Step: &step}, false))
-	detail := wording.Untagged(step.Call.Output)
+	result := wording.Untagged(step.Call.Output)
 	if !step.Failed() && len(step.Call.Excerpts) > 0 {
-		detail = step.Call.Excerpts[0].Text
+		result = step.Call.Excerpts[0].Text
 	}
 	margin := terminal.Pad("", numberWidth+2)
-	for _, line := range tellingLines(detail, step.Call.Action == provenance.ActionCommand) {
+	lines := tellingLines(result, step.Call.Action == provenance.ActionCommand)
+	for _, line := range lines[:min(len(lines), d.errorLines)] {
 		p.line(margin, p.paint(terminal.Dim, fit(line, p.width()-len(margin))))
 	}
 }
@@ -163,7 +180,7 @@ func namesError(line string) bool {
 	return strings.Contains(line, "error:") || strings.Contains(line, "exception:") || strings.Contains(line, "panic")
 }
 
-func (p Page) edit(why *query.Why) {
+func (p Page) edit(why *query.Why, codeContext int) {
 	step, place := *why.Edit, why.Version.Written
 	if step.Call == nil {
 		return
@@ -176,14 +193,14 @@ func (p Page) edit(why *query.Why) {
 	p.line(p.Row(Row{Step: &step}, false))
 	for _, written := range step.Wrote {
 		at, found := slices.BinarySearchFunc(written.Lines, place.Number, func(l query.Line, n int) int { return cmp.Compare(l.Number, n) })
-		if found && written.Path == place.Path {
+		if found && codeContext >= 0 && written.Path == place.Path {
 			p.line()
 			p.codeLines(written.Lines[max(0, at-codeContext):min(len(written.Lines), at+codeContext+1)], place.Number)
 		}
 	}
 }
 
-func (p Page) tests(why *query.Why) {
+func (p Page) tests(why *query.Why, d detail) {
 	if why.Edit == nil {
 		return
 	}
@@ -192,9 +209,9 @@ func (p Page) tests(why *query.Why) {
 		p.line(indent, "no test follows the edit in this commit's transcript")
 		return
 	}
-	p.call(*why.Test)
+	p.call(*why.Test, d)
 	if why.Retest != nil {
-		p.call(*why.Retest)
+		p.call(*why.Retest, d)
 	}
 	if test, result := why.LastTest(); result == query.TestUnknown && test.Call.Outcome != provenance.Pending {
 		p.remark("neither the command's status nor its output shows how the tests ended")

@@ -16,10 +16,14 @@ func asking(s prose.Sentence, place, count int) (worth float64) {
 	if worth = 2 / (1 + float64(place)/2); place == count-1 {
 		worth += 0.5
 	}
-	if wanting().In(s.Text) || making().In(firstWords(trimOpening(prose.Plain(s.Text)))) {
+	if isOrder(s.Text) {
 		worth++
 	}
 	return worth - min(float64(place)/4, 2.5)
+}
+
+func isOrder(sentence string) bool {
+	return wanting().In(sentence) || making().In(firstWords(trimOpening(prose.Plain(sentence))))
 }
 
 func proposing(s prose.Sentence, place, count int) (worth float64) {
@@ -50,7 +54,7 @@ func (n *namer) gist(text string, lean leaning) string {
 		}
 		worth := lean(s, place, len(sentences)) + float64(min(len(terms), 3))/2
 		if len(sentences) > 1 {
-			worth += min(n.aptness(s.Text), 2)
+			worth += min(n.aptness(s.Text), plenty)
 		}
 		if _, labelled := cutTaskLabel(s); labelled ||
 			s.Opens && i > 0 && sentences[i-1].Form == prose.Heading && s.Section >= 0 && namesTask(all[s.Section].Text) {
@@ -102,7 +106,8 @@ func cutTaskLabel(s prose.Sentence) (text string, found bool) {
 	return strings.TrimLeft(rest, "* "), true
 }
 
-// statement returns the sentence in which the agent best says what it did.
+// statement returns the sentence in which the agent best says what it did: in a message on the
+// way, in handing work to a subagent, or in its report.
 func (n *namer) statement() string {
 	c := n.Request.conversation
 	best, most := "", 0.0
@@ -112,26 +117,53 @@ func (n *namer) statement() string {
 		if step.Thread != "" || step.Kind != provenance.Message && step.Kind != provenance.Closing && !delegates || i > n.Last && i != report {
 			continue
 		}
-		for place, s := range prose.Split(prose.Shorten(step.Text, maxReply)) {
+		bearing := 0.0
+		if delegates && n.leadsToChange(i) {
+			bearing = 1.5
+		} else if i < n.Last && !n.leadsToChange(i) {
+			bearing = -1
+		}
+		text := step.Text
+		if i == report {
+			text = Substance(text)
+		}
+		for place, s := range prose.Split(prose.Shorten(text, 2*maxReply)) {
 			terms := prose.TermsOf(routine().Without(s.Text))
-			if s.Form == prose.Pasted || len(terms) < 2 || prose.IsQuestion(s.Text) || strings.HasPrefix(s.Text, "|") || n.quotesSubject(s.Text) {
+			if s.Form == prose.Pasted || len(terms) < 2 || prose.IsQuestion(s.Text) || n.quotesSubject(s.Text) {
 				continue
 			}
-			worth := 1 + min(n.about().Shared(terms), 4) + float64(min(len(terms), 4))/4 - float64(place)/3 - float64(max(0, utf8.RuneCountInString(s.Text)-fullTask))/100
-			if making().In(s.Text) {
+			line := strings.ReplaceAll(spoken(s.Text), " | ", ": ")
+			worth := 1 + min(n.closeness(line), 4) + float64(min(len(terms), 4))/4 - min(float64(place)/4, 1) - float64(max(0, utf8.RuneCountInString(line)-fullTask))/100
+			if i == report && place == 0 && n.closeness(line) >= plenty { // it tells of the whole, and the rest of a part
+				worth += 1.5
+			}
+			switch isRoutine := routine().In(s.Text); {
+			case making().In(s.Text) && isRoutine:
+				worth -= 0.5
+			case making().In(s.Text):
 				worth++
-			} else if i == c.At(i).Closing || routine().In(s.Text) { // a verdict that later work may overturn, or no work at all
+			case isRoutine || i == c.At(i).Closing && (i != report || n.closeness(line) < 1): // no work at all, or a verdict that later work may overturn
 				continue
 			}
-			if routine().In(s.Text) {
-				worth -= 1.5
-			}
-			if worth > most {
-				best, most = s.Text, worth
+			if worth += bearing; worth > most {
+				best, most = line, worth
 			}
 		}
 	}
-	return strings.TrimRight(spoken(best), ":：")
+	return strings.TrimRight(best, ":：")
+}
+
+// leadsToChange reports whether the work has the next edit after a step, and no later delegation brought that about.
+func (n *namer) leadsToChange(step int) bool {
+	steps := n.Request.conversation.Steps
+	for i := step + 1; i <= n.Last; i++ {
+		if _, changed := slices.BinarySearch(n.steps, i); changed {
+			return true
+		} else if call := steps[i].Call; call != nil && (edits(call) && call.Outcome != provenance.Failed || call.Action == provenance.ActionDelegate && steps[step].Call != nil) {
+			break
+		}
+	}
+	return false
 }
 
 // quotesSubject reports whether the agent is only telling of its commit.

@@ -75,7 +75,7 @@ func TestTask(t *testing.T) {
 		"":                                              {"+ cap.py 5"},
 	} {
 		c, changes := read(script...)
-		if got := intent.Main(c.Work(changes)).Task(""); got != want {
+		if got := intent.Main(c.Work(changes), "").Task(""); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -106,8 +106,69 @@ func TestTaskOfAReplyOrOfStoredMachineText(t *testing.T) {
 		{"Extract structured output.", "> Start", "< Shall I mend the retry bug?", "> yes", "< Now I'll extract structured output."},
 	} {
 		conversation, changes := read(append(c[1:], "+ a.py 5")...)
-		if got := intent.Main(conversation.Work(changes)).Task("Support structured output"); got != c[0] {
+		if got := intent.Main(conversation.Work(changes), "").Task("Support structured output"); got != c[0] {
 			t.Errorf("got %q, want %q", got, c[0])
+		}
+	}
+}
+
+// Each conversation ends in an edit of export_lock.py, which a commit "Guard the nightly export" holds.
+func TestTaskByWhatTheTurnDid(t *testing.T) {
+	const ask, found = "> Stop the nightly export from racing", "< Two jobs overlap. Shall I go ahead?"
+	const working = "< The nightly export still races, as both jobs open the same batch file at midnight."
+	review := "> A strong piece of work, and a pleasure to read. " + strings.Repeat("Everything is clear and well laid out. ", 15) +
+		"\n\n### 1. A heading has a typo\nIn the guide.\n\n### 2. Two jobs can overlap\nThe nightly export has no guard."
+	for _, c := range [][]string{ // the task, and then the steps before the edit
+		{"Stop the nightly export from racing", ask, "$ cat job.py", found, "> yep ship it"},
+		{"Stop the nightly export from racing", ask, "$ cat job.py", found, "> passt, leg los", working},
+		{"Add a lock", "> Speed it up", "+ b.py 0", "< Done. Shall I add a lock?", "> давай"},
+		{"Stop the nightly export from racing", ask, "$ cat job.py", "> you got stuck, continue"},
+		{"Stop the nightly export from racing", ask, "$ cat job.py", "> y keep going till the end"},
+		{"Stop the nightly export from racing", ask, "$ cat job.py", "> te has quedado parado", working},
+		{"Stop the nightly export from racing", ask, "+ export_lock.py 0", "> Teile das bitte in zwei Commits auf", "$ git stash"},
+		{"Stop the nightly export from racing", ask, "+ export_lock.py 0", "> sepáralo en dos commits y súbelo", "$ rm export_lock.py"},
+		{"Runde ab und committe", ask, "+ export_lock.py 0", "> Runde ab und committe"},
+		{"Round down", ask, "+ export_lock.py 0", "< Done. Shall I commit?", "> Round down"},
+		{"Add a guard to the nightly export.", "> dig deeper", "< I'll add a guard to the nightly export."},
+		{"address the PR comment → Add a guard to the nightly export.", "> address the PR comment", "< The comment is fair. I'll add a guard to the nightly export."},
+		{"Add a guard to the nightly export.", "> Plan it", "< 1. Use helper agents\n2. Work alone\n\nWhich?", "> 1", "< I'll add a guard to the nightly export."},
+		{"Add a guard to the nightly export.", "> /commit", "< Three files are untracked.", "< I'll add a guard to the nightly export."},
+		{"Lock the batch file", "> How?", "< Option 1: Retry\nOption 2: Lock the batch file\n\nOption 2 is cleaner. Which?", "> 2"},
+		{"Rename the nightly job", "> Rename the nightly job", "< To which?\n- Export\n- Dump\n- Backup", "> Dump"},
+		{"Two jobs can overlap", review},
+	} {
+		conversation, changes := read(append(c[1:], "+ export_lock.py 5")...)
+		const subject = "Guard the nightly export"
+		if got := intent.Main(conversation.Work(changes), subject).Task(subject); got != c[0] {
+			t.Errorf("after %.40q: got %q, want %q", c[len(c)-1], got, c[0])
+		}
+	}
+}
+
+func TestTheRequestThatASubjectEchoesLeads(t *testing.T) {
+	c, changes := read("> Record the branch in the manifest", "+ manifest.py 30", "< Done.", "> Write a unit test", "+ a_test.py 70")
+	for subject, want := range map[string]string{"Put the branch in the manifest": "Record the branch in the manifest", "wip": "Write a unit test"} {
+		if got := intent.Main(c.Work(changes), subject).Task(subject); got != want {
+			t.Errorf("for %q, got %q", subject, got)
+		}
+	}
+}
+
+func TestABecauseConcernsTheLine(t *testing.T) {
+	for want, script := range map[string][]string{
+		"A set will do, because ids are short.":        {"reasoning: A set will do, because ids are short."},
+		"The ledger needs ids, because events repeat.": {"reasoning: The ledger needs ids, because events repeat.", "$ ls", "reasoning: The build is slow because the cache is cold.", "$ make"},
+		"": {"< The build is slow because the cache is cold.", "$ make", "< Let me read what is new since the release."},
+	} {
+		c, _ := read(slices.Concat([]string{"> Mend the refunds"}, script, []string{"+ ledger.py 5"})...)
+		got := ""
+		for _, quote := range c.Reason(len(c.Steps)-1, prose.Focus{Terms: prose.TermsOf("ledger events")}) {
+			if quote.Role == intent.RoleBecause {
+				got = quote.Text
+			}
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
@@ -131,7 +192,7 @@ func TestAReasonHasTheConclusionThatARequestTakesUp(t *testing.T) {
 func TestAHugePromptGivesAShortTask(t *testing.T) {
 	for _, filler := range []string{"at job 12: retry(3) = failed;\n", "x", "漢", "# \n", "1. a\n"} {
 		c, changes := read("> Find why the export fails.\n"+strings.Repeat(filler, 1<<20/len(filler)), "+ export.py 5")
-		if got := intent.Main(c.Work(changes)).Task(""); !strings.HasPrefix(got, "Find why the export fails.") || len([]rune(got)) > 200 {
+		if got := intent.Main(c.Work(changes), "").Task(""); !strings.HasPrefix(got, "Find why the export fails.") || len([]rune(got)) > 200 {
 			t.Errorf("with %q, got %.300q", filler, got)
 		}
 	}
@@ -149,7 +210,7 @@ func TestReason(t *testing.T) {
 	}
 	want := []string{
 		"asked: Mend the refunds", "plan: Some were paid twice. `ledger.py` Keep ids for ninety days.", "answered: Keep how long? → As long as disputes last",
-		"refused: Not in the view", "because: Let me go through the callers one by one. … A set will do, because ids are short.", "reported: ledger.py remembers each id.",
+		"refused: Not in the view", "because: Let me go through the callers one by one. A set will do, because ids are short.", "reported: ledger.py remembers each id.",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -184,7 +245,7 @@ func FuzzConversation(f *testing.F) {
 	f.Add("```\n# 計画：x\n**İ**", "İ yes, /commit")
 	f.Fuzz(func(t *testing.T, message, prompt string) {
 		c, changes := read("> "+message, "< "+message, "> "+prompt, "reasoning: "+prompt, "+ a.py 1", "< "+message)
-		if task := intent.Main(c.Work(changes)).Task(prompt); strings.Contains(task, "\n") {
+		if task := intent.Main(c.Work(changes), "").Task(prompt); strings.Contains(task, "\n") {
 			t.Errorf("the task %q has two lines", task)
 		}
 		c.Reason(4, prose.Focus{Terms: prose.TermsOf(prompt)})

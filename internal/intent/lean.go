@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -130,20 +131,46 @@ func (r *Request) LeadsTo(later *Request) bool {
 	if r.digresses() {
 		return false
 	}
-	subject, taken := prose.TermsOf(r.Asked()), prose.TermsOf(later.Asked())
-	for _, step := range later.Steps() {
-		if step.Thread == "" && (step.Kind == provenance.Message || step.Kind == provenance.Closing || step.Kind == provenance.Plan) {
-			taken.Add(prose.Shorten(step.Text, maxReply), 1)
-		}
-	}
-	if isMostlyIn(subject, taken, min(2, len(subject))) {
-		return true
-	}
+	subject, conclusion := prose.TermsOf(r.Asked()), r.conclusion()
+	asked, said := later.onItsWork()
 	least := 2
 	if approval().In(later.Asked()) {
 		least = 1
 	}
-	return isMostlyIn(prose.TermsOf(making().Without(later.Asked())), r.conclusion(), least)
+	if r.hasCall(worksOnCode) {
+		return isMostlyIn(subject, said, min(2, len(subject))) || isMostlyIn(asked, conclusion, least)
+	}
+	// Mere talk may be private, and words that recur prove little. The later request must
+	// have nearly all of its subject, or live on its conclusion, or use what the answer brought.
+	taken := conclusion.Shared(asked)
+	return 0 < len(subject) && 4*said.Shared(subject) >= 3*float64(len(subject)) ||
+		int(taken) >= min(least, len(asked)) && taken > 0 && (int(taken) == len(asked) || isMostlyIn(asked, conclusion, 1) && taken > subject.Shared(asked))
+}
+
+// onItsWork returns the terms of a request's prompt, and those with what the agent said. Where
+// some clauses name what it edited, the others may be about anything, and are left out.
+func (r *Request) onItsWork() (asked, said prose.Terms) {
+	work, texts := prose.Terms{}, []string{prose.Shorten(r.Asked(), maxRead)}
+	for _, step := range r.Steps() {
+		if call := step.Call; call != nil && edits(call) && len(work) < maxReply {
+			work.Add(strings.TrimSuffix(path.Base(call.Target), path.Ext(call.Target)), 1).Add(prose.Shorten(strings.Join(addedLines(call), " "), 4*maxReply), 1)
+		} else if step.Thread == "" && (step.Kind == provenance.Message || step.Kind == provenance.Closing || step.Kind == provenance.Plan) {
+			texts = append(texts, prose.Shorten(step.Text, maxReply))
+		}
+	}
+	aside := func(clause string) bool { return work.Shared(prose.TermsOf(clause)) == 0 }
+	said = prose.Terms{}
+	for i, text := range texts {
+		parts := clauses(text)
+		if slices.IndexFunc(parts, func(clause string) bool { return !aside(clause) }) >= 0 {
+			parts = slices.DeleteFunc(parts, aside)
+		}
+		if text = strings.Join(parts, " "); i == 0 {
+			asked = prose.TermsOf(making().Without(text))
+		}
+		said.Add(text, 1)
+	}
+	return asked, said
 }
 
 // isMostlyIn reports whether other has a third of the terms, and at least some number.

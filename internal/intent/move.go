@@ -64,6 +64,9 @@ func (r *Request) reply(prompt string, move Move) reading {
 	if move == Chore || move == Command || move == Planned {
 		return reading{move: move}
 	}
+	if r.onlyRedoes(prompt) {
+		return reading{move: Chore}
+	}
 	if namesPlanPart(prompt) {
 		if planner := r.earlier((*Request).hasPlan); planner != nil && (move != Assent || planner != r.before) {
 			return reading{move: FollowUp, on: planner, resumes: true}
@@ -84,6 +87,13 @@ func (r *Request) reply(prompt string, move Move) reading {
 	case move == Nudge && offers(message) && !goOn().In(prompt) && !dissent().In(prompt),
 		move != Nudge && approves(prompt) && offers(message):
 		return reading{move: Assent, offer: proposal(message), on: r.before}
+	case move != Nudge && r.onlyUrges(prompt):
+		if offers(message) {
+			return reading{move: Assent, offer: proposal(message), on: r.before}
+		}
+		return reading{move: FollowUp, on: r.before, resumes: true}
+	case move == FollowUp && slices.ContainsFunc(clauses(prompt), saysGoOn):
+		return reading{move: FollowUp, resumes: true}
 	case move != Nudge && (answers(prompt, message) || len(prompt) <= maxReply && recalling().In(prompt) && message != ""):
 		return reading{move: FollowUp, offer: proposal(message), on: r.before}
 	}
@@ -106,12 +116,26 @@ func turnsAway(clause string) bool {
 	return turns && countTerms(clause) > 0
 }
 
+// opensWithYes tells "yep ship it" from "yep add tax".
+func opensWithYes(clause string) bool {
+	rest, found := yes().CutPrefix(clause)
+	return found && !making().In(rest)
+}
+
+// saysGoOn reports whether a clause is, or begins with, "continue" or the like.
+func saysGoOn(clause string) bool {
+	start := strings.Join(prose.Words(clause)[:min(len(prose.Words(clause)), 3)], " ")
+	return goOn().In(start) && !turning().In(start) && countTerms(start) == 0
+}
+
 func namesPlanPart(prompt string) bool { return len(prompt) <= maxReply/3 && planParts().In(prompt) }
 
+const yesWords = `y yes yeah yep yup ya sure ja oui si sí sim da да 네 응 `
+
 var (
-	agreement = prose.NewLexicon(`y yes yeah yep yup ya sure agreed agree approved approve lgtm ahead proceed implement apply fix address
-		do_it do_that do_this do_them do_so do_both do_all please_do sounds_good looks_good go_for go_with let's_go ship_it make_the make_those
-		ja oui si sí sim da да hazlo dale 네 응 좋아
+	yes       = prose.NewLexicon(yesWords)
+	agreement = prose.NewLexicon(yesWords + `agreed agree approved approve lgtm ahead proceed implement apply fix address
+		do_it do_that do_this do_them do_so do_both do_all please_do sounds_good looks_good go_for go_with let's_go ship_it make_the make_those hazlo dale 좋아
 		好 是 行 对 可以 同意 没问题 按 就这 执行 实施 实现 改吧 修复 开始 はい お願い おねがい それで 進めて やって 実装 修正 対応 適用`)
 	bidding  = prose.NewLexicon(`write_it build_it code_it write_that build_that`)
 	approval = prose.NewLexicon(`go_ahead sounds makes_sense good_idea i_agree 同意 有道理 いいですね 賛成`)
@@ -155,7 +179,7 @@ func moveOf(prompt string) Move {
 			chores++
 		case terms == 0: // with a colon, it announces what is wanted
 			agrees = agrees || said == 0 && agreement().In(clause) && !dissent().In(clause) && !strings.HasSuffix(clause, ":")
-		case said == 0 && bidding().In(clause) && terms == 1:
+		case said == 0 && terms == 1 && (bidding().In(clause) || opensWithYes(clause)):
 			agrees = !dissent().In(clause)
 		case turnsAway(clause):
 			agrees, said = false, said+terms
@@ -171,7 +195,7 @@ func moveOf(prompt string) Move {
 		return Assent
 	case said == 0:
 		return Nudge
-	case said <= few && backReference().In(prompt):
+	case said <= few && backReference().In(prompt), slices.ContainsFunc(parts, saysGoOn):
 		return FollowUp
 	}
 	return Direct

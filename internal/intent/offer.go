@@ -171,7 +171,8 @@ func cutLabel(cell string) (label, text string) {
 		return "", ""
 	}
 	found := itemStart().FindStringSubmatch(spelled)
-	if found == nil {
+	// "Option 2 is cleaner" speaks of an option, and does not list it.
+	if found == nil || found[1] != "" && strings.HasSuffix(found[0], found[1]+" ") && strings.IndexFunc(spelled[len(found[0]):], unicode.IsLower) == 0 {
 		return "", ""
 	}
 	label = strings.ToLower(found[1] + found[2] + found[3])
@@ -205,8 +206,15 @@ var offering = prose.NewLexicon(`want_me_to like_me_to shall_i should_i i_can i_
 // offers reports whether a message ends by proposing something.
 func offers(message string) bool {
 	sentences := prose.Split(message)
-	return slices.ContainsFunc(sentences[max(0, len(sentences)-2):], isOffer)
+	end := len(sentences)
+	for end > 0 && isOption(sentences[end-1]) {
+		end--
+	}
+	return slices.ContainsFunc(sentences[max(0, min(end-1, len(sentences)-2)):], isOffer)
 }
+
+// isOption reports whether a sentence may be one of the answers that are listed after a question.
+func isOption(s prose.Sentence) bool { return strings.HasPrefix(s.Text, "- ") }
 
 // answers reports whether a short prompt takes up the question or the list that a message ends with.
 func answers(prompt, message string) bool {
@@ -242,6 +250,9 @@ func proposal(message string) string {
 		return prose.Digest(message, maxOffer)
 	}
 	start := end - 1
+	for end < len(sentences) && isOption(sentences[end]) {
+		end++
+	}
 	for start > 0 && sentences[end-1].End-sentences[start-1].Start <= maxOffer &&
 		(sentences[start-1].Paragraph == sentences[start].Paragraph || len(prose.TermsOf(message[sentences[start].Start:sentences[end-1].End])) < 4) {
 		start--
@@ -254,7 +265,11 @@ func (r *Request) Proposed() string {
 	if r.Move() == Choice {
 		return r.Offer()
 	}
-	for _, s := range slices.Backward(prose.Split(r.Offer())) {
+	return lastOffer(r.Offer())
+}
+
+func lastOffer(message string) string {
+	for _, s := range slices.Backward(prose.Split(message)) {
 		if isOffer(s) {
 			return s.Text
 		}

@@ -36,14 +36,19 @@ type Quote struct {
 	Text string
 }
 
-// The room for a quote, in bytes.
-const longQuote, shortQuote = 420, 260
+// longQuote is the usual room for a quote, in bytes.
+const longQuote = 420
 
 // The closeness at which a passage touches on a focus, and at which it is about it.
 const near, about = 2.0, 3.0
 
 // Asks returns what the person wanted of a step: the request, and what it leaned on.
-func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
+func (c *Conversation) Asks(step int, focus prose.Focus) []Quote {
+	return c.asks(step, focus, longQuote)
+}
+
+func (c *Conversation) asks(step int, focus prose.Focus, long int) (quotes []Quote) {
+	short := long * 3 / 5
 	add := func(role Role, at int, text string) {
 		if text != "" && !slices.ContainsFunc(quotes, func(q Quote) bool { return q.Text == text }) {
 			quotes = append(quotes, Quote{role, at, text})
@@ -56,26 +61,26 @@ func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
 		first = first.Follows()
 	}
 	if first != nil && plan < 0 {
-		add(RoleEarlier, first.Prompt, prose.About(first.Asked(), focus, shortQuote))
+		add(RoleEarlier, first.Prompt, prose.About(first.Asked(), focus, short))
 	}
 	if e := r.before; r.Move() == Direct && plan < 0 && e != nil && e.Closing >= 0 && e.Move() < Choice && !e.hasCall(edits) && e.LeadsTo(r) {
-		add(RoleEarlier, e.Prompt, prose.About(e.Asked(), focus, shortQuote))
-		add(RoleFound, e.Closing, prose.About(Substance(e.closing()), focus, shortQuote))
+		add(RoleEarlier, e.Prompt, prose.About(e.Asked(), focus, short))
+		add(RoleFound, e.Closing, prose.About(Substance(e.closing()), focus, short))
 	}
 	if offer := r.Offer(); offer != "" && plan < 0 || r.Move() == Choice {
 		at := r.last(provenance.Offer, r.End)
 		if at < 0 && r.Follows() != nil {
 			at = r.Follows().Closing
 		}
-		add(RoleOffered, at, prose.About(offer, focus, longQuote))
+		add(RoleOffered, at, prose.About(offer, focus, long))
 	}
 	if r.Prompt >= 0 && c.Steps[r.Prompt].Kind == provenance.Brief {
-		add(RoleBrief, r.Prompt, prose.About(r.Asked(), focus, longQuote))
+		add(RoleBrief, r.Prompt, prose.About(r.Asked(), focus, long))
 	} else if r.Prompt != plan {
-		add(RoleAsked, r.Prompt, prose.About(r.Asked(), focus, longQuote+shortQuote/2))
+		add(RoleAsked, r.Prompt, prose.About(r.Asked(), focus, long+short/2))
 	}
 	if plan >= 0 {
-		add(RolePlan, plan, planPart(r.text(plan), focus))
+		add(RolePlan, plan, planPart(r.text(plan), focus, long+short))
 	}
 	answers := r.Answers(step)
 	if own := c.At(step); own != r {
@@ -88,18 +93,18 @@ func (c *Conversation) Asks(step int, focus prose.Focus) (quotes []Quote) {
 		if c.Steps[i].Kind == provenance.Refusal {
 			role = RoleRefused
 		}
-		add(role, i, strings.TrimPrefix(prose.Digest(c.Question(i), shortQuote/2)+" → "+prose.Digest(c.Steps[i].Text, shortQuote), " → "))
+		add(role, i, strings.TrimPrefix(prose.Digest(c.Question(i), short/2)+" → "+prose.Digest(c.Steps[i].Text, short), " → "))
 	}
 	return quotes
 }
 
 // planPart returns why a plan was made, and its part about the focus.
-func planPart(plan string, focus prose.Focus) string {
+func planPart(plan string, focus prose.Focus, room int) string {
 	sentences := prose.Split(plan)
 	if title := slices.IndexFunc(sentences, func(s prose.Sentence) bool { return s.Form == prose.Heading }); title >= 0 && title+1 < len(sentences) && title < earlyTitle {
 		plan = plan[sentences[title+1].Start:]
 	}
-	return prose.About(plan, focus, longQuote+shortQuote)
+	return prose.About(plan, focus, room)
 }
 
 // nearest keeps the few answers that most concern a focus, and of equals the latest.
@@ -119,56 +124,71 @@ func (c *Conversation) nearest(answers []int, focus prose.Focus) []int {
 }
 
 // Reason returns why a step wrote what is in focus: what was asked, and then the agent's own words.
+// The more quotes there are, the shorter each is.
 func (c *Conversation) Reason(step int, focus prose.Focus) []Quote {
-	quotes := c.Asks(step, focus)
+	const most, least = 1300, 200 // bytes, of all and for a long quote
+	for long := longQuote; ; long = long * 4 / 5 {
+		quotes, size := append(c.asks(step, focus, long), c.tells(step, focus, long)...), 0
+		for _, quote := range quotes {
+			size += len(quote.Text)
+		}
+		if size <= most || long <= least {
+			return quotes
+		}
+	}
+}
+
+// tells returns what the agent told a subagent, and said before and after a step.
+func (c *Conversation) tells(step int, focus prose.Focus, long int) (quotes []Quote) {
 	if brief := c.Brief(step); brief >= 0 {
 		text := c.Steps[brief].Text
 		if call := c.Steps[brief].Call; call != nil {
 			text = call.Target
 		}
-		quotes = append(quotes, Quote{RoleBrief, brief, prose.About(text, focus, longQuote)})
+		quotes = append(quotes, Quote{RoleBrief, brief, prose.About(text, focus, long)})
 	}
-	because, said := c.ownWords(step, focus)
-	if because >= 0 {
-		quotes = append(quotes, Quote{RoleBecause, because, deciding(c.Steps[because].Text, focus)})
+	because, said := c.ownWords(step, focus, long)
+	if because.Text != "" {
+		quotes = append(quotes, because)
 	}
-	if said >= 0 && said != because {
-		quotes = append(quotes, Quote{RoleSaid, said, prose.About(c.Steps[said].Text, focus, shortQuote)})
+	if said >= 0 && (because.Text == "" || said != because.Step) {
+		quotes = append(quotes, Quote{RoleSaid, said, prose.About(c.Steps[said].Text, focus, long*3/5)})
 	}
 	if report := c.Report(step); report >= 0 {
-		if text, closeness := prose.Passage(c.Steps[report].Text, focus, longQuote*3/4); closeness >= near {
+		if text, closeness := prose.Passage(c.Steps[report].Text, focus, long*3/4); closeness >= near {
 			quotes = append(quotes, Quote{RoleReported, report, text})
 		}
 	}
 	return quotes
 }
 
-// ownWords returns the thought or message that best gives the reason for a step, and
-// the last that announces it. The further back one is, the more it must concern the focus.
-func (c *Conversation) ownWords(step int, focus prose.Focus) (because, said int) {
+// ownWords returns the agent's best reason for a step, and the last message that announces it. The
+// reason must concern the focus, and the more so the further back it is. Only one that comes
+// straight before the step is known to be for it.
+func (c *Conversation) ownWords(step int, focus prose.Focus, long int) (because Quote, said int) {
 	const mostRead, mostAdjacent = 40, 3 // messages
-	because, said = -1, -1
-	most, edited, read := 0.0, false, 0
+	said = -1
+	most, called, edited, read := 0.0, false, false, 0
 	for i := step - 1; i >= c.At(step).Start && read < mostRead; i-- {
 		s := c.Steps[i]
 		switch {
 		case s.Thread != c.Steps[step].Thread:
-		case s.Call != nil && s.Call.Action == provenance.ActionEdit && s.Call.Outcome != provenance.Failed:
-			edited = edited || read > 0 // one message may announce several edits
+		case s.Call != nil:
+			called = called || s.Call.Target != c.Steps[step].Call.Target
+			edited = edited || read > 0 && edits(s.Call) && s.Call.Outcome != provenance.Failed // one message may announce several edits
 		case s.Kind == provenance.Reasoning || s.Kind == provenance.Message:
-			passage, closeness := prose.Passage(s.Text, focus, longQuote)
 			adjacent := !edited && read < mostAdjacent
-			if adjacent && prose.GivesReason(s.Text) || closeness >= about && prose.GivesReason(passage) {
-				worth := min(closeness, 2*about)
-				if adjacent {
-					worth += about / float64(1+read)
-				}
-				if worth > most {
-					because, most = i, worth
-				}
+			cause, worth := prose.Cause(s.Text, focus, long, decides)
+			if adjacent && (!called || worth >= 1) {
+				worth += about
 			}
-			if said < 0 && (adjacent && announces(s.Text) || closeness >= 2*about) {
-				said = i
+			if worth >= about && cause != "" && min(worth, 2*about) > most {
+				because, most = Quote{RoleBecause, i, cause}, min(worth, 2*about)
+			}
+			if said < 0 {
+				if _, closeness := prose.Passage(s.Text, focus, long); adjacent && announces(s.Text) || closeness >= 2*about {
+					said = i
+				}
 			}
 			read++
 		}
@@ -183,11 +203,9 @@ func announces(message string) bool {
 	})
 }
 
-func deciding(text string, focus prose.Focus) string {
-	if passage, closeness := prose.Passage(text, focus, longQuote); len(text) > longQuote && closeness > about && prose.GivesReason(passage) {
-		return passage
-	}
-	return prose.Digest(text, longQuote)
+// decides tells "Ids are short, so a set will do" from "Let me check what is new since May".
+func decides(sentence string) bool {
+	return len(prose.TermsOf(sentence)) > 1 && !routine().In(firstWords(trimOpening(sentence)))
 }
 
 // Substance returns a report from its first sentence that is more than "Done. Here is a summary:".

@@ -4,7 +4,6 @@
 package intent
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -125,39 +124,6 @@ func (r *Request) last(kind provenance.StepKind, before int) int {
 		}
 	}
 	return -1
-}
-
-// edited reports whether the request had made the edit that a call makes again. Where
-// the text of the edits is gone, an edit of the same file will do.
-func (r *Request) edited(again *provenance.Call) bool {
-	const telling, mostCompared = 12, 20 // bytes, lines
-	lines := slices.DeleteFunc(addedLines(again), func(line string) bool { return len(line) < telling })
-	return slices.ContainsFunc(r.Steps(), func(step provenance.Step) bool {
-		call := step.Call
-		if call == nil || call.Action != provenance.ActionEdit || call.Target == "" || !strings.Contains(again.Target, path.Base(call.Target)) {
-			return false
-		}
-		earlier := addedLines(call)
-		return len(lines) == 0 || slices.ContainsFunc(lines[:min(len(lines), mostCompared)], func(line string) bool { return slices.Contains(earlier, line) })
-	})
-}
-
-func addedLines(call *provenance.Call) (lines []string) {
-	for _, edit := range call.Edits {
-		for line := range strings.Lines(edit.New) {
-			if line = strings.TrimSpace(line); !strings.Contains(edit.Old, line) {
-				lines = append(lines, line)
-			}
-		}
-		for _, hunk := range edit.Hunks {
-			for _, line := range hunk.Lines {
-				if added, found := strings.CutPrefix(line, "+"); found {
-					lines = append(lines, strings.TrimSpace(added))
-				}
-			}
-		}
-	}
-	return lines
 }
 
 // Plan returns the plan that a step of the request carries out, or -1: the last one

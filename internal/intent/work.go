@@ -3,12 +3,15 @@ package intent
 import (
 	"cmp"
 	"slices"
+
+	"github.com/git-ctx/ctx/internal/intent/prose"
 )
 
 // A Change is what is left of one call's work.
 type Change struct {
 	Added, Removed int
 	Paths          []string
+	Lines          []string // the text of those added, where known
 }
 
 // Work is what came of one request, and of those that only went on with it.
@@ -16,6 +19,8 @@ type Work struct {
 	Request *Request
 	Change
 	Last int // the last step that changed something
+
+	steps []int // all that did
 }
 
 // Size weighs the work. To remove a line takes less than to write one.
@@ -23,7 +28,8 @@ func (w Work) Size() int { return 4*w.Added + w.Removed }
 
 func (w *Work) add(change Change, step int) {
 	w.Added, w.Removed, w.Last = w.Added+change.Added, w.Removed+change.Removed, max(w.Last, step)
-	w.Paths = append(w.Paths, change.Paths...)
+	w.steps = append(w.steps, step)
+	w.Paths, w.Lines = append(w.Paths, change.Paths...), append(w.Lines, change.Lines...)
 }
 
 // Work divides the changes, which are by call, among the requests behind them.
@@ -45,9 +51,13 @@ func (c *Conversation) Work(changes map[string]Change) []Work {
 	return all
 }
 
-// Main returns the work that the rest is a part of, or the largest. A follow-up
-// counts for the request that it follows, and a chore only if there is nothing else.
-func Main(all []Work) (main Work) {
+// Main returns the work that the rest is a part of, or the largest. A follow-up counts for
+// the request that it follows, a request that the subjects echo counts for more, and a chore
+// only if there is nothing else.
+func Main(all []Work, subjects string) (main Work) {
+	if len(all) == 1 {
+		return all[0]
+	}
 	totals := slices.Clone(all)
 	for i, w := range slices.Backward(totals) {
 		if w.Request.Move() != FollowUp {
@@ -57,17 +67,16 @@ func Main(all []Work) (main Work) {
 			totals[first].Added, totals[first].Removed = totals[first].Added+totals[i].Added, totals[first].Removed+totals[i].Removed
 		}
 	}
-	rank := func(w Work) int {
-		if w.Request == nil {
-			return -2
-		} else if w.Request.Move() == Chore {
-			return -1
-		}
-		return w.Size()
-	}
+	const mostEchoes, perEcho = 3, 1
+	subject, most := prose.TermsOf(making().Without(subjects)), -1.0
 	for _, w := range totals {
-		if rank(w) >= rank(main) {
-			main = w
+		rank := 0.0
+		if w.Request.Move() != Chore {
+			n := namer{Work: w, subjects: subjects, topic: subject, change: subject}
+			rank = float64(1+w.Size()) * (1 + perEcho*min(n.aptness(n.name(w.Request, 0)), mostEchoes))
+		}
+		if rank >= most {
+			main, most = w, rank
 		}
 	}
 	return main

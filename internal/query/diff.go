@@ -64,9 +64,9 @@ func (c *Commit) RequestBehind(source provenance.Source) Request {
 
 // MainPrompt returns the id of the prompt behind most of a session's work in some commits, if there is one.
 func MainPrompt(session provenance.Session, commits []*Commit) string {
-	changes, _ := changesOf(commits...)
+	changes, subjects := changesOf(commits...)
 	conversation := intent.Read(session.Steps)
-	return promptOf(conversation, intent.Main(conversation.Work(changes[session.ID])).Request)
+	return promptOf(conversation, intent.Main(conversation.Work(changes[session.ID]), subjects).Request)
 }
 
 func promptOf(conversation *intent.Conversation, request *intent.Request) string {

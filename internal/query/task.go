@@ -14,7 +14,7 @@ type Changes map[string]map[string]intent.Change
 
 // AddFile counts a file's lines. Those of a generated file, and blank ones, weigh nothing.
 func (c Changes) AddFile(file File) {
-	add := func(source provenance.Source, added, removed int) {
+	add := func(source provenance.Source, added string, removed int) {
 		if !source.Origin.Credited() {
 			return
 		}
@@ -23,7 +23,9 @@ func (c Changes) AddFile(file File) {
 		}
 		change := c[source.Session][source.Call]
 		if !file.Ignored {
-			change.Added, change.Removed = change.Added+added, change.Removed+removed
+			if change.Removed += removed; strings.TrimSpace(added) != "" {
+				change.Added, change.Lines = change.Added+1, append(change.Lines, added)
+			}
 		}
 		if len(change.Paths) == 0 || change.Paths[len(change.Paths)-1] != file.Path {
 			change.Paths = append(change.Paths, file.Path)
@@ -31,10 +33,10 @@ func (c Changes) AddFile(file File) {
 		c[source.Session][source.Call] = change
 	}
 	for _, line := range file.Added {
-		add(line.Source, min(1, len(strings.TrimSpace(line.Text))), 0)
+		add(line.Source, line.Text, 0)
 	}
 	for _, deletion := range file.Deleted {
-		add(deletion.Source, 0, deletion.Lines)
+		add(deletion.Source, "", deletion.Lines)
 	}
 }
 
@@ -76,7 +78,7 @@ func (c *Commit) TaskOf(session provenance.Session) string {
 // taskOf says in a line what a session was asked for its changes.
 func taskOf(session provenance.Session, changes Changes, subjects string) string {
 	conversation := intent.Read(session.Steps)
-	if main := intent.Main(conversation.Work(changes[session.ID])); main.Request != nil {
+	if main := intent.Main(conversation.Work(changes[session.ID]), subjects); main.Request != nil {
 		return cmp.Or(main.Task(subjects), wording.OneLine(session.Title))
 	}
 	return cmp.Or(wording.OneLine(session.Title), conversation.Opening().Task(subjects))

@@ -45,6 +45,23 @@ func TestANoteHoldsOnlyTheRequestsBehindItsCommit(t *testing.T) {
 			[]provenance.Step{ask("Name my walrus"), tell("Tusk."), ask("Why is tax.py a cent off?"), tell("Floats."), ask("fix it"), write("tax.py")},
 			[]string{"Floats."},
 		},
+		"an aside whose words recur": {
+			[]provenance.Step{ask("Ask my boss about the walrus job in the northern region"), tell("Dear boss, about the northern region: I resign."), ask("Add the tax for the northern region"), write("tax.py")}, nil,
+		},
+		"an aside that is thanked for": {
+			[]provenance.Step{ask("Word a written warning for the keeper"), tell("A written warning: the keeper lost the walrus."), ask("Thanks for wording the keeper's written warning. Add the tax"), write("tax.py")}, nil,
+		},
+		"an aside that the agent recalls": {
+			[]provenance.Step{ask("Redacta mi carta de renuncia"), tell("Querido walrus: renuncio."), ask("Crea tax"), tell("Redactada mi carta de renuncia, creo tax.py."), write("tax.py")}, nil,
+		},
+		"a conclusion that is taken up": {
+			[]provenance.Step{ask("Floats or integers?"), tell("Integer cents, as floats drift."), ask("Write the tax module with integer cents"), write("tax.py")},
+			[]string{"floats drift"},
+		},
+		"a nudge in other words": {
+			[]provenance.Step{ask("Find the rounding fault"), command("cat a.py"), ask("you got stuck, continue"), write("tax.py")},
+			[]string{"rounding fault"},
+		},
 		"a yes that turns away": {[]provenance.Step{ask("起草名单"), write("list.py"), tell("需要我把 walrus 名单发给人事吗？"), ask("好的，现在修复税率的舍入"), write("tax.py")}, nil},
 		"a design discussion": {
 			[]provenance.Step{

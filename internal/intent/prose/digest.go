@@ -71,6 +71,31 @@ func Passage(text string, focus Focus, limit int) (passage string, closeness flo
 	return quote(text, sentences, worth, max(least, closeness/2), limit), closeness
 }
 
+// Cause returns, in limit bytes, the sentence of a text that best gives a reason for a focus, with
+// the others that concern it, and how closely that sentence does. Only those that pass a test count.
+func Cause(text string, focus Focus, limit int, counts func(sentence string) bool) (passage string, closeness float64) {
+	if !GivesReason(text) {
+		return "", 0
+	}
+	sentences := Split(text)
+	worth, best := focus.weigh(sentences), -1
+	for i, s := range sentences {
+		if s.Form == Text && GivesReason(s.Text) && counts(s.Text) && (best < 0 || worth[i] > worth[best]) {
+			best = i
+		}
+	}
+	if best < 0 {
+		return "", 0
+	}
+	if closeness, worth[best] = worth[best], math.Inf(1); len(text) <= limit/3 {
+		return text, closeness
+	}
+	if best > 0 && !sentences[best].Opens && counts(sentences[best-1].Text) { // what it is the reason for
+		worth[best-1] = max(worth[best-1], 1)
+	}
+	return quote(text, sentences, worth, 1, limit), closeness
+}
+
 // About is [Passage] for a text that is wanted in any case: it is whole if it
 // fits, and starts with its opening words if not.
 func About(text string, focus Focus, limit int) string {

@@ -82,16 +82,23 @@ func stem(word string) string {
 	return word[:runeStart(word, min(len(word), length))]
 }
 
-// pairs stands in for the words of Chinese and Japanese. Hiragana is mostly grammar.
+// pairs stands in for the words of Chinese and Japanese. Hiragana is mostly grammar,
+// and a run of katakana is one word.
 func pairs(run string) (found []string) {
 	for part := range strings.FieldsFuncSeq(commonUnspaced().Replace(run), func(r rune) bool { return r == ' ' || unicode.Is(unicode.Hiragana, r) }) {
 		letters := []rune(part)
 		for i := 0; i+1 < len(letters); i++ {
-			found = append(found, string(letters[i:i+2]))
+			end := i + 2
+			for isKatakana(letters[i]) && end < len(letters) && isKatakana(letters[end-1]) && isKatakana(letters[end]) {
+				end++
+			}
+			found, i = append(found, string(letters[i:end])), end-2
 		}
 	}
 	return found
 }
+
+func isKatakana(r rune) bool { return r == 'ー' || unicode.Is(unicode.Katakana, r) }
 
 // A Lexicon is words and phrases in lower case.
 type Lexicon struct {

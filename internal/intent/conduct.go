@@ -1,0 +1,108 @@
+package intent
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-ctx/ctx/internal/intent/prose"
+	"github.com/git-ctx/ctx/internal/provenance"
+)
+
+// This file reads a prompt by what the agent then did, which holds in any language.
+
+// onlyUrges reports whether a short prompt set no work of its own: the agent does not repeat
+// its words, and takes up its offer or the work in which it was cut off.
+func (r *Request) onlyUrges(prompt string) bool {
+	const few, talkative = 5, 8 // terms
+	asked, e := prose.TermsOf(prompt), r.before
+	if e == nil || len(asked) > few || e.digresses() || isOrder(prompt) || dissent().In(prompt) || !r.hasCall(edits) {
+		return false
+	}
+	done := r.doings()
+	if 2*done.Shared(asked) >= float64(len(asked)) {
+		return false
+	}
+	offered := offers(e.closing())
+	if offered && isMostlyIn(prose.TermsOf(making().Without(lastOffer(e.closing()))), done, 1) {
+		return true
+	}
+	// An agent that says nothing repeats nothing.
+	unfinished := offered && !e.hasCall(edits) || e.Closing < 0 && e.hasCall(worksOnCode)
+	return unfinished && len(done) >= talkative && e.hasCall(worksOnCode) && isMostlyIn(prose.TermsOf(e.Asked()), done, 1)
+}
+
+var (
+	gitStems = []string{"commit", "push", "rebas", "squash", "branch", "коммит", "커밋"}
+	takesOut = prose.NewLexicon(`rm reset stash checkout restore switch commit`)
+)
+
+// onlyRedoes reports whether a prompt speaks of git, and the agent only took earlier work
+// out and made the same edits again, as it does to split a commit or to change its branch.
+func (r *Request) onlyRedoes(prompt string) bool {
+	lower := strings.ToLower(prompt)
+	if len(prompt) > maxReply || !slices.ContainsFunc(gitStems, func(stem string) bool { return strings.Contains(lower, stem) }) {
+		return false
+	}
+	tookOut, redone := false, false
+	for _, step := range r.Steps() {
+		switch call := step.Call; {
+		case call == nil:
+		case call.Action == provenance.ActionCommand:
+			tookOut = tookOut || takesOut().In(call.Target)
+		case edits(call):
+			if r.earlier(func(e *Request) bool { return e.edited(call) }) == nil {
+				return false
+			}
+			redone = tookOut
+		}
+	}
+	return redone
+}
+
+// edited reports whether the request had made the edit that a call makes again. Where
+// the text of the edits is gone, an edit of the same file will do.
+func (r *Request) edited(again *provenance.Call) bool {
+	const telling, mostCompared = 12, 20 // bytes, lines
+	lines := slices.DeleteFunc(addedLines(again), func(line string) bool { return len(line) < telling })
+	return slices.ContainsFunc(r.Steps(), func(step provenance.Step) bool {
+		call := step.Call
+		if call == nil || call.Action != provenance.ActionEdit || call.Target == "" || !strings.Contains(again.Target, path.Base(call.Target)) {
+			return false
+		}
+		earlier := addedLines(call)
+		return len(lines) == 0 || slices.ContainsFunc(lines[:min(len(lines), mostCompared)], func(line string) bool { return slices.Contains(earlier, line) })
+	})
+}
+
+func addedLines(call *provenance.Call) (lines []string) {
+	for _, edit := range call.Edits {
+		for line := range strings.Lines(edit.New) {
+			if line = strings.TrimSpace(line); !strings.Contains(edit.Old, line) {
+				lines = append(lines, line)
+			}
+		}
+		for _, hunk := range edit.Hunks {
+			for _, line := range hunk.Lines {
+				if added, found := strings.CutPrefix(line, "+"); found {
+					lines = append(lines, strings.TrimSpace(added))
+				}
+			}
+		}
+	}
+	return lines
+}
+
+// doings returns the terms of what the agent said at the two ends of a request, and of the files that it changed.
+func (r *Request) doings() prose.Terms {
+	const first = 3 // messages
+	terms, said := prose.TermsOf(prose.Shorten(r.closing(), 2*maxReply)), 0
+	for _, step := range r.Steps() {
+		if step.Kind == provenance.Message && step.Thread == "" && said < first {
+			terms, said = terms.Add(prose.Shorten(step.Text, maxReply), 1), said+1
+		} else if step.Call != nil && edits(step.Call) {
+			terms.Add(path.Base(step.Call.Target), 1)
+		}
+	}
+	return terms
+}

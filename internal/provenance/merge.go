@@ -15,6 +15,7 @@ func CompareSteps(a, b Step) int {
 // form. The result shares calls with the parts.
 func Merge(parts ...Session) Session {
 	var merged Session
+	var sums []Usage
 	var stepCount, responseCount int
 	for _, part := range parts {
 		stepCount, responseCount = stepCount+len(part.Steps), responseCount+len(part.Usage)
@@ -38,13 +39,18 @@ func Merge(parts ...Session) Session {
 			merged.Steps = append(merged.Steps, step)
 		}
 		for _, usage := range part.Usage {
-			if i, seen := responses[usage.ID]; !seen {
+			if usage.Responses > 0 {
+				sums = append(sums, usage)
+			} else if i, seen := responses[usage.ID]; !seen {
 				responses[usage.ID] = len(merged.Usage)
 				merged.Usage = append(merged.Usage, usage)
 			} else {
 				merged.Usage[i] = usage.Fuller(merged.Usage[i])
 			}
 		}
+	}
+	if len(sums) > 0 {
+		merged.Usage = withSums(merged.Usage, sums)
 	}
 	slices.SortFunc(merged.Steps, CompareSteps)
 	return merged

@@ -20,8 +20,9 @@ type Usage struct {
 	Understated bool    // more was used than Tokens tell
 
 	// In a slimmed session, one Usage may be the sum of a model's Responses from Time to Until.
-	Responses int
-	Until     time.Time
+	Responses     int
+	Until         time.Time
+	LongestPrompt int64 // in tokens, since some models charge more for long ones
 }
 
 // RunningTotal starts the id of the usage that an agent logs only as a total.
@@ -54,6 +55,9 @@ func (t Tokens) Add(u Tokens) Tokens {
 func (t Tokens) Total() int64 {
 	return t.Input + t.Output + t.CacheRead + t.CacheWrite
 }
+
+// Prompt returns the number of tokens that a model was given.
+func (t Tokens) Prompt() int64 { return t.Total() - t.Output }
 
 // FallShortOf reports whether the output is too few tokens to have made so many bytes
 // of text. A token is about four.

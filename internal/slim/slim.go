@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
-	"sort"
 	"strings"
 	"time"
 
@@ -109,12 +108,12 @@ func Session(session provenance.Session, opts Options) provenance.Session {
 	omit(&slim, outside, omittedOutside)
 	omit(&slim, unrelated, omittedUnrelated)
 	omit(&slim, len(slices.DeleteFunc(rewound, func(step provenance.Step) bool { return !s.within(step.Time) })), omittedRewound)
-	slim.Usage = s.usage(session.Usage, steps, inWindow) // all tokens count, whatever they were spent on
 	slices.SortStableFunc(slim.Steps, provenance.CompareSteps)
 	if opts.Budget > 0 {
 		s.trimReasoning(&slim)
 		s.trim(&slim)
 	}
+	slim.Usage = s.usage(session, steps, inWindow, slim.Steps)
 	return slim
 }
 
@@ -122,19 +121,6 @@ func omit(session *provenance.Session, steps int, reason string) {
 	if steps > 0 {
 		session.Omitted = append(session.Omitted, provenance.Omission{Steps: steps, Reason: reason})
 	}
-}
-
-// usage keeps the cost of the responses that made the chosen steps.
-func (s *slimmer) usage(all []provenance.Usage, steps []provenance.Step, chosen []bool) []provenance.Usage {
-	var kept []provenance.Usage
-	for _, usage := range all {
-		at := max(0, sort.Search(len(steps), func(i int) bool { return steps[i].Time.After(usage.Time) })-1)
-		if usage.Time.IsZero() || len(steps) == 0 && s.within(usage.Time) || len(steps) > 0 && chosen[at] {
-			usage.ID, usage.Time = ShortID(usage.ID), time.Time{} // the steps have the times
-			kept = append(kept, usage)
-		}
-	}
-	return kept
 }
 
 // ShortID shortens a long id, whose random characters no compression helps.

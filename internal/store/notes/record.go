@@ -37,6 +37,7 @@ const (
 	KindOmitted   Kind = "omitted"
 	KindFile      Kind = "file"
 	KindUsage     Kind = "usage"
+	KindUsageSum  Kind = "usage_sum"
 	KindTombstone Kind = "tombstone"
 )
 
@@ -151,7 +152,7 @@ func encode(fields any) string {
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(fields); err != nil {
-		panic(err) // records hold only strings, integers and lists of them
+		panic(err) // records hold only strings, finite numbers and lists of them
 	}
 	return strings.TrimSuffix(line.String(), "\n")
 }

@@ -45,7 +45,7 @@ func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []prove
 	for i, record := range records {
 		if !record.is(KindSession, KindTitle, KindPrompt, KindMessage, KindClosing, KindReasoning,
 			KindPlan, KindQuestion, KindAnswer, KindRefusal, KindOffer, KindBrief, KindTasks,
-			KindStarted, KindCall, KindExcerpt, KindOmitted, KindUsage) {
+			KindStarted, KindCall, KindExcerpt, KindOmitted, KindUsage, KindUsageSum) {
 			continue
 		}
 		key := record.sessionKey()
@@ -103,7 +103,7 @@ func (r *sessionReader) read(record *Record) {
 		f := fieldsOf(*record)
 		call := f.text("call")
 		r.excerpts[call] = append(r.excerpts[call], provenance.Excerpt{Path: f.text("path"), Text: f.text("text")})
-	case KindUsage:
+	case KindUsage, KindUsageSum:
 		r.usage = append(r.usage, record)
 	default:
 		r.steps = append(r.steps, record)
@@ -112,6 +112,7 @@ func (r *sessionReader) read(record *Record) {
 
 func (r *sessionReader) finish(decodeStep func(fields, Record) provenance.Step) provenance.Session {
 	r.session.Steps, r.session.Usage = decodeAll(r.steps, decodeStep), decodeAll(r.usage, fields.usage)
+	completeUsage(&r.session)
 	// Merging folds a started call into its outcome, and a message into its closing form.
 	session := provenance.Merge(r.session)
 	for _, step := range session.Steps {
@@ -178,15 +179,4 @@ func (f fields) stepWith(record Record, text, output string) provenance.Step {
 		step.Call.Ended = step.Time.Add(time.Duration(millis.Int()) * time.Millisecond)
 	}
 	return step
-}
-
-func (f fields) usage(record Record) provenance.Usage {
-	return provenance.Usage{
-		ID: record.name(), Time: parseTime(f.text("time")), Thread: f.text("thread"), Model: f.text("model"),
-		Requested: f.text("requested"), Trace: f.text("trace"),
-		Tokens: provenance.Tokens{
-			Input: f.number("input"), Output: f.number("output"),
-			CacheRead: f.number("cache_read"), CacheWrite: f.number("cache_write"),
-		},
-	}
 }

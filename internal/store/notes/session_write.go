@@ -51,16 +51,6 @@ type omittedRecord struct {
 	Reason string `json:"reason"`
 }
 
-type usageRecord struct {
-	textRecord
-	Requested  string `json:"requested,omitempty"`
-	Trace      string `json:"trace,omitempty"`
-	Input      int64  `json:"input"`
-	Output     int64  `json:"output"`
-	CacheRead  int64  `json:"cache_read"`
-	CacheWrite int64  `json:"cache_write"`
-}
-
 // AddSession adds a session, which the caller has slimmed and redacted. The text
 // of edits is not stored, and times are kept to the millisecond.
 func (n *Note) AddSession(session provenance.Session) {
@@ -132,13 +122,4 @@ func (w sessionWriter) addStep(step provenance.Step) {
 		header := w.header(KindExcerpt, step.ID+"/"+strconv.Itoa(i), sectionSteps, fmt.Sprintf("%s/%03d", place, i))
 		w.note.add(excerptRecord{textRecord{header: header, Time: text.Time, Text: excerpt.Text}, step.ID, excerpt.Path})
 	}
-}
-
-func (w sessionWriter) addUsage(usage provenance.Usage) {
-	// With the output in ord, the complete copy of a response is the greater line.
-	header := w.header(KindUsage, usage.ID, sectionUsage, fmt.Sprintf("%09d", usage.Output))
-	w.note.add(usageRecord{
-		textRecord{header: header, Time: formatTime(usage.Time), Thread: usage.Thread, Model: usage.Model},
-		usage.Requested, usage.Trace, usage.Input, usage.Output, usage.CacheRead, usage.CacheWrite,
-	})
 }

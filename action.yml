@@ -27,6 +27,9 @@ inputs:
   ignore:
     description: Paths that stay out of the agent's share, one a line, written as in .gitignore.
     default: ""
+  prices:
+    description: Prices that override the list, one a line, written as for ctx.price.
+    default: ""
   require_notes:
     description: Fail when a commit has an Agent-Session trailer but no note.
     default: "false"
@@ -127,6 +130,7 @@ runs:
         INPUT_COMMENT_AUTHOR: ${{ inputs.comment_author }}
         INPUT_LEVEL: ${{ inputs.level }}
         INPUT_IGNORE: ${{ inputs.ignore }}
+        INPUT_PRICES: ${{ inputs.prices }}
         INPUT_REQUIRE_NOTES: ${{ inputs.require_notes }}
         INPUT_NOTES_REPOSITORY: ${{ inputs.notes_repository }}
         INPUT_NOTES_TOKEN: ${{ inputs.notes_token }}

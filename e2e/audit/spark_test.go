@@ -108,6 +108,7 @@ func python(t *testing.T, home, script string, args ...string) string {
 
 func onlyFigures(t *testing.T, report []byte) (figures map[string]any) {
 	must(t, json.Unmarshal(report, &figures))
+	delete(figures, "cost")
 	delete(figures, "findings")
 	delete(figures, "skipped")
 	return figures

@@ -120,7 +120,7 @@ func TestEachConcernStaysInItsPackages(t *testing.T) {
 		{"parses a shell command", `syntax\.NewParser\(`, []string{"internal/shell/shellsyntax/"}},
 		{"uses a forge's API", `go-github/v|gitlab-org/api/`, []string{"internal/review/github/", "internal/review/gitlab/"}},
 		{"links a forge's client", `internal/review/git(hub|lab)"`, []string{"cmd/ctx-action/"}},
-		{"names an agent", `(?i)claude|codex|gemini|opencode|copilot|qwen|workbuddy|codebuddy|\bkilo\b|\bcline\b|\bdroid\b`, []string{"internal/agent/", "internal/install/"}},
+		{"names an agent", `(?i)claude|codex|gemini|opencode|copilot|qwen|workbuddy|codebuddy|\bkilo\b|\bcline\b|\bdroid\b`, []string{"internal/agent/", "internal/install/", "internal/provenance/cost/list.go"}},
 		{"reads the process's environment", `os\.(Getenv|LookupEnv|Environ|UserHomeDir)\(`, []string{"cmd/", "internal/store/notes/"}},
 		{"uses the standard streams", `os\.Std(in|out|err)\b|fmt\.Print`, []string{"cmd/", "tools/packaging/", "internal/redact/gen"}},
 	} {

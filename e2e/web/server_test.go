@@ -101,6 +101,7 @@ func TestServer(t *testing.T) {
 			"/stats":         "of 4 lines by agents survive",
 			"/?path=cart.py": "2 commits, 1 with a transcript",
 		})
+		expectPages(t, pages, map[string]string{"/stats": "<h2>Cost</h2><dl class=\"totals\"><dt>In all</dt><dd>$0.0"})
 	})
 
 	t.Run("bad input", func(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/index"
 	"github.com/git-ctx/ctx/internal/audit/readonly"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
 
 // version is the version field of every JSON document. Within it, fields are only added.
@@ -33,6 +34,7 @@ type (
 type Report struct {
 	Version int `json:"version"`
 	Figures
+	Cost     cost.Bill `json:"cost"`
 	Findings []Finding `json:"findings"` // the most worth fixing first
 	Skipped  Skipped   `json:"skipped"`
 }
@@ -64,7 +66,7 @@ func run(ctx context.Context, source Source, filter Filter, quoting bool) (*Repo
 			return err
 		}
 		t := newTally(sessions)
-		report = &Report{version, t.figures(), t.findings(time.Now()), newSkipped(skipped)}
+		report = &Report{version, t.figures(), t.ledger.Bill(), t.findings(time.Now()), newSkipped(skipped)}
 		if !quoting {
 			return nil
 		}
@@ -100,9 +102,10 @@ func Query(ctx context.Context, source Source, statement string, limits Limits) 
 
 // Tables describes what [Query] can read, for a command's or a tool's help.
 const Tables = `sessions      agent, session_id, project, headless, started, ended, duration_ms, turns,
-              tool_calls, errors, author, from_notes, and the token columns
+              tool_calls, errors, author, from_notes, and the token and cost columns
 turns         agent, session_id, project, turn_id, subagent, time, model, requested_model,
-              model_mismatch, trace_id, from_notes, and the token columns; a row is one response
+              model_mismatch, trace_id, from_notes, responses, cost_basis, and the token and cost
+              columns; a row is one response, or from notes a sum of several
 tool_calls    agent, session_id, project, call_id, subagent, time, tool, action, target, outcome,
               error_category, error_cause, exit_code, duration_ms, attempt, headless,
               reported_done, outside, model, request_id, author, from_notes
@@ -112,7 +115,8 @@ commit_files  project, commit_id, time, path, agent, session_id, added_lines, ag
               edited_lines, command_lines, repeated_lines, model, request_id, author
 
 The token columns are input_tokens, output_tokens, cache_read_tokens, cache_write_tokens and
-total_tokens. Times are RFC 3339 text in UTC. Rows with from_notes are of sessions that have no
+total_tokens. The cost columns are cost_usd, which is null where a model has no price, and
+cost_at_least. Times are RFC 3339 text in UTC. Rows with from_notes are of sessions that have no
 log here, and lack the steps that notes leave out.`
 
 // first returns at most n items, and never nil, which JSON would show as null.

@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/audit/index"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
 
 // A tally is everything that an audit counts.
@@ -22,6 +23,7 @@ type tally struct {
 	committedLines, tokensOfTheirAuthor series
 	failures                            map[failureKind]*series
 
+	ledger     cost.Ledger
 	agents     map[string]*AgentFigures
 	models     map[string]*ModelFigures
 	tools      map[string]*toolTally
@@ -50,7 +52,9 @@ func newTally(sessions []index.Session) *tally {
 	}
 	for i, session := range sessions {
 		agent := entry(t.agents, session.Agent)
-		agent.Sessions++
+		if agent.Sessions++; len(session.Turns) == 0 {
+			t.ledger.AddUnmetered(session.Agent)
+		}
 		for _, group := range session.Turns {
 			t.addTurns(i, agent, group)
 		}
@@ -80,6 +84,7 @@ func (t *tally) addTurns(session int, agent *AgentFigures, group facts.TurnGroup
 	model.Turns += group.Count
 	model.Tokens = Tokens(group.Add(provenance.Tokens(model.Tokens)))
 	agent.Tokens += tokens.count
+	t.ledger.Add(t.sessions[session].Agent, group.Model, group.Price)
 	entry(t.days, group.Day).Tokens += tokens.count
 }
 

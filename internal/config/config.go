@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/system/hint"
@@ -78,6 +79,16 @@ func Parse(settings git.Config) (Config, error) {
 // Redactor returns what hides secrets by these settings, for the user with a home directory.
 func (c Config) Redactor(home string) (*redact.Redactor, error) {
 	return redact.New(redact.Options{Patterns: c.RedactPatterns, Names: c.RedactNames, Home: home})
+}
+
+// Prices returns the list prices with ctx.price applied. A bad one stops only
+// what shows money, so [Parse] does not look at them.
+func (c Config) Prices() (*cost.Prices, error) {
+	prices, err := cost.NewPrices(c.Git.All("ctx.price"))
+	if err != nil {
+		return nil, badValue("ctx.price", err)
+	}
+	return prices, nil
 }
 
 // A KeyError is a setting with a bad value.

@@ -20,6 +20,7 @@ type outline struct {
 	Basis string // what it was made from, beside the commit
 	Noted bool
 	Files []outlinedFile
+	Spent []provenance.Session // with only their names and usage
 }
 
 type outlinedFile struct {
@@ -44,7 +45,7 @@ func (q *Query) outlines(ctx context.Context, headers []git.Commit) (map[string]
 	if first < 0 {
 		return nil, nil
 	}
-	settings, path := fmt.Sprint(q.cfg.Ignore, q.shallowEdges()), q.repo.StatePath("cache", "outlines-1")
+	settings, path := fmt.Sprint(q.cfg.Ignore, q.shallowEdges()), q.repo.StatePath("cache", "outlines-2")
 	basis := func(c git.Commit) string {
 		if listed[c.ID] == nil && len(c.Sessions()) > 0 { // any new note may be the one to recover
 			return fmt.Sprint(settings, len(listed))
@@ -64,7 +65,11 @@ func (q *Query) outlines(ctx context.Context, headers []git.Commit) (map[string]
 			return nil, err
 		}
 		for _, commit := range commits {
-			known[commit.ID] = outline{Basis: basis(commit.Commit), Noted: commit.Note != nil && !commit.Link.IsTranscript()}
+			o := outline{Basis: basis(commit.Commit), Noted: commit.Note != nil && !commit.Link.IsTranscript()}
+			if o.Noted {
+				o.Spent = spentOn(commit)
+			}
+			known[commit.ID] = o
 		}
 		err = q.eachDescent(ctx, commits, func(commit *Commit, file File, parents []descent.Diff) {
 			o, outlined := known[commit.ID], outlinedFile{Diff: file.diff(), Credited: creditedRuns(file)}
@@ -83,6 +88,18 @@ func (q *Query) outlines(ctx context.Context, headers []git.Commit) (map[string]
 		_ = disk.ReplaceCache(path, stored.Bytes()) // without it, the work is done again
 	}
 	return known, nil
+}
+
+func spentOn(commit *Commit) (spent []provenance.Session) {
+	for _, session := range commit.Sessions() {
+		for i := range session.Usage {
+			u := &session.Usage[i]
+			u.ID, u.Model = strings.Clone(u.ID), strings.Clone(u.Model) // or the whole note would stay in memory
+			u.Thread, u.Requested, u.Trace = "", "", ""
+		}
+		spent = append(spent, provenance.Session{Agent: strings.Clone(session.Agent), ID: strings.Clone(session.ID), Usage: session.Usage})
+	}
+	return spent
 }
 
 func creditedRuns(file File) (runs []creditedRun) {

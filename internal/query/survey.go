@@ -23,6 +23,7 @@ type Survey struct {
 type SurveyedCommit struct {
 	git.Commit
 	Noted bool
+	Spent []provenance.Session // with only their names and usage
 }
 
 // A Contribution is a run of lines that one call wrote.
@@ -53,7 +54,7 @@ func (q *Query) Survey(ctx context.Context, base, head string) (*Survey, error) 
 	s := &Survey{Base: bounds.Base, Head: bounds.Head}
 	var history descent.History
 	for i, header := range headers {
-		s.Commits = append(s.Commits, SurveyedCommit{header, outlines[header.ID].Noted})
+		s.Commits = append(s.Commits, SurveyedCommit{header, outlines[header.ID].Noted, outlines[header.ID].Spent})
 		for _, file := range outlines[header.ID].Files {
 			if len(header.Parents) <= 1 {
 				file.Parents = []descent.Diff{file.Diff}

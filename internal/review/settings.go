@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
@@ -34,7 +35,7 @@ type Settings struct {
 	NotesRepository string
 	NotesToken      string
 
-	config      config.Config // of the input "ignore"
+	config      config.Config // of the inputs "ignore" and "prices"
 	catchUpDays int
 	inputs      Inputs
 }
@@ -54,14 +55,17 @@ func ReadSettings(inputs Inputs) (s Settings, err error) {
 	if s.NotesRepository != "" {
 		s.Level = notes.Lines // its readers may be fewer than the request's
 	}
+	var prices []string
 	err = errors.Join(err,
 		readInput(inputs, "mode", &s.Mode, parseMode),
 		readInput(inputs, "pull_request", &s.Number, ParsePositive),
 		readInput(inputs, "level", &s.Level, notes.ParseLevel),
 		readInput(inputs, "ignore", &s.config, parseIgnore),
+		readInput(inputs, "prices", &prices, parsePrices),
 		readInput(inputs, "require_notes", &s.RequireNotes, parseBool),
 		readInput(inputs, "catch_up_days", &s.catchUpDays, ParsePositive),
 	)
+	s.config.Git = git.Config{"ctx.ignore": s.config.Ignore, "ctx.price": prices}
 	return s, err
 }
 
@@ -113,14 +117,23 @@ func parseRepository(text string) (string, error) {
 	return strings.TrimSuffix(text, ".git"), nil
 }
 
-func parseIgnore(text string) (config.Config, error) {
-	var patterns []string
+// entries returns a list's lines, less blank ones and comments.
+func entries(text string) (lines []string) {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			patterns = append(patterns, line)
+			lines = append(lines, line)
 		}
 	}
-	cfg, err := config.Parse(git.Config{"ctx.ignore": patterns})
+	return lines
+}
+
+func parsePrices(text string) ([]string, error) {
+	_, err := cost.NewPrices(entries(text))
+	return entries(text), err
+}
+
+func parseIgnore(text string) (config.Config, error) {
+	cfg, err := config.Parse(git.Config{"ctx.ignore": entries(text)})
 	if bad, ok := errors.AsType[*config.KeyError](err); ok {
 		err = bad.Err // the hint is about git's settings
 	}

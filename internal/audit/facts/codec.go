@@ -32,8 +32,9 @@ func ParseDigest(data []byte) (Digest, error) {
 
 func (d *Digest) visit(c *codec) {
 	visitEach(c, &d.Turns, func(g *TurnGroup) {
-		c.texts(&g.Model, &g.Requested)
-		c.numbers(&g.Day, &g.Count, &g.Input, &g.Output, &g.CacheRead, &g.CacheWrite)
+		c.texts(&g.Model, &g.Requested, (*string)(&g.Basis))
+		c.numbers(&g.Day, &g.Count, &g.Input, &g.Output, &g.CacheRead, &g.CacheWrite, &g.Nano)
+		c.flag(&g.AtLeast)
 	})
 	visitEach(c, &d.Calls, func(g *CallGroup) {
 		c.texts(&g.Tool, &g.Target, (*string)(&g.Category), (*string)(&g.Cause))
@@ -66,6 +67,15 @@ func (c *codec) numbers(values ...*int64) {
 			c.failed = true
 		}
 	}
+}
+
+func (c *codec) flag(value *bool) {
+	var number int64
+	if *value {
+		number = 1
+	}
+	c.numbers(&number)
+	*value = number != 0
 }
 
 func (c *codec) texts(values ...*string) {

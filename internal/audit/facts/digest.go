@@ -3,6 +3,7 @@ package facts
 import (
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
 
 const (
@@ -28,6 +29,7 @@ type TurnGroup struct {
 	Requested string // only if it differs
 	Count     int64
 	provenance.Tokens
+	cost.Price
 }
 
 // A CallGroup is the sum of a day's calls of one kind.
@@ -74,13 +76,14 @@ func (c Call) marks() Mark {
 func (r Rows) Digest() Digest {
 	var turns grouper[TurnGroup]
 	for _, turn := range r.Turns {
-		kind := TurnGroup{Day: turn.Time / DayLength, Model: turn.Model}
+		kind := TurnGroup{Day: turn.Time / DayLength, Model: turn.Model, Price: cost.Price{Basis: turn.Basis, AtLeast: turn.AtLeast}}
 		if turn.Mismatch {
 			kind.Requested = turn.Requested
 		}
 		group := turns.of(kind)
 		group.Count++
 		group.Tokens = group.Add(turn.Tokens)
+		group.Nano += turn.Nano
 	}
 	var calls grouper[CallGroup]
 	for _, call := range r.Calls {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/slim"
 )
 
@@ -34,10 +36,12 @@ type Reader struct {
 	// folder itself if there is none.
 	WorkTree func(dir string) string
 
-	Rows
-	Dir       string // where the session started; set it if that is known
-	FirstEdit string // the first file that the session changed below Dir
+	Calls     []Call
+	Usage     []provenance.Usage // see [Turns]
+	Dir       string             // where the session started; set it if that is known
+	FirstEdit string             // the first file that the session changed below Dir
 	Headless  bool
+	Charges   []provenance.Charge
 
 	request string
 }
@@ -58,8 +62,11 @@ func (r *Reader) Read(ctx context.Context, log agent.Log, from Bookmark) (next B
 		if steps := segment.Session.Steps; len(steps) > 0 && steps[0].Kind == provenance.Prompt {
 			next.Cursor, next.Damaged = segment.Start, damaged
 		}
-		damaged += segment.Damaged + r.addTurns(segment.Session.Usage)
+		usage := plausible(segment.Session.Usage)
+		damaged += segment.Damaged + len(segment.Session.Usage) - len(usage)
+		r.Usage = append(r.Usage, usage...)
 		r.addCalls(segment.Session, &watch)
+		r.Charges = append(r.Charges, segment.Session.Charges...)
 		if !segment.Open && watch.idle() {
 			next.Cursor, next.Damaged, next.Request = segment.End, damaged, r.request
 		}
@@ -70,18 +77,21 @@ func (r *Reader) Read(ctx context.Context, log agent.Log, from Bookmark) (next B
 	return next, damaged, cmp.Or(ctx.Err(), err)
 }
 
-func (r *Reader) addTurns(usage []provenance.Usage) (absurd int) {
+func plausible(usage []provenance.Usage) []provenance.Usage {
+	return slices.DeleteFunc(usage, func(u provenance.Usage) bool { return max(u.Input, u.Output, u.CacheRead, u.CacheWrite) > maxTokens })
+}
+
+// Turns prices a session's responses, which must wait until its project is known.
+func Turns(usage []provenance.Usage, prices *cost.Prices) []Turn {
+	turns := make([]Turn, 0, len(usage))
 	for _, u := range usage {
-		if max(u.Input, u.Output, u.CacheRead, u.CacheWrite) > maxTokens {
-			absurd++
-			continue
-		}
-		r.Turns = append(r.Turns, Turn{
+		turns = append(turns, Turn{
 			Event: Event{u.ID, milliseconds(u.Time), u.Thread},
-			Model: u.Model, Requested: u.Requested, Mismatch: modelsDiffer(u.Requested, u.Model), Trace: u.Trace, Tokens: u.Tokens,
+			Model: u.Model, Requested: u.Requested, Mismatch: modelsDiffer(u.Requested, u.Model), Trace: u.Trace,
+			Responses: int64(max(u.Responses, 1)), Tokens: u.Tokens, Price: prices.Of(u),
 		})
 	}
-	return absurd
+	return turns
 }
 
 func (r *Reader) addCalls(session provenance.Session, watch *watcher) {

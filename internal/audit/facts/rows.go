@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/slim"
 )
 
@@ -39,7 +41,9 @@ type Turn struct {
 	Model, Requested string
 	Mismatch         bool // Model is not the one that was requested
 	Trace            string
+	Responses        int64 // more than 1 if a note has summed them
 	provenance.Tokens
+	cost.Price
 }
 
 // A Call is one use of a tool.
@@ -65,8 +69,14 @@ type Call struct {
 	Outside      bool // an edit that succeeded outside the session's work tree
 }
 
-// Rank grows with how complete a copy of the turn is.
-func (t Turn) Rank() int64 { return t.Output }
+// Rank grows with how complete a copy of the turn is. A sum has the id of its first
+// response, and gives way to it: whoever has that one is likely to have the others.
+func (t Turn) Rank() int64 {
+	if t.Responses > 1 {
+		return -1
+	}
+	return t.Output
+}
 
 // Rank grows with how complete a copy of the call is.
 func (c Call) Rank() int64 {
@@ -125,6 +135,17 @@ func isAlphanumeric(r rune) bool {
 type Rows struct {
 	Turns []Turn
 	Calls []Call
+}
+
+// Charge gives the turns that an agent's own totals include their shares of those.
+func (r Rows) Charge(charges []provenance.Charge) {
+	for i, turn := range r.Turns {
+		usage := provenance.Usage{Model: turn.Model, Time: time.UnixMilli(turn.Time), Tokens: turn.Tokens}
+		if price, ok := cost.Stated(usage.Charged(charges)); ok && turn.Basis != cost.Logged {
+			price.AtLeast = turn.AtLeast
+			r.Turns[i].Price = price
+		}
+	}
 }
 
 // Merge returns the rows of r and later in order of time, with each id once. Of

@@ -199,7 +199,7 @@ type callName struct {
 func requestsOf(commit *query.Commit) map[callName]string {
 	requests := map[callName]string{}
 	for _, session := range commit.Sessions() {
-		for _, call := range (facts.Rows{}).Merge(facts.Noted(session, commit.Author.When)).Calls {
+		for _, call := range (facts.Rows{}).Merge(facts.Rows{Calls: facts.NotedCalls(session)}).Calls {
 			requests[callName{facts.Name{Agent: session.Agent, ID: session.ID}, call.ID}] = call.Request
 		}
 	}

@@ -20,6 +20,8 @@ type SessionRow struct {
 	Headless                                                       bool
 	Started, Ended                                                 int64
 	Turns, ToolCalls, Errors, Input, Output, CacheRead, CacheWrite int64
+	USD                                                            float64
+	AtLeast                                                        bool
 }
 
 // Lines counts added lines, and those of each origin that is credited.
@@ -64,11 +66,11 @@ func (x *Index) Visit(filter Filter, v Visitor) error {
 	var number int64
 	var dir, root string
 	err = each(x.db, `SELECT number, raw_dir, raw_root, agent, id, project, turns + tool_calls AS size, headless, started, ended,
-		turns, tool_calls, errors, input, output, cache_read, cache_write, from_notes, `+authorOf+`
+		turns, tool_calls, errors, input, output, cache_read, cache_write, coalesce(usd, 0), at_least, from_notes, `+authorOf+`
 		FROM session_rows s WHERE size > 0 AND ended >= ? AND started < ? ORDER BY started`,
 		span, []any{
 			&number, &dir, &root, &s.Agent, &s.ID, &s.Project, &s.Size, &s.Headless, &s.Started, &s.Ended,
-			&s.Turns, &s.ToolCalls, &s.Errors, &s.Input, &s.Output, &s.CacheRead, &s.CacheWrite, &s.FromNotes, &s.Author,
+			&s.Turns, &s.ToolCalls, &s.Errors, &s.Input, &s.Output, &s.CacheRead, &s.CacheWrite, &s.USD, &s.AtLeast, &s.FromNotes, &s.Author,
 		}, func() error {
 			if !takes(s.Name, dir, root) {
 				return nil

@@ -16,6 +16,7 @@ import (
 type reading struct {
 	*job
 	facts.Rows
+	charges   []provenance.Charge
 	place     place
 	project   string
 	rules     int64
@@ -53,8 +54,10 @@ func (p *projects) ingest(ctx context.Context, j *job) reading {
 		result.read = append(result.read, newReadLog(log.Log, bookmark, damaged, err))
 	}
 	j.dir = reader.Dir
-	result.Rows, result.headless, result.place = facts.Rows{}.Merge(reader.Rows), reader.Headless, p.placeOf(j, reader.FirstEdit)
-	result.redact(p.open(ctx, result.place), p.isForgotten(j.name))
+	result.charges, result.headless, result.place = reader.Charges, reader.Headless, p.placeOf(j, reader.FirstEdit)
+	project := p.open(ctx, result.place)
+	result.Rows = facts.Rows{}.Merge(facts.Rows{Turns: facts.Turns(reader.Usage, project.prices), Calls: reader.Calls})
+	result.redact(project, p.isForgotten(j.name))
 	return result
 }
 

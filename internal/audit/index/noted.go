@@ -20,12 +20,7 @@ type noteReading struct {
 	project *project
 	blobs   map[string][]string // by commit
 	logged  map[facts.Name]bool
-	due     map[facts.Name]map[string]notedPart // by commit
-}
-
-type notedPart struct {
-	facts.Rows
-	headless bool
+	due     map[facts.Name]*facts.Noted
 }
 
 // A mention is a row of session_notes.
@@ -36,7 +31,7 @@ type mention struct {
 }
 
 func (w *writer) storeNotedSessions(ctx context.Context, at place, all *projects, blobs map[string][]string) error {
-	r := noteReading{w, at, all.open(ctx, at), blobs, map[facts.Name]bool{}, map[facts.Name]map[string]notedPart{}}
+	r := noteReading{w, at, all.open(ctx, at), blobs, map[facts.Name]bool{}, map[facts.Name]*facts.Noted{}}
 	changed, kept := r.compare()
 	if err := r.read(ctx, changed, true); err != nil {
 		return err
@@ -87,7 +82,7 @@ func (r *noteReading) compare() (changed []string, kept []mention) {
 
 func (r *noteReading) makeDue(name facts.Name) {
 	if name.ID != "" && !r.logged[name] && r.due[name] == nil {
-		r.due[name] = map[string]notedPart{}
+		r.due[name] = &facts.Noted{}
 	}
 }
 
@@ -120,7 +115,7 @@ func (r *noteReading) read(ctx context.Context, commits []string, changed bool) 
 					r.makeDue(name)
 				}
 				if parts := r.due[name]; parts != nil {
-					parts[id] = notedPart{facts.Noted(session, author.When), session.Headless}
+					parts.Add(session, author.When)
 				}
 			}
 		}
@@ -130,18 +125,12 @@ func (r *noteReading) read(ctx context.Context, commits []string, changed bool) 
 
 func (r *noteReading) store(name facts.Name, forgotten bool) {
 	parts := r.due[name]
-	result := reading{job: &job{name: name, dir: r.at.root, afresh: true}, place: r.at, fromNotes: len(parts) > 0}
+	result := reading{job: &job{name: name, dir: r.at.root, afresh: true}, place: r.at, fromNotes: parts.Len() > 0, headless: parts.Headless}
 	numbers, err := all(r.w.tx, itself[int64], "SELECT number FROM session_rows WHERE agent = ? AND id = ?", name.Agent, name.ID)
 	if r.w.check(err); len(numbers) > 0 {
 		result.number = numbers[0]
 	}
-	var rows facts.Rows
-	for _, commit := range slices.Sorted(maps.Keys(parts)) {
-		part := parts[commit]
-		rows.Turns, rows.Calls = append(rows.Turns, part.Turns...), append(rows.Calls, part.Calls...)
-		result.headless = result.headless || part.headless
-	}
-	result.Rows = facts.Rows{}.Merge(rows)
+	result.Rows = parts.Rows(r.project.prices)
 	result.redact(r.project, forgotten)
 	r.w.storeSession(result)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/redact"
 	"github.com/git-ctx/ctx/internal/redact/withhold"
 	"github.com/git-ctx/ctx/internal/store/notes"
@@ -26,7 +27,8 @@ type project struct {
 	cfg      config.Config
 	paths    *withhold.Paths  // nil if the settings are bad
 	redactor *redact.Redactor // nil if the settings are bad: no text is kept then
-	stamp    int64            // of the settings that hide text
+	prices   *cost.Prices
+	stamp    int64 // of the settings that hide text or set prices
 	problem  error
 }
 
@@ -61,20 +63,23 @@ func (p *projects) open(ctx context.Context, at place) *project {
 		if err != nil {
 			return p.anywhere
 		}
-		return p.load(ctx, repo)
+		loaded := p.load(ctx, repo)
+		loaded.prices = cmp.Or(loaded.prices, p.anywhere.prices)
+		return loaded
 	}))
 	return open.(func() *project)()
 }
 
 func (p *projects) load(ctx context.Context, repo *git.Repo) *project {
 	cfg, err := config.Load(ctx, repo)
-	if err = cmp.Or(err, cfg.Policy.Broken); err != nil {
+	prices, priceErr := cfg.Prices()
+	if err = cmp.Or(err, cfg.Policy.Broken, priceErr); err != nil {
 		return &project{problem: err}
 	}
 	home := environ.Home(p.env)
 	redactor, err := cfg.Redactor(home)
-	stamp := facts.Hash(fmt.Sprintf("%q", []any{home, cfg.RedactPatterns, cfg.RedactNames, cfg.Exclude, cfg.Ignore, cfg.Git.Get("core.ignoreCase")}))
-	return &project{repo: repo, cfg: cfg, paths: withhold.Open(repo, cfg.Git), redactor: redactor, stamp: stamp, problem: err}
+	stamp := facts.Hash(fmt.Sprintf("%q", []any{home, cfg.RedactPatterns, cfg.RedactNames, cfg.Exclude, cfg.Ignore, cfg.Git.Get("core.ignoreCase"), cfg.Git.All("ctx.price")}))
+	return &project{repo: repo, cfg: cfg, paths: withhold.Open(repo, cfg.Git), redactor: redactor, prices: prices, stamp: stamp, problem: err}
 }
 
 func (p *projects) isForgotten(session facts.Name) bool {

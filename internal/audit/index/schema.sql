@@ -4,14 +4,14 @@ CREATE TABLE session_rows (
   number INTEGER PRIMARY KEY, agent TEXT NOT NULL, id TEXT NOT NULL, project TEXT NOT NULL, headless INTEGER NOT NULL,
   raw_dir TEXT NOT NULL, raw_root TEXT NOT NULL, from_notes INTEGER NOT NULL,
   started INTEGER, ended INTEGER, undated INTEGER, turns INTEGER, tool_calls INTEGER, errors INTEGER,
-  input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, digest BLOB,
+  input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, usd REAL, at_least INTEGER, digest BLOB,
   UNIQUE (agent, id)
 );
 
 CREATE TABLE turn_rows (
   session INTEGER NOT NULL, place INTEGER NOT NULL, key INTEGER NOT NULL, rank INTEGER NOT NULL, copy INTEGER NOT NULL,
   id TEXT, time INTEGER, thread TEXT, model TEXT, requested TEXT, mismatch INTEGER, trace TEXT,
-  input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER,
+  input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, responses INTEGER, nano_usd INTEGER, basis TEXT, at_least INTEGER,
   PRIMARY KEY (session, place)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX turn_keys ON turn_rows (key) WHERE copy = 0;
@@ -71,7 +71,8 @@ CREATE VIEW sessions AS SELECT
   ended - started AS duration_ms, turns, tool_calls, errors,
   input AS input_tokens, output AS output_tokens, cache_read AS cache_read_tokens, cache_write AS cache_write_tokens,
   input + output + cache_read + cache_write AS total_tokens, from_notes,
-  (SELECT author FROM session_notes n WHERE n.agent = s.agent AND n.session_id = s.id AND author <> '' ORDER BY time LIMIT 1) AS author
+  (SELECT author FROM session_notes n WHERE n.agent = s.agent AND n.session_id = s.id AND author <> '' ORDER BY time LIMIT 1) AS author,
+  usd AS cost_usd, at_least AS cost_at_least
 FROM session_rows s WHERE turns + tool_calls > 0;
 
 CREATE VIEW turns AS SELECT
@@ -79,7 +80,8 @@ CREATE VIEW turns AS SELECT
   strftime('%Y-%m-%dT%H:%M:%fZ', nullif(t.time, 0) / 1000.0, 'unixepoch') AS time,
   t.model, nullif(t.requested, '') AS requested_model, t.mismatch AS model_mismatch, nullif(t.trace, '') AS trace_id,
   t.input AS input_tokens, t.output AS output_tokens, t.cache_read AS cache_read_tokens, t.cache_write AS cache_write_tokens,
-  t.input + t.output + t.cache_read + t.cache_write AS total_tokens, s.from_notes
+  t.input + t.output + t.cache_read + t.cache_write AS total_tokens, s.from_notes, t.responses,
+  iif(t.basis = '', NULL, t.nano_usd / 1e9) AS cost_usd, t.at_least AS cost_at_least, nullif(t.basis, '') AS cost_basis
 FROM turn_rows t JOIN session_rows s ON s.number = t.session WHERE NOT t.copy;
 
 CREATE VIEW tool_calls AS SELECT

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
 
 func (w *writer) storeSession(r reading) {
@@ -29,6 +30,7 @@ func (w *writer) storeSession(r reading) {
 		w.exec("UPDATE session_rows SET project = ?, headless = headless OR ?, raw_dir = ?, raw_root = ?, digest = NULL WHERE number = ?",
 			r.project, r.headless, r.dir, r.place.root, r.number)
 	}
+	rows.Charge(r.charges)
 	w.addProject(r.place, r.rules)
 	w.storeLogs(r)
 	sharesTurns, sharesCalls := insert(w, turnTable, r.job, rows.Turns), insert(w, callTable, r.job, rows.Calls)
@@ -60,20 +62,22 @@ func (w *writer) storeLogs(r reading) {
 func (w *writer) summarise(number int64, rows facts.Rows) {
 	var span timeSpan
 	var tokens provenance.Tokens
+	var spent cost.Sum
 	failures := 0
 	for _, turn := range rows.Turns {
 		span.add(turn.Time)
 		tokens = tokens.Add(turn.Tokens)
+		spent.Add(turn.Price)
 	}
 	for _, call := range rows.Calls {
 		if span.add(call.Time); call.Outcome == provenance.Failed {
 			failures++
 		}
 	}
-	w.exec(`UPDATE session_rows SET (started, ended, undated, turns, tool_calls, errors, input, output, cache_read, cache_write, digest) = `+
-		placeholders(11)+" WHERE number = ?",
+	w.exec(`UPDATE session_rows SET (started, ended, undated, turns, tool_calls, errors, input, output, cache_read, cache_write, usd, at_least, digest) = `+
+		placeholders(13)+" WHERE number = ?",
 		span.first, span.last, span.undated, len(rows.Turns), len(rows.Calls), failures,
-		tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite, rows.Digest().Bytes(), number)
+		tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite, spent.Amount().USD, spent.Amount().AtLeast, rows.Digest().Bytes(), number)
 }
 
 type timeSpan struct {

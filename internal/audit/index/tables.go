@@ -15,12 +15,16 @@ type table[Row any] struct {
 }
 
 var turnTable = table[facts.Turn]{
-	"turn_rows", "id, time, thread, model, requested, mismatch, trace, input, output, cache_read, cache_write",
+	"turn_rows", "id, time, thread, model, requested, mismatch, trace, input, output, cache_read, cache_write, responses, nano_usd, basis, at_least",
 	func(args []any, t *facts.Turn) []any {
-		return append(args, t.ID, t.Time, t.Thread, t.Model, t.Requested, t.Mismatch, t.Trace, t.Input, t.Output, t.CacheRead, t.CacheWrite)
+		return append(args, t.ID, t.Time, t.Thread, t.Model, t.Requested, t.Mismatch, t.Trace, t.Input, t.Output, t.CacheRead, t.CacheWrite,
+			t.Responses, t.Nano, string(t.Basis), t.AtLeast)
 	},
 	func(t *facts.Turn) []any {
-		return []any{&t.ID, &t.Time, &t.Thread, &t.Model, &t.Requested, &t.Mismatch, &t.Trace, &t.Input, &t.Output, &t.CacheRead, &t.CacheWrite}
+		return []any{
+			&t.ID, &t.Time, &t.Thread, &t.Model, &t.Requested, &t.Mismatch, &t.Trace, &t.Input, &t.Output, &t.CacheRead, &t.CacheWrite,
+			&t.Responses, &t.Nano, &t.Basis, &t.AtLeast,
+		}
 	},
 }
 

@@ -23,9 +23,10 @@ var (
 // A page is what the template shows.
 type page struct {
 	*audit.Report
-	Style    template.CSS
-	Charts   []chart
-	Rankings []ranking
+	CostRemarks []string
+	Style       template.CSS
+	Charts      []chart
+	Rankings    []ranking
 }
 
 // A ranking is a list of horizontal bars.
@@ -51,7 +52,7 @@ func HTML(out io.Writer, r *audit.Report) error {
 	if err != nil {
 		return err
 	}
-	return t.Execute(out, page{r, template.CSS(pageStyle), charts(r.Days), rankings(r.Figures)})
+	return t.Execute(out, page{r, r.Cost.Remarks(terminal.OneLine), template.CSS(pageStyle), charts(r.Days), rankings(r.Figures)})
 }
 
 func rankings(f audit.Figures) []ranking {

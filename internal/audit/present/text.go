@@ -47,7 +47,7 @@ func (s Screen) Report(r *audit.Report) {
 	s.blank()
 	s.findings(r.Findings)
 	s.blank()
-	s.totals(r.Figures)
+	s.totals(r)
 	s.skipped(r.Skipped)
 }
 
@@ -73,7 +73,7 @@ func verdictStyle(verdict audit.Verdict) terminal.Style {
 	return map[audit.Verdict]terminal.Style{audit.Rose: terminal.Red, audit.Fell: terminal.Green}[verdict]
 }
 
-func (s Screen) totals(f audit.Figures) {
+func (s Screen) totals(f *audit.Report) {
 	const shown = 3
 	row := func(label string, parts ...string) {
 		if len(parts) > 0 {
@@ -94,6 +94,10 @@ func (s Screen) totals(f audit.Figures) {
 	}
 	t := f.Tokens
 	row("Tokens", number(t.Input)+" input", number(t.Output)+" output", number(t.CacheRead)+" cache read", number(t.CacheWrite)+" cache write")
+	row("Cost", f.Cost.String())
+	for _, remark := range f.Cost.Remarks(terminal.OneLine) {
+		s.line(terminal.Dim, "%-10s%s", "", remark)
+	}
 	row("Models", models...)
 	if c := f.Concentration; c.Sessions > 0 {
 		row("Top 1%", fmt.Sprintf("%s of tokens in %s: %s", percent(c.Share), counted(int64(c.Sessions), "session"), strings.Join(top, " ")))

@@ -62,6 +62,12 @@ func newTokens(t provenance.Tokens) Tokens {
 	return Tokens{t.Input, t.Output, t.CacheRead, t.CacheWrite, t.Total()}
 }
 
+// Cost is the columns of money.
+type Cost struct {
+	USD     float64 `parquet:"cost_usd,optional"`
+	AtLeast bool    `parquet:"cost_at_least"`
+}
+
 // Lines are the columns that count added lines.
 type Lines struct {
 	Added   int64 `parquet:"added_lines"`
@@ -81,12 +87,13 @@ type sessionRow struct {
 	ToolCalls int64 `parquet:"tool_calls"`
 	Errors    int64 `parquet:"errors"`
 	Tokens
+	Cost
 }
 
 func newSessionRow(s index.SessionRow) sessionRow {
 	return sessionRow{
 		Identity{facts.Hash(s.Agent, s.ID), rank(s.Owner, s.Size)}, newOwner(s.Owner), s.Headless, s.Started, s.Ended, s.Ended - s.Started, s.Turns, s.ToolCalls, s.Errors,
-		newTokens(provenance.Tokens{Input: s.Input, Output: s.Output, CacheRead: s.CacheRead, CacheWrite: s.CacheWrite}),
+		newTokens(provenance.Tokens{Input: s.Input, Output: s.Output, CacheRead: s.CacheRead, CacheWrite: s.CacheWrite}), Cost{s.USD, s.AtLeast},
 	}
 }
 
@@ -101,10 +108,16 @@ type turnRow struct {
 	Mismatch  bool   `parquet:"model_mismatch"`
 	Trace     string `parquet:"trace_id,optional"`
 	Tokens
+	Responses int64 `parquet:"responses,optional"`
+	Cost
+	Basis string `parquet:"cost_basis,optional,dict"`
 }
 
 func newTurnRow(o index.Owner, t facts.Turn) turnRow {
-	return turnRow{Identity{t.Key(o.Name), rank(o, t.Rank())}, newOwner(o), t.ID, t.Thread, t.Time, t.Model, t.Requested, t.Mismatch, t.Trace, newTokens(t.Tokens)}
+	return turnRow{
+		Identity{t.Key(o.Name), rank(o, t.Rank())}, newOwner(o), t.ID, t.Thread, t.Time, t.Model, t.Requested, t.Mismatch, t.Trace, newTokens(t.Tokens),
+		t.Responses, Cost{t.USD(), t.AtLeast}, string(t.Basis),
+	}
 }
 
 type callRow struct {

@@ -8,20 +8,23 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/agent"
+	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
 )
 
 // Stats is the lines that agents wrote in a range. Its JSON form is public.
 type Stats struct {
-	Base    string   `json:"base,omitempty"`
-	Head    string   `json:"head"`
-	Totals  Totals   `json:"totals"`
-	Agents  []Group  `json:"by_agent"`
-	Models  []Group  `json:"by_model"`
-	Folders []Group  `json:"by_folder"`
-	Months  []Group  `json:"by_month"` // oldest first; the others are largest first
-	Authors []Author `json:"by_author"`
-	Caveats []error  `json:"-"`
+	Base    string    `json:"base,omitempty"`
+	Head    string    `json:"head"`
+	Totals  Totals    `json:"totals"`
+	Agents  []Group   `json:"by_agent"`
+	Models  []Group   `json:"by_model"`
+	Folders []Group   `json:"by_folder"`
+	Months  []Group   `json:"by_month"` // oldest first; the others are largest first
+	Authors []Author  `json:"by_author"`
+	Cost    cost.Bill `json:"cost"`
+	Caveats []error   `json:"-"`
 }
 
 // Lines counts the lines that agents wrote, and those of them that the tip still has.
@@ -56,8 +59,13 @@ type Author struct {
 	Commits
 }
 
-// Gather counts within paths, if there are any. Commits are counted for the whole range.
+// Gather counts within paths, if there are any. Commits are counted for the whole range,
+// and the cost is that of the commits in which agents wrote within the paths.
 func Gather(ctx context.Context, q *query.Query, base, head string, paths []string) (*Stats, error) {
+	prices, err := q.Config().Prices()
+	if err != nil {
+		return nil, err
+	}
 	survey, err := q.Survey(ctx, base, head)
 	if err != nil {
 		return nil, err
@@ -73,7 +81,35 @@ func Gather(ctx context.Context, q *query.Query, base, head string, paths []stri
 	s.Months = groupBy(written, func(c query.Contribution) string { return survey.Commits[c.Commit].Author.When.Format("2006-01") })
 	slices.SortFunc(s.Months, func(a, b Group) int { return strings.Compare(a.Name, b.Name) })
 	s.countCommits(survey.Commits)
+	wrote := map[int]bool{}
+	for _, c := range written {
+		wrote[c.Commit] = true
+	}
+	var parts []provenance.Session
+	for i, commit := range survey.Commits {
+		if len(paths) == 0 || wrote[i] {
+			parts = append(parts, commit.Spent...)
+		}
+	}
+	s.Cost = billOf(parts, prices)
 	return s, nil
+}
+
+func billOf(parts []provenance.Session, prices *cost.Prices) cost.Bill {
+	var sessions [][]provenance.Session
+	index := map[provenance.SessionName]int{}
+	for _, part := range parts {
+		name := provenance.SessionName{Agent: part.Agent, ID: part.ID}
+		if _, seen := index[name]; !seen {
+			index[name], sessions = len(sessions), append(sessions, nil)
+		}
+		sessions[index[name]] = append(sessions[index[name]], part)
+	}
+	var ledger cost.Ledger
+	for _, parts := range sessions {
+		ledger.AddSession(provenance.Merge(parts...), prices)
+	}
+	return ledger.Bill()
 }
 
 func (l *Lines) add(c query.Contribution) {

@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
@@ -20,6 +21,10 @@ type Options struct {
 
 // Build reads a range's commits and notes.
 func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Options) (*Report, error) {
+	prices, err := cfg.Prices()
+	if err != nil {
+		return nil, err
+	}
 	span, err := query.New(repo, cfg).Range(ctx, options.Base, options.Head)
 	if err != nil {
 		return nil, err
@@ -39,10 +44,14 @@ func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Optio
 			reviewed = append(reviewed, reviewedFile{file, span.Changes[i]})
 		}
 	}
+	var ledger cost.Ledger
 	for _, session := range work.sessions {
 		session.changes = changes[session.ID]
-		report.Sessions = append(report.Sessions, session.describe())
+		described := session.describe()
+		described.Cost = ledger.AddSession(session.Session, prices)
+		report.Sessions = append(report.Sessions, described)
 	}
+	report.Cost = ledger.Bill()
 	report.Share = report.Lines.tally().Percent()
 	report.Findings = work.findings(reviewed)
 	report.sortFiles()

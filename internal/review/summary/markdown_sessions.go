@@ -170,7 +170,7 @@ func (p page) sessionDetails(budget int) string {
 func (p page) sessionDetail(session Session, budget int) string {
 	const frame = 500 // bytes for the fold, the headings and the counts of what was cut
 	failures := slices.DeleteFunc(slices.Clone(session.Steps), func(step Step) bool { return !step.Failed })
-	text := paragraph(p.byline(session, 0) + "\\\n" + code(session.ID, 80) + " in " + some(session.Commits, 3, p.commitLink) + tokenLine(session.Tokens))
+	text := paragraph(p.byline(session, 0) + "\\\n" + code(session.ID, 80) + " in " + some(session.Commits, 3, p.commitLink) + tokenLine(session.Tokens) + p.costLine(session))
 	room := func() int { return budget - frame - len(text) }
 
 	if !p.hasOneTask() {
@@ -214,6 +214,24 @@ func tokenLine(t Tokens) string {
 	}
 	return fmt.Sprintf("\\\nTokens: %s in, %s out, %s read from the cache, %s written to it",
 		wording.Number(max(t.Input, 0)), wording.Number(max(t.Output, 0)), wording.Number(max(t.CacheRead, 0)), wording.Number(max(t.CacheWrite, 0)))
+}
+
+// costLine gives a session's cost. The first also has the total, and what that rests on.
+func (p page) costLine(session Session) string {
+	text, whole := "", ""
+	if session.Tokens != (Tokens{}) {
+		text = "\\\nCost: " + session.Cost.String()
+	}
+	if session.Number > 1 || len(p.Cost.Models) == 0 {
+		return text
+	}
+	if len(p.Sessions) > 1 {
+		whole = "\\\nCost of all sessions: " + p.Cost.String()
+	}
+	if remarks := p.Cost.Remarks(func(model string) string { return code(model, 40) }); len(remarks) > 0 {
+		whole += " (" + strings.Join(remarks, "; ") + ")"
+	}
+	return text + whole
 }
 
 func leftOut(items int, noun string) string {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/intent"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
 )
 
@@ -28,6 +29,7 @@ type Report struct {
 	Sessions     []Session `json:"sessions"` // earliest first
 	Files        []File    `json:"files"`    // in the order in which to review them
 	Findings     []Finding `json:"findings"` // most pressing first
+	Cost         cost.Bill `json:"cost"`
 	// Withheld says that the sessions' prose was left out on purpose.
 	Withheld bool `json:"prose_withheld"`
 }
@@ -59,19 +61,20 @@ type File struct {
 
 // A Session is the part of an agent's session that is behind the range.
 type Session struct {
-	Number  int      `json:"number"` // from 1
-	Agent   string   `json:"agent"`
-	ID      string   `json:"session"`
-	Models  []string `json:"models"`
-	Title   string   `json:"title"`
-	Commits []string `json:"commits"`
-	Lines   Lines    `json:"lines"` // generated files aside
-	Tasks   []Task   `json:"tasks"`
-	Report  string   `json:"report"` // the closing message after the last change
-	Open    []string `json:"open_items"`
-	Steps   []Step   `json:"steps"`
-	Omitted int      `json:"omitted_steps"` // that the notes do not hold
-	Tokens  Tokens   `json:"tokens"`
+	Number  int         `json:"number"` // from 1
+	Agent   string      `json:"agent"`
+	ID      string      `json:"session"`
+	Models  []string    `json:"models"`
+	Title   string      `json:"title"`
+	Commits []string    `json:"commits"`
+	Lines   Lines       `json:"lines"` // generated files aside
+	Tasks   []Task      `json:"tasks"`
+	Report  string      `json:"report"` // the closing message after the last change
+	Open    []string    `json:"open_items"`
+	Steps   []Step      `json:"steps"`
+	Omitted int         `json:"omitted_steps"` // that the notes do not hold
+	Tokens  Tokens      `json:"tokens"`
+	Cost    cost.Amount `json:"cost"`
 	// LastTest is the last recorded run of tests whose result is known, or else the last of all.
 	LastTest *TestRun `json:"last_test"`
 }

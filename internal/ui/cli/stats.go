@@ -21,7 +21,7 @@ func (a *App) statsCommand() *cobra.Command {
 		Long: "Count the lines that agents wrote in a range, by default all of HEAD's history, and\n" +
 			"how many of them its tip still has, through renames and changes of layout. Group\n" +
 			"them by agent, model, folder and month, and give each author's share of commits\n" +
-			"that have notes.",
+			"that have notes, and what the sessions cost.",
 		Example: "  ctx stats\n  ctx stats v1.0..HEAD -- src",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			revisions, paths := a.splitOperands(cmd, args)

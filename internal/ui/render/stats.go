@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/stats"
 	"github.com/git-ctx/ctx/internal/system/wording"
@@ -26,6 +27,12 @@ func (p Page) Stats(s *stats.Stats) {
 		commits += fmt.Sprintf(", and %s with an agent's trailer and no note", wording.Number(t.Missed))
 	}
 	p.field("Commits", "", commits)
+	if len(s.Cost.Agents) > 0 {
+		p.field("Cost", "", s.Cost.String())
+		for _, remark := range s.Cost.Remarks(terminal.OneLine) {
+			p.field("", terminal.Dim, remark)
+		}
+	}
 	const recentMonths = 12
 	for _, table := range []struct {
 		title  string
@@ -42,6 +49,18 @@ func (p Page) Stats(s *stats.Stats) {
 		rows = append(rows, []string{a.Name, wording.Number(a.Count), wording.Number(a.Noted), Percent(a.Noted, a.Count), wording.Number(a.Missed)})
 	}
 	p.table([]string{"By author", "commits", "with notes", "share", "trailer only"}, rows)
+	if s.Cost.USD != nil {
+		p.costTable("Cost by agent", s.Cost.Agents)
+		p.costTable("Cost by model", s.Cost.Models)
+	}
+}
+
+func (p Page) costTable(title string, lines []cost.Line) {
+	var rows [][]string
+	for _, line := range lines {
+		rows = append(rows, []string{line.Name, line.String()})
+	}
+	p.table([]string{title, fmt.Sprintf("%*s", len("at least $10,000.00"), "US dollars")}, rows)
 }
 
 // table writes the first rows, each a name and its figures.

@@ -5,11 +5,13 @@ import (
 	"net/http"
 
 	"github.com/git-ctx/ctx/internal/query/stats"
+	"github.com/git-ctx/ctx/internal/ui/terminal"
 )
 
 type statsView struct {
 	*stats.Stats
-	Bars []monthBar
+	Bars        []monthBar
+	CostRemarks []string
 }
 
 // A monthBar has its widths as parts of the busiest month's.
@@ -23,7 +25,7 @@ func (s *server) stats(r *http.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	view, most := statsView{Stats: gathered}, 1
+	view, most := statsView{Stats: gathered, CostRemarks: gathered.Cost.Remarks(terminal.OneLine)}, 1
 	for _, month := range gathered.Months {
 		most = max(most, month.Written)
 	}

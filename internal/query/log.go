@@ -152,7 +152,7 @@ func (g groups) count(commit *Commit, nameOf func(File, Line) (name string, coun
 	for _, file := range commit.Files {
 		for _, line := range file.Added {
 			name, counts := nameOf(file, line)
-			if !counts || file.Ignored {
+			if !counts || file.Ignored || line.Respaced {
 				continue
 			}
 			if g[name] == nil {

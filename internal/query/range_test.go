@@ -147,3 +147,16 @@ func TestLogTotals(t *testing.T) {
 	log = must[*query.Log](t)(f.query().Log(t.Context(), query.LogOptions{Limit: 1}))
 	equal(t, fmt.Sprint(len(log.Entries), log.More), "1 true")
 }
+
+func TestLogGroupsLeaveOutLinesThatWereOnlyIndented(t *testing.T) {
+	f := newFixture(t)
+	f.Write("src/a.py", mine)
+	f.commit("", "base")
+	f.Write("src/a.py", "    "+mine)
+	f.agentWrites("src/b.py", first)
+	f.commit("s1", "agent")
+
+	log := must[*query.Log](t)(f.query().Log(t.Context(), query.LogOptions{Limit: 1}))
+	equal(t, log.Total, query.Tally{Agent: 1})
+	equal(t, log.Directories[0].Tally, log.Total)
+}

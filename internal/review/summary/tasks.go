@@ -19,9 +19,9 @@ func (s *session) tasks() (found []Task, report string) {
 			}
 		}
 	}
-	last := -1
+	last, lines := -1, s.linesByRequest()
 	for _, work := range all {
-		task := Task{Task: work.Task(s.subjects), Lines: s.linesOf(c, work.Request), Quotes: []Quote{}}
+		task := Task{Task: work.Task(s.subjects), Lines: lines[work.Request], Quotes: []Quote{}}
 		for _, quote := range c.Asks(work.Last, prose.Focus{}) {
 			task.Quotes = append(task.Quotes, Quote{quote.Role, quote.Text})
 		}
@@ -47,10 +47,11 @@ func askedIn(task Task, r *intent.Request) string {
 	return task.Task
 }
 
-func (s *session) linesOf(c *intent.Conversation, r *intent.Request) (lines int) {
+func (s *session) linesByRequest() map[*intent.Request]int {
+	lines := map[*intent.Request]int{}
 	for i, step := range s.Steps {
-		if count := s.byCall[step.ID]; count > 0 && c.Behind(i) == r {
-			lines += count
+		if count := s.byCall[step.ID]; count > 0 {
+			lines[s.talk.Behind(i)] += count
 		}
 	}
 	return lines

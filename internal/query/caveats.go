@@ -113,3 +113,11 @@ func (q *Query) shallowEdges() map[string]bool {
 }
 
 func (q *Query) shallow() bool { return len(q.shallowEdges()) > 0 }
+
+// ifShallow gives a shallow clone as the likely cause of a missing commit.
+func (q *Query) ifShallow(err error) error {
+	if !q.shallow() {
+		return err
+	}
+	return hint.Wrap(fmt.Errorf("%w in this shallow clone", err), unshallow)
+}

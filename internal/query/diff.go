@@ -128,17 +128,13 @@ func (q *Query) UncommittedDiff(ctx context.Context, base string, work Uncommitt
 		commit.Files = append(commit.Files, q.resolve(commit, change, claims[change.Path]))
 	}
 	commits := slices.Concat(span.Commits, []*Commit{commit})
-	history, err := q.trace(ctx, commits)
-	if err != nil {
-		return nil, err
-	}
 	net, err := work.Diff(ctx, span.Base, work.Tip)
 	if err != nil {
 		return nil, err
 	}
-	files := make([]File, len(net))
-	for i, change := range net {
-		files[i] = history.explain(q.newFile(change))
+	files, err := q.explainNet(ctx, net, commits)
+	if err != nil {
+		return nil, err
 	}
 	patches, err := work.Patches(ctx, span.Base, work.Tip)
 	diff := newDiff(patches, files, commits, paths)

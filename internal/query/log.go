@@ -91,7 +91,7 @@ func (q *Query) Log(ctx context.Context, opts LogOptions) (*Log, error) {
 			log.Entries, log.Total = append(log.Entries, newLogEntry(commit)), log.Total.Add(commit.Tally())
 			agents.count(commit, func(_ File, line Line) (string, bool) { return line.Agent, line.Origin.Credited() })
 			models.count(commit, func(_ File, line Line) (string, bool) { return line.Model, line.Origin.Credited() })
-			directories.count(commit, func(file File, _ Line) (string, bool) { return directoryOf(file.Path, opts.Paths), true })
+			directories.count(commit, func(file File, _ Line) (string, bool) { return FolderOf(file.Path, opts.Paths), true })
 		}
 	}
 	log.Agents, log.Models, log.Directories = agents.sorted(), models.sorted(), directories.sorted()
@@ -120,6 +120,11 @@ func (q *Query) selected(ctx context.Context, o LogOptions) ([]git.Commit, error
 	return headers, nil
 }
 
+// Within reports whether a file is one of some paths or below one, or there are none.
+func Within(file string, paths []string) bool {
+	return len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool { return within(file, path) })
+}
+
 func within(file, path string) bool {
 	return path == "." || file == path || strings.HasPrefix(file, path+"/")
 }
@@ -133,9 +138,9 @@ func newLogEntry(commit *Commit) LogEntry {
 	return entry
 }
 
-// directoryOf returns the folder, one level below the root or a path that was
+// FolderOf returns the folder, one level below the root or a path that was
 // asked for, that holds a file.
-func directoryOf(file string, paths []string) string {
+func FolderOf(file string, paths []string) string {
 	base := ""
 	for _, path := range paths {
 		if within(file, path) && path != "." {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
-	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 // A Range is what a branch adds to its base, as a pull request shows it.
@@ -24,48 +23,51 @@ func (r *Range) Tally() Tally { return tallyFiles(r.Files) }
 
 // Range returns the net diff of base...head. An empty base takes all of head's history.
 func (q *Query) Range(ctx context.Context, base, head string) (*Range, error) {
-	result, selection, err := q.bounds(ctx, base, head)
-	if err != nil {
-		return nil, err
-	}
-	headers, err := q.repo.Commits(ctx, append([]string{"--topo-order", "--reverse"}, selection...)...)
+	result, headers, err := q.bounds(ctx, base, head)
 	if err != nil {
 		return nil, err
 	}
 	if result.Commits, err = q.load(ctx, headers, nil); err != nil {
 		return nil, err
 	}
-	history, err := q.trace(ctx, result.Commits)
-	if err != nil {
+	if result.Changes, err = q.repo.Diff(ctx, result.Base, result.Head); err != nil {
 		return nil, err
 	}
-	net, err := q.repo.Diff(ctx, result.Base, result.Head)
-	if err != nil {
+	if result.Files, err = q.explainNet(ctx, result.Changes, result.Commits); err != nil {
 		return nil, err
-	}
-	result.Changes = net
-	for _, change := range net {
-		result.Files = append(result.Files, history.explain(q.newFile(change)))
 	}
 	return result, q.markGenerated(ctx, result.Head, result.Files)
 }
 
-// bounds returns a range with only its ends, and the arguments that select its commits.
-func (q *Query) bounds(ctx context.Context, base, head string) (*Range, []string, error) {
-	headID, err := q.ResolveCommit(ctx, head)
-	if err != nil || base == "" {
-		return &Range{Head: headID}, []string{headID, "--"}, err
+// explainNet traces the added lines of a net diff to the commits that wrote them.
+func (q *Query) explainNet(ctx context.Context, net []provenance.Change, commits []*Commit) ([]File, error) {
+	history, err := q.trace(ctx, commits)
+	files := make([]File, len(net))
+	for i, change := range net {
+		files[i] = history.explain(q.newFile(change))
 	}
-	baseID, err := q.ResolveCommit(ctx, base)
+	return files, err
+}
+
+// bounds returns a range with only its ends, and its commits, parents first.
+func (q *Query) bounds(ctx context.Context, base, head string) (*Range, []git.Commit, error) {
+	headID, err := q.ResolveCommit(ctx, head)
 	if err != nil {
 		return nil, nil, err
 	}
-	mergeBase, err := q.repo.Line(ctx, "merge-base", baseID, headID)
-	if git.ExitCode(err) == 1 {
-		err = fmt.Errorf("%s and %s have no commit in common", base, head)
-		if q.shallow() {
-			err = hint.Wrap(fmt.Errorf("%w in this shallow clone", err), unshallow)
+	ends, selection := &Range{Head: headID}, []string{"--topo-order", "--reverse", headID}
+	if base != "" {
+		baseID, err := q.ResolveCommit(ctx, base)
+		if err != nil {
+			return nil, nil, err
+		}
+		selection = append(selection, "^"+baseID)
+		if ends.Base, err = q.repo.Line(ctx, "merge-base", baseID, headID); git.ExitCode(err) == 1 {
+			return nil, nil, q.ifShallow(fmt.Errorf("%s and %s have no commit in common", base, head))
+		} else if err != nil {
+			return nil, nil, err
 		}
 	}
-	return &Range{Base: mergeBase, Head: headID}, []string{headID, "^" + baseID, "--"}, err
+	headers, err := q.repo.Commits(ctx, append(selection, "--")...)
+	return ends, headers, err
 }

@@ -57,34 +57,29 @@ func (q *Query) Reasons(ctx context.Context, at Position) (*Reasons, error) {
 }
 
 func (q *Query) reasonsFor(ctx context.Context, blame *Blame) (*Reasons, error) {
-	g, err := q.newGrouping(ctx, blame)
+	commits, err := q.Commits(ctx, idsOf(slices.DeleteFunc(blame.Commits(), func(c *Commit) bool { return !c.ClaimsLines() })))
 	if err != nil {
 		return nil, err
 	}
-	reasons := &Reasons{Path: blame.Path, Lines: len(blame.Lines)}
-	groups, counts, most := map[callName]*RequestLines{}, map[callName]int{}, map[*RequestLines]int{}
-	for _, line := range blame.Lines {
-		show := g.shows[line.Written.Commit.ID]
-		if show == nil || !line.Origin.Credited() || line.Older {
-			reasons.Unexplained = extend(reasons.Unexplained, line.Number)
-			continue
-		}
-		name, call := g.requestOf(line), callName{line.Session, line.Call}
-		if groups[name] == nil {
-			groups[name] = &RequestLines{}
-			reasons.Requests = append(reasons.Requests, groups[name])
-		}
-		group := groups[name]
-		if group.Spans = extend(group.Spans, line.Number); !slices.Contains(group.Commits, show.Commits[0]) {
-			group.Commits = append(group.Commits, show.Commits[0])
-		}
-		if counts[call]++; counts[call] > most[group] && (group.Source.Call != line.Call || len(line.Text) > len(group.Source.Text)) {
-			group.Source = line
-		}
-		most[group] = max(most[group], counts[call])
+	whole, shows := map[string]*Commit{}, map[string]*Show{} // blame's commits have only its lines
+	for _, commit := range commits {
+		whole[commit.ID], shows[commit.ID] = commit, commit.Show()
 	}
-	for _, group := range reasons.Requests {
-		group.Story = tell(g.shows[group.Source.Written.Commit.ID], group.Source)
+	groups, unexplained := groupByRequest(blame, func(c *Commit) *Commit { return whole[c.ID] })
+	reasons := &Reasons{Path: blame.Path, Lines: len(blame.Lines), Unexplained: unexplained}
+	for _, group := range groups {
+		r, counts, most := &RequestLines{}, map[string]int{}, 0
+		for _, line := range group.lines {
+			if r.Spans = extend(r.Spans, line.Number); !slices.Contains(r.Commits, whole[line.Written.Commit.ID]) {
+				r.Commits = append(r.Commits, whole[line.Written.Commit.ID])
+			}
+			if counts[line.Call]++; counts[line.Call] > most && (r.Source.Call != line.Call || len(line.Text) > len(r.Source.Text)) {
+				r.Source = line
+			}
+			most = max(most, counts[line.Call])
+		}
+		r.Story = tell(shows[r.Source.Written.Commit.ID], r.Source)
+		reasons.Requests = append(reasons.Requests, r)
 	}
 	return reasons, nil
 }
@@ -97,33 +92,67 @@ func (r *Reasons) NothingExplained() error {
 	return hint.Negative(hint.Wrap(fmt.Errorf("no session accounts for these lines of %s", r.Path), "ctx why FILE:LINE follows one line back through later changes"))
 }
 
-type grouping struct {
-	shows         map[string]*Show
-	conversations map[callName]*intent.Conversation // by session and commit
+// A requestGroup is named by its session and its prompt, which are the same in every note that has it.
+type requestGroup struct {
+	name  string
+	lines []BlameLine
 }
 
-func (q *Query) newGrouping(ctx context.Context, blame *Blame) (grouping, error) {
-	g := grouping{map[string]*Show{}, map[callName]*intent.Conversation{}}
-	commits, err := q.Commits(ctx, idsOf(slices.DeleteFunc(blame.Commits(), func(c *Commit) bool { return !c.ClaimsLines() })))
-	for _, commit := range commits {
-		if show := commit.Show(); len(show.Transcripts) > 0 {
-			g.shows[commit.ID] = show
+// groupByRequest reads the sessions of each line's commit from the copy that notedAs returns, if any.
+func groupByRequest(blame *Blame, notedAs func(*Commit) *Commit) (groups []*requestGroup, unexplained []Span) {
+	byName, conversations := map[string]*requestGroup{}, map[callName]*intent.Conversation{}
+	for _, line := range blame.Lines {
+		commit := notedAs(line.Written.Commit)
+		if commit == nil || !line.Origin.Credited() || line.Older || len(commit.Sessions()) == 0 {
+			unexplained = extend(unexplained, line.Number)
+			continue
+		}
+		key := callName{line.Session, commit.ID}
+		if conversations[key] == nil {
+			session, _ := commit.Session(line.Source)
+			conversations[key] = intent.Read(session.Steps)
+		}
+		conversation, prompt := conversations[key], ""
+		if call := conversation.Find(line.Call); call >= 0 {
+			prompt = conversation.Steps[conversation.Behind(call).Start].ID
+		}
+		name := line.Session + "/" + cmp.Or(prompt, commit.ID)
+		if byName[name] == nil {
+			byName[name] = &requestGroup{name: name}
+			groups = append(groups, byName[name])
+		}
+		byName[name].lines = append(byName[name].lines, line)
+	}
+	return groups, unexplained
+}
+
+// A Recollection is the reason for some of the lines that are about to change.
+type Recollection struct {
+	Request string // the same wherever that request wrote
+	Line    BlameLine
+	Story
+}
+
+// Recall returns the requests behind spans of a file in the work tree, those with the
+// most lines first. It reads only what blame does, since an agent is waiting.
+func (q *Query) Recall(ctx context.Context, path string, spans []Span, wanted func(request string, line BlameLine) bool, most int) ([]Recollection, error) {
+	options := BlameOptions{Path: path}
+	for _, span := range spans {
+		options.Ranges = append(options.Ranges, fmt.Sprintf("%d,%d", span.From, span.To))
+	}
+	blame, err := q.Blame(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	groups, _ := groupByRequest(blame, func(c *Commit) *Commit { return c })
+	groups = slices.DeleteFunc(groups, func(g *requestGroup) bool { return !wanted(g.name, g.lines[0]) })
+	slices.SortStableFunc(groups, func(a, b *requestGroup) int { return len(b.lines) - len(a.lines) })
+	var found []Recollection
+	for _, group := range groups[:min(len(groups), most)] {
+		line := group.lines[0]
+		if story := tell(line.Written.Commit.Show(), line); story.Task != "" {
+			found = append(found, Recollection{group.name, line, story})
 		}
 	}
-	return g, err
-}
-
-// requestOf names a line's request by its prompt, which is the same in every note that has it.
-func (g grouping) requestOf(line BlameLine) callName {
-	commit := g.shows[line.Written.Commit.ID].Commits[0]
-	key := callName{line.Session, commit.ID}
-	if g.conversations[key] == nil {
-		session, _ := commit.Session(line.Source)
-		g.conversations[key] = intent.Read(session.Steps)
-	}
-	conversation, prompt := g.conversations[key], ""
-	if call := conversation.Find(line.Call); call >= 0 {
-		prompt = conversation.Steps[conversation.Behind(call).Start].ID
-	}
-	return callName{line.Session, cmp.Or(prompt, commit.ID)}
+	return found, nil
 }

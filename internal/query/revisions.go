@@ -30,8 +30,8 @@ func (q *Query) Branch(ctx context.Context, revisions string) (base, head string
 // ResolveCommit returns the id of the commit that a user's revision names.
 func (q *Query) ResolveCommit(ctx context.Context, revision string) (string, error) {
 	id, err := q.repo.ResolveCommit(ctx, revision)
-	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown && q.shallow() {
-		return "", hint.Wrap(fmt.Errorf("%w in this shallow clone", err), unshallow)
+	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
+		return "", q.ifShallow(err)
 	}
 	return id, err
 }

@@ -39,11 +39,7 @@ type Contribution struct {
 // Survey follows the agents' lines of base..head to head. An empty base takes all of
 // its history. What it reads of each commit is kept for the next time.
 func (q *Query) Survey(ctx context.Context, base, head string) (*Survey, error) {
-	bounds, selection, err := q.bounds(ctx, base, head)
-	if err != nil {
-		return nil, err
-	}
-	headers, err := q.repo.Commits(ctx, append([]string{"--topo-order", "--reverse"}, selection...)...)
+	bounds, headers, err := q.bounds(ctx, base, head)
 	if err != nil {
 		return nil, err
 	}
@@ -113,11 +109,3 @@ func (q *Query) countSurviving(ctx context.Context, s *Survey, history *descent.
 	}
 	return err
 }
-
-// Within reports whether a file is one of some paths or below one, or there are none.
-func Within(file string, paths []string) bool {
-	return len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool { return within(file, path) })
-}
-
-// FolderOf returns the folder by which a file is counted.
-func FolderOf(file string, paths []string) string { return directoryOf(file, paths) }

@@ -58,7 +58,7 @@ func (sc *score) add(t *testing.T, line string) {
 
 func TestConversations(t *testing.T) {
 	var total score
-	for _, name := range []string{"conversations1.txt", "conversations2.txt", "conversations3.txt"} {
+	for _, name := range []string{"conversations1.txt", "conversations2.txt", "conversations3.txt", "conversations4.txt"} {
 		data, err := os.ReadFile("testdata/" + name)
 		if err != nil {
 			t.Fatal(err)

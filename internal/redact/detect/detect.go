@@ -34,6 +34,8 @@ func newKeywords() *lex.Dictionary[detector] {
 	add(judge.ForeignKeywords, (*Scan).foreign)
 	addPhrases(latinPasswordWords, (*Scan).foreignName)
 	add(foreignKeyWords, (*Scan).foreignKey)
+	add(judge.ForeignKeywords, (*Scan).topic)
+	addPhrases(accessWords, (*Scan).topic)
 	add(encodingSigns, func(s *Scan, _, _ int) { s.isEncoded = true })
 	add(accountWords, (*Scan).account)
 	add("admin root", (*Scan).usualUser)

@@ -111,7 +111,11 @@ func cutTaskLabel(s prose.Sentence) (text string, found bool) {
 func (n *namer) statement() string {
 	c := n.Request.conversation
 	best, most := "", 0.0
-	for i, report := n.Request.Start, c.Report(n.Last); i <= max(n.Last, report); i++ {
+	report := c.Report(n.Last)
+	if report >= 0 && c.Behind(report) != n.Request { // it tells of later work too
+		report = -1
+	}
+	for i := n.Request.Start; i <= max(n.Last, report); i++ {
 		step := c.Steps[i]
 		delegates := step.Call != nil && step.Call.Action == provenance.ActionDelegate
 		if step.Thread != "" || step.Kind != provenance.Message && step.Kind != provenance.Closing && !delegates || i > n.Last && i != report {

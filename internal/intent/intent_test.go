@@ -226,6 +226,40 @@ func TestASubagentWorksForTheRequestThatStartedIt(t *testing.T) {
 	}
 }
 
+func TestConstraintsAreOrdersAndNotDescriptions(t *testing.T) {
+	c, _ := read("> Add a cache. It only checks the name today. I don't see why it never hits. Keep the old keys, and never block. Entries must expire.")
+	if got := c.Requests[0].Constraints(); !slices.Equal(got, []string{"Keep the old keys, and never block.", "Entries must expire."}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestGivenUp(t *testing.T) {
+	const dropped = "The shared cache didn't work under load."
+	c, _ := read("> Speed it up", "$ make", "< "+dropped, "< Tests added:\n- Undo and redo of a basket", "+ a.py 0", "< Let me try a different approach and write the whole section.")
+	c.Steps[4].Call.Outcome = provenance.Failed
+	if got := []string{c.GivenUp(2), c.GivenUp(3), c.GivenUp(5)}; !slices.Equal(got, []string{dropped, "", ""}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAGoalSaysWhyAPlanWasMade(t *testing.T) {
+	c, changes := read("> Implement the following plan:\n\n# Plan: Idempotent refunds\n\n## Context\n\nThe provider retries webhooks, so customers were refunded twice.", "+ a.py 5")
+	if got := c.Work(changes)[0].Goal(""); got != "Idempotent refunds → The provider retries webhooks, so customers were refunded twice." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAnswerAboutHowToCarryOnIsProcedural(t *testing.T) {
+	c, _ := read("> Add tax", "question: Shall I commit each step?\n- Each step: often\n- Once", "answer: Each step", "question: How is tax rounded?\n- Up\n- Down", "answer: Down",
+		"question: Where?\n- In files: simple\n- In Redis: shared", "answer: let's do 2, it scales")
+	if got := c.Answered(6, 200); got != "Where? → In Redis: let's do 2, it scales" {
+		t.Errorf("got %q", got)
+	}
+	if !c.IsProcedural(2) || c.IsProcedural(4) || c.Answered(4, 200) != "How is tax rounded? → Down" {
+		t.Errorf("got %v, %v, %q", c.IsProcedural(2), c.IsProcedural(4), c.Answered(4, 200))
+	}
+}
+
 func TestTaskList(t *testing.T) {
 	var list intent.TaskList
 	list.Apply([]provenance.Item{{Key: "1", Text: "Secret"}}, true)

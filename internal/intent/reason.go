@@ -93,7 +93,7 @@ func (c *Conversation) asks(step int, focus prose.Focus, long int) (quotes []Quo
 		if c.Steps[i].Kind == provenance.Refusal {
 			role = RoleRefused
 		}
-		add(role, i, strings.TrimPrefix(prose.Digest(c.Question(i), short/2)+" → "+prose.Digest(c.Steps[i].Text, short), " → "))
+		add(role, i, c.Answered(i, short*3/2))
 	}
 	return quotes
 }
@@ -110,7 +110,7 @@ func planPart(plan string, focus prose.Focus, room int) string {
 // nearest keeps the few answers that most concern a focus, and of equals the latest.
 func (c *Conversation) nearest(answers []int, focus prose.Focus) []int {
 	const most = 3
-	closeness := func(i int) float64 { return focus.Terms.Shared(prose.TermsOf(c.Question(i) + " " + c.Steps[i].Text)) }
+	closeness := func(i int) float64 { return focus.Terms.Shared(prose.TermsOf(c.question(i) + " " + c.Steps[i].Text)) }
 	for len(answers) > most {
 		least := 0
 		for n, i := range answers {

@@ -179,8 +179,8 @@ func (r *Request) Answers(before int) (found []int) {
 	return found
 }
 
-// Question returns the question that an answer is to, without its options.
-func (c *Conversation) Question(answer int) string {
+// question returns the question that an answer is to, without its options.
+func (c *Conversation) question(answer int) string {
 	if answer == 0 || c.Steps[answer].Kind != provenance.Answer || c.Steps[answer-1].Kind != provenance.Question {
 		return ""
 	}

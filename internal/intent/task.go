@@ -36,7 +36,7 @@ func (n *namer) name(r *Request, depth int) string {
 		case r.Move() != FollowUp && r.Move() != Choice || plan > r.Start:
 			return title
 		case r.Resumes() && countTerms(r.Asked()) <= 2:
-			return title + arrow + spoken(firstLine(r.Asked()))
+			return title + Arrow + spoken(firstLine(r.Asked()))
 		}
 	}
 	own, earlier := n.gist(r.Asked(), asking), ""
@@ -63,7 +63,7 @@ func (n *namer) name(r *Request, depth int) string {
 		// A pasted review opens with anything. The item that counts is the one that was acted on.
 		if len(r.Asked()) > maxReply && !isOrder(own) && n.aptness(own) < plenty {
 			if found := n.finding(r.Asked()); found != "" && utf8.RuneCountInString(own) <= short/2 {
-				return own + arrow + found
+				return own + Arrow + found
 			} else if found != "" {
 				return found
 			}
@@ -127,7 +127,7 @@ func (n *namer) command(r *Request) string {
 	}
 	line := strings.TrimSpace("/" + name + " " + shortPaths(prose.Plain(arguments)))
 	if statement := n.statement(); statement != "" {
-		return line + arrow + statement
+		return line + Arrow + statement
 	}
 	return line
 }
@@ -135,15 +135,15 @@ func (n *namer) command(r *Request) string {
 // A line of no more characters than this leaves room for another.
 const short = 60
 
-// arrow leads from what was asked to what the agent made of it.
-const arrow = " → "
+// Arrow leads from what was asked to what the agent made of it.
+const Arrow = " → "
 
 // completed brings in the agent's statement where that says much more of the change than
 // a line does. It follows a short line, and replaces one that has no bearing on the work.
 func (n *namer) completed(line string) string {
 	r, asked := n.Request, n.closeness(line)
 	isShort, isTitle := utf8.RuneCountInString(line) <= short, r.Plan(n.Last) >= 0 && line == planHeading(r.text(r.Plan(n.Last)), false)
-	if strings.Contains(line, arrow) || asked >= plenty || isTitle && asked >= 1 {
+	if strings.Contains(line, Arrow) || asked >= plenty || isTitle && asked >= 1 {
 		return line
 	}
 	statement := n.statement()
@@ -160,7 +160,7 @@ func (n *namer) completed(line string) string {
 		return statement
 	}
 	if isShort && gain >= asked {
-		return line + arrow + statement
+		return line + Arrow + statement
 	}
 	return line
 }

@@ -188,13 +188,16 @@ func quote(text string, sentences []Sentence, worth []float64, least float64, li
 		if sentence == "" {
 			continue
 		}
+		gapShown := strings.HasPrefix(sentence, Ellipsis) || strings.HasSuffix(out.String(), Ellipsis)
 		switch s := sentences[i]; {
 		case out.Len() == 0:
 		case kept[i-1] == "" && s.Opens:
 			out.WriteString("\n")
-			if s.Form == Text && !bullet().MatchString(sentence) {
+			if s.Form == Text && !bullet().MatchString(sentence) && !gapShown {
 				out.WriteString(Ellipsis + " ")
 			}
+		case kept[i-1] == "" && gapShown:
+			out.WriteString(" ")
 		case kept[i-1] == "":
 			out.WriteString(" " + Ellipsis + " ")
 		case s.Paragraph != sentences[i-1].Paragraph:

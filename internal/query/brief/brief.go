@@ -10,7 +10,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/intent/prose"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
@@ -25,20 +25,22 @@ const (
 	Dropped    Kind = "dropped"    // tried, and given up
 	Open       Kind = "open"
 	Failing    Kind = "failing"
+	Passing    Kind = "passing" // the last run of tests, if it passed
 	Report     Kind = "report"
 )
 
 // Kinds lists the sections in their order.
-var Kinds = []Kind{Goal, Constraint, Dropped, Open, Failing, Report}
+var Kinds = []Kind{Goal, Constraint, Dropped, Open, Failing, Passing, Report}
 
 // A Brief is one page about a range or a path. Its JSON form is public, and its text untrusted.
 type Brief struct {
-	Subject string  `json:"subject"`
-	Commits int     `json:"commits"` // that it draws on
-	Unnoted int     `json:"commits_without_notes"`
-	Items   []Item  `json:"items"`    // by kind, and then oldest first
-	LeftOut int     `json:"left_out"` // for lack of room
-	Caveats []error `json:"-"`
+	Subject     string  `json:"subject"`
+	Commits     int     `json:"commits"` // that it draws on
+	Unnoted     int     `json:"commits_without_notes"`
+	AfterReport int     `json:"commits_after_report"` // of a range, of which the last report knows nothing
+	Items       []Item  `json:"items"`                // by kind, and then oldest first
+	LeftOut     int     `json:"left_out"`             // for lack of room
+	Caveats     []error `json:"-"`
 }
 
 // An Item is a quote.
@@ -49,7 +51,9 @@ type Item struct {
 	Step    int    `json:"step"`
 	Command string `json:"command"` // that opens the step
 
-	lines int // that its request accounts for
+	request string // that it comes from
+	weight  int    // the size of that request's work
+	minor   bool   // it is worth a reader's time only if there is room for everything
 }
 
 // Sizes in bytes.
@@ -91,9 +95,16 @@ func Of(ctx context.Context, q *query.Query, revisions, path string) (*Brief, er
 	for _, file := range span.Files {
 		net.AddFile(file)
 	}
-	b := gather(subject, span.Commits, net, true)
+	b := gather(subject, showEach(span.Commits), net, true)
 	b.Caveats = q.Caveats(ctx, span.Commits)
 	return b, nil
+}
+
+func showEach(commits []*query.Commit) (shows []*query.Show) {
+	for _, commit := range commits {
+		shows = append(shows, commit.Show())
+	}
+	return shows
 }
 
 func exists(ctx context.Context, q *query.Query, revision string) bool {
@@ -121,7 +132,7 @@ func ofPath(ctx context.Context, q *query.Query, path string) (*Brief, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := gather(path, commits, left, false)
+	b := gather(path, showEach(commits), left, false)
 	b.Caveats = survey.Caveats
 	return b, nil
 }
@@ -141,31 +152,43 @@ func (b *Brief) Fit(size int, measure func(*Brief) int) *Brief {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Or(b.Items[j].lines-b.Items[i].lines, j-i) })
-	urgency := []Kind{Goal, Report, Failing, Open, Constraint, Dropped}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Or(b.Items[j].weight-b.Items[i].weight, j-i) })
+	urgency := []Kind{Goal, Report, Failing, Open, Constraint, Dropped, Passing}
 	for _, i := range order {
 		kind := b.Items[i].Kind
+		if b.Items[i].minor {
+			continue
+		}
 		rank[i] = taken[kind]*len(urgency) + slices.Index(urgency, kind)
 		if taken[kind]++; kind == Dropped {
 			taken[kind]++ // it gets half the room
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return rank[i] - rank[j] })
-	with := func(count, longest int) *Brief {
+	major := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return b.Items[i].minor })
+	with := func(kept []int) *Brief {
 		fitted := *b
-		fitted.Items, fitted.LeftOut = []Item{}, len(order)-count
-		for _, i := range slices.Sorted(slices.Values(order[:count])) {
+		fitted.Items, fitted.LeftOut = []Item{}, len(order)-len(kept)
+		for _, i := range slices.Sorted(slices.Values(kept)) {
 			item := b.Items[i]
-			item.Text = shortened(item, longest)
+			item.Text = shortened(item, size/10)
 			fitted.Items = append(fitted.Items, item)
 		}
 		return &fitted
 	}
-	longest := size / 10
-	count := sort.Search(len(order), func(n int) bool { return measure(with(n+1, longest)) > size })
-	return with(count, longest)
+	if whole := with(order); measure(whole) <= size {
+		return whole
+	}
+	return with(major[:sort.Search(len(major), func(n int) bool { return measure(with(major[:n+1])) > size })])
 }
 
-func newItem(kind Kind, text string, commit *query.Commit, step query.Step, lines int) Item {
-	return Item{kind, text, commit.ID, step.Number, fmt.Sprintf("ctx show %s --step %d", git.Short(commit.ID), step.Number), lines}
+// shortened fits an item's text in a line. The report, which tells where things stand, gets more room.
+func shortened(item Item, longest int) string {
+	const least = 120 // bytes
+	text := item.Text
+	if longest = max(longest, least); item.Kind == Report {
+		longest += longest - least
+		text = prose.Digest(text, longest)
+	}
+	return prose.Shorten(prose.Flowing(text), longest)
 }

@@ -11,13 +11,16 @@ import (
 
 var briefTitles = map[brief.Kind]string{
 	brief.Goal: "Asked for", brief.Constraint: "The person's constraints and answers", brief.Dropped: "Tried and dropped",
-	brief.Open: "Left open", brief.Failing: "Failing when last run", brief.Report: "Last report",
+	brief.Open: "Left open", brief.Failing: "Failing when last run", brief.Passing: "Passed when last run", brief.Report: "Last report",
 }
 
 func briefBasis(b *brief.Brief) string {
 	text := "from " + wording.Count(b.Commits, "commit")
 	if b.Unnoted > 0 {
 		text += fmt.Sprintf(", %d with no note", b.Unnoted)
+	}
+	if b.AfterReport > 0 {
+		text += fmt.Sprintf(", %d after the last report", b.AfterReport)
 	}
 	return text
 }

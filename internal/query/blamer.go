@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -11,9 +12,16 @@ import (
 
 // Blame runs git blame, and reads each line's commit against its note.
 func (q *Query) Blame(ctx context.Context, opts BlameOptions) (*Blame, error) {
+	return q.BlameDuring(ctx, opts, func() {})
+}
+
+// BlameDuring is [Query.Blame] for a caller with notes to write first, which it may do while git runs.
+func (q *Query) BlameDuring(ctx context.Context, opts BlameOptions, writeNotes func()) (*Blame, error) {
+	var writing sync.WaitGroup
+	writing.Go(writeNotes)
 	b := blamer{Query: q, files: map[commitFile]File{}, commits: map[string]*Commit{}, paths: map[string]bool{}}
 	blamed, err := b.run(ctx, opts)
-	if err != nil {
+	if writing.Wait(); err != nil {
 		return nil, err
 	}
 	if err := b.loadCommits(ctx, blamed); err != nil {

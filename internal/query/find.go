@@ -2,9 +2,9 @@ package query
 
 import (
 	"context"
-	"runtime"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/gitai"
@@ -47,20 +47,26 @@ func (q *Query) findNotes(ctx context.Context, commits []*Commit) error {
 	return q.keepShared(ctx, commits)
 }
 
+// findStored shares many commits between two readers, unless notes may have to be downloaded.
 func (q *Query) findStored(ctx context.Context, commits []*Commit) error {
-	stored, err := q.store.Read(ctx, idsOf(commits)...)
-	var decoding sync.WaitGroup
-	for part := range slices.Chunk(commits, len(commits)/runtime.GOMAXPROCS(0)+1) {
-		decoding.Go(func() {
+	const many = 16
+	size := len(commits)
+	if size >= many && !q.repo.IsPartial() {
+		size /= 2
+	}
+	var group errgroup.Group
+	for part := range slices.Chunk(commits, size+1) {
+		group.Go(func() error {
+			stored, err := q.store.Read(ctx, idsOf(part)...)
 			for _, commit := range part {
 				if note := stored[commit.ID]; note != nil {
 					commit.setNote(note, LinkNote)
 				}
 			}
+			return err
 		})
 	}
-	decoding.Wait()
-	return err
+	return group.Wait()
 }
 
 func (q *Query) findTranscripts(ctx context.Context, commits []*Commit) error {

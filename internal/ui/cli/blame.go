@@ -88,14 +88,14 @@ func (a *App) runBlame(ctx context.Context, o blameOptions) error {
 	if err := o.layout.Date.Check(); err != nil {
 		return err
 	}
-	q, err := a.openLookup(ctx)
+	q, err := a.openUnsettled(ctx)
 	if err != nil {
 		return err
 	}
 	if err := a.locateBlameInputs(q.Repo(), &o); err != nil {
 		return err
 	}
-	blame, err := q.Blame(ctx, o.BlameOptions)
+	blame, err := q.BlameDuring(ctx, o.BlameOptions, func() { settle(ctx, q) })
 	if err != nil {
 		return err
 	}

@@ -155,3 +155,14 @@ func TestProcessesDoNotGrowWithHistory(t *testing.T) {
 	few := count(2)
 	equal(t, count(6), few)
 }
+
+func TestBlameReadsTheNoteOfEachOfManyCommits(t *testing.T) {
+	const commits = 17 // enough for two readers
+	f, content := newFixture(t), ""
+	for i := range commits {
+		content += fmt.Sprintf("total_%d = add_up(prices, %[1]d)\n", i)
+		f.agentWrites("a.py", content)
+		f.commit("s1", "more")
+	}
+	equal(t, f.blame(file("a.py")).Tally(), query.Tally{Agent: commits})
+}

@@ -23,6 +23,8 @@ type (
 	Source = index.Source
 	// A Filter chooses sessions and times.
 	Filter = index.Filter
+	// Skipped says what could not be read.
+	Skipped = index.Skipped
 	// Limits bound a query.
 	Limits = readonly.Limits
 	// A Table is a query's result.
@@ -39,26 +41,9 @@ type Report struct {
 	Skipped  Skipped   `json:"skipped"`
 }
 
-// Skipped says what could not be read.
-type Skipped struct {
-	Records  int      `json:"records"`
-	Logs     int      `json:"logs"`
-	Problems []string `json:"problems"`         // the first few
-	Slimmed  int      `json:"slimmed_sessions"` // known only from notes, which leave steps out
-}
-
-// Run brings the index up to date and audits what the filter takes.
-func Run(ctx context.Context, source Source, filter Filter) (*Report, error) {
-	return run(ctx, source, filter, false)
-}
-
-// RunQuoting is [Run], and also gives each finding the errors that recur in it,
-// from which [Suggest] makes its rules. That reads logs again.
-func RunQuoting(ctx context.Context, source Source, filter Filter) (*Report, error) {
-	return run(ctx, source, filter, true)
-}
-
-func run(ctx context.Context, source Source, filter Filter, quoting bool) (*Report, error) {
+// Run brings the index up to date and audits what the filter takes. Quoting also gives
+// each finding the errors that recur in it, for [Suggest], and reads logs again for that.
+func Run(ctx context.Context, source Source, filter Filter, quoting bool) (*Report, error) {
 	var report *Report
 	err := index.Use(ctx, source, func(x *index.Index) error {
 		sessions, skipped, err := x.Select(filter)
@@ -66,7 +51,7 @@ func run(ctx context.Context, source Source, filter Filter, quoting bool) (*Repo
 			return err
 		}
 		t := newTally(sessions)
-		report = &Report{version, t.figures(), t.ledger.Bill(), t.findings(time.Now()), newSkipped(skipped)}
+		report = &Report{version, t.figures(), t.ledger.Bill(), t.findings(time.Now()), skipped}
 		if !quoting {
 			return nil
 		}
@@ -83,21 +68,27 @@ func run(ctx context.Context, source Source, filter Filter, quoting bool) (*Repo
 	return report, err
 }
 
-func newSkipped(skipped index.Skipped) Skipped {
-	const maxProblems = 5
-	return Skipped{skipped.Records, skipped.Logs, first(maxProblems, skipped.Problems), skipped.Slimmed}
-}
-
-// Query brings the index up to date and runs one read-only statement on its
-// tables, which hold every project.
-func Query(ctx context.Context, source Source, statement string, limits Limits) (table *Table, err error) {
+// Query brings the index up to date and runs one read-only statement on its tables,
+// which hold every project, or with onlyHere the source's repository.
+func Query(ctx context.Context, source Source, statement string, limits Limits, onlyHere bool) (table *Table, err error) {
 	err = index.Use(ctx, source, func(x *index.Index) error {
-		if table, err = x.Query(ctx, statement, limits); err == nil {
-			table.Slimmed, err = x.NotedSessions()
+		if onlyHere {
+			table, err = x.QueryHere(ctx, statement, limits)
+		} else {
+			table, err = x.Query(ctx, statement, limits)
 		}
 		return err
 	})
 	return table, err
+}
+
+// IsHere reports whether the session with an id belongs to the source's repository.
+func IsHere(ctx context.Context, source Source, session string) (here bool, err error) {
+	err = index.Use(ctx, source, func(x *index.Index) error {
+		here, err = x.IsHere(session)
+		return err
+	})
+	return here, err
 }
 
 // Tables describes what [Query] can read, for a command's or a tool's help.

@@ -15,6 +15,7 @@ import (
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/audittest"
 	"github.com/git-ctx/ctx/internal/audit/remedy"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
 
@@ -48,7 +49,7 @@ func (u user) save(logs ...*audittest.Log) {
 
 func (u user) audit(filter audit.Filter) *audit.Report {
 	u.t.Helper()
-	report, err := audit.Run(u.t.Context(), u.Source, filter)
+	report, err := audit.Run(u.t.Context(), u.Source, filter, false)
 	must(u.t, err)
 	return report
 }
@@ -60,7 +61,7 @@ func (u user) all() *audit.Report {
 
 func (u user) query(statement string) string {
 	u.t.Helper()
-	table, err := audit.Query(u.t.Context(), u.Source, statement, audit.Limits{Time: time.Minute, Rows: 10_000, Bytes: 1 << 24})
+	table, err := audit.Query(u.t.Context(), u.Source, statement, audit.Limits{Time: time.Minute, Rows: 10_000, Bytes: 1 << 24}, false)
 	must(u.t, err)
 	return fmt.Sprint(table.Rows)
 }
@@ -79,13 +80,13 @@ func expect[Value any](t *testing.T, what string, got, want Value) {
 	}
 }
 
-func tokensOf(turns int64) audit.Tokens {
-	return audit.Tokens{Input: turns * audittest.Input, Output: turns * audittest.Output, CacheRead: turns * audittest.CacheRead, CacheWrite: turns * audittest.CacheWrite}
+func tokensOf(turns int64) cost.Tokens {
+	return cost.Tokens{Input: turns * audittest.Input, Output: turns * audittest.Output, CacheRead: turns * audittest.CacheRead, CacheWrite: turns * audittest.CacheWrite}
 }
 
 // The figures are those that a scripted server gave each real agent.
 func TestTokensEqualThoseServed(t *testing.T) {
-	for home, want := range map[string]audit.Tokens{
+	for home, want := range map[string]cost.Tokens{
 		"codex/code-mode": {Input: 39100, Output: 1150, CacheRead: 11500},
 		"opencode/v2":     {Input: 38500, Output: 1100, CacheRead: 11000},
 		"copilot/home":    {Input: 26100, Output: 900, CacheRead: 9000},

@@ -61,7 +61,7 @@ func Compare(ctx context.Context, source Source, filter Filter, at time.Time) (*
 		after, skipped, err := x.Select(later)
 		if err == nil {
 			comparison = compare(newTally(before), newTally(after))
-			comparison.At, comparison.Skipped = at, newSkipped(skipped)
+			comparison.At, comparison.Skipped = at, skipped
 		}
 		return err
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
 
 // maxRows is the length of each ranked list.
@@ -21,7 +22,7 @@ type Figures struct {
 	Turns         int64            `json:"turns"`
 	ToolCalls     int64            `json:"tool_calls"`
 	Errors        Errors           `json:"errors"`
-	Tokens        Tokens           `json:"tokens"`
+	Tokens        cost.Tokens      `json:"tokens"`
 	Agents        []AgentFigures   `json:"agents"`
 	Models        []ModelFigures   `json:"models"` // most tokens first
 	Tools         []ToolFigures    `json:"tools"`  // most time first
@@ -49,17 +50,6 @@ type ToolErrors struct {
 	Count    int64            `json:"count"`
 }
 
-// Tokens counts tokens. Input excludes cached ones.
-type Tokens struct {
-	Input      int64 `json:"input"`
-	Output     int64 `json:"output"`
-	CacheRead  int64 `json:"cache_read"`
-	CacheWrite int64 `json:"cache_write"`
-}
-
-// Total returns the number of tokens of all four kinds.
-func (t Tokens) Total() int64 { return provenance.Tokens(t).Total() }
-
 // AgentFigures are one agent's totals.
 type AgentFigures struct {
 	Agent     string `json:"agent"`
@@ -71,9 +61,9 @@ type AgentFigures struct {
 
 // ModelFigures are one model's totals.
 type ModelFigures struct {
-	Model  string `json:"model"`
-	Turns  int64  `json:"turns"`
-	Tokens Tokens `json:"tokens"`
+	Model  string      `json:"model"`
+	Turns  int64       `json:"turns"`
+	Tokens cost.Tokens `json:"tokens"`
 }
 
 // ToolFigures are one tool's totals. Timed counts the calls whose duration is known.
@@ -185,10 +175,10 @@ func (t *tally) errorFigures() Errors {
 	return e
 }
 
-func (t *tally) modelFigures() (models []ModelFigures, total Tokens) {
+func (t *tally) modelFigures() (models []ModelFigures, total cost.Tokens) {
 	for name, model := range t.models {
 		models = append(models, ModelFigures{name, model.Turns, model.Tokens})
-		total = Tokens(provenance.Tokens(total).Add(provenance.Tokens(model.Tokens)))
+		total = total.Add(provenance.Tokens(model.Tokens))
 	}
 	slices.SortFunc(models, func(a, b ModelFigures) int {
 		return cmp.Or(cmp.Compare(b.Tokens.Total(), a.Tokens.Total()), cmp.Compare(a.Model, b.Model))

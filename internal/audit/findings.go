@@ -48,7 +48,7 @@ type Finding struct {
 	Targets  []Count          `json:"targets"`
 	Causes   []Count          `json:"causes"`
 	Examples []Example        `json:"examples"`
-	Repeats  []remedy.Repeat  `json:"repeats,omitempty"` // only from [RunQuoting]
+	Repeats  []remedy.Repeat  `json:"repeats,omitempty"` // only if [Run] was quoting
 }
 
 // mainCause returns the cause of more than half of a finding, or "". Its Targets are then that cause's.

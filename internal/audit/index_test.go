@@ -108,7 +108,7 @@ func TestConcurrentAuditsAgree(t *testing.T) {
 		source := u.Source
 		source.Rebuild = i%2 == 0
 		group.Go(func() (err error) {
-			reports[i], err = audit.Run(t.Context(), source, audit.Filter{})
+			reports[i], err = audit.Run(t.Context(), source, audit.Filter{}, false)
 			return err
 		})
 	}

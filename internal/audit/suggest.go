@@ -8,6 +8,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/audit/remedy"
+	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
 // A Suggestion is a change that may prevent a finding. Where a hook, a
@@ -90,12 +91,9 @@ func repeatRule(f Finding, r remedy.Repeat) string {
 
 // code quotes a log's text so that, in Markdown, nothing in it can end the quotation.
 func code(text string) string {
-	if !strings.Contains(text, "`") {
-		return "`" + text + "`"
-	}
-	fence := "``"
-	for strings.Contains(text, fence) {
-		fence += "`"
+	fence := wording.Backticks(text, 1)
+	if fence == "`" {
+		return fence + text + fence
 	}
 	return fence + " " + text + " " + fence
 }

@@ -11,7 +11,7 @@ import (
 
 func (u user) advice() (rules string) {
 	u.t.Helper()
-	report, err := audit.RunQuoting(u.t.Context(), u.Source, audit.Filter{})
+	report, err := audit.Run(u.t.Context(), u.Source, audit.Filter{}, true)
 	must(u.t, err)
 	for _, s := range audit.Suggest(report.Findings) {
 		rules += s.Text + "\n"

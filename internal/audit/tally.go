@@ -7,7 +7,6 @@ import (
 	"github.com/git-ctx/ctx/internal/audit/facts"
 	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/audit/index"
-	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
 
@@ -82,7 +81,7 @@ func (t *tally) addTurns(session int, agent *AgentFigures, group facts.TurnGroup
 	}
 	model := entry(t.models, group.Model)
 	model.Turns += group.Count
-	model.Tokens = Tokens(group.Add(provenance.Tokens(model.Tokens)))
+	model.Tokens = model.Tokens.Add(group.Tokens)
 	agent.Tokens += tokens.count
 	t.ledger.Add(t.sessions[session].Agent, group.Model, group.Price)
 	entry(t.days, group.Day).Tokens += tokens.count

@@ -2,9 +2,13 @@ package query
 
 import "github.com/git-ctx/ctx/internal/provenance"
 
-// A Tally counts lines by origin.
+// A Tally counts lines by origin. Its JSON form is public.
 type Tally struct {
-	Agent, Edited, Command, Other, Unrecorded int
+	Agent      int `json:"agent"`
+	Edited     int `json:"edited"`
+	Command    int `json:"command"`
+	Other      int `json:"other"`
+	Unrecorded int `json:"unrecorded"`
 }
 
 // Count adds one line.
@@ -30,6 +34,9 @@ func (t Tally) Add(u Tally) Tally {
 
 // Total returns the number of lines.
 func (t Tally) Total() int { return t.Agent + t.Edited + t.Command + t.Other + t.Unrecorded }
+
+// Credited returns the number of lines that a session had a part in.
+func (t Tally) Credited() int { return t.Agent + t.Edited + t.Command }
 
 // Percent returns the agents' share, which counts only lines of the origin
 // agent. Rounding never turns "some" into 0, or "most" into 100.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/review/summary"
 	"github.com/git-ctx/ctx/internal/system/hint"
@@ -84,7 +85,8 @@ func (j *Job) buildReport(ctx context.Context, c *clone, request Request) (*summ
 	if err := c.fetchContent(ctx, commits); err != nil {
 		return nil, err
 	}
-	return summary.Build(ctx, c.Repo, j.config, summary.Options{Base: base, Head: request.Head.Commit, Level: j.Level})
+	cfg := config.Config{Ignore: j.ignore, Git: git.Config{"ctx.price": j.prices}}
+	return summary.Build(ctx, c.Repo, cfg, summary.Options{Base: base, Head: request.Head.Commit, Level: j.Level})
 }
 
 func (j *Job) comment(ctx context.Context, request Request, body string) error {

@@ -35,9 +35,9 @@ type Settings struct {
 	NotesRepository string
 	NotesToken      string
 
-	config      config.Config // of the inputs "ignore" and "prices"
-	catchUpDays int
-	inputs      Inputs
+	ignore, prices []string
+	catchUpDays    int
+	inputs         Inputs
 }
 
 // Inputs are a job's settings as text, by their names in action.yml.
@@ -55,17 +55,15 @@ func ReadSettings(inputs Inputs) (s Settings, err error) {
 	if s.NotesRepository != "" {
 		s.Level = notes.Lines // its readers may be fewer than the request's
 	}
-	var prices []string
 	err = errors.Join(err,
 		readInput(inputs, "mode", &s.Mode, parseMode),
 		readInput(inputs, "pull_request", &s.Number, ParsePositive),
 		readInput(inputs, "level", &s.Level, notes.ParseLevel),
-		readInput(inputs, "ignore", &s.config, parseIgnore),
-		readInput(inputs, "prices", &prices, parsePrices),
+		readInput(inputs, "ignore", &s.ignore, parseIgnore),
+		readInput(inputs, "prices", &s.prices, parsePrices),
 		readInput(inputs, "require_notes", &s.RequireNotes, parseBool),
 		readInput(inputs, "catch_up_days", &s.catchUpDays, ParsePositive),
 	)
-	s.config.Git = git.Config{"ctx.ignore": s.config.Ignore, "ctx.price": prices}
 	return s, err
 }
 
@@ -132,10 +130,10 @@ func parsePrices(text string) ([]string, error) {
 	return entries(text), err
 }
 
-func parseIgnore(text string) (config.Config, error) {
+func parseIgnore(text string) ([]string, error) {
 	cfg, err := config.Parse(git.Config{"ctx.ignore": entries(text)})
 	if bad, ok := errors.AsType[*config.KeyError](err); ok {
 		err = bad.Err // the hint is about git's settings
 	}
-	return cfg, err
+	return cfg.Ignore, err
 }

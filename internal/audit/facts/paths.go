@@ -11,10 +11,6 @@ func Within(path, dir string) bool {
 	return found && dir != "" && (rest == "" || rest[0] == '/')
 }
 
-func isAbsolute(path string) bool {
-	return strings.HasPrefix(path, "/") || len(path) > 2 && path[1:3] == ":/"
-}
-
 // isScratch reports whether the way from dir to a file leads through a folder
 // where agents keep plans, memory and temporary files.
 func isScratch(file, dir string) bool {

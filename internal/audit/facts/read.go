@@ -14,6 +14,7 @@ import (
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/slim"
+	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
 // maxTokens is far beyond any response, and small enough that sums cannot overflow.
@@ -168,7 +169,7 @@ func (r *Reader) placeEdit(call *Call, logged *provenance.Call, logDir string) {
 
 func (r *Reader) strays(file, dir string) bool {
 	tree := r.WorkTree(dir)
-	return isAbsolute(file) && !Within(file, tree) && !isScratch(file, dir) && r.WorkTree(path.Dir(file)) != tree
+	return pathname.IsAbsolute(file) && !Within(file, tree) && !isScratch(file, dir) && r.WorkTree(path.Dir(file)) != tree
 }
 
 // milliseconds returns 0 for a time that no log can really have.

@@ -197,8 +197,10 @@ func (x *Index) Query(ctx context.Context, statement string, limits readonly.Lim
 	result, err := readonly.Query(ctx, x.path, statement, limits)
 	if errors.Is(err, readonly.ErrDamaged) {
 		return nil, suspect(err)
+	} else if err != nil {
+		return nil, err
 	}
-	return result, err
+	return result, suspect(x.db.QueryRow("SELECT count(*) FROM session_rows WHERE from_notes AND turns + tool_calls > 0").Scan(&result.Slimmed))
 }
 
 // A querier is a database or a transaction.

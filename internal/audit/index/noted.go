@@ -137,9 +137,3 @@ func (r *noteReading) store(name facts.Name, forgotten bool) {
 
 // authorOf is the author of the first commit whose note has the session s.
 const authorOf = `coalesce((SELECT author FROM session_notes n WHERE n.agent = s.agent AND n.session_id = s.id AND author <> '' ORDER BY time LIMIT 1), '')`
-
-// NotedSessions counts the sessions that are known only from slimmed notes.
-func (x *Index) NotedSessions() (count int, err error) {
-	err = x.db.QueryRow("SELECT count(*) FROM session_rows WHERE from_notes AND turns + tool_calls > 0").Scan(&count)
-	return count, suspect(err)
-}

@@ -48,10 +48,10 @@ type DayLines struct{ Day, Lines int64 }
 
 // Skipped says what could not be read.
 type Skipped struct {
-	Records  int      // damaged ones
-	Logs     int      // that could not be read to their end
-	Problems []string // with those logs, and with listing logs and reading notes
-	Slimmed  int      // sessions of which only the part in notes is known
+	Records  int      `json:"records"`          // damaged ones
+	Logs     int      `json:"logs"`             // that could not be read to their end
+	Problems []string `json:"problems"`         // the first few with those logs, and with listing logs and reading notes
+	Slimmed  int      `json:"slimmed_sessions"` // known only from notes, which leave steps out
 }
 
 // A candidate is a row of session_rows.
@@ -169,11 +169,12 @@ func (x *Index) committedLines(filter Filter) (map[facts.Name][]DayLines, error)
 
 // skipped also counts a log too damaged to say which project it is of.
 func (x *Index) skipped(filter Filter, candidates []candidate) (Skipped, error) {
+	const maxProblems = 5
 	taken := make(map[int64]bool, len(candidates))
 	for _, c := range candidates {
 		taken[c.number] = true
 	}
-	skipped := Skipped{Problems: slices.Clone(x.problems)}
+	skipped := Skipped{Problems: append([]string{}, x.problems...)}
 	var c candidate
 	var damaged int
 	var problem string
@@ -187,5 +188,6 @@ func (x *Index) skipped(filter Filter, candidates []candidate) (Skipped, error) 
 		}
 		return nil
 	})
+	skipped.Problems = skipped.Problems[:min(len(skipped.Problems), maxProblems)]
 	return skipped, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/audit"
 	"github.com/git-ctx/ctx/internal/audit/remedy"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
 
 func TestCSVHasNoFormulas(t *testing.T) {
@@ -23,7 +24,7 @@ func TestTextFromLogsStaysText(t *testing.T) {
 	report := &audit.Report{
 		Figures: audit.Figures{
 			Sessions: 1, Agents: []audit.AgentFigures{{Agent: hostile}}, Days: []audit.DayFigures{{Date: "2026-03-02"}},
-			Models: []audit.ModelFigures{{Model: hostile, Tokens: audit.Tokens{Input: 1}}}, Tools: []audit.ToolFigures{{Tool: hostile, Timed: 1, TotalMS: 1}},
+			Models: []audit.ModelFigures{{Model: hostile, Tokens: cost.Tokens{Input: 1}}}, Tools: []audit.ToolFigures{{Tool: hostile, Timed: 1, TotalMS: 1}},
 			Concentration: audit.Concentration{Sessions: 1, Top: examples},
 		},
 		Findings: []audit.Finding{{Title: hostile, Tool: hostile, Targets: []audit.Count{{Value: hostile}}, Examples: examples, Repeats: []remedy.Repeat{{Error: hostile, Instead: hostile}}}},

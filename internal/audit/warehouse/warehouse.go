@@ -58,7 +58,7 @@ func exportTables(x *index.Index, filter index.Filter, to destination) error {
 		Turn:   func(o index.Owner, t facts.Turn) error { return turns.add(t.Time, newTurnRow(o, t)) },
 		Call:   func(o index.Owner, c facts.Call) error { return calls.add(c.Time, newCallRow(o, c)) },
 		Commit: func(c index.CommitRow) error { return commits.add(c.Time, newCommitRow(c)) },
-		File:   func(f index.FileRow) error { return files.add(f.Time, newFileRow(f)) },
+		File:   func(key int64, f index.FileRow) error { return files.add(f.Time, newFileRow(key, f)) },
 	})
 	if err != nil {
 		return err

@@ -72,7 +72,7 @@ func TestAnEarlierExportGetsTheKeysThatNotesShare(t *testing.T) {
 	if _, err := Export(t.Context(), index.Source{Env: env}, index.Filter{}, dir); err != nil {
 		t.Fatal(err)
 	}
-	noted := newTurnRow(index.Owner{Name: facts.Name{Agent: "x"}, FromNotes: true}, facts.Turn{Event: facts.Event{ID: slim.ShortID(id)}})
+	noted := newTurnRow(index.Owner{Agent: "x", FromNotes: true}, facts.Turn{Event: facts.Event{ID: slim.ShortID(id)}})
 	if rows, err := parquet.ReadFile[turnRow](path); err != nil || len(rows) != 1 || rows[0].Key != noted.Key || rows[0].Rank <= noted.Rank || rows[0].FromNotes {
 		t.Errorf("%+v, %v; the copy in a note is %+v", rows, err, noted)
 	}

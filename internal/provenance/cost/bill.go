@@ -11,6 +11,20 @@ import (
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
 
+// Tokens is [provenance.Tokens] as reports and notes spell it in JSON.
+type Tokens struct {
+	Input      int64 `json:"input"`
+	Output     int64 `json:"output"`
+	CacheRead  int64 `json:"cache_read"`
+	CacheWrite int64 `json:"cache_write"`
+}
+
+// Add returns the sum of t and u.
+func (t Tokens) Add(u provenance.Tokens) Tokens { return Tokens(u.Add(provenance.Tokens(t))) }
+
+// Total returns the number of tokens of all four kinds.
+func (t Tokens) Total() int64 { return provenance.Tokens(t).Total() }
+
 // An Amount is a sum of prices. Its JSON form is public, as are those of [Line] and [Bill].
 type Amount struct {
 	USD     *float64 `json:"usd,omitempty"` // nil if nothing in it has a price

@@ -52,7 +52,7 @@ func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Optio
 		report.Sessions = append(report.Sessions, described)
 	}
 	report.Cost = ledger.Bill()
-	report.Share = report.Lines.tally().Percent()
+	report.Share = report.Lines.Percent()
 	report.Findings = work.findings(reviewed)
 	report.sortFiles()
 	return report, nil
@@ -77,7 +77,7 @@ func (r *Report) countCommits(commits []*query.Commit) {
 func (r *Report) addFile(file query.File, work *work) {
 	row := File{
 		Path: file.Path, Status: statusOf(file), Binary: file.Skipped != "" || file.Pointer, Generated: file.Ignored,
-		Lines: Lines(file.Tally()), Removed: file.Removed, Sessions: []int{}, Purpose: work.purpose(file),
+		Lines: file.Tally(), Removed: file.Removed, Sessions: []int{}, Purpose: work.purpose(file),
 	}
 	credit := func(source provenance.Source, lines int) {
 		session := work.find(source)
@@ -100,7 +100,7 @@ func (r *Report) addFile(file query.File, work *work) {
 	slices.Sort(row.Sessions)
 	r.Files = append(r.Files, row)
 	if !file.Ignored {
-		r.Lines = r.Lines.plus(row.Lines)
+		r.Lines = r.Lines.Add(row.Lines)
 	}
 }
 
@@ -132,7 +132,7 @@ func (r *Report) sortFiles() {
 		return 2
 	}
 	slices.SortFunc(r.Files, func(a, b File) int {
-		return cmp.Or(rank(a)-rank(b), b.Lines.credited()-a.Lines.credited(), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(rank(a)-rank(b), b.Lines.Credited()-a.Lines.Credited(), cmp.Compare(a.Path, b.Path))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
 )
 
@@ -31,7 +32,7 @@ func TestShareCountsOnlyReviewedLinesOfTheNetDiff(t *testing.T) {
 	s.CommitAll("Empty")
 
 	report := s.build(notes.Full)
-	if want := (Lines{Agent: 6, Edited: 1, Command: 1, Other: 1, Unrecorded: 3}); report.Lines != want || report.Share != 50 {
+	if want := (query.Tally{Agent: 6, Edited: 1, Command: 1, Other: 1, Unrecorded: 3}); report.Lines != want || report.Share != 50 {
 		t.Errorf("lines = %+v, share = %d", report.Lines, report.Share)
 	}
 	if report.Commits != 4 || report.Unrecorded != 2 || !cmp.Equal(report.MissingNotes, []string{missing}) {
@@ -67,7 +68,7 @@ func TestIndentationAndLFSPointersStayOutOfTheShare(t *testing.T) {
 	s.Write("rates.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:"+strings.Repeat("a", 64)+"\nsize 12\n")
 	s.write("load.py", "aa")
 	s.commit()
-	if report := s.build(notes.Full); report.Lines != (Lines{Agent: 2}) {
+	if report := s.build(notes.Full); report.Lines != (query.Tally{Agent: 2}) {
 		t.Errorf("lines = %+v", report.Lines)
 	}
 }

@@ -55,10 +55,7 @@ func (w *work) findings(files []reviewedFile) []Finding {
 	})
 	add(ManyAttempts, 0, w.attempts(code))
 	add(EditedAfterwards, 0, editedLines(code))
-	if findings == nil {
-		return []Finding{}
-	}
-	return findings
+	return append([]Finding{}, findings...)
 }
 
 func isProse(file reviewedFile) bool {

@@ -1,11 +1,9 @@
 package summary
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"strings"
 
-	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/system/wording"
 )
@@ -41,7 +39,7 @@ func (r *Report) Markdown(pullURL string, size int) string {
 }
 
 func (p page) headline() string {
-	lines, total := p.Lines, p.Lines.tally().Total()
+	lines, total := p.Lines, p.Lines.Total()
 	who := wording.Plural(len(p.Sessions), "An agent", "Agents")
 	var title string
 	var facts []string
@@ -107,14 +105,8 @@ func (p page) findings() string {
 	return "#### Look here first\n\n" + list.String() + "\n"
 }
 
-var findingTitles = map[FindingKind]string{
-	TestDeleted: "A test that failed was deleted", TestSkipped: "A test that failed is now skipped", HookBypassed: "A hook was bypassed after git failed",
-	LastTestFailed: "Tests failed, and no later pass covers them", CheckFailed: "A build or lint check was left failing",
-	ProblemReported: "The agent reported a problem", ItemsOpen: "Left open on the agent's task list",
-}
-
 // evidence writes a finding that rests on a step.
-func (p page) evidence(finding Finding, title string) string {
+func (p page) evidence(finding Finding) string {
 	var parts []string
 	if finding.Command != "" {
 		parts = append(parts, code(testcommand.Gist(finding.Command), 100))
@@ -129,7 +121,7 @@ func (p page) evidence(finding Finding, title string) string {
 	if len(p.Sessions) > 1 {
 		source = fmt.Sprintf("session %d, %s", finding.Session, source)
 	}
-	return strings.TrimSuffix("**"+title+"** ("+source+"): "+strings.Join(parts, " · "), " ") + quoted(finding.Quotes, 3)
+	return strings.TrimSuffix("**"+finding.Kind.Title()+"** ("+source+"): "+strings.Join(parts, " · "), " ") + quoted(finding.Quotes, 3)
 }
 
 // quoted continues a list item with the first few lines.
@@ -141,9 +133,6 @@ func quoted(lines []string, most int) (text string) {
 }
 
 func (p page) finding(finding Finding) string {
-	if title, found := findingTitles[finding.Kind]; found {
-		return p.evidence(finding, title)
-	}
 	places := func(detail func(Place) string) string {
 		return some(finding.Places, 4, func(place Place) string { return p.fileLink(place.Path, place.Line) + detail(place) })
 	}
@@ -164,8 +153,10 @@ func (p page) finding(finding Finding) string {
 			}
 			return " (" + counts + ")"
 		})
-	default:
+	case EditedAfterwards:
 		return title + ": " + places(func(place Place) string { return " (" + wording.Count(place.Count, "line") + ")" })
+	default:
+		return p.evidence(finding)
 	}
 }
 
@@ -176,33 +167,6 @@ func (p page) footer() string {
 		text += " Prompts and steps are left out of this summary."
 	}
 	return "<sub>" + text + "</sub>\n"
-}
-
-// fileLink leads to a file in the pull request's diff, and to a line unless it is 0.
-func (p page) fileLink(path string, line int) string {
-	const width = 60
-	text := code(shortenPath(path, width), width)
-	if p.pullURL == "" {
-		return text
-	}
-	if p.isOnGitLab() {
-		return fmt.Sprintf("[%s](%s)", text, p.gitLabFileURL(path, line))
-	}
-	anchor := fmt.Sprintf("diff-%x", sha256.Sum256([]byte(path)))
-	if line > 0 {
-		anchor += fmt.Sprintf("R%d", line)
-	}
-	return fmt.Sprintf("[%s](%s/files#%s)", text, p.pullURL, anchor)
-}
-
-func (p page) commitLink(id string) string {
-	if p.pullURL == "" {
-		return "`" + git.Short(id) + "`"
-	}
-	if p.isOnGitLab() {
-		return fmt.Sprintf("[`%s`](%s/diffs?commit_id=%s)", git.Short(id), p.pullURL, id)
-	}
-	return fmt.Sprintf("[`%s`](%s/commits/%s)", git.Short(id), p.pullURL, id)
 }
 
 func paragraph(markdown string) string {

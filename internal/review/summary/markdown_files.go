@@ -89,7 +89,7 @@ func (t fileTable) folded(budget int) string {
 
 func sum(files []File) (total File) {
 	for _, file := range files {
-		total.Lines, total.Removed = total.Lines.plus(file.Lines), total.Removed+file.Removed
+		total.Lines, total.Removed = total.Lines.Add(file.Lines), total.Removed+file.Removed
 	}
 	return total
 }
@@ -130,7 +130,7 @@ func (t fileTable) cells(name, share string, file File) string {
 
 func shareOf(file File) string {
 	const segments = 5
-	tally := file.Lines.tally()
+	tally := file.Lines
 	switch {
 	case file.Binary:
 		return "_not text_"

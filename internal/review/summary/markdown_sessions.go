@@ -9,7 +9,7 @@ import (
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/intent/prose"
-	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/shell/testcommand"
 	"github.com/git-ctx/ctx/internal/system/wording"
@@ -20,8 +20,8 @@ const openTasks = 3
 
 // conversations tells what was asked and reported where the most lines came of it.
 func (p page) conversations() string {
-	sessions := largest(p.Sessions, openTasks, func(s Session) int { return s.Lines.credited() })
-	slices.SortStableFunc(sessions, func(a, b Session) int { return b.Lines.credited() - a.Lines.credited() })
+	sessions := slices.SortedStableFunc(slices.Values(p.Sessions), func(a, b Session) int { return b.Lines.Credited() - a.Lines.Credited() })
+	sessions, smaller := sessions[:min(openTasks, len(sessions))], sessions[min(openTasks, len(sessions)):]
 	var text strings.Builder
 	spare, size := openTasks-len(sessions), briefQuote
 	if p.hasOneTask() {
@@ -38,15 +38,13 @@ func (p page) conversations() string {
 		}
 		text.WriteString(blockquote(append(lines, reported(session.Report, size)...)))
 	}
-	if more := len(p.Sessions) - len(sessions); more > 0 {
+	if len(smaller) > 0 {
 		var agents []string
-		for _, session := range p.Sessions {
-			if !slices.ContainsFunc(sessions, func(shown Session) bool { return shown.Number == session.Number }) {
-				agents = append(agents, session.Agent)
-			}
+		for _, session := range smaller {
+			agents = append(agents, session.Agent)
 		}
 		slices.Sort(agents)
-		text.WriteString(paragraph(fmt.Sprintf("Folded below: %s of %s.", wording.Count(more, "smaller session"), some(slices.Compact(agents), 5, agentName))))
+		text.WriteString(paragraph(fmt.Sprintf("Folded below: %s of %s.", wording.Count(len(smaller), "smaller session"), some(slices.Compact(agents), 5, agentName))))
 	}
 	return text.String()
 }
@@ -202,14 +200,14 @@ func sessionTitle(session Session, failures int) string {
 	if failures > 0 {
 		parts = append(parts, wording.Number(failures)+" failed")
 	}
-	if tokens := provenance.Tokens(session.Tokens).Total(); tokens > 0 {
+	if tokens := session.Tokens.Total(); tokens > 0 {
 		parts = append(parts, wording.Number(tokens)+" tokens")
 	}
 	return fmt.Sprintf("Session %d: %s", session.Number, strings.Join(parts, ", "))
 }
 
-func tokenLine(t Tokens) string {
-	if t == (Tokens{}) {
+func tokenLine(t cost.Tokens) string {
+	if t == (cost.Tokens{}) {
 		return ""
 	}
 	return fmt.Sprintf("\\\nTokens: %s in, %s out, %s read from the cache, %s written to it",
@@ -219,7 +217,7 @@ func tokenLine(t Tokens) string {
 // costLine gives a session's cost. The first also has the total, and what that rests on.
 func (p page) costLine(session Session) string {
 	text, whole := "", ""
-	if session.Tokens != (Tokens{}) {
+	if session.Tokens != (cost.Tokens{}) {
 		text = "\\\nCost: " + session.Cost.String()
 	}
 	if session.Number > 1 || len(p.Cost.Models) == 0 {

@@ -3,7 +3,6 @@ package summary
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,8 +16,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
-
 	"github.com/git-ctx/ctx/internal/system/wording"
 	"github.com/git-ctx/ctx/internal/testkit/seeded"
 )
@@ -26,7 +25,7 @@ import (
 // filledWith returns a report whose every untrusted field is text.
 func filledWith(text string, sessions, files, steps int) *Report {
 	commit := strings.Repeat("a", 40)
-	report := &Report{Head: commit, Commits: 300, Share: 50, Lines: Lines{1, 1, 1, 1, 1}, Unrecorded: 1, MissingNotes: []string{commit}}
+	report := &Report{Head: commit, Commits: 300, Share: 50, Lines: query.Tally{Agent: 1, Edited: 1, Command: 1, Other: 1, Unrecorded: 1}, Unrecorded: 1, MissingNotes: []string{commit}}
 	var places []Place
 	for i := range files {
 		path := fmt.Sprint(i, text)
@@ -37,7 +36,7 @@ func filledWith(text string, sessions, files, steps int) *Report {
 		session := Session{
 			Number: i + 1, Agent: text, ID: text, Title: text, Models: []string{text, text, text}, Commits: []string{commit, commit, commit, commit},
 			Tasks: []Task{{text, text, []Quote{{"answered", text}}, text, 1}, {text, text, nil, text, 2}}, Report: text,
-			Tokens: Tokens{1, 2, 3, 4}, Omitted: 1, LastTest: &TestRun{text, query.TestFailed, text, false},
+			Tokens: cost.Tokens{Input: 1, Output: 2, CacheRead: 3, CacheWrite: 4}, Omitted: 1, LastTest: &TestRun{text, query.TestFailed, text, false},
 		}
 		for range steps {
 			session.Steps = append(session.Steps, Step{Kind: "call", Tool: text, Text: text, Failed: true, Error: text}, Step{Tool: text})
@@ -47,7 +46,7 @@ func filledWith(text string, sessions, files, steps int) *Report {
 	for _, kind := range []FindingKind{ChangedAfterTest, ManyAttempts, EditedAfterwards} {
 		report.Findings = append(report.Findings, Finding{Kind: kind, Session: 1, Places: places})
 	}
-	for _, kind := range slices.Sorted(maps.Keys(findingTitles)) {
+	for _, kind := range []FindingKind{TestDeleted, TestSkipped, HookBypassed, CheckFailed, LastTestFailed, ItemsOpen, ProblemReported} {
 		report.Findings = append(report.Findings, slices.Repeat([]Finding{{kind, 1, commit, text, true, []string{text, text, text}, places}}, min(sessions, 4))...)
 	}
 	return report

@@ -4,11 +4,13 @@
 package summary
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
+	"github.com/git-ctx/ctx/internal/system/hint"
 )
 
 const reportVersion = 1
@@ -16,12 +18,12 @@ const reportVersion = 1
 // A Report describes the net diff of a range. Its JSON form is public: within a
 // version, fields are only added. All of its text is untrusted.
 type Report struct {
-	Version int    `json:"version"`
-	Base    string `json:"base"` // the merge base
-	Head    string `json:"head"`
-	Share   int    `json:"share"` // of Lines, the percentage that is the agents'
-	Lines   Lines  `json:"lines"` // generated files aside
-	Commits int    `json:"commits"`
+	Version int         `json:"version"`
+	Base    string      `json:"base"` // the merge base
+	Head    string      `json:"head"`
+	Share   int         `json:"share"` // of Lines, the percentage that is the agents'
+	Lines   query.Tally `json:"lines"` // generated files aside
+	Commits int         `json:"commits"`
 	// Unrecorded counts the commits that change something and have no note.
 	Unrecorded int `json:"unrecorded_commits"`
 	// MissingNotes is the commits that have a session's trailer, but no note.
@@ -34,29 +36,16 @@ type Report struct {
 	Withheld bool `json:"prose_withheld"`
 }
 
-// Lines counts added lines by origin.
-type Lines struct {
-	Agent      int `json:"agent"`
-	Edited     int `json:"edited"`
-	Command    int `json:"command"`
-	Other      int `json:"other"`
-	Unrecorded int `json:"unrecorded"`
-}
-
-func (l Lines) tally() query.Tally { return query.Tally(l) }
-func (l Lines) plus(m Lines) Lines { return Lines(l.tally().Add(m.tally())) }
-func (l Lines) credited() int      { return l.Agent + l.Edited + l.Command }
-
 // A File is one file of the net diff.
 type File struct {
-	Path      string `json:"path"`
-	Status    string `json:"status"`    // added, modified, renamed or deleted
-	Binary    bool   `json:"binary"`    // or otherwise without lines
-	Generated bool   `json:"generated"` // a generated, lock or ignored file
-	Lines     Lines  `json:"lines"`
-	Removed   int    `json:"removed"`
-	Sessions  []int  `json:"session_numbers"`
-	Purpose   string `json:"purpose"` // what agents changed it for, in their conversation's words
+	Path      string      `json:"path"`
+	Status    string      `json:"status"`    // added, modified, renamed or deleted
+	Binary    bool        `json:"binary"`    // or otherwise without lines
+	Generated bool        `json:"generated"` // a generated, lock or ignored file
+	Lines     query.Tally `json:"lines"`
+	Removed   int         `json:"removed"`
+	Sessions  []int       `json:"session_numbers"`
+	Purpose   string      `json:"purpose"` // what agents changed it for, in their conversation's words
 }
 
 // A Session is the part of an agent's session that is behind the range.
@@ -67,13 +56,13 @@ type Session struct {
 	Models  []string    `json:"models"`
 	Title   string      `json:"title"`
 	Commits []string    `json:"commits"`
-	Lines   Lines       `json:"lines"` // generated files aside
+	Lines   query.Tally `json:"lines"` // generated files aside
 	Tasks   []Task      `json:"tasks"`
 	Report  string      `json:"report"` // the closing message after the last change
 	Open    []string    `json:"open_items"`
 	Steps   []Step      `json:"steps"`
 	Omitted int         `json:"omitted_steps"` // that the notes do not hold
-	Tokens  Tokens      `json:"tokens"`
+	Tokens  cost.Tokens `json:"tokens"`
 	Cost    cost.Amount `json:"cost"`
 	// LastTest is the last recorded run of tests whose result is known, or else the last of all.
 	LastTest *TestRun `json:"last_test"`
@@ -102,14 +91,6 @@ type Step struct {
 	Text   string    `json:"text"` // for a call, its target
 	Failed bool      `json:"failed,omitempty"`
 	Error  string    `json:"error,omitempty"`
-}
-
-// Tokens counts a session's tokens. Input excludes cached tokens.
-type Tokens struct {
-	Input      int64 `json:"input"`
-	Output     int64 `json:"output"`
-	CacheRead  int64 `json:"cache_read"`
-	CacheWrite int64 `json:"cache_write"`
 }
 
 // A TestRun is a command that ran tests.
@@ -149,6 +130,17 @@ const (
 	EditedAfterwards FindingKind = "edited_afterwards"
 )
 
+var findingTitles = map[FindingKind]string{
+	TestDeleted: "A test that failed was deleted", TestSkipped: "A test that failed is now skipped", HookBypassed: "A hook was bypassed after git failed",
+	LastTestFailed: "Tests failed, and no later pass covers them", CheckFailed: "A build or lint check was left failing",
+	ProblemReported: "The agent reported a problem", ItemsOpen: "Left open on the agent's task list",
+	ChangedAfterTest: "Changed after the last recorded test run", NoTestRun: "No test run is recorded",
+	ManyAttempts: "Took many attempts", EditedAfterwards: "Edited after the agent wrote them",
+}
+
+// Title says in a few words what was found.
+func (k FindingKind) Title() string { return findingTitles[k] }
+
 // A Place is a file that a finding concerns.
 type Place struct {
 	Path   string `json:"path"`
@@ -161,3 +153,14 @@ type Place struct {
 
 // HasAgentWork reports whether there is anything to tell a reviewer.
 func (r *Report) HasAgentWork() bool { return len(r.Sessions) > 0 || len(r.MissingNotes) > 0 }
+
+// NothingToTell returns the negative answer for a range, as the user named it, that owes agents nothing.
+func (r *Report) NothingToTell(base, head string) error {
+	switch {
+	case r.Commits == 0:
+		return hint.Negative(hint.Wrap(fmt.Errorf("%s has no commit that %s lacks", head, base), "ctx summary BASE..HEAD"))
+	case !r.HasAgentWork():
+		return hint.Negative(hint.Wrap(fmt.Errorf("no agent's work is recorded in %s..%s", base, head), "ctx status says why a commit has no note"))
+	}
+	return nil
+}

@@ -122,7 +122,7 @@ func (s *session) credit(source provenance.Source, lines int) {
 func (s *session) describe() Session {
 	described := Session{
 		Number: s.number, Agent: s.Agent, ID: s.ID, Models: s.models(), Title: s.Title, Commits: s.commits,
-		Lines: Lines(s.lines), Steps: []Step{}, Open: append([]string{}, s.talk.Open()...),
+		Lines: s.lines, Steps: []Step{}, Open: append([]string{}, s.talk.Open()...),
 	}
 	described.Tasks, described.Report = s.tasks()
 	for _, step := range s.Steps {
@@ -133,11 +133,9 @@ func (s *session) describe() Session {
 	for _, omission := range s.Omitted {
 		described.Omitted += max(omission.Steps, 0)
 	}
-	var tokens provenance.Tokens
 	for _, usage := range s.Usage {
-		tokens = tokens.Add(usage.Tokens)
+		described.Tokens = described.Tokens.Add(usage.Tokens)
 	}
-	described.Tokens = Tokens(tokens)
 	if last := s.tests.Last(); last != nil {
 		described.LastTest = &TestRun{Command: last.Call.Target, Result: last.Result, Later: last.ID != s.tests.Runs[len(s.tests.Runs)-1].ID}
 		if last.Result == query.TestFailed {

@@ -6,20 +6,18 @@ import (
 	"strings"
 
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/slim"
 )
 
 type usageRecord struct {
 	textRecord
-	Until       string  `json:"until,omitempty"`
-	Responses   int     `json:"responses,omitempty"`
-	Longest     int64   `json:"longest_prompt,omitempty"`
-	Requested   string  `json:"requested,omitempty"`
-	Trace       string  `json:"trace,omitempty"`
-	Input       int64   `json:"input"`
-	Output      int64   `json:"output"`
-	CacheRead   int64   `json:"cache_read"`
-	CacheWrite  int64   `json:"cache_write"`
+	Until     string `json:"until,omitempty"`
+	Responses int    `json:"responses,omitempty"`
+	Longest   int64  `json:"longest_prompt,omitempty"`
+	Requested string `json:"requested,omitempty"`
+	Trace     string `json:"trace,omitempty"`
+	cost.Tokens
 	HourWrite   int64   `json:"hour_write,omitempty"`
 	USD         float64 `json:"usd,omitempty"`
 	Understated bool    `json:"understated,omitempty"`
@@ -39,7 +37,7 @@ func (w sessionWriter) addUsage(u provenance.Usage) {
 	header := w.header(kind, name, sectionUsage, fmt.Sprintf("%09d", u.Output))
 	w.note.add(usageRecord{
 		textRecord{header: header, Time: formatTime(u.Time), Thread: u.Thread, Model: u.Model}, formatTime(u.Until), u.Responses, u.LongestPrompt,
-		u.Requested, u.Trace, u.Input, u.Output, u.CacheRead, u.CacheWrite, u.HourWrite, u.USD, u.Understated,
+		u.Requested, u.Trace, cost.Tokens(u.Tokens), u.HourWrite, u.USD, u.Understated,
 	})
 }
 

@@ -73,11 +73,7 @@ func (a *App) runAudit(ctx context.Context, o auditOptions) error {
 	if o.compare != "" {
 		return a.runComparison(ctx, s, filter, o)
 	}
-	run := audit.Run
-	if o.suggest {
-		run = audit.RunQuoting
-	}
-	report, err := run(ctx, s.Source, filter)
+	report, err := audit.Run(ctx, s.Source, filter, o.suggest)
 	if s.bar.Done(); err != nil {
 		return err
 	}

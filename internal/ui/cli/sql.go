@@ -49,7 +49,7 @@ func (a *App) runSQL(ctx context.Context, statement string, o sqlOptions) error 
 	if err != nil {
 		return err
 	}
-	table, err := audit.Query(ctx, s.Source, statement, audit.Limits{Time: o.timeout, Rows: 1_000_000, Bytes: 96 << 20})
+	table, err := audit.Query(ctx, s.Source, statement, audit.Limits{Time: o.timeout, Rows: 1_000_000, Bytes: 96 << 20}, false)
 	if s.bar.Done(); err != nil {
 		return err
 	}

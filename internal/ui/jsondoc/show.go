@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
 )
 
@@ -26,23 +27,15 @@ type File struct {
 
 // A Session is a transcript.
 type Session struct {
-	Agent   string     `json:"agent"`
-	ID      string     `json:"session"`
-	Title   string     `json:"title,omitempty"`
-	Task    string     `json:"task"`
-	Models  []string   `json:"models"`
-	Tokens  Tokens     `json:"tokens"`
-	Before  []Step     `json:"before"` // context from the session's previous commit
-	Steps   []Step     `json:"steps"`
-	Omitted []Omission `json:"omitted"`
-}
-
-// Tokens counts a model's tokens. Input excludes cached tokens.
-type Tokens struct {
-	Input      int64 `json:"input"`
-	Output     int64 `json:"output"`
-	CacheRead  int64 `json:"cache_read"`
-	CacheWrite int64 `json:"cache_write"`
+	Agent   string      `json:"agent"`
+	ID      string      `json:"session"`
+	Title   string      `json:"title,omitempty"`
+	Task    string      `json:"task"`
+	Models  []string    `json:"models"`
+	Tokens  cost.Tokens `json:"tokens"`
+	Before  []Step      `json:"before"` // context from the session's previous commit
+	Steps   []Step      `json:"steps"`
+	Omitted []Omission  `json:"omitted"`
 }
 
 // An Omission counts steps that the note leaves out.
@@ -115,7 +108,7 @@ func NewOneStep(step query.Step) OneStep { return OneStep{Version, newStep(step)
 func newSession(t query.Transcript) Session {
 	return Session{
 		Agent: t.Session.Agent, ID: t.Session.ID, Title: t.Session.Title, Task: t.Task,
-		Models: list(t.Models()), Tokens: Tokens(t.Tokens()),
+		Models: list(t.Models()), Tokens: cost.Tokens(t.Tokens()),
 		Before: each(t.Before, newStep), Steps: each(t.Steps, newStep),
 		Omitted: each(t.Session.Omitted, func(o provenance.Omission) Omission { return Omission(o) }),
 	}

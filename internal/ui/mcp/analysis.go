@@ -39,11 +39,7 @@ func (s Server) auditTool(ctx context.Context, in auditInput, r *reply) error {
 			return fmt.Errorf("bad since: %w", err)
 		}
 	}
-	run := audit.Run
-	if in.Suggest {
-		run = audit.RunQuoting
-	}
-	report, err := run(ctx, source, filter)
+	report, err := audit.Run(ctx, source, filter, in.Suggest)
 	if err != nil {
 		return err
 	}
@@ -67,11 +63,7 @@ func (s Server) sqlTool(ctx context.Context, in sqlInput, r *reply) error {
 	if err != nil {
 		return err
 	}
-	run := audit.QueryHere
-	if s.Reach == AllProjects {
-		run = audit.Query
-	}
-	table, err := run(ctx, source, in.Query, audit.Limits{Time: 10 * time.Second, Rows: 100, Bytes: 1 << 20})
+	table, err := audit.Query(ctx, source, in.Query, audit.Limits{Time: 10 * time.Second, Rows: 100, Bytes: 1 << 20}, s.Reach != AllProjects)
 	if err != nil {
 		return err
 	}

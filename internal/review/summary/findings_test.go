@@ -121,6 +121,8 @@ func TestAFailingTestThatWasSilenced(t *testing.T) {
 		{"  @Test void roundsUp() {\n  }\n", "// gone\n", "TaxTest > roundsUp() FAILED", "failing_test_deleted | t:1"},
 		{"#[test]\nfn rounds() {}\n", "#[test]\n#[ignore]\nfn rounds() {}\n", "test tax::rounds ... FAILED", "failing_test_skipped | t:2"},
 		{jsTest, "// gone\n", jsFail, "failing_test_deleted | t:1"},
+		{jsTest, "// gone\n", "  ● rounds half to even", "failing_test_deleted | t:1"},
+		{"def test_sum():\n    check()\n", "# def test_sum():\n#     check()\n", "FAILED t.py::test_sum", "failing_test_deleted | t:1"},
 		{"def test_sum():\n    check()\n", "@pytest.mark.xfail\ndef test_sum():\n    check()\n", "FAILED t.py::test_sum", "failing_test_skipped | t:1"},
 	} {
 		s := newScenario(t)

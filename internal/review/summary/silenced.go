@@ -80,7 +80,9 @@ func (w *work) silencedTests(files []reviewedFile) (findings []Finding) {
 	moved := map[string]bool{}
 	for _, file := range files {
 		for _, line := range file.Added {
-			moved[declared(line.Text)] = true
+			if !isComment(line.Text) {
+				moved[declared(line.Text)] = true
+			}
 		}
 	}
 	for _, file := range files {

@@ -9,7 +9,7 @@ var (
 	// failingTest is a line that names a test that failed.
 	failingTest = anyOf(
 		` *--- FAIL: `, `(FAILED|ERROR) \S+\.py\b`, `(FAIL|ERROR): \w+ \(`, `\(fail\) `, ` *(✗|✘|×|✕|⨯) +\S`, ` *✖ .*ms\)$`, ` *not ok \d+ `, ` *FAIL(ED)? +\S.* > `,
-		` *● .* › `, `.+ \.\.\. FAILED\b`, `.+ => \S+:\d+:\d+$`, `(  \d+\)|   ) (\[[\w -]+\] › )?\S+:\d+:\d+ › `, `\d+\) [\w\\]+::\w+`, `rspec \./`,
+		` *● .* › `, `  ● \S+ \S`, `.+ \.\.\. FAILED\b`, `.+ => \S+:\d+:\d+$`, `(  \d+\)|   ) (\[[\w -]+\] › )?\S+:\d+:\d+ › `, `\d+\) [\w\\]+::\w+`, `rspec \./`,
 		`\[ERROR\] +\w+\.\w+:\d+ `, `.*<<< (FAILURE|ERROR)!$`, `\S+ > .+ FAILED$`, ` *[Ff]ailed \S.* [\[(][<\d][\d ms]*[\])]$`, `---- \S+ stdout ----`)
 	// compilerError is a line in which a compiler or a linter places an error.
 	compilerError = anyOf(

@@ -23,6 +23,8 @@ var runners = sync.OnceValue(func() []runner {
 	const (
 		some  = `[1-9]\d*`
 		other = `(, \d+ (passed|skipped|todo))*` // counts that follow jest's first
+		// tally is figures, and the few words with which any runner sums up.
+		tally = `([^\pL]|\b(?i:tests?|specs?|examples?|cases?|suites?|steps|build|summary|total|executed|out|of|with|and|pass(ed|es)?|succe(ss|eded)|skipped)\b)*`
 	)
 	describe := func(programs, passed string, failed ...string) runner {
 		r := runner{programs: strings.Fields(programs)}
@@ -75,13 +77,14 @@ var runners = sync.OnceValue(func() []runner {
 		// With VSTest, dotnet test reports on each project alone, and that proves no pass.
 		describe("dotnet", `Test run summary: Passed!|Test summary: total: \d+, failed: 0, succeeded: `+some,
 			`Failed! +- Failed: +\d+, Passed: +\d+`, `Test run summary: Failed!`, `Test summary: total: \d+, failed: `+some, `Test Run Failed\.`),
+		describe("", "", tally+`\b`+some+` (tests? )?(?i:fail(ed|s|ures?))([ ,.;)]|$)`, tally+`(Some tests failed|\*\* TEST FAILED|\[ FAIL `+some+`)`),
 	}
 })
 
 var (
 	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*[mK]`) })
 	// lead is an agent's label for the output, a task runner's for a task, and the rule before pytest's summary.
-	lead = anyOf(`((Output|Stdout|Stderr): )?(\[[a-z][\w:-]*\] |[\w@/-]+:[a-z][\w:-]*: )?(=+ )?`)
+	lead = anyOf(`((Output|Stdout|Stderr): )?(\[[a-z][\w:-]*\] |[\w@/-]+(:[a-z]| test)[\w:-]*: )?(=+ )?`)
 	// noTests is what a runner says when it ran none, and someTests when it ran any.
 	noTests = anyOf(`(ok|\?)\s+\S+\s.*\[no test(s to run| files)\]`, `No tests? (files )?(found|executed)`, `Ran 0 tests`, ` *0 passing`, `[#ℹ] tests 0$`,
 		`\d+ (skipped|deselected)(, \d+ (deselected|warnings?))* in [\d.]+s`, `test result: ok\. 0 passed; 0 failed; \d+ ignored; 0 measured; [1-9]\d* filtered out`,

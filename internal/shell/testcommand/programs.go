@@ -15,9 +15,13 @@ const (
 	linters      = "eslint biome oxlint ruff flake8 pylint golangci-lint staticcheck rubocop phpstan shellcheck"
 	// Programs whose operands say what they do.
 	buildTools = "go cargo npm pnpm yarn bun deno make just task mvn mvnw gradle gradlew dotnet swift mix rake rails bazel sbt zig flutter " +
-		"dart stack cabal meson composer playwright manage.py artisan hatch turbo nx mise xcodebuild"
+		"dart stack cabal meson composer playwright manage.py artisan hatch turbo nx ng mise xcodebuild"
 	// Programs that run the command among their operands.
 	launchers = "xvfb-run npx bunx uv uvx poetry pipenv pdm bundle coverage python python3 php sh bash pwsh powershell run exec x pnpm yarn bun"
+	// Programs whose "exec" and "run" take a container, and then the command to run in it.
+	containerTools = "docker docker-compose podman nerdctl kubectl"
+	// containerFlags take a value.
+	containerFlags = "-e --env --env-file -v --volume --mount -w --workdir -u --user -p --publish --name --network --platform -n --namespace -c --container"
 	// Operands with which a build tool does something else with a name like "test".
 	otherVerbs = "install add remove fmt mod new generate get list doc clean"
 	// With these a runner only lists or compiles its tests.
@@ -38,6 +42,9 @@ func recognise(p *shell.Program) *Run {
 	if script := strings.ToLower(path.Base(p.Path)); isScript(script) && kindOf(program, operands) == "" { // its name has lost a .bat
 		program = script
 	}
+	if listed(containerTools, program) {
+		program, operands = inContainer(operands)
+	}
 	for range maxLaunchers {
 		if kind := kindOf(program, operands); kind != "" {
 			if kind == Tests && runsNone(program, operands) {
@@ -56,9 +63,28 @@ func recognise(p *shell.Program) *Run {
 	return nil
 }
 
+// inContainer returns the command among the operands of a container's tool, if there is one.
+func inContainer(operands []string) (program string, rest []string) {
+	verb := slices.IndexFunc(operands, func(word string) bool { return word == "exec" || word == "run" })
+	named := false // the container
+	for i := verb + 1; verb >= 0 && i < len(operands); i++ {
+		switch {
+		case listed(containerFlags, operands[i]):
+			i++
+		case strings.HasPrefix(operands[i], "-"):
+		case named:
+			return shell.ProgramName(operands[i]), operands[i+1:]
+		default:
+			named = true
+		}
+	}
+	return "", nil
+}
+
 func kindOf(program string, operands []string) Kind {
 	switch {
-	case listed(testPrograms, strings.ToLower(program)), program == "node" && slices.Contains(operands, "--test"), isScript(program):
+	case listed(testPrograms, strings.ToLower(program)), program == "node" && slices.Contains(operands, "--test"), isScript(program),
+		program == "cypress" && slices.Contains(operands, "run"):
 		return Tests
 	case listed(compilers, program):
 		return Build
@@ -86,10 +112,15 @@ func taskOf(program string, operands []string) (found Kind, at int) {
 		lifecycle = "build check"
 	case "make":
 		lifecycle = "check"
+	case "zig":
+		lifecycle = "test"
+	}
+	takesValue := func(flag string) bool {
+		return listed(valueFlags+" -x --exclude-task --filter -p -pl -w", flag) && program+flag != "pnpm-r"
 	}
 	for i, operand := range operands {
 		switch kind := taskKind(operand); {
-		case strings.ContainsAny(operand, "/.=") || strings.HasPrefix(operand, "-") || i > 0 && listed(valueFlags+" -x --exclude-task --filter -p -pl -w", operands[i-1]):
+		case strings.ContainsAny(operand, "/.=") || strings.HasPrefix(operand, "-") || i > 0 && takesValue(operands[i-1]):
 		case kind == Tests, listed(lifecycle, operand[strings.LastIndex(operand, ":")+1:]):
 			return Tests, i
 		case lifecycle == "" && (kind != "" || listed(otherVerbs, operand) || operand == "run" && listed("go cargo dotnet deno", program)):
@@ -135,5 +166,6 @@ func runsNone(program string, operands []string) bool {
 			return true
 		}
 	}
-	return len(operands) > 0 && operands[0] == "list" || program == "make" && slices.Contains(operands, "-n")
+	onlyLists := map[string]string{"make": "-n", "ctest": "-N --show-only", "tox": "-l -a", "nox": "-l", "cargo": "list"}
+	return len(operands) > 0 && operands[0] == "list" || hasAny(operands, onlyLists[program])
 }

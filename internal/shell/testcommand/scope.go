@@ -32,7 +32,7 @@ const (
 )
 
 var families = []string{
-	"go gotestsum ginkgo", "cargo", "npm pnpm yarn bun deno node jest vitest mocha ava playwright turbo nx",
+	"go gotestsum ginkgo", "cargo", "npm pnpm yarn bun deno node jest vitest mocha ava playwright turbo nx ng cypress",
 	"pytest py.test unittest tox nox manage.py hatch", "mvn mvnw gradle gradlew sbt", "phpunit pest paratest artisan composer", "rspec rake rails", "dotnet",
 }
 
@@ -49,7 +49,7 @@ func scopeOf(run *Run, p *shell.Program, dir string) Scope {
 	} else if isScript(run.program) {
 		suite = wordsOf(run.program)
 	}
-	if run.program == "playwright" {
+	if run.program == "playwright" || run.program == "cypress" {
 		suite = []string{"e2e"}
 	}
 	for i := 0; i < len(operands); i++ {

@@ -11,6 +11,7 @@ import (
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/system/disk"
+	"github.com/git-ctx/ctx/internal/system/lines"
 	"github.com/git-ctx/ctx/internal/system/pathname"
 )
 
@@ -44,22 +45,22 @@ type fileLine struct{ path, text string }
 
 // tellingLines returns the lines that commits add, less those that anyone might write.
 func (r *Recorder) tellingLines(ctx context.Context, commits []string) map[fileLine]bool {
-	lines := map[fileLine]bool{}
+	telling := map[fileLine]bool{}
 	_ = r.repo.Changes(ctx, commits, nil, func(_ string, changes []git.Change) error { // a hint can do with some
 		for _, change := range changes {
 			for _, i := range change.Added {
-				if text := strings.TrimSpace(change.New[i]); text != "" && !provenance.Stock(text) {
-					lines[fileLine{change.Path, text}] = true
+				if text := strings.TrimSpace(change.New[i]); text != "" && !lines.Stock(text) {
+					telling[fileLine{change.Path, text}] = true
 				}
 			}
 		}
 		return nil
 	})
-	return lines
+	return telling
 }
 
 // wroteAny reports whether a session wrote one of the lines, if its folder is taken as the root.
-func wroteAny(session provenance.Session, lines map[fileLine]bool) bool {
+func wroteAny(session provenance.Session, telling map[fileLine]bool) bool {
 	for _, step := range session.Steps {
 		if step.Call == nil {
 			continue
@@ -74,7 +75,7 @@ func wroteAny(session provenance.Session, lines map[fileLine]bool) bool {
 					}
 				}
 			}
-			if inside && slices.ContainsFunc(written, func(text string) bool { return lines[fileLine{relative, strings.TrimSpace(text)}] }) {
+			if inside && slices.ContainsFunc(written, func(text string) bool { return telling[fileLine{relative, strings.TrimSpace(text)}] }) {
 				return true
 			}
 		}

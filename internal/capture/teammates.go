@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lines"
 )
 
 const (
@@ -80,7 +81,7 @@ func typedLines(changes []provenance.Change, claims []provenance.Claim) int {
 	typed := map[provenance.Fingerprint]bool{}
 	for _, claim := range claims {
 		for number, line := range claimedLines(claim) {
-			if (line.Origin == provenance.Agent || line.Evidence == provenance.EvidenceObserved) && !provenance.Stock(text[claim.Path][number-1]) {
+			if (line.Origin == provenance.Agent || line.Evidence == provenance.EvidenceObserved) && !lines.Stock(text[claim.Path][number-1]) {
 				if typed[line.print] = true; len(typed) == substantialLines {
 					return len(typed)
 				}

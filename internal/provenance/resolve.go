@@ -222,14 +222,6 @@ func Reformatted(path string, before, after []string) map[int][]int {
 	return parts
 }
 
-// Stock reports whether anyone might type a line: it is blank, punctuation, or only
-// words that most programs are full of.
-func Stock(line string) bool { return lines.Stock(line) }
-
-// Regrouped reports whether two stretches of text, alike in all else, differ in a
-// comma or parenthesis that bears on their meaning. That is never formatting.
-func Regrouped(before, after []string) bool { return lines.RegroupedLines(before, after) }
-
 // respaces reports whether a new line stands for an old one with the same text.
 func respaces(change Change, old, new int) bool {
 	_, removed := slices.BinarySearch(change.Removed, old)

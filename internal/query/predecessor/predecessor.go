@@ -3,12 +3,15 @@
 package predecessor
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/system/lines"
 )
 
 const minSimilarity = 0.6
@@ -69,7 +72,7 @@ func reflowed(change provenance.Change, removed, fresh []int, added int) int {
 	if before.String() != after.String() || substance(change.New[added]) == "" {
 		return -1
 	}
-	if provenance.Regrouped(change.Old[removed[0]:][:len(removed)], change.New[fresh[0]:][:len(fresh)]) {
+	if meansOtherwise(change.Old[removed[0]:][:len(removed)], change.New[fresh[0]:][:len(fresh)]) {
 		return -1
 	}
 	return old
@@ -122,7 +125,32 @@ func has(sorted []int, index int) bool {
 
 // alike reports whether two lines differ at most in their layout.
 func alike(a, b string) bool {
-	return substance(a) == substance(b) && !provenance.Regrouped([]string{a}, []string{b})
+	return substance(a) == substance(b) && !meansOtherwise([]string{a}, []string{b})
+}
+
+// meansOtherwise reports whether two texts of the same substance differ where no
+// formatter makes them: in their grouping, or in the spaces of a string.
+func meansOtherwise(before, after []string) bool {
+	old, fresh := literals(before), literals(after)
+	return lines.RegroupedLines(before, after) || len(old) == len(fresh) && !slices.Equal(old, fresh)
+}
+
+var (
+	literal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`""".*|\w'\w+|"([^"]*)"|'([^']*)'`) })
+	spaces  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s+`) })
+)
+
+// literals returns the plain strings of some lines. Formatters do lay out the code in
+// a string, a docstring, and a run of spaces between the names of classes.
+func literals(text []string) (found []string) {
+	for _, line := range text {
+		for _, match := range literal().FindAllStringSubmatch(line, -1) {
+			if content := match[1] + match[2]; content != "" && !strings.ContainsAny(content, "{(;\\") {
+				found = append(found, spaces().ReplaceAllString(content, " "))
+			}
+		}
+	}
+	return found
 }
 
 // substance is a line without the characters that formatters add, drop or swap.

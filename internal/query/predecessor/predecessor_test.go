@@ -17,6 +17,11 @@ func TestLayoutKeepsTheMeaning(t *testing.T) {
 		{"fields = ('name')", "fields = ('name',)", false},
 		{"tags = ['red' 'green' 'blue']", "tags = ['red', 'green'\n  'blue']", false},
 		{"tags = ['red', 'green']", `tags = ["red", "green",];`, true},
+		{`label = "Name:" + name`, `label = "Name: " + name`, false},
+		{"path = 'my files'", "path = 'myfiles'", false},
+		{"text = f'{net+tax} due' # isn't  paid, won't be", `text = f"{net + tax} due"  # isn't paid, won't be`, true},
+		{`""" Add the tax. """`, `"""Add the tax."""`, true},
+		{`<p class="a  b" id = 'c'>`, `<p class="a b" id="c">`, true},
 		{"send(first, second)", "send(\n  first,\n  second,\n)", true},
 	} {
 		change := provenance.Change{Old: []string{c.old}, New: strings.Split(c.new, "\n"), Removed: []int{0}}

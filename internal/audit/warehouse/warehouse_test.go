@@ -77,3 +77,17 @@ func TestAnEarlierExportGetsTheKeysThatNotesShare(t *testing.T) {
 		t.Errorf("%+v, %v; the copy in a note is %+v", rows, err, noted)
 	}
 }
+
+// A lead exports a note's sum, and its author the responses in it.
+func TestASumGivesWayToItsResponses(t *testing.T) {
+	const id = "msg_0123456789abcdefghij"
+	logged := newTurnRow(index.Owner{Agent: "x"}, facts.Turn{Event: facts.Event{ID: id}, Responses: 1})
+	sum := facts.Turn{Event: facts.Event{ID: slim.ShortID(id)}, Responses: 20}
+	sum.Output = 1000
+	single := newTurnRow(index.Owner{Agent: "x", FromNotes: true}, facts.Turn{Event: sum.Event, Responses: 1})
+	for _, want := range []turnRow{logged, single} {
+		if rows := best([]turnRow{newTurnRow(index.Owner{Agent: "x", FromNotes: true}, sum), want}); len(rows) != 1 || rows[0] != want {
+			t.Errorf("kept %+v", rows)
+		}
+	}
+}

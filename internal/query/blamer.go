@@ -20,9 +20,9 @@ func (q *Query) BlameDuring(ctx context.Context, opts BlameOptions, writeNotes f
 	var writing sync.WaitGroup
 	writing.Go(writeNotes)
 	b := blamer{Query: q, files: map[commitFile]File{}, commits: map[string]*Commit{}, paths: map[string]bool{}}
-	blamed, err := b.run(ctx, opts)
+	blamed, err := q.repo.Blame(ctx, opts)
 	if writing.Wait(); err != nil {
-		return nil, err
+		return nil, q.explainBlameError(ctx, opts, err)
 	}
 	if err := b.loadCommits(ctx, blamed); err != nil {
 		return nil, err
@@ -54,19 +54,11 @@ type blamer struct {
 	paths   map[string]bool // every name that the lines have had
 }
 
-func (b blamer) run(ctx context.Context, opts BlameOptions) ([]git.BlamedLine, error) {
-	blamed, err := b.repo.Blame(ctx, opts)
-	if err != nil {
-		return nil, b.explainBlameError(ctx, opts, err)
-	}
-	return blamed, nil
-}
-
 // passRespacing finds who wrote the lines of which only white space changed, and
 // takes them out of respaced. One more blame does it for all of them.
 func (b blamer) passRespacing(ctx context.Context, opts BlameOptions, respaced map[int]*BlameLine) error {
 	opts.IgnoreSpace = true
-	blamed, err := b.run(ctx, opts)
+	blamed, err := b.repo.Blame(ctx, opts)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/query/stats"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/ui/jsondoc"
@@ -23,23 +24,20 @@ func (a *App) statsCommand() *cobra.Command {
 			"them by agent, model, folder and month, and give each author's share of commits\n" +
 			"that have notes, and what the sessions cost.",
 		Example: "  ctx stats\n  ctx stats v1.0..HEAD -- src",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			revisions, paths := a.splitOperands(cmd, args)
-			if len(revisions) > 1 {
-				return hint.Wrap(errors.New("stats takes one range"), "ctx stats BASE..HEAD -- PATH")
-			}
-			return a.runStats(cmd.Context(), strings.Join(revisions, ""), paths)
-		},
 	}
+	cmd.RunE = a.lookUp(func(ctx context.Context, q *query.Query, args []string) error {
+		revisions, paths := a.splitOperands(cmd, args)
+		if len(revisions) > 1 {
+			return hint.Wrap(errors.New("stats takes one range"), "ctx stats BASE..HEAD -- PATH")
+		}
+		return a.runStats(ctx, q, strings.Join(revisions, ""), paths)
+	})
 	return a.withJSON(cmd)
 }
 
-func (a *App) runStats(ctx context.Context, revisions string, paths []string) error {
-	q, err := a.openLookup(ctx)
+func (a *App) runStats(ctx context.Context, q *query.Query, revisions string, typed []string) error {
+	paths, err := q.Repo().AllFromRoot(typed)
 	if err != nil {
-		return err
-	}
-	if paths, err = q.Repo().AllFromRoot(paths); err != nil {
 		return err
 	}
 	base, head := "", cmp.Or(revisions, "HEAD")

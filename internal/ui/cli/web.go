@@ -120,7 +120,7 @@ func (a *App) firstPage(ctx context.Context, q *query.Query, args []string) (str
 	}
 	if strings.Contains(target, "..") {
 		_, err := q.Log(ctx, query.LogOptions{Revisions: []string{target}, Limit: 1})
-		return web.HistoryAddress([]string{target}, ""), err
+		return web.HistoryAddress(target, ""), err
 	}
 	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); !unknown {
 		return "", err
@@ -142,7 +142,7 @@ func (a *App) pathPage(ctx context.Context, q *query.Query, at query.Position) (
 	}
 	switch {
 	case statErr == nil && info.IsDir():
-		return web.HistoryAddress(nil, at.Path), nil
+		return web.HistoryAddress("", at.Path), nil
 	case at.Line == 0:
 		_, err = q.Blame(ctx, query.BlameOptions{Path: at.Path})
 	default:

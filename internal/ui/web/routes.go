@@ -37,8 +37,8 @@ func CommitAddress(id string) string { return "/commit/" + id }
 func SessionAddress(id string) string { return address("/session", "id", id) }
 
 // HistoryAddress returns the server's address for the commits of a range, or within a path.
-func HistoryAddress(revisions []string, path string) string {
-	return address("/", "rev", strings.Join(revisions, " "), "path", path)
+func HistoryAddress(revisions, path string) string {
+	return address("/", "rev", revisions, "path", path)
 }
 
 // BlameAddress returns the server's address for a file, or unless line is 0 for a line.
@@ -175,7 +175,7 @@ func (s *server) blame(r *http.Request) (page, error) {
 	}
 	p, view, err := s.blamePage(r.Context(), at.Revision, at.Path)
 	if err == nil {
-		view.History, view.Earlier = s.key.to(HistoryAddress([]string{at.Revision}, at.Path)), address(s.key.to("/earlier/"+at.Path), "rev", at.Revision)
+		view.History, view.Earlier = s.key.to(HistoryAddress(at.Revision, at.Path)), address(s.key.to("/earlier/"+at.Path), "rev", at.Revision)
 	}
 	return p, err
 }

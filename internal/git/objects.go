@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // ErrMissing means that the repository has no object of the name asked for.
@@ -70,14 +72,25 @@ type LineReader func(size int64, lines iter.Seq[string])
 // the next. The object comes without its data.
 func (o *Objects) Lines(name string, limit int64, read LineReader) (Object, error) {
 	return o.read(name, limit, func(content *io.LimitedReader) (err error) {
+		data := make([]byte, content.N)
 		if content.N > widePipe {
 			widen(o.command.stdout)
+			preferLargePages(data)
 		}
-		buffered := bufio.NewReaderSize(content, int(min(content.N, readSize)))
 		read(content.N, func(yield func(string) bool) {
-			for line := ""; err == nil; {
-				if line, err = buffered.ReadString('\n'); line != "" && !yield(line) {
-					return
+			for start, end, filled := 0, 0, 0; filled < len(data) && err == nil; start = end {
+				var n int
+				if n, err = content.Read(data[filled:]); filled+n == len(data) {
+					end = len(data)
+				} else if last := bytes.LastIndexByte(data[filled:filled+n], '\n'); last >= 0 {
+					end = filled + last + 1
+				}
+				filled += n
+				// The lines share the buffer, no byte of which is written twice.
+				for line := range strings.Lines(unsafe.String(&data[start], end-start)) {
+					if !yield(line) {
+						return
+					}
 				}
 			}
 		})

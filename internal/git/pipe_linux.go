@@ -15,3 +15,6 @@ func widen(pipe io.Reader) {
 		}
 	}
 }
+
+// preferLargePages spares a buffer of megabytes most of its page faults.
+func preferLargePages(buffer []byte) { _ = unix.Madvise(buffer, unix.MADV_HUGEPAGE) } // small pages work too

@@ -5,3 +5,5 @@ package git
 import "io"
 
 func widen(io.Reader) {}
+
+func preferLargePages([]byte) {}

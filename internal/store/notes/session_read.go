@@ -15,33 +15,39 @@ import (
 
 // Sessions returns the sessions behind the commit, earliest first. One whose
 // prose was forgotten or not shared has no steps.
-func (n *Note) Sessions() []provenance.Session { return n.sessions(fields.step) }
+func (n *Note) Sessions() []provenance.Session { return sessionsIn(n.Records(), fields.step) }
 
 // Outline is [Note.Sessions] for a list with a line a step, and is faster on a long
 // transcript. Its failed calls have no output, and what the agent said may be cut.
 func (n *Note) Outline() []provenance.Session {
-	idle := n.farFromWork()
-	return n.sessions(func(f fields, record Record) provenance.Step { return f.outlinedStep(record, idle[record.ID]) })
+	records := n.Records()
+	idle := farFromWork(records)
+	return sessionsIn(records, func(f fields, record Record) provenance.Step { return f.outlinedStep(record, idle[record.ID]) })
 }
 
 // farFromWork returns the ids of the closing messages in which no task is looked
 // for: those that are far from the session's start and from every call.
-func (n *Note) farFromWork() map[string]bool {
+func farFromWork(records []Record) map[string]bool {
 	const reach = 32 // turns
-	records, far, work := n.ofKind(KindClosing, KindCall, KindStarted), map[string]bool{}, 0
-	for i, record := range records {
-		if !record.is(KindClosing) || record.sessionKey() != records[work].sessionKey() {
-			work = i
-		} else if i-work > 2*reach {
-			far[records[i-reach].ID] = true
+	far, session := map[string]bool{}, ""
+	var since []string // the closing messages since the last work
+	for _, record := range records {
+		if record.is(KindCall, KindStarted) {
+			since = since[:0]
+		} else if record.is(KindClosing) {
+			if record.sessionKey() != session {
+				since, session = since[:0], record.sessionKey()
+			}
+			if since = append(since, record.ID); len(since) > 2*reach {
+				far[since[len(since)-reach-1]] = true
+			}
 		}
 	}
 	return far
 }
 
-func (n *Note) sessions(decodeStep func(fields, Record) provenance.Step) []provenance.Session {
+func sessionsIn(records []Record, decodeStep func(fields, Record) provenance.Step) []provenance.Session {
 	readers := map[string]*sessionReader{}
-	records := n.Records()
 	for i, record := range records {
 		if !record.is(KindSession, KindTitle, KindPrompt, KindMessage, KindClosing, KindReasoning,
 			KindPlan, KindQuestion, KindAnswer, KindRefusal, KindOffer, KindBrief, KindTasks,

@@ -11,25 +11,31 @@ import (
 
 // This file reads a prompt by what the agent then did, which holds in any language.
 
-// onlyUrges reports whether a short prompt set no work of its own: the agent does not repeat
-// its words, and takes up its offer or the work in which it was cut off.
-func (r *Request) onlyUrges(prompt string) bool {
-	const few, talkative = 5, 8 // terms
-	asked, e := prose.TermsOf(prompt), r.before
-	if e == nil || len(asked) > few || e.digresses() || isOrder(prompt) || dissent().In(prompt) || !r.hasCall(edits) {
+// goesUnsaid reports whether a short prompt led to edits, and the agent does not repeat its words.
+func (r *Request) goesUnsaid() bool {
+	const few = 5 // terms
+	prompt := r.Asked()
+	if len(prompt) > maxReply/4 || isOrder(prompt) || dissent().In(prompt) || !r.hasCall(edits) {
+		return false
+	}
+	asked := prose.TermsOf(prompt)
+	return len(asked) <= few && 2*r.doings().Shared(asked) < float64(len(asked))
+}
+
+// onlyUrges reports whether a prompt set no work of its own: it goes unsaid, and the agent
+// takes up its own offer, or the work that it had looked into or was cut off in.
+func (r *Request) onlyUrges() bool {
+	const talkative = 8 // terms; an agent that says nothing repeats nothing
+	e := r.before
+	if e == nil || e.digresses() || !r.goesUnsaid() {
 		return false
 	}
 	done := r.doings()
-	if 2*done.Shared(asked) >= float64(len(asked)) {
-		return false
-	}
-	offered := offers(e.closing())
-	if offered && isMostlyIn(prose.TermsOf(making().Without(lastOffer(e.closing()))), done, 1) {
+	if offers(e.closing()) && isMostlyIn(prose.TermsOf(making().Without(lastOffer(e.closing()))), done, 1) {
 		return true
 	}
-	// An agent that says nothing repeats nothing.
-	unfinished := offered && !e.hasCall(edits) || e.Closing < 0 && e.hasCall(worksOnCode)
-	return unfinished && len(done) >= talkative && e.hasCall(worksOnCode) && isMostlyIn(prose.TermsOf(e.Asked()), done, 1)
+	unfinished := e.hasCall(worksOnCode) && (e.Closing < 0 || !e.hasCall(edits))
+	return unfinished && len(done) >= talkative && (isMostlyIn(prose.TermsOf(e.Asked()), done, 1) || isMostlyIn(e.conclusion(), done, talkative))
 }
 
 var (
@@ -37,11 +43,15 @@ var (
 	takesOut = prose.NewLexicon(`rm reset stash checkout restore switch commit`)
 )
 
+// speaksOfGit finds git's words, which most languages borrow and inflect.
+func speaksOfGit(prompt string) bool {
+	return len(prompt) <= maxReply && slices.ContainsFunc(gitStems, func(stem string) bool { return strings.Contains(strings.ToLower(prompt), stem) })
+}
+
 // onlyRedoes reports whether a prompt speaks of git, and the agent only took earlier work
 // out and made the same edits again, as it does to split a commit or to change its branch.
 func (r *Request) onlyRedoes(prompt string) bool {
-	lower := strings.ToLower(prompt)
-	if len(prompt) > maxReply || !slices.ContainsFunc(gitStems, func(stem string) bool { return strings.Contains(lower, stem) }) {
+	if !speaksOfGit(prompt) {
 		return false
 	}
 	tookOut, redone := false, false

@@ -121,6 +121,7 @@ func TestTaskByWhatTheTurnDid(t *testing.T) {
 	for _, c := range [][]string{ // the task, and then the steps before the edit
 		{"Stop the nightly export from racing", ask, "$ cat job.py", found, "> yep ship it"},
 		{"Stop the nightly export from racing", ask, "$ cat job.py", found, "> passt, leg los", working},
+		{"Stop the nightly export from racing", ask, "$ cat job.py", "< It looks sound.", "> dig deeper", working},
 		{"Add a lock", "> Speed it up", "+ b.py 0", "< Done. Shall I add a lock?", "> давай"},
 		{"Stop the nightly export from racing", ask, "$ cat job.py", "> you got stuck, continue"},
 		{"Stop the nightly export from racing", ask, "$ cat job.py", "> y keep going till the end"},
@@ -170,6 +171,14 @@ func TestABecauseConcernsTheLine(t *testing.T) {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAFindingStandsInForAReasonInOtherWords(t *testing.T) {
+	const finding = "Jedes Webhook-Event kommt doppelt im Ledger an."
+	c, _ := read("> Behebe die Erstattungen", "< "+finding, "$ ls", "< Ich schreibe jetzt die Sperre.", "+ a.py 5")
+	if quotes := c.Reason(4, prose.Focus{Terms: prose.Terms{}.Add("ledger webhook event", 1.5)}); len(quotes) != 3 || quotes[1] != (intent.Quote{Role: intent.RoleFound, Step: 1, Text: finding}) {
+		t.Errorf("got %v", quotes)
 	}
 }
 

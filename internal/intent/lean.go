@@ -48,9 +48,12 @@ func (r *Request) Resumes() bool {
 
 // LooksBack reports whether the reason for any of some calls may lie before the steps.
 func (c *Conversation) LooksBack(calls map[string]bool) bool {
+	var last *Request
 	for i, step := range c.Steps {
-		if r := c.At(i); calls[step.ID] && (r.Move() >= FollowUp || namesPlanPart(r.Asked())) {
-			return true
+		if r := c.At(i); calls[step.ID] && r != last {
+			if last = r; r.Move() >= FollowUp || namesPlanPart(r.Asked()) || r.before != nil && (r.goesUnsaid() || speaksOfGit(r.Asked())) {
+				return true
+			}
 		}
 	}
 	return false

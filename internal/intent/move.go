@@ -87,7 +87,7 @@ func (r *Request) reply(prompt string, move Move) reading {
 	case move == Nudge && offers(message) && !goOn().In(prompt) && !dissent().In(prompt),
 		move != Nudge && approves(prompt) && offers(message):
 		return reading{move: Assent, offer: proposal(message), on: r.before}
-	case move != Nudge && r.onlyUrges(prompt):
+	case move != Nudge && r.onlyUrges():
 		if offers(message) {
 			return reading{move: Assent, offer: proposal(message), on: r.before}
 		}

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ type Role string
 // The roles, in the order in which a reason has them.
 const (
 	RoleEarlier  Role = "earlier"  // the request that this one follows
-	RoleFound    Role = "found"    // what the agent concluded there
+	RoleFound    Role = "found"    // what the agent concluded there, or on the way
 	RoleOffered  Role = "offered"  // what the person chose or agreed to
 	RoleAsked    Role = "asked"    // the prompt
 	RolePlan     Role = "plan"     // the part of a plan
@@ -164,10 +165,11 @@ func (c *Conversation) tells(step int, focus prose.Focus, long int) (quotes []Qu
 
 // ownWords returns the agent's best reason for a step, and the last message that announces it. The
 // reason must concern the focus, and the more so the further back it is. Only one that comes
-// straight before the step is known to be for it.
+// straight before the step is known to be for it. Where no words give a reason, what it found out about the focus will do.
 func (c *Conversation) ownWords(step int, focus prose.Focus, long int) (because Quote, said int) {
 	const mostRead, mostAdjacent = 40, 3 // messages
 	said = -1
+	found, closest := Quote{}, about
 	most, called, edited, read := 0.0, false, false, 0
 	for i := step - 1; i >= c.At(step).Start && read < mostRead; i-- {
 		s := c.Steps[i]
@@ -185,15 +187,17 @@ func (c *Conversation) ownWords(step int, focus prose.Focus, long int) (because 
 			if worth >= about && cause != "" && min(worth, 2*about) > most {
 				because, most = Quote{RoleBecause, i, cause}, min(worth, 2*about)
 			}
-			if said < 0 {
-				if _, closeness := prose.Passage(s.Text, focus, long); adjacent && announces(s.Text) || closeness >= 2*about {
-					said = i
+			if _, closeness := prose.Passage(s.Text, focus, long); said < 0 && (adjacent && announces(s.Text) || closeness >= 2*about) {
+				said = i
+			} else if closeness > closest { // to name the file is not enough
+				if passage, closeness := prose.Passage(s.Text, prose.Focus{Terms: focus.Terms}, long); closeness > closest && decides(passage) && !isOrder(passage) {
+					found, closest = Quote{RoleFound, i, passage}, closeness
 				}
 			}
 			read++
 		}
 	}
-	return because, said
+	return cmp.Or(because, found), said
 }
 
 // announces reports whether a message says more than that the agent will read or check something.

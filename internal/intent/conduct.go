@@ -11,9 +11,12 @@ import (
 
 // This file reads a prompt by what the agent then did, which holds in any language.
 
+// An agent that says fewer terms than this repeats nothing, whatever it was asked.
+const talkative = 8
+
 // goesUnsaid reports whether a short prompt led to edits, and the agent does not repeat its words.
 func (r *Request) goesUnsaid() bool {
-	const few = 5 // terms
+	const few = 4 // terms
 	prompt := r.Asked()
 	if len(prompt) > maxReply/4 || isOrder(prompt) || dissent().In(prompt) || !r.hasCall(edits) {
 		return false
@@ -25,7 +28,6 @@ func (r *Request) goesUnsaid() bool {
 // onlyUrges reports whether a prompt set no work of its own: it goes unsaid, and the agent
 // takes up its own offer, or the work that it had looked into or was cut off in.
 func (r *Request) onlyUrges() bool {
-	const talkative = 8 // terms; an agent that says nothing repeats nothing
 	e := r.before
 	if e == nil || e.digresses() || !r.goesUnsaid() {
 		return false

@@ -62,11 +62,7 @@ func (n *namer) name(r *Request, depth int) string {
 	case Direct:
 		// A pasted review opens with anything. The item that counts is the one that was acted on.
 		if len(r.Asked()) > maxReply && !isOrder(own) && n.aptness(own) < plenty {
-			if found := n.finding(r.Asked()); found != "" && utf8.RuneCountInString(own) <= short/2 {
-				return own + Arrow + found
-			} else if found != "" {
-				return found
-			}
+			return cmp.Or(n.finding(r.Asked()), own)
 		}
 	}
 	return own
@@ -81,10 +77,8 @@ func (r *Request) awaits() bool {
 func (n *namer) assent(r *Request, own, earlier string) string {
 	offered := n.gist(r.Offer(), proposing)
 	switch {
-	case namesWork(r.Proposed()) && n.concerns(offered) && (!r.Follows().awaits() || n.aptness(offered) >= 1):
+	case namesWork(r.Proposed()) && (!r.Follows().awaits() || n.aptness(offered) >= 1):
 		return n.mostApt(offered, own)
-	case namesWork(r.Proposed()) && !r.Follows().awaits():
-		return n.mostApt(offered, own, earlier)
 	case n.aptness(earlier) >= plenty:
 		return earlier
 	case !making().In(offered):
@@ -132,15 +126,13 @@ func (n *namer) command(r *Request) string {
 	return line
 }
 
-// A line of no more characters than this leaves room for another.
-const short = 60
-
 // Arrow leads from what was asked to what the agent made of it.
 const Arrow = " → "
 
 // completed brings in the agent's statement where that says much more of the change than
 // a line does. It follows a short line, and replaces one that has no bearing on the work.
 func (n *namer) completed(line string) string {
+	const short = 60 // characters, which leave room for more
 	r, asked := n.Request, n.closeness(line)
 	isShort, isTitle := utf8.RuneCountInString(line) <= short, r.Plan(n.Last) >= 0 && line == planHeading(r.text(r.Plan(n.Last)), false)
 	if strings.Contains(line, Arrow) || asked >= plenty || isTitle && asked >= 1 {
@@ -148,18 +140,17 @@ func (n *namer) completed(line string) string {
 	}
 	statement := n.statement()
 	gain := n.closeness(statement) - asked
+	// A title, a command and a person's own request stand, even in another language than the change.
+	const bare = 2 // terms, as in "dig deeper"
+	stands := isTitle || r.Move() == Command || r.Move() == Direct && len(r.Asked()) <= maxReply && (isOrder(line) || countTerms(line) > bare || len(r.doings()) < talkative)
 	switch {
 	case line == "" || setsRules(r.Asked()) && gain > 0:
 		return statement
 	case gain < nameWeight:
 		return line
-	case isTitle || strings.HasPrefix(line, "/"):
-	case !n.concerns(line) && (!isOrder(line) || r.Move() != Direct && gain >= plenty):
+	case !stands && (!n.concerns(line) && (!isOrder(line) || gain >= plenty) || !isShort && asked < 1 && gain >= plenty):
 		return statement
-	case !isShort && asked < 1 && gain >= plenty && (r.Move() != Direct || len(r.Asked()) > maxReply):
-		return statement
-	}
-	if isShort && gain >= asked {
+	case isShort && gain >= asked:
 		return line + Arrow + statement
 	}
 	return line

@@ -67,13 +67,16 @@ func Main(all []Work, subjects string) (main Work) {
 			totals[first].Added, totals[first].Removed = totals[first].Added+totals[i].Added, totals[first].Removed+totals[i].Removed
 		}
 	}
-	const mostEchoes, perEcho = 3, 1
+	const mostEchoes = 3
+	largest := slices.MaxFunc(append(totals, Work{}), func(a, b Work) int { return a.Size() - b.Size() })
 	subject, most := prose.TermsOf(making().Without(subjects)), -1.0
 	for _, w := range totals {
-		rank := 0.0
-		if w.Request.Move() != Chore {
+		rank := float64(1 + w.Size())
+		if w.Request.Move() == Chore {
+			rank = 0
+		} else if (1+mostEchoes)*w.Size() >= largest.Size() { // else no echo could bring it to the front
 			n := namer{Work: w, subjects: subjects, topic: subject, change: subject}
-			rank = float64(1+w.Size()) * (1 + perEcho*min(n.aptness(n.name(w.Request, 0)), mostEchoes))
+			rank *= 1 + min(n.aptness(n.name(w.Request, 0)), mostEchoes)
 		}
 		if rank >= most {
 			main, most = w, rank

@@ -23,7 +23,7 @@ func asking(s prose.Sentence, place, count int) (worth float64) {
 }
 
 func isOrder(sentence string) bool {
-	return wanting().In(sentence) || making().In(firstWords(trimOpening(prose.Plain(sentence))))
+	return wanting().In(sentence) || making().In(firstWords(trimOpening(prose.Plain(sentence)), 2))
 }
 
 func proposing(s prose.Sentence, place, count int) (worth float64) {
@@ -36,9 +36,9 @@ func proposing(s prose.Sentence, place, count int) (worth float64) {
 	return worth - float64(count-place)/4
 }
 
-func firstWords(sentence string) string {
+func firstWords(sentence string, count int) string {
 	words := prose.Words(sentence)
-	return strings.Join(words[:min(len(words), 2)], " ")
+	return strings.Join(words[:min(len(words), count)], " ")
 }
 
 // gist returns the sentence of a text that best says what is wanted, and those after it that fit.

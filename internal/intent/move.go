@@ -124,7 +124,7 @@ func opensWithYes(clause string) bool {
 
 // saysGoOn reports whether a clause is, or begins with, "continue" or the like.
 func saysGoOn(clause string) bool {
-	start := strings.Join(prose.Words(clause)[:min(len(prose.Words(clause)), 3)], " ")
+	start := firstWords(clause, 3)
 	return goOn().In(start) && !turning().In(start) && countTerms(start) == 0
 }
 

@@ -113,13 +113,8 @@ func (c *Conversation) nearest(answers []int, focus prose.Focus) []int {
 	const most = 3
 	closeness := func(i int) float64 { return focus.Terms.Shared(prose.TermsOf(c.question(i) + " " + c.Steps[i].Text)) }
 	for len(answers) > most {
-		least := 0
-		for n, i := range answers {
-			if closeness(i) < closeness(answers[least]) {
-				least = n
-			}
-		}
-		answers = slices.Delete(answers, least, least+1)
+		least := slices.MinFunc(answers, func(a, b int) int { return cmp.Compare(closeness(a), closeness(b)) })
+		answers = slices.DeleteFunc(answers, func(i int) bool { return i == least })
 	}
 	return answers
 }
@@ -209,7 +204,7 @@ func announces(message string) bool {
 
 // decides tells "Ids are short, so a set will do" from "Let me check what is new since May".
 func decides(sentence string) bool {
-	return len(prose.TermsOf(sentence)) > 1 && !routine().In(firstWords(trimOpening(sentence)))
+	return len(prose.TermsOf(sentence)) > 1 && !routine().In(firstWords(trimOpening(sentence), 2))
 }
 
 // Substance returns a report from its first sentence that is more than "Done. Here is a summary:".

@@ -70,7 +70,7 @@ func (n *namer) name(r *Request, depth int) string {
 
 // awaits reports whether a request, which may be nil, ordered work that it did not begin.
 func (r *Request) awaits() bool {
-	return r != nil && !r.hasCall(edits) && making().In(firstWords(trimOpening(firstLine(r.Asked()))))
+	return r != nil && !r.hasCall(edits) && making().In(firstWords(trimOpening(firstLine(r.Asked())), 2))
 }
 
 // assent returns the work that was offered. "Shall I go ahead?" names none, and stands for what had been asked.

@@ -52,7 +52,7 @@ func spoken(sentence string) string {
 			rest = strings.TrimSuffix(strings.TrimRight(rest, "?？"), "吗")
 		}
 	}
-	if first, size := utf8.DecodeRuneInString(rest); rest != plain && !strings.ContainsAny(firstWords(rest), "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+	if first, size := utf8.DecodeRuneInString(rest); rest != plain && !strings.ContainsAny(firstWords(rest, 2), "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
 		return string(unicode.ToUpper(first)) + rest[size:]
 	}
 	return rest

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/shell"
 	"github.com/git-ctx/ctx/internal/system/pathname"
@@ -19,10 +20,10 @@ const (
 	bothPlaces
 )
 
-// workedOutside reports whether a turn worked only outside the repository.
-func (s *slimmer) workedOutside(steps []provenance.Step, t turn) bool {
+// workedOutside reports whether a request worked only outside the repository.
+func (s *slimmer) workedOutside(r *intent.Request) bool {
 	outside := false
-	for _, step := range steps[t.start:t.end] {
+	for _, step := range r.Steps() {
 		switch s.placeOf(step) {
 		case insideRepository, bothPlaces:
 			return false

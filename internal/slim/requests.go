@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -86,26 +87,17 @@ func (sel *selection) addFollowed(r *intent.Request) {
 // another branch or uncommitted: the parent has each file, and most of what was put in it.
 func (sel *selection) landed(r *intent.Request) bool {
 	fresh, count := map[string][]string{}, 0
-	for i := r.Start; i < r.End && sel.Parent != nil; i++ {
-		call := sel.Steps[i].Call
-		if call == nil || call.Outcome != provenance.Succeeded || sel.abandoned[i] {
-			continue
-		}
-		for _, name := range sel.written(call) {
-			relative, inside := sel.roots.Relative(name)
-			if !inside || sel.undoneAfter(i, name) {
-				continue
+	for call, name := range sel.leftBy(r) {
+		var added []string
+		for _, edit := range call.Edits {
+			if edit.Path == name {
+				added = append(added, freshLines(sidesOf(edit))...)
 			}
-			var added []string
-			for _, edit := range call.Edits {
-				if edit.Path == name {
-					added = append(added, freshLines(sidesOf(edit))...)
-				}
-			}
-			fresh[relative], count = append(fresh[relative], added...), count+len(added)
 		}
+		relative, _ := sel.roots.Relative(name)
+		fresh[relative], count = append(fresh[relative], added...), count+len(added)
 	}
-	if count == 0 {
+	if count == 0 || sel.Parent == nil {
 		return false
 	}
 	texts := sel.Parent(slices.Sorted(maps.Keys(fresh)))
@@ -121,7 +113,7 @@ func (sel *selection) landed(r *intent.Request) bool {
 // holdsEverySubject reports whether the first request is held, and each other that says what is wanted.
 func (sel *selection) holdsEverySubject() bool {
 	return !slices.ContainsFunc(sel.Requests, func(r *intent.Request) bool {
-		return (!sel.held[r] || sel.workedOutside(sel.Steps, turnOf(r))) && (r.Before() == nil || r.Move() < intent.Nudge)
+		return (!sel.held[r] || sel.workedOutside(r)) && (r.Before() == nil || r.Move() < intent.Nudge)
 	})
 }
 
@@ -142,23 +134,32 @@ func (sel *selection) addWriter(step int) {
 }
 
 func (sel *selection) mayHold(r *intent.Request) bool {
-	return !sel.offRecord(sel.Steps[r.Start]) && !sel.workedElsewhere(r) && !sel.workedOutside(sel.Steps, turnOf(r))
+	return !sel.offRecord(sel.Steps[r.Start]) && !sel.workedElsewhere(r) && !sel.workedOutside(r)
 }
 
 // workedElsewhere reports whether a request left work that this commit lacks.
 func (sel *selection) workedElsewhere(r *intent.Request) bool {
-	for i := r.Start; i < r.End; i++ {
-		call := sel.Steps[i].Call
-		if call == nil || call.Outcome != provenance.Succeeded || sel.abandoned[i] {
-			continue
-		}
-		for _, name := range sel.written(call) {
-			if sel.inside(name) && !sel.undoneAfter(i, name) {
-				return true
+	for range sel.leftBy(r) {
+		return true
+	}
+	return false
+}
+
+// leftBy yields a request's calls with each file of the repository in which one left text.
+func (sel *selection) leftBy(r *intent.Request) iter.Seq2[*provenance.Call, string] {
+	return func(yield func(*provenance.Call, string) bool) {
+		for i := r.Start; i < r.End; i++ {
+			call := sel.Steps[i].Call
+			if call == nil || call.Outcome != provenance.Succeeded || sel.abandoned[i] {
+				continue
+			}
+			for _, name := range sel.written(call) {
+				if sel.inside(name) && !sel.undoneAfter(i, name) && !yield(call, name) {
+					return
+				}
 			}
 		}
 	}
-	return false
 }
 
 // written returns the files in which a call put text of its own.
@@ -287,7 +288,7 @@ func (sel *selection) offer(r *intent.Request) string {
 		return ""
 	case sel.held[source]:
 		return r.Offer()
-	case sel.workedOutside(sel.Steps, turnOf(source)):
+	case sel.workedOutside(source):
 		return ""
 	case r.Move() == intent.Assent && r.Proposed() == "" && sel.landed(source): // no one sentence proposes
 		return r.Offer()

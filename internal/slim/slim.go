@@ -76,7 +76,7 @@ func Session(session provenance.Session, opts Options) provenance.Session {
 	outside, unrelated := 0, 0
 	var tasks intent.TaskList
 	for _, r := range c.Requests {
-		away := slices.Contains(inWindow[r.Start:r.End], true) && s.workedOutside(steps, turnOf(r))
+		away := slices.Contains(inWindow[r.Start:r.End], true) && s.workedOutside(r)
 		list, ticked := -1, -1
 		for i := r.Start; i < r.End; i++ {
 			switch {

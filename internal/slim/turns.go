@@ -8,11 +8,6 @@ import (
 	"github.com/git-ctx/ctx/internal/provenance"
 )
 
-// A turn is the steps of a request, from start up to end.
-type turn struct{ start, end int }
-
-func turnOf(r *intent.Request) turn { return turn{r.Start, r.End} }
-
 func (s *slimmer) within(t time.Time) bool {
 	return t.IsZero() || !t.Before(s.Since) && (s.Until.IsZero() || !t.After(s.Until))
 }

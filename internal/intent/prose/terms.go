@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -131,24 +132,14 @@ func (l Lexicon) Has(word string) bool { return l.words[strings.ToLower(word)] }
 // In reports whether a text has any of the entries.
 func (l Lexicon) In(text string) bool {
 	words := Words(strings.ToLower(text))
-	for _, word := range words {
-		if l.words[word] {
-			return true
-		}
-	}
 	spaced := " " + strings.Join(words, " ") + " "
-	return containsAny(spaced, l.phrases) || containsAny(spaced, l.unspaced)
+	contains := func(entry string) bool { return strings.Contains(spaced, entry) }
+	return slices.ContainsFunc(words, l.Has) || slices.ContainsFunc(l.phrases, contains) || slices.ContainsFunc(l.unspaced, contains)
 }
 
 // Without returns a text's words, less the entries.
 func (l Lexicon) Without(text string) string {
-	var kept []string
-	for _, word := range Words(text) {
-		if !l.Has(word) {
-			kept = append(kept, word)
-		}
-	}
-	rest := " " + strings.Join(kept, " ") + " "
+	rest := " " + strings.Join(slices.DeleteFunc(Words(text), l.Has), " ") + " "
 	for _, entry := range l.unspaced {
 		rest = strings.ReplaceAll(rest, entry, " ")
 	}
@@ -179,13 +170,4 @@ func (l Lexicon) CutPrefix(text string) (rest string, found bool) {
 	}
 	letters := []rune(text[:runeStart(text, min(len(text), 4*len(longest)))])
 	return strings.TrimLeft(text[len(string(letters[:min(len(letters), len([]rune(longest)))])):], " ,.!:—–、，。！："), true
-}
-
-func containsAny(text string, parts []string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }

@@ -14,7 +14,7 @@ import (
 // An agent that says fewer terms than this repeats nothing, whatever it was asked.
 const talkative = 8
 
-// goesUnsaid reports whether a short prompt led to edits, and the agent does not repeat its words.
+// goesUnsaid reports whether a short prompt led to edits, and the agent repeats none of its words.
 func (r *Request) goesUnsaid() bool {
 	const few = 4 // terms
 	prompt := r.Asked()
@@ -22,7 +22,7 @@ func (r *Request) goesUnsaid() bool {
 		return false
 	}
 	asked := prose.TermsOf(prompt)
-	return len(asked) <= few && 2*r.doings().Shared(asked) < float64(len(asked))
+	return len(asked) <= few && len(asked) > 0 && r.doings().Shared(asked) == 0
 }
 
 // onlyUrges reports whether a prompt set no work of its own: it goes unsaid, and the agent
@@ -33,7 +33,7 @@ func (r *Request) onlyUrges() bool {
 		return false
 	}
 	done := r.doings()
-	if offers(e.closing()) && isMostlyIn(prose.TermsOf(making().Without(lastOffer(e.closing()))), done, 1) {
+	if offer := lastOffer(e.closing()); offers(e.closing()) && namesWork(offer) && isMostlyIn(prose.TermsOf(making().Without(offer)), done, 1) {
 		return true
 	}
 	unfinished := e.hasCall(worksOnCode) && (e.Closing < 0 || !e.hasCall(edits))
@@ -41,7 +41,7 @@ func (r *Request) onlyUrges() bool {
 }
 
 var (
-	gitStems = []string{"commit", "push", "rebas", "squash", "branch", "коммит", "커밋"}
+	gitStems = []string{"commit", "push", "rebas", "squash", "branch", "коммит", "커밋", "コミット", "プッシュ", "ブランチ"}
 	takesOut = prose.NewLexicon(`rm reset stash checkout restore switch commit`)
 )
 

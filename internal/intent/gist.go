@@ -133,7 +133,7 @@ func (n *namer) statement() string {
 		}
 		for place, s := range prose.Split(prose.Shorten(text, 2*maxReply)) {
 			terms := prose.TermsOf(routine().Without(s.Text))
-			if s.Form == prose.Pasted || len(terms) < 2 || prose.IsQuestion(s.Text) || n.quotesSubject(s.Text) {
+			if s.Form == prose.Pasted || len(terms) < 2 || prose.IsQuestion(s.Text) || n.quotesSubject(s.Text) || opensWithGit(s.Text) || !decides(s.Text) {
 				continue
 			}
 			line := strings.ReplaceAll(spoken(s.Text), " | ", ": ")

@@ -28,7 +28,7 @@ var (
 
 // picksIn returns the labels, such as "2" or "b", that a prompt opens by naming.
 func picksIn(prompt string) (picks []string) {
-	if len(prompt) > maxReply {
+	if first, _, _ := strings.Cut(prompt, "\n"); len(prompt) > maxReply || strings.HasSuffix(strings.TrimSpace(first), ":") { // it brings a list of its own
 		return nil
 	}
 	for _, clause := range clauses(strings.NewReplacer(",", " ", "、", " ", "，", " , ", " though ", ",", " which ", ",").Replace(narrow(prompt))) {

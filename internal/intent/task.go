@@ -76,8 +76,11 @@ func (r *Request) awaits() bool {
 // assent returns the work that was offered. "Shall I go ahead?" names none, and stands for what had been asked.
 func (n *namer) assent(r *Request, own, earlier string) string {
 	offered := n.gist(r.Offer(), proposing)
+	if opensWithGit(offered) {
+		offered = ""
+	}
 	switch {
-	case namesWork(r.Proposed()) && (!r.Follows().awaits() || n.aptness(offered) >= 1):
+	case (namesWork(r.Proposed()) || n.change.Shared(prose.TermsOf(r.Proposed())) >= 1) && offered != "" && (!r.Follows().awaits() || n.aptness(offered) >= 1):
 		return n.mostApt(offered, own)
 	case n.aptness(earlier) >= plenty:
 		return earlier
@@ -106,10 +109,14 @@ func (n *namer) choice(r *Request, own, earlier string) string {
 	return n.mostApt(items, own)
 }
 
-// namesWork tells "Shall I add a lock?" from "Shall I go ahead?".
+// namesWork tells "Shall I add a lock?" from "Shall I go ahead?" and "Shall I commit?".
 func namesWork(offer string) bool {
 	terms := len(prose.TermsOf(routine().Without(trimOpening(offer))))
-	return terms > 1 || terms == 1 && making().In(offer)
+	return (terms > 1 || terms == 1 && making().In(offer)) && !opensWithGit(offer)
+}
+
+func opensWithGit(sentence string) bool {
+	return speaksOfGit(firstWords(spoken(sentence), 1))
 }
 
 // command keeps the arguments. A sentence among them is the request itself.
@@ -141,8 +148,8 @@ func (n *namer) completed(line string) string {
 	statement := n.statement()
 	gain := n.closeness(statement) - asked
 	// A title, a command and a person's own request stand, even in another language than the change.
-	const bare = 2 // terms, as in "dig deeper"
-	stands := isTitle || r.Move() == Command || r.Move() == Direct && len(r.Asked()) <= maxReply && (isOrder(line) || countTerms(line) > bare || len(r.doings()) < talkative)
+	const bare = 20 // bytes, as in "dig deeper"
+	stands := isTitle || r.Move() == Command || r.Move() == Direct && len(r.Asked()) <= maxReply && (isOrder(line) || len(line) > bare || len(r.doings()) < talkative)
 	switch {
 	case line == "" || setsRules(r.Asked()) && gain > 0:
 		return statement

@@ -45,6 +45,8 @@ func spoken(sentence string) string {
 	rest := plain
 	if first, after, found := strings.Cut(plain, " then "); found && isChore(first) {
 		rest = after
+	} else if first, after, found := strings.Cut(plain, " and "); found && isChore(first) && !saysSomething(first) && !isChore(after) {
+		rest = after
 	}
 	if rest = trimOpening(rest); rest != plain {
 		// Without "can you", it is no longer a question.

@@ -128,7 +128,7 @@ func TestTaskByWhatTheTurnDid(t *testing.T) {
 		{"Stop the nightly export from racing", ask, "$ cat job.py", "> te has quedado parado", working},
 		{"Stop the nightly export from racing", ask, "+ export_lock.py 0", "> Teile das bitte in zwei Commits auf", "$ git stash"},
 		{"Stop the nightly export from racing", ask, "+ export_lock.py 0", "> sepáralo en dos commits y súbelo", "$ rm export_lock.py"},
-		{"Runde ab und committe", ask, "+ export_lock.py 0", "> Runde ab und committe"},
+		{"Runde ab und pushe", ask, "+ export_lock.py 0", "> Runde ab und pushe"},
 		{"Protege la exportación → Add a guard to the nightly export.", "> Protege la exportación", "< I'll add a guard to the nightly export."},
 		{"Stop the nightly export from racing", ask, "$ cat job.py", "< Mended. Shall I commit it and add it to the pull request?", "> yes"},
 		{"Any faults?", "> Any faults?", "$ cat job.py", "< Two jobs overlap.", "> fix it", "< Branch: fix/guard-nightly-export-lock"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/intent/prose"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/shell/testcommand"
 )
 
 var (
@@ -91,8 +92,12 @@ func (c *Conversation) GivenUp(step int) string {
 	if message.Kind != provenance.Message && message.Kind != provenance.Closing || !givingUp().In(message.Text) {
 		return ""
 	}
-	if last := c.At(step).last(provenance.ToolCall, step); last >= 0 && c.Steps[last].Call.Failed() && c.Steps[last].Call.Action != provenance.ActionCommand {
-		return ""
+	for _, before := range slices.Backward(c.Steps[c.At(step).Start:step]) {
+		if call := before.Call; call != nil && call.Failed() && call.Action != provenance.ActionCommand {
+			return ""
+		} else if call != nil && (edits(call) || call.Failed() || testcommand.Checks(call.Target)) {
+			break
+		}
 	}
 	for _, s := range prose.Split(message.Text) {
 		if text := prose.Plain(s.Text); s.Form == prose.Text && !isOption(s) && !strings.ContainsAny(s.Text[:1], "|*123456789") && givingUp().In(text) && !prose.IsQuestion(text) &&

@@ -257,6 +257,11 @@ func TestGivenUp(t *testing.T) {
 	if got := []string{c.GivenUp(2), c.GivenUp(3), c.GivenUp(5)}; !slices.Equal(got, []string{dropped, "", ""}) {
 		t.Errorf("got %q", got)
 	}
+	c, _ = read("> Speed it up", "+ a.py 0", "$ sed -n 3p a.py", "< Let me try a different approach and write the whole section.", "$ pytest", "< "+dropped)
+	c.Steps[1].Call.Outcome = provenance.Failed
+	if got := []string{c.GivenUp(3), c.GivenUp(5)}; !slices.Equal(got, []string{"", dropped}) {
+		t.Errorf("after a look at the file, got %q", got)
+	}
 }
 
 func TestAGoalSaysWhyAPlanWasMade(t *testing.T) {

@@ -28,6 +28,18 @@ func Digest(text string, limit int) string {
 			worth[i] += 0.2
 		}
 	}
+	// Without its own label, an item would seem to stand under the one before.
+	label := -1
+	for i, s := range sentences {
+		switch isItem := bullet().MatchString(s.Text); {
+		case s.Form == Heading || s.Form == Text && strings.HasSuffix(s.Text, ":") && !isItem:
+			label = i
+		case s.Opens && !isItem:
+			label = -1
+		case label >= 0:
+			worth[label] = max(worth[label], worth[i])
+		}
+	}
 	return quote(text, sentences, worth, math.Inf(-1), limit)
 }
 

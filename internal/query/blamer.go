@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -12,18 +11,16 @@ import (
 
 // Blame runs git blame, and reads each line's commit against its note.
 func (q *Query) Blame(ctx context.Context, opts BlameOptions) (*Blame, error) {
-	return q.BlameDuring(ctx, opts, func() {})
-}
-
-// BlameDuring is [Query.Blame] for a caller with notes to write first, which it may do while git runs.
-func (q *Query) BlameDuring(ctx context.Context, opts BlameOptions, writeNotes func()) (*Blame, error) {
-	var writing sync.WaitGroup
-	writing.Go(writeNotes)
-	b := blamer{Query: q, files: map[commitFile]File{}, commits: map[string]*Commit{}, paths: map[string]bool{}}
 	blamed, err := q.repo.Blame(ctx, opts)
-	if writing.Wait(); err != nil {
+	if err != nil {
 		return nil, q.explainBlameError(ctx, opts, err)
 	}
+	return q.Credit(ctx, opts, blamed)
+}
+
+// Credit is [Query.Blame] for a caller that has run git blame with these options.
+func (q *Query) Credit(ctx context.Context, opts BlameOptions, blamed []git.BlamedLine) (*Blame, error) {
+	b := blamer{Query: q, files: map[commitFile]File{}, commits: map[string]*Commit{}, paths: map[string]bool{}}
 	if err := b.loadCommits(ctx, blamed); err != nil {
 		return nil, err
 	}

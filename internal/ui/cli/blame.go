@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/system/hint"
 	"github.com/git-ctx/ctx/internal/ui/jsondoc"
@@ -88,14 +88,10 @@ func (a *App) runBlame(ctx context.Context, o blameOptions) error {
 	if err := o.layout.Date.Check(); err != nil {
 		return err
 	}
-	q, err := a.openUnsettled(ctx)
-	if err != nil {
+	if err := a.readBlameInputs(&o); err != nil {
 		return err
 	}
-	if err := a.locateBlameInputs(q.Repo(), &o); err != nil {
-		return err
-	}
-	blame, err := q.BlameDuring(ctx, o.BlameOptions, func() { settle(ctx, q) })
+	q, blame, err := a.openAndBlame(ctx, o.BlameOptions)
 	if err != nil {
 		return err
 	}
@@ -109,16 +105,32 @@ func (a *App) runBlame(ctx context.Context, o blameOptions) error {
 		}
 	})
 	if err == nil && o.filter != "" && len(blame.Lines) == 0 {
-		return hint.Negative(fmt.Errorf("no line of %s matches %q", o.Path, o.filter))
+		return hint.Negative(fmt.Errorf("no line of %s matches %q", blame.Path, o.filter))
 	}
 	return err
 }
 
-// locateBlameInputs resolves the options that name files.
-func (a *App) locateBlameInputs(repo *git.Repo, o *blameOptions) (err error) {
-	if o.Path, err = repo.FromRoot(o.Path); err != nil {
-		return err
+// openAndBlame starts git on the path as it was typed, while the repository is opened.
+func (a *App) openAndBlame(ctx context.Context, options query.BlameOptions) (q *query.Query, blame *query.Blame, err error) {
+	var opening sync.WaitGroup
+	opening.Go(func() { q, err = a.openLookup(ctx) })
+	lines, blameErr := a.gitHere().Blame(ctx, options)
+	if opening.Wait(); err != nil {
+		return nil, nil, err
 	}
+	if options.Path, err = q.Repo().FromRoot(options.Path); err != nil {
+		return nil, nil, err
+	}
+	if blameErr != nil {
+		blame, err = q.Blame(ctx, options) // it knows more spellings of a path, and explains a failure
+	} else {
+		blame, err = q.Credit(ctx, options, lines)
+	}
+	return q, blame, err
+}
+
+// readBlameInputs resolves the options that name other files.
+func (a *App) readBlameInputs(o *blameOptions) (err error) {
 	for i, file := range o.IgnoreRevsFiles {
 		if file != "" { // which clears the list
 			o.IgnoreRevsFiles[i] = a.absolute(file)

@@ -21,27 +21,18 @@ func (a *App) lookUp(run func(ctx context.Context, q *query.Query, args []string
 	}
 }
 
+// openLookup first finishes the notes that are still to be written.
 func (a *App) openLookup(ctx context.Context) (*query.Query, error) {
-	q, err := a.openUnsettled(ctx)
-	if err == nil {
-		settle(ctx, q)
-	}
-	return q, err
-}
-
-func (a *App) openUnsettled(ctx context.Context) (*query.Query, error) {
 	// Nearly all that a look-up allocates is live until it ends.
 	debug.SetGCPercent(400)
 	repo, cfg, err := a.open(ctx)
 	if err != nil {
 		return nil, err
 	}
+	// A read-only repository must still answer, and ctx status reports what stays queued.
+	_ = capture.New(repo).Settle(ctx)
 	return query.New(repo, cfg), nil
 }
-
-// settle finishes the notes that are still to be written. A read-only repository
-// must still answer, and ctx status reports what stays queued.
-func settle(ctx context.Context, q *query.Query) { _ = capture.New(q.Repo()).Settle(ctx) }
 
 // splitOperands tells revisions from paths, by "--" or else by the first that names a
 // file. A branch wins over a folder of the same name.

@@ -10,7 +10,7 @@ import (
 )
 
 var briefTitles = map[brief.Kind]string{
-	brief.Goal: "Asked for", brief.Constraint: "The person's constraints and answers", brief.Dropped: "Tried and dropped",
+	brief.Goal: "What the work was for", brief.Constraint: "The person's constraints and answers", brief.Dropped: "Tried and dropped",
 	brief.Open: "Left open", brief.Failing: "Failing when last run", brief.Passing: "Passed when last run", brief.Report: "Last report",
 }
 

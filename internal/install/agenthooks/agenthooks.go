@@ -103,7 +103,7 @@ func readSettings(path string) (document, error) {
 }
 
 func writeSettings(path string, doc document) error {
-	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && doc.text == newSettings {
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && (doc.text == newSettings || doc.text == "") {
 		return os.Remove(path)
 	}
 	return writeFile(path, doc.text)
@@ -118,6 +118,8 @@ func unusable(path string, cause error) error {
 func writeFile(path, text string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	} else if _, err := os.Readlink(path); err == nil {
+		return os.WriteFile(path, []byte(text), disk.Private) // the link's target is not there yet
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,7 +15,7 @@ import (
 // edit does not name stays byte for byte.
 type document struct {
 	text string
-	bare string // text with spaces in place of its comments
+	bare string // text with spaces in place of its comments and trailing commas
 }
 
 const (
@@ -23,20 +24,38 @@ const (
 )
 
 func newDocument(text string) document {
-	return document{text: text, bare: blankComments(text)}
+	return document{text: text, bare: blankTrailingCommas(blankComments(text))}
 }
 
 func parseDocument(text string) (document, error) {
+	return newDocument(text), checkObject(blankComments(text), text)
+}
+
+func parseWithTrailingCommas(text string) (document, error) {
 	doc := newDocument(text)
+	return doc, checkObject(doc.bare, text)
+}
+
+func checkObject(bare, text string) error {
 	var root map[string]json.RawMessage
-	err := json.Unmarshal([]byte(doc.bare), &root)
+	err := json.Unmarshal([]byte(bare), &root)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return doc, fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
+		return fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
 	}
 	if err != nil || root == nil {
-		return doc, errors.New("it is not a JSON object")
+		return errors.New("it is not a JSON object")
 	}
-	return doc, nil
+	return nil
+}
+
+func blankTrailingCommas(bare string) string {
+	stringOrComma := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|,\s*[\]}]`)
+	return stringOrComma.ReplaceAllStringFunc(bare, func(match string) string {
+		if match[0] == ',' {
+			return " " + match[1:]
+		}
+		return match
+	})
 }
 
 func blankComments(text string) string {
@@ -102,6 +121,8 @@ func (d document) add(container gjson.Result, key, value string) document {
 	comma := ","
 	if lastValue == container.Index+1 {
 		comma = ""
+	} else if strings.Contains(blankComments(d.text[lastValue:at]), ",") {
+		comma, member = "", member+","
 	}
 	return newDocument(d.text[:lastValue] + comma + d.text[lastValue:at] + member + d.text[at:])
 }
@@ -129,13 +150,14 @@ func (d document) remove(value gjson.Result) document {
 		start = strings.LastIndexByte(before[:strings.LastIndexByte(before, '"')], '"')
 	}
 	previous := len(strings.TrimRight(d.bare[:start], whiteSpace)) - 1
-	next := len(d.bare) - len(strings.TrimLeft(d.bare[end:], whiteSpace))
+	after := strings.TrimLeft(blankComments(d.text[end:]), whiteSpace)
+	next := len(d.text) - len(after)
 	head, tail := d.text[:start], d.text[end:]
 	switch {
+	case after[0] == ',':
+		tail = d.text[end:next] + d.text[next+1:]
 	case d.bare[previous] == ',':
 		head = d.text[:previous] + d.text[previous+1:start]
-	case d.bare[next] == ',':
-		tail = d.text[end:next] + d.text[next+1:]
 	}
 	// The line break before the value may be what ends a comment.
 	if rest := strings.TrimLeft(tail, " \t\r"); strings.HasPrefix(rest, "\n") {

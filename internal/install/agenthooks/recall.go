@@ -41,14 +41,14 @@ func recallSettings(env source.Env) []setting {
 	}
 	return []setting{
 		in(claude, "settings.json", inJSON(editRecallHook)),
-		{claude, filepath.Join(cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), env.Home), ".claude.json"), server("mcpServers", typed)},
+		{claude, filepath.Join(cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), env.Home), ".claude.json"), inJSON(server("mcpServers", typed))},
 		in(env.Dir("CODEX_HOME", ".codex"), "config.toml", editTOMLServer),
-		in(filepath.Dir(settingsPath(env)), "settings.json", server("mcpServers", plain)),
-		in(env.Dir("QWEN_HOME", ".qwen"), "settings.json", server("mcpServers", plain)),
-		in(env.Dir("COPILOT_HOME", ".copilot"), "mcp-config.json", server("mcpServers", `{"type":"stdio","command":%s,"args":["mcp"],"tools":["*"]}`)),
-		in(filepath.Join(env.Home, ".cursor"), "mcp.json", server("mcpServers", plain)),
-		in(filepath.Join(env.Home, ".factory"), "mcp.json", server("mcpServers", typed)),
-		in(opencode, opencodeFile, server("mcp", `{"type":"local","command":[%s,"mcp"]}`)),
+		in(filepath.Dir(settingsPath(env)), "settings.json", inJSON(server("mcpServers", plain))),
+		in(env.Dir("QWEN_HOME", ".qwen"), "settings.json", inJSON(server("mcpServers", plain))),
+		in(env.Dir("COPILOT_HOME", ".copilot"), "mcp-config.json", inJSON(server("mcpServers", `{"type":"stdio","command":%s,"args":["mcp"],"tools":["*"]}`))),
+		in(filepath.Join(env.Home, ".cursor"), "mcp.json", inJSON(server("mcpServers", plain))),
+		in(filepath.Join(env.Home, ".factory"), "mcp.json", inJSON(server("mcpServers", typed))),
+		in(opencode, opencodeFile, parsedBy(parseWithTrailingCommas, server("mcp", `{"type":"local","command":[%s,"mcp"]}`))),
 	}
 }
 
@@ -63,13 +63,18 @@ func recallUsers(repo *git.Repo) string {
 // hook. It returns the files that have them, and changes none if one cannot be parsed.
 func InstallRecall(repo *git.Repo, env source.Env, program string) (files []string, err error) {
 	settings := slices.DeleteFunc(recallSettings(env), func(s setting) bool { return !disk.Exists(s.home) && !disk.Exists(s.path) })
-	if err := apply(settings, program); err != nil {
+	changed, err := edited(settings, program)
+	if err != nil {
+		return nil, err
+	}
+	// This comes first, so that uninstall undoes an install of which only a part could be written.
+	if err := cmp.Or(os.MkdirAll(recallUsers(repo), 0o700), users.Join(recallUsers(repo), repo.CommonDir), writeFile(repo.StatePath("recall"), "")); err != nil {
 		return nil, err
 	}
 	for _, s := range settings {
 		files = append(files, s.path)
 	}
-	return files, cmp.Or(os.MkdirAll(recallUsers(repo), 0o700), users.Join(recallUsers(repo), repo.CommonDir), writeFile(repo.StatePath("recall"), ""))
+	return files, writeAll(changed)
 }
 
 // UninstallRecall takes them out again, unless another repository still needs them.
@@ -78,7 +83,11 @@ func UninstallRecall(repo *git.Repo, env source.Env) error {
 		return nil
 	}
 	err := users.Leave(recallUsers(repo), repo.CommonDir, func() error {
-		return apply(slices.DeleteFunc(recallSettings(env), func(s setting) bool { return !disk.Exists(s.path) }), "")
+		changed, err := edited(slices.DeleteFunc(recallSettings(env), func(s setting) bool { return !disk.Exists(s.path) }), "")
+		if err != nil {
+			return err
+		}
+		return writeAll(changed)
 	})
 	if err != nil {
 		return err
@@ -86,21 +95,26 @@ func UninstallRecall(repo *git.Repo, env source.Env) error {
 	return disk.Remove(repo.StatePath("recall"))
 }
 
-func apply(settings []setting, program string) error {
+// edited returns the new text of each file that is to change.
+func edited(settings []setting, program string) (map[string]string, error) {
 	changed := map[string]string{}
 	for _, s := range settings {
 		old, err := os.ReadFile(s.path)
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
-			return err
+			return nil, err
 		}
 		text, err := s.edit(string(old), program)
 		if err != nil {
-			return unusable(s.path, err)
+			return nil, unusable(s.path, err)
 		}
 		if text != string(old) {
 			changed[s.path] = text
 		}
 	}
+	return changed, nil
+}
+
+func writeAll(changed map[string]string) error {
 	var errs []error
 	for path, text := range changed {
 		errs = append(errs, writeSettings(path, document{text: text}))
@@ -108,14 +122,20 @@ func apply(settings []setting, program string) error {
 	return errors.Join(errs...)
 }
 
-func inJSON(edit func(document, string) (document, error)) func(text, program string) (string, error) {
+type documentEdit func(doc document, program string) (document, error)
+
+func inJSON(edit documentEdit) func(text, program string) (string, error) {
+	return parsedBy(parseDocument, edit)
+}
+
+func parsedBy(parse func(string) (document, error), edit documentEdit) func(text, program string) (string, error) {
 	return func(text, program string) (string, error) {
 		if strings.Trim(text, whiteSpace) == "" && program == "" {
 			return text, nil
 		} else if strings.Trim(text, whiteSpace) == "" {
 			text = newSettings
 		}
-		doc, err := parseDocument(text)
+		doc, err := parse(text)
 		if err == nil {
 			doc, err = edit(doc, program)
 		}
@@ -128,15 +148,21 @@ func quoted(text string) string {
 	return string(encoded)
 }
 
-// server edits a list of MCP servers. An entry that the user wrote, which names no full path, stays.
-func server(list, entry string) func(text, program string) (string, error) {
-	return inJSON(func(doc document, program string) (document, error) {
+// isCtx reports whether a server's command is as ctx writes it: the full path of ctx or git-ctx.
+func isCtx(command string) bool {
+	name := strings.TrimSuffix(filepath.Base(command), ".exe")
+	return filepath.IsAbs(command) && strings.TrimPrefix(name, "git-") == "ctx"
+}
+
+// server edits a list of MCP servers. An entry that the user wrote or changed stays.
+func server(list, entry string) documentEdit {
+	return func(doc document, program string) (document, error) {
 		if servers := doc.get(list); servers.Exists() && !servers.IsObject() {
 			return doc, fmt.Errorf("%q is not an object", list)
 		}
 		wanted := fmt.Sprintf(entry, quoted(program))
 		current, command := doc.get(list+".ctx"), cmp.Or(doc.get(list+".ctx.command.0").Str, doc.get(list+".ctx.command").Str)
-		switch ours := filepath.IsAbs(command) && current.Get("@ugly").Raw == fmt.Sprintf(entry, quoted(command)); {
+		switch ours := isCtx(command) && current.Get("@ugly").Raw == fmt.Sprintf(entry, quoted(command)); {
 		case current.Exists() && (!ours || command == program), !current.Exists() && program == "":
 			return doc, nil
 		case program == "":
@@ -147,7 +173,7 @@ func server(list, entry string) func(text, program string) (string, error) {
 			return doc.add(doc.get(list), "ctx", wanted), nil
 		}
 		return doc.add(doc.get(""), list, `{"ctx":`+wanted+`}`), nil
-	})
+	}
 }
 
 // editRecallHook writes a command that succeeds whatever happens, also once ctx is gone.
@@ -159,27 +185,4 @@ func editRecallHook(doc document, program string) (document, error) {
 		return e.remove(doc, ours), nil
 	}
 	return e.add(doc, ours, `{"type":"command","command":%s,"timeout":5}`, command)
-}
-
-// editTOMLServer adds a table at the end. Codex rewrites its file, so no comment can mark it.
-func editTOMLServer(text, program string) (string, error) {
-	const head, arguments = "[mcp_servers.ctx]\ncommand = ", "\nargs = [\"mcp\"]\n"
-	before, rest, found := strings.Cut(text, head)
-	command, after, whole := strings.Cut(rest, arguments)
-	var path string
-	switch ours := found && whole && json.Unmarshal([]byte(command), &path) == nil && filepath.IsAbs(path); {
-	case ours && program != "":
-		return before + head + quoted(program) + arguments + after, nil
-	case ours && before+after == "":
-		return newSettings, nil // which removes the file
-	case ours:
-		return strings.TrimSuffix(before, "\n") + after, nil
-	case program == "" || strings.Contains(text, "mcp_servers.ctx"):
-		return text, nil
-	case slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return strings.HasPrefix(strings.ReplaceAll(line, " ", ""), "mcp_servers=") }):
-		return text, errors.New("mcp_servers is written inline, where ctx cannot add to it")
-	case text != "":
-		text += "\n"
-	}
-	return text + head + quoted(program) + arguments, nil
 }

@@ -40,6 +40,16 @@ func TestOnlyWhatWasTypedIsAPrompt(t *testing.T) {
 		`prompt "Why <user_input>x</user_input>?"`, `message "All done."`)
 }
 
+func TestAResponseHasClinesOwnCost(t *testing.T) {
+	usage := readertest.ReadLines(t, reader,
+		`{"id":"a","role":"assistant","content":"Done.","metrics":{"inputTokens":9,"cost":0.25}}`,
+		`{"id":"b","role":"assistant","content":"Done.","metrics":{"inputTokens":9}}`,
+	).Usage
+	if len(usage) != 2 || usage[0].USD != 0.25 || usage[1].USD != 0 {
+		t.Errorf("got %+v, want $0.25 and no figure", usage)
+	}
+}
+
 func TestEachCommandOfABatchHasItsOwnResult(t *testing.T) {
 	const id = "functions.run_commands:0" // some providers start again at each response
 	readertest.WantSteps(t, readertest.ReadLines(t, reader,

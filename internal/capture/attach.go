@@ -83,7 +83,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	for _, claim := range result.Claims {
 		note.AddFile(claim)
 	}
-	slimmed := slim.Session(session, options)
+	slimmed := slim.Session(session.WithShortfall(), options)
 	r.withholdUntracked(ctx, slimmed, session, options, s.changes)
 	note.AddSession(slimmed)
 	steps, err := r.countUnforgotten(ctx, note)

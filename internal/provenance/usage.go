@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -75,6 +76,29 @@ type Charge struct {
 	USD float64
 }
 
+// WithShortfall returns the session with its charged responses understated, if a charge
+// counts more tokens than they have. The rest may be a parent's, so it cannot be added.
+func (s Session) WithShortfall() Session {
+	short := slices.ContainsFunc(s.Charges, func(c Charge) bool {
+		var logged int64
+		for _, u := range s.Usage {
+			if c.includes(u) {
+				logged += u.Total()
+			}
+		}
+		return logged < c.Total()
+	})
+	if short {
+		s.Usage = slices.Clone(s.Usage)
+		for i, u := range s.Usage {
+			s.Usage[i].Understated = u.Understated || u.Charged(s.Charges) > 0
+		}
+	}
+	return s
+}
+
+func (c Charge) includes(u Usage) bool { return c.Model == u.Model && !u.Time.After(c.Until) }
+
 // Charged returns the agent's own figure for a response, or else its share of the
 // first charge that includes it, or else zero.
 func (u Usage) Charged(charges []Charge) float64 {
@@ -83,7 +107,7 @@ func (u Usage) Charged(charges []Charge) float64 {
 		return float64(t.Input) + 5*float64(t.Output) + 0.1*float64(t.CacheRead) + 1.25*float64(t.CacheWrite)
 	}
 	for _, c := range charges {
-		if u.USD == 0 && c.Model == u.Model && !u.Time.After(c.Until) {
+		if u.USD == 0 && c.includes(u) {
 			return c.USD * weight(u.Tokens) / max(weight(c.Tokens), weight(u.Tokens), 1)
 		}
 	}

@@ -139,10 +139,16 @@ type Rows struct {
 
 // Charge gives the turns that an agent's own totals include their shares of those.
 func (r Rows) Charge(charges []provenance.Charge) {
-	for i, turn := range r.Turns {
-		usage := provenance.Usage{Model: turn.Model, Time: time.UnixMilli(turn.Time), Tokens: turn.Tokens}
-		if price, ok := cost.Stated(usage.Charged(charges)); ok && turn.Basis != cost.Logged {
-			price.AtLeast = turn.AtLeast
+	if len(charges) == 0 {
+		return
+	}
+	session := provenance.Session{Charges: charges}
+	for _, turn := range r.Turns {
+		session.Usage = append(session.Usage, provenance.Usage{Model: turn.Model, Time: time.UnixMilli(turn.Time), Tokens: turn.Tokens, Understated: turn.AtLeast})
+	}
+	for i, usage := range session.WithShortfall().Usage {
+		if price, ok := cost.Stated(usage.Charged(charges)); ok && r.Turns[i].Basis != cost.Logged {
+			price.AtLeast = usage.Understated
 			r.Turns[i].Price = price
 		}
 	}

@@ -26,6 +26,12 @@ EXPORTED = {
     "commits": BEST_COMMIT,
     "commit_files": BEST_COMMIT,
 }
+# Files of an earlier ctx lack these.
+COST_COLUMNS = {
+    "cost_usd": "double",
+    "cost_at_least": "boolean",
+    "cost_basis": "string",
+}
 
 
 def distinct(rows: DataFrame, order: list[tuple[str, bool]]) -> DataFrame:
@@ -81,8 +87,12 @@ def load(spark: SparkSession, options: argparse.Namespace) -> Tables:
     """Return the five tables, with each row once."""
     tables = {}
     for name, order in EXPORTED.items():
-        exported = spark.read.parquet(f"{options.exports.rstrip('/')}/{name}")
+        folder = f"{options.exports.rstrip('/')}/{name}"
+        exported = spark.read.parquet(folder, mergeSchema=True)
         tables[name] = narrow(distinct(exported, order), options)
+    for column, kind in COST_COLUMNS.items():
+        if column not in tables["turns"].columns:
+            tables["turns"] = tables["turns"].withColumn(column, F.lit(None).cast(kind))
     tables["sessions"] = build_sessions(tables)
     return tables
 

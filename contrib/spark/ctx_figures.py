@@ -49,6 +49,10 @@ CALL_SUMS = {
     "outside": "count_if(outside)",
 }
 TURN_SUMS = {
+    # In billionths of a dollar, a sum does not depend on its order.
+    "nano_usd": "coalesce(sum(cast(round(cost_usd * 1e9) AS bigint)), 0)",
+    "priced": "count(cost_basis)",
+    "understated": "count_if(cost_at_least)",
     "turns": "count(*)",
     **{kind: f"sum({kind}_tokens)" for kind in (*TOKENS, "total")},
 }
@@ -58,6 +62,7 @@ SESSION_SUMS = {
     "errors": "sum(errors)",
     "tokens": "sum(total_tokens)",
     "spenders": "count_if(total_tokens > 0)",
+    "unmetered": "count_if(turns = 0)",
     "authors": "count(lines)",
     "lines": "coalesce(sum(lines), 0)",
     "authors_tokens": "sum(if(lines IS NULL, 0, total_tokens))",
@@ -193,6 +198,39 @@ def committed(agents: list[Row]) -> Document:
     }
 
 
+def amount(turns: list[Row], unmetered: int = 0) -> Document:
+    """Add up prices. A sum that leaves something out is a lower bound."""
+    priced = total(turns, "priced")
+    if not priced:
+        return {"at_least": False}
+    short = priced < total(turns, "turns") or total(turns, "understated") or unmetered
+    return {"usd": total(turns, "nano_usd") / 1e9, "at_least": bool(short)}
+
+
+def dearest_first(amounts: dict[str, Document]) -> list[Document]:
+    """List amounts with their names."""
+    names = sorted(amounts, key=lambda name: (-amounts[name].get("usd", 0), name))
+    return [{"name": name} | amounts[name] for name in names]
+
+
+def cost(turns: list[Row], agents: list[Row]) -> Document:
+    """Add up what each machine found its turns to cost."""
+    of_agent, of_model = grouped(turns, "agent"), grouped(turns, "model")
+    by_agent = {
+        row["agent"]: amount(of_agent[(row["agent"],)], row["unmetered"])
+        for row in agents
+    }
+    by_model = dearest_first({name: amount(rows) for (name,), rows in of_model.items()})
+    unpriced = {row["model"] for row in turns if row["priced"] < row["turns"]}
+    return amount(turns, total(agents, "unmetered")) | {
+        "by_agent": dearest_first(by_agent),
+        "by_model": by_model,
+        "unpriced_models": [m["name"] for m in by_model if m["name"] in unpriced],
+        "sessions_without_tokens": total(agents, "unmetered"),
+        "understated": total(turns, "understated") > 0,
+    }
+
+
 def sessions_with_lines(tables: Tables) -> DataFrame:
     """Give each session its committed lines, or null."""
     name = ["agent", "session_id"]
@@ -207,7 +245,7 @@ def figures(tables: Tables) -> Document:
     day = "date_format(time, 'yyyy-MM-dd') AS day"
     requested = "if(model_mismatch, requested_model, NULL) AS requested"
     calls = reduce(tables["tool_calls"], [day, "tool", "error_category"], CALL_SUMS)
-    turns = reduce(tables["turns"], [day, "model", requested], TURN_SUMS)
+    turns = reduce(tables["turns"], [day, "agent", "model", requested], TURN_SUMS)
     agents = sorted(reduce(sessions_with_lines(tables), ["agent"], SESSION_SUMS))
     of_agent = ("agent", "sessions", "tool_calls", "errors", "tokens")
     loops = total(calls, "loops")
@@ -239,4 +277,5 @@ def figures(tables: Tables) -> Document:
         "concentration": concentration(tables["sessions"], agents),
         "committed": committed(agents),
         "days": days(calls, turns),
+        "cost": cost(turns, agents),
     }

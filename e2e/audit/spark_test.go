@@ -64,6 +64,9 @@ func spreadSessions(t *testing.T, machines [3]string, union string) {
 		if i%7 == 0 {
 			log.Requested, log.Model = "claude-opus-4-6", "claude-haiku-4-5"
 		}
+		if i%31 == 1 {
+			log.Model = "unlisted"
+		}
 		log.Work(uint64(i), 5+i%20)
 		here, there := machines[i%3], machines[(i+1)%3]
 		switch i % 4 {
@@ -108,7 +111,7 @@ func python(t *testing.T, home, script string, args ...string) string {
 
 func onlyFigures(t *testing.T, report []byte) (figures map[string]any) {
 	must(t, json.Unmarshal(report, &figures))
-	delete(figures, "cost")
+	delete(figures["cost"].(map[string]any), "list_prices")
 	delete(figures, "findings")
 	delete(figures, "skipped")
 	return figures

@@ -46,7 +46,7 @@ func HTML(out io.Writer, r *audit.Report) error {
 	t, err := template.New("report").Funcs(template.FuncMap{
 		"number": number, "percent": percent, "share": share, "extent": extent, "trend": trend, "details": details, "dates": dates,
 		"skips": skips, "slimmed": Slimmed, "perLine": perLine, "rounded": rounded, "instruction": instruction, "join": strings.Join, "shortID": shortID,
-		"plain": terminal.OneLine, "int64": func(n int) int64 { return int64(n) },
+		"title": title, "plain": terminal.OneLine, "int64": func(n int) int64 { return int64(n) },
 		"suggest": func(f audit.Finding) []audit.Suggestion { return audit.Suggest([]audit.Finding{f}) },
 	}).Parse(pageTemplate)
 	if err != nil {

@@ -4,7 +4,6 @@ package present
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -69,17 +68,6 @@ func trend(change audit.Change) string {
 	default:
 		return "too few for a trend"
 	}
-}
-
-// details lists a finding's commonest causes and targets.
-func details(f audit.Finding) string {
-	const rare = 5 // a cause of under a fifth would only mislead
-	causes := slices.DeleteFunc(slices.Clone(f.Causes), func(cause audit.Count) bool { return rare*cause.Count < f.Count })
-	var parts []string
-	for _, value := range append(causes, f.Targets...) {
-		parts = append(parts, fmt.Sprintf("%s (%s)", value.Value, number(value.Count)))
-	}
-	return strings.Join(parts, ", ")
 }
 
 // shortID cuts a random UUID to a prefix that ctx show accepts. Other ids may

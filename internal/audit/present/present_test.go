@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/git-ctx/ctx/internal/audit"
+	"github.com/git-ctx/ctx/internal/audit/failure"
 	"github.com/git-ctx/ctx/internal/audit/remedy"
 	"github.com/git-ctx/ctx/internal/provenance/cost"
 )
@@ -40,6 +41,24 @@ func TestTextFromLogsStaysText(t *testing.T) {
 	}
 	if err := HTML(&page, report); err != nil || strings.Contains(page.String(), "<script") || !strings.Contains(page.String(), "&lt;script") {
 		t.Errorf("%v: %s", err, page.String())
+	}
+}
+
+func TestFindingsAreToldInPlainWords(t *testing.T) {
+	for _, category := range failure.Categories() {
+		f := audit.Finding{
+			Kind: audit.Failures, Title: "Bash failed: " + string(category), Tool: "Bash", Category: category, Count: 6,
+			Causes: []audit.Count{{Value: string(failure.MissingProgram), Count: 6}}, Targets: []audit.Count{{Value: "python", Count: 6}},
+			Examples: []audit.Example{{Session: "s"}}, Repeats: []remedy.Repeat{{Error: "not found", Instead: "python3"}},
+		}
+		var out strings.Builder
+		screen, report := Screen{Out: &out}, &audit.Report{Figures: audit.Figures{Sessions: 1}, Findings: []audit.Finding{f}}
+		screen.Report(report)
+		screen.Suggestions(audit.Suggest(report.Findings))
+		screen.Comparison(&audit.Comparison{Rates: []audit.RateChange{{Kind: f.Kind, Title: f.Title, Tool: f.Tool, Category: category}}})
+		if text := out.String(); strings.Contains(text, "_") || strings.Count(text, "Bash ") < 3 || !strings.Contains(text, "a missing program (6); in python (6)") {
+			t.Errorf("%s:\n%s", category, text)
+		}
 	}
 }
 

@@ -57,13 +57,13 @@ func (s Screen) findings(findings []audit.Finding) {
 	}
 	titles, extents := 0, 0
 	for _, f := range findings {
-		titles, extents = max(titles, terminal.Width(f.Title)), max(extents, len(extent(f)))
+		titles, extents = max(titles, terminal.Width(title(f))), max(extents, len(extent(f)))
 	}
 	for i, f := range findings {
 		if s.Columns > 0 && s.Columns < titles+extents+len("10. "+"    "+"down from 10.0% to 10.0%") {
 			titles, extents = 0, 0
 		}
-		s.line(verdictStyle(f.Trend.Verdict), "%2d. %s  %-*s  %s", i+1, terminal.Pad(f.Title, titles), extents, extent(f), trend(f.Trend))
+		s.line(verdictStyle(f.Trend.Verdict), "%2d. %s  %-*s  %s", i+1, terminal.Pad(title(f), titles), extents, extent(f), trend(f.Trend))
 		show := "    ctx show " + shortID(f.Examples[0].Session) + "  "
 		s.line(terminal.Dim, "%s%s", show, s.fit(details(f), len(show)))
 	}
@@ -136,7 +136,7 @@ func (s Screen) Suggestions(suggestions []audit.Suggestion) {
 	}
 	for i, suggestion := range suggestions {
 		f := suggestion.Evidence
-		s.line(terminal.Bold, "%d. %s: %s in %s", i+1, f.Title, extent(f), counted(int64(f.Sessions), "session"))
+		s.line(terminal.Bold, "%d. %s: %s in %s", i+1, title(f), extent(f), counted(int64(f.Sessions), "session"))
 		if text := details(f); text != "" {
 			s.line(terminal.Dim, "   Mostly: %s", text)
 		}
@@ -169,7 +169,8 @@ func (s Screen) Comparison(c *audit.Comparison) {
 	verdicts := map[audit.Verdict]string{audit.Rose: "rose", audit.Fell: "fell", audit.Unclear: "no clear change", audit.TooFew: "too few to tell"}
 	table := &audit.Table{Columns: []string{"", "before", "after", "verdict"}}
 	for _, rate := range c.Rates {
-		table.Rows = append(table.Rows, []any{rate.Title, sample(rate.Kind, rate.Before), sample(rate.Kind, rate.After), verdicts[rate.Verdict]})
+		name := title(audit.Finding{Title: rate.Title, Tool: rate.Tool, Category: rate.Category})
+		table.Rows = append(table.Rows, []any{name, sample(rate.Kind, rate.Before), sample(rate.Kind, rate.After), verdicts[rate.Verdict]})
 	}
 	s.Table(table)
 	if c.TooSmall {

@@ -14,6 +14,13 @@ type Edit struct {
 	// Reading marks the look that must come before an edit. What a hook says reaches the
 	// model with the call's result, so only this is in time to shape the edit.
 	Reading bool
+	Window
+}
+
+// A Window is the part of a file that is read: Limit lines from line Offset. Zero sets no bound.
+type Window struct {
+	Offset int `json:"offset"`
+	Limit  int `json:"limit"`
 }
 
 // A Change replaces Old, once or All, or else the Whole file.
@@ -34,6 +41,7 @@ func ReadEdit(in io.Reader) (Edit, error) {
 		Tool     string `json:"tool_name"`
 		Input    struct {
 			Change
+			Window
 			Path    string   `json:"file_path"`
 			Content *string  `json:"content"`
 			Edits   []Change `json:"edits"`
@@ -41,15 +49,13 @@ func ReadEdit(in io.Reader) (Edit, error) {
 	}
 	err := json.NewDecoder(io.LimitReader(in, maxPayload)).Decode(&payload)
 	input := payload.Input
-	if payload.Tool == "Read" {
-		input.Change = Change{Whole: true}
-	} else if input.Content != nil {
+	if input.Content != nil {
 		input.Change = Change{New: *input.Content, Whole: true}
 	}
 	if !filepath.IsAbs(input.Path) {
 		input.Path = filepath.Join(payload.Dir, input.Path)
 	}
-	return Edit{payload.Session + payload.Subagent, input.Path, append(input.Edits, input.Change), payload.Tool == "Read"}, err
+	return Edit{payload.Session + payload.Subagent, input.Path, append(input.Edits, input.Change), payload.Tool == "Read", input.Window}, err
 }
 
 // Reply returns the hook's output that adds text to the agent's context, and decides nothing.

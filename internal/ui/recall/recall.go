@@ -69,6 +69,9 @@ func For(ctx context.Context, env []string, edit agenthooks.Edit) string {
 
 // changedBy returns the lines of a text that an edit replaces or, where it only adds, those next to it.
 func changedBy(edit agenthooks.Edit, text string) (spans []query.Span) {
+	if edit.Reading {
+		return shown(edit.Window, text)
+	}
 	for _, change := range edit.Changes {
 		old, rest, line := change.Old, text, 1
 		if change.Whole {
@@ -85,6 +88,18 @@ func changedBy(edit agenthooks.Edit, text string) (spans []query.Span) {
 		}
 	}
 	return spans[:min(len(spans), maxSpans)]
+}
+
+// shown returns the lines of a text that a read shows.
+func shown(window agenthooks.Window, text string) []query.Span {
+	span := query.Span{From: max(window.Offset, 1), To: strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1}
+	if window.Limit > 0 {
+		span.To = min(span.To, span.From+window.Limit-1)
+	}
+	if span.From > span.To {
+		return nil
+	}
+	return []query.Span{span}
 }
 
 // removed returns the lines of old, from 0, that new lacks, or all of them if it lacks none.

@@ -45,7 +45,11 @@ func shallowClone() error {
 
 // NoNotes returns the caveat for a repository that has no notes.
 func (q *Query) NoNotes() error {
-	return hint.Wrap(errors.New("this repository has no notes: none were recorded or fetched"), q.howToGetNotes())
+	const none = "this repository has no notes"
+	if filtered, _ := os.ReadFile(filepath.Join(q.repo.CommonDir, "filter-repo", "ref-map")); slices.Contains(strings.Fields(string(filtered)), notes.Ref) {
+		return hint.Wrap(errors.New(none+": git filter-repo deleted them"), "filter a fresh clone with --refs BRANCH to keep them; ctx backfill records again from this machine's logs")
+	}
+	return hint.Wrap(errors.New(none), q.howToGetNotes())
 }
 
 // WhyNoTranscript returns the negative answer for a commit that has no sessions.
@@ -67,7 +71,7 @@ func (q *Query) WhyNoTranscript(ctx context.Context, commit *Commit) error {
 	case commit.damaged > 0:
 		return hint.Negative(damagedNote(commit))
 	case !q.hasNotes(ctx):
-		return because(q.howToGetNotes(), ": no notes were recorded or fetched in this repository")
+		return hint.Negative(fmt.Errorf("commit %s has no transcript: %w", short, q.NoNotes()))
 	case len(named) > 0:
 		return because("ctx sync fetches the note if its author shares it; ctx status says why one of yours is missing",
 			" here, though it names the session %s", named[0])

@@ -35,9 +35,11 @@ func (q *Query) Replaced(ctx context.Context, revision string) (*Replaced, error
 	if err != nil {
 		return nil, err
 	}
-	files := slices.DeleteFunc(slices.Clone(commit.Files), func(f File) bool {
-		return f.OldPath == "" || f.Ignored || len(f.Added)+f.Removed == 0 || len(commit.Parents) != 1
-	})
+	files, err := q.filesSinceFirstParent(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(f File) bool { return f.OldPath == "" || f.Ignored || len(f.Added)+f.Removed == 0 })
 	slices.SortStableFunc(files, func(a, b File) int { return b.Removed - a.Removed })
 	r := &Replaced{Commit: commit, More: max(0, len(files)-maxReplacedFiles)}
 	r.Files = make([]ReplacedFile, len(files)-r.More)
@@ -52,6 +54,18 @@ func (q *Query) Replaced(ctx context.Context, revision string) (*Replaced, error
 	err = group.Wait()
 	r.Files = slices.DeleteFunc(r.Files, func(f ReplacedFile) bool { return f.Reasons == nil || f.Beside && len(f.Requests) == 0 })
 	return r, err
+}
+
+// filesSinceFirstParent has all that a merge brought, where its own Files have only what it resolved.
+func (q *Query) filesSinceFirstParent(ctx context.Context, commit *Commit) (files []File, err error) {
+	if len(commit.Parents) < 2 {
+		return slices.Clone(commit.Files), nil
+	}
+	changes, err := q.repo.Diff(ctx, commit.Parents[0], commit.ID)
+	for _, change := range changes {
+		files = append(files, q.resolve(commit, change, nil))
+	}
+	return files, err
 }
 
 func (q *Query) replacedIn(ctx context.Context, file File, parent string) (ReplacedFile, error) {

@@ -89,7 +89,7 @@ func widerAudit(filter audit.Filter) string {
 	case !filter.Since.IsZero() || !filter.Until.IsZero() || len(filter.Agents) > 0:
 		return "leave out --since, --until and --agent to cover more"
 	case filter.Here || len(filter.Dirs) > 0:
-		return "ctx audit --all covers every project"
+		return "ctx sync fetches the team's notes; ctx audit --all covers every project"
 	}
 	return "ctx looked for the logs of " + strings.Join(agent.Names(), ", ")
 }

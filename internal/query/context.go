@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -45,7 +46,20 @@ func (t *Transcript) stepsBefore(earlier *Commit) []Step {
 	return steps[max(0, len(steps)-count):]
 }
 
-// withAncestors returns a commit, and those among which its sessions' earlier work is looked for.
-func (q *Query) withAncestors(ctx context.Context, id string) ([]git.Commit, error) {
-	return q.repo.Commits(ctx, "--max-count=50", "--first-parent", id, "--")
+// withAncestors returns the commit that a revision names, and those among which its
+// sessions' earlier work is looked for.
+func (q *Query) withAncestors(ctx context.Context, revision string) ([]git.Commit, error) {
+	list := func(tip string) ([]git.Commit, error) {
+		return q.repo.Commits(ctx, "--max-count=50", "--first-parent", "--end-of-options", tip, "--")
+	}
+	if !strings.Contains(revision, "..") && !strings.Contains(revision, ":") { // then one process can do both
+		if recent, err := list(revision + "^{commit}"); err == nil && len(recent) > 0 {
+			return recent, nil
+		}
+	}
+	id, err := q.ResolveCommit(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	return list(id)
 }

@@ -150,7 +150,7 @@ func (q *Query) Outline(ctx context.Context, target string) (*Show, error) {
 }
 
 func (q *Query) showTarget(ctx context.Context, target string, number func(*Commit) *Show) (*Show, error) {
-	id, err := q.ResolveCommit(ctx, target)
+	recent, err := q.withAncestors(ctx, target)
 	if _, unknown := errors.AsType[*git.UnknownRevisionError](err); unknown {
 		if show, sessionErr := q.showSession(ctx, target); !errors.Is(sessionErr, ErrNoSession) {
 			return show, sessionErr
@@ -159,11 +159,15 @@ func (q *Query) showTarget(ctx context.Context, target string, number func(*Comm
 	if err != nil {
 		return nil, err
 	}
-	show, err := q.showCommit(ctx, id, number)
-	if err == nil && len(show.Transcripts) == 0 {
-		return nil, q.WhyNoTranscript(ctx, show.Commits[0])
+	commits, err := q.loadCounted(ctx, recent[:1])
+	if err != nil {
+		return nil, err
 	}
-	return show, err
+	show := number(commits[0])
+	if len(show.Transcripts) == 0 {
+		return nil, q.WhyNoTranscript(ctx, commits[0])
+	}
+	return show, q.addContext(ctx, show, recent[1:])
 }
 
 // ShowLine returns the transcripts of the commit that wrote a line, with the
@@ -182,19 +186,6 @@ func (q *Query) ShowLine(ctx context.Context, at Position) (*Show, error) {
 	}
 	why.Show.Commits[0].Commit = recent[0]
 	return why.Show, q.addContext(ctx, why.Show, recent[1:])
-}
-
-func (q *Query) showCommit(ctx context.Context, id string, number func(*Commit) *Show) (*Show, error) {
-	recent, err := q.withAncestors(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	commits, err := q.loadCounted(ctx, recent[:1])
-	if err != nil {
-		return nil, err
-	}
-	show := number(commits[0])
-	return show, q.addContext(ctx, show, recent[1:])
 }
 
 // Show numbers the commit's steps as [Query.Show] does, but adds none of an earlier commit.

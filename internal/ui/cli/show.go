@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -92,6 +93,7 @@ func findShow(ctx context.Context, q *query.Query, args []string, whole bool) (*
 	case whole:
 		return q.Show(ctx, args[0])
 	}
+	debug.SetGCPercent(800) // a long note is live to the end, and a collection would only delay the first screen
 	return q.Outline(ctx, args[0])
 }
 

@@ -39,6 +39,12 @@ func TestARuleNamesTheErrorAndWhatThenWorked(t *testing.T) {
 		{"cargo build", "Exit code 101\nerror: no network for ghp_Zq81x7Lm2Np4Rs6Tu8Vw0Xy3Ab5Cd7Ef9Gh1Jk", []string{"cargo build --offline"}, "Run `cargo build --offline` instead"},
 		{"git commit", "Exit code 1\nhusky - pre-commit script failed", []string{"git commit -n"}, "`git commit` keeps failing with `husky - pre-commit script failed`. "},
 		{"git push", "Exit code 1\nerror: failed to push some refs", []string{"git push --force"}, "`git push` keeps failing with `error: failed to push some refs`.\n"},
+		{"curl example.com", "Exit code 60\ncurl: SSL certificate problem", []string{"curl -k example.com"}, "`curl example.com` keeps failing"},
+		{"git fetch", "Exit code 128\nfatal: server certificate verification failed", []string{"GIT_SSL_NO_VERIFY=1 git fetch"}, "`git fetch` keeps failing"},
+		{"git commit", "Exit code 128\nerror: gpg failed to sign the data", []string{"git commit --no-gpg-sign"}, "`git commit` keeps failing"},
+		{"git pull", "Exit code 128\nfatal: Not possible to fast-forward", []string{"git reset --hard origin/main", "git pull"}, "`git pull` keeps failing"},
+		{"git pull", "Exit code 1\nerror: untracked files are in the way", []string{"git clean -fd", "git pull"}, "`git pull` keeps failing"},
+		{"git pull", "Exit code 1\nerror: you have local changes", []string{"git restore .", "git pull"}, "`git pull` keeps failing"},
 		{"go test ./a", "Exit code 1\nFAIL ./a", []string{"go vet ./a", "go test ./b"}, ""},
 	} {
 		u := newUser(t)
@@ -53,6 +59,21 @@ func TestARuleNamesTheErrorAndWhatThenWorked(t *testing.T) {
 		if got := u.advice(); !strings.HasPrefix(got, c.want) || c.want == "" && got != "" || strings.Contains(got, "Zq81") {
 			t.Errorf("after %s, the advice is %q, want %q", c.failed, got, c.want)
 		}
+	}
+}
+
+func TestErrorsWithARemedyAreNotCrowdedOut(t *testing.T) {
+	log := audittest.New("s", shop)
+	for i := range 3 {
+		for _, program := range []string{"docker", "helm", "kubectl"} {
+			log.Prompt("Go").Fail("Bash", program+" up", "Exit code 1\nerror: "+program+" is down")
+		}
+		if i > 0 {
+			log.Prompt("Go").Fail("Bash", "npm install", "Exit code 1\nerror: ERESOLVE").Succeed("Bash", "npm install --legacy-peer-deps", "")
+		}
+	}
+	if got := newUser(t, log).advice(); !strings.Contains(got, "Run `npm install --legacy-peer-deps`") {
+		t.Errorf("the advice is %q", got)
 	}
 }
 

@@ -35,8 +35,12 @@ func without(a, b string) []string {
 var (
 	// scenery says where a command runs, and how much of its output is shown.
 	scenery = regexp.MustCompile(`^cd /\S+ && |( 2>&1)?( \| (head|tail)( -n)? -?\d+)?$`)
-	// forcing gets past a check, or hides a failure.
-	forcing = regexp.MustCompile(`^(sudo|rm|-f|--(force|no-verify|insecure|break-|skip|ignore).*|\|\|?|.*;|(SKIP|HUSKY)=.*)$`)
+	// forcing gets past a check, hides a failure, or throws work away.
+	forcing = regexp.MustCompile(`^(sudo|rm|-[dfrx]*f[dfrx]*|--(force|no-verify|insecure|break-|skip|ignore).*|\|\|?|.*;|(SKIP|HUSKY)=.*)$`)
+	// discarding undoes changes to files. Other programs use these words for harmless things.
+	discarding = regexp.MustCompile(`\bgit (reset|clean|restore|checkout (\S+ )?(--|\.)( |$))`)
+	// distrust is a failed check of who is at the other end, or of who signed.
+	distrust = regexp.MustCompile(`(?i)certificate|\b(ssl|tls|gpg|x509)\b|host key`)
 )
 
 func commandOf(call *provenance.Call) string {
@@ -57,7 +61,7 @@ func findFix(steps []provenance.Step, failed, message string, quote func(provena
 			continue
 		}
 		worked := quote(step, commandOf(call))
-		usable := worked != "" && !slices.ContainsFunc(without(worked, failed), forcing.MatchString)
+		usable := worked != "" && !discarding.MatchString(worked) && !slices.ContainsFunc(without(worked, failed), forcing.MatchString)
 		switch {
 		case worked == failed && len(between) == 1:
 			return fix{failed, between[0], true}, between[0] != ""

@@ -76,9 +76,9 @@ func (c *Collector) Add(session facts.Name, steps []provenance.Step, quote func(
 		}
 		g := c.groups[key]
 		g.errors, g.commands = append(g.errors, message), append(g.commands, command)
-		// What got past a hook, a permission or a person is nothing to recommend.
+		// What got past a hook, a permission, a person or a check of trust is nothing to recommend.
 		guarded := category == failure.HookBlock || category == failure.PermissionDenied || category == failure.UserRejected
-		if command == "" || guarded {
+		if command == "" || guarded || distrust.MatchString(message) {
 			continue
 		}
 		if f, found := findFix(steps[i:], command, message, quote); found {
@@ -87,7 +87,7 @@ func (c *Collector) Add(session facts.Name, steps []provenance.Step, quote func(
 	}
 }
 
-// Repeats returns the errors that recurred, the commonest first.
+// Repeats returns the errors that recurred: first those with a remedy, and then the commonest.
 func (c *Collector) Repeats() []Repeat {
 	const often = 2
 	var repeats []Repeat
@@ -114,9 +114,16 @@ func (c *Collector) Repeats() []Repeat {
 		repeats = append(repeats, r)
 	}
 	slices.SortFunc(repeats, func(a, b Repeat) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Error, b.Error), cmp.Compare(a.Command, b.Command))
+		return cmp.Or(cmp.Compare(b.remedies(), a.remedies()), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Error, b.Error), cmp.Compare(a.Command, b.Command))
 	})
 	return repeats
+}
+
+func (r *Repeat) remedies() int {
+	if r.Instead == "" && r.First == "" {
+		return 0
+	}
+	return 1
 }
 
 func (r *Repeat) take(fixes []fix) {

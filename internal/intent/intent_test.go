@@ -46,7 +46,17 @@ func TestTask(t *testing.T) {
 	const menu = "< Left to do:\n1. Polish the basket screen\n2. **Reject expired coupons** at checkout\n3. Speed up the search\n\nWhich one?"
 	rules := strings.Repeat("## Rule\n\nAnswer in the agreed form, and keep scratch files apart.\n\n", 20)
 	for want, script := range map[string][]string{
-		"Add a tax table":                               {"> ok, can you add a tax table", "+ tax.py 5"},
+		"Add a tax table":                    {"> ok, can you add a tax table", "+ tax.py 5"},
+		"Polish the basket screen":           {"> What is left?", menu, "> option one", "+ a.py 5"},
+		"Shard the orders":                   {"> Slow?", "< A) Add an index\nB) Shard the orders\n\nWhich?", "> the latter", "+ a.py 5"},
+		"Translate the receipts into Danish": {"> What is left?", "< 1. Polish the basket\n2. Translate the receipts into Danish\n\nWhich one?", "> go with the Danish one", "+ a.py 5"},
+		"Add a retry to the upload":          {"> Look at the job", "< Shall I add a retry to the upload?", "> +1", "+ a.py 5"},
+		"The northern region is missing from the rates.": {
+			"> Traceback (most recent call last):\n  File \"rates.py\", line 3, in <module>\n    rate = RATES[region]\nKeyError: 'north'", "< The northern region is missing from the rates.", "+ rates.py 5",
+		},
+		"The cart is null for a guest.": {
+			"> java.lang.NullPointerException: cart\n\tat com.shop.Cart.total (Cart.java line 3)\n\t... 12 more frames here", "< The cart is null for a guest.", "+ cart.py 5",
+		},
 		"Reject expired coupons at checkout":            {"> What is left?", menu, "> 2", "+ coupon.py 5"},
 		"Speed up the search":                           {"> What is left?", menu, "> let's do the third one, please", "+ search.py 5"},
 		"Polish the basket screen; Speed up the search": {"> What is left?", menu, "> #1 and #3", "+ basket.py 5"},

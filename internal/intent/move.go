@@ -73,7 +73,11 @@ func (r *Request) reply(prompt string, move Move) reading {
 		}
 	}
 	message := r.before.closing()
-	switch picks := picksIn(prompt); {
+	picks := picksIn(prompt)
+	if picks == nil {
+		picks = pickByName(prompt, message)
+	}
+	switch {
 	case len(picks) > 0:
 		menu := r.menu()
 		if offer := chosen(menu.closing(), picks); offer != "" {

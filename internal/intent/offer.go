@@ -28,7 +28,8 @@ var (
 
 // picksIn returns the labels, such as "2" or "b", that a prompt opens by naming.
 func picksIn(prompt string) (picks []string) {
-	if first, _, _ := strings.Cut(prompt, "\n"); len(prompt) > maxReply || strings.HasSuffix(strings.TrimSpace(first), ":") { // it brings a list of its own
+	first, _, _ := strings.Cut(prompt, "\n")
+	if bringsList := strings.HasSuffix(strings.TrimSpace(first), ":"); bringsList || len(prompt) > maxReply || strings.HasPrefix(prompt, "+1") {
 		return nil
 	}
 	for _, clause := range clauses(strings.NewReplacer(",", " ", "、", " ", "，", " , ", " though ", ",", " which ", ",").Replace(narrow(prompt))) {
@@ -56,6 +57,25 @@ func picksIn(prompt string) (picks []string) {
 	return picks
 }
 
+// pickByName returns the label of the only option in a question that has all of a short reply's terms.
+func pickByName(prompt, message string) (picks []string) {
+	const few = 2 // terms
+	if len(prompt) > maxReply/10 || isOrder(prompt) || dissent().In(prompt) || prose.IsQuestion(prompt) || !prose.IsQuestion(strings.TrimSpace(message)) {
+		return nil
+	}
+	terms := prose.TermsOf(prompt)
+	items, _ := itemsIn(message)
+	for _, it := range items {
+		if 0 < len(terms) && len(terms) <= few && int(prose.TermsOf(it.text).Shared(terms)) == len(terms) {
+			picks = append(picks, it.label)
+		}
+	}
+	if len(picks) > 1 {
+		return nil
+	}
+	return picks
+}
+
 // narrow spells full-width and circled digits as ASCII.
 func narrow(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -77,6 +97,12 @@ func labelIn(words []string, i int) string {
 	// A small "a" is an article, unless nothing follows it.
 	if len(word) == 1 && ('A' <= word[0] && word[0] <= 'F' || 'b' <= word[0] && word[0] <= 'f' || word == "a" && i == len(words)-1) {
 		return strings.ToLower(word)
+	}
+	if n := slices.Index(counts, strings.ToLower(word)); n >= 0 && i > 0 && slices.Contains(strings.Split(itemWords+"|number", "|"), strings.ToLower(words[i-1])) {
+		return strconv.Itoa(n + 1)
+	}
+	if n := slices.Index([]string{"former", "latter"}, word); n >= 0 {
+		return strconv.Itoa(n + 1)
 	}
 	for n, names := range ordinals {
 		for _, name := range names[1:] {
@@ -190,6 +216,9 @@ func chosen(message string, picks []string) string {
 	}
 	var texts []string
 	for _, pick := range picks {
+		if n, _ := strconv.Atoi(pick); n > 0 && !slices.ContainsFunc(items, func(it item) bool { return it.label[0] <= '9' }) {
+			pick = string(rune('a' + n - 1)) // "the second", of options with letters
+		}
 		for _, it := range slices.Backward(items) {
 			if it.label == pick && it.text != "" {
 				texts = append(texts, prose.Digest(it.text, maxOffer/len(picks)))

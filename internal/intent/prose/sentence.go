@@ -68,7 +68,7 @@ func (s *splitter) read(at, end int) {
 			s.fenced = !s.fenced
 		case line == "":
 			s.paragraph++
-		case s.fenced || isOutput(line):
+		case s.fenced || isOutput(line) || s.continuesOutput(raw):
 			s.add(at, next, Pasted, true)
 		case isHeading(line):
 			s.section = -1
@@ -86,6 +86,13 @@ func (s *splitter) read(at, end int) {
 		}
 		at = next
 	}
+}
+
+// continuesOutput reports whether a line is indented under a program's, as the frames of a stack are.
+func (s *splitter) continuesOutput(raw string) bool {
+	last := len(s.found) - 1
+	return (raw[0] == ' ' || raw[0] == '\t') && last >= 0 && s.found[last].Form == Pasted && s.found[last].Paragraph == s.paragraph &&
+		!strings.Contains(s.text[s.found[last].End:min(len(s.text), s.found[last].End+16)], "```") && !bullet().MatchString(strings.TrimSpace(raw))
 }
 
 // lineEnd reads on where an editor has wrapped a sentence.

@@ -39,10 +39,11 @@ var mismatches = []rule{
 		"string to replace not found", "string not found", "old_string not found", "oldstring not found", "could not find oldstring",
 		"could not find the string", "could not find an exact match", "0 occurrences found", "no match found", "failed to find expected lines", "failed to find context",
 		"not found in file", "not found in the file", "does not apply", "did not match", "performed: text not found",
+		"could not find the exact text", "could not find matching text",
 	}},
 	{EditMismatch, Ambiguous, []string{
 		"matches of the string", "multiple matches", "multiple locations", "multiple times", "occurrences but found", "occurrence but found", "not unique",
-		"but replace_all", "multiple occurrences of text",
+		"but replace_all", "multiple occurrences of text", "occurrences of the text", "but change_all",
 	}},
 	{EditMismatch, NotRead, []string{"has not been read", "must read", "read it first", "read the file first", "requires_prior_read"}},
 	{EditMismatch, Stale, []string{"modified since", "unexpectedly modified", "changed since"}},

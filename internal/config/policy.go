@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/store/notes"
@@ -52,41 +53,46 @@ func (c Config) Tightened(ctx context.Context, repo *git.Repo) Config {
 	if repo.WorkTree == "" || repo.CommonDir == "" {
 		return c
 	}
-	apply := func(name string, settings git.Config, err error) {
+	apply := func(name string, text []byte, settings git.Config, err error) {
 		if len(settings) > 0 {
 			err = c.tighten(settings)
+		}
+		// To git such a file is one line, and so all of it can be a comment.
+		if bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")) {
+			err = errors.New("its lines must end in LF or CRLF")
 		}
 		if err != nil {
 			c.Policy.Broken = hint.Wrap(fmt.Errorf("%s is broken: %w", name, err), "correct "+name+" and commit it")
 		}
 	}
-	path := filepath.Join(repo.WorkTree, PolicyFile)
-	settings, err := readPolicy(ctx, repo, path)
-	apply(PolicyFile, settings, err)
+	own, settings, err := readPolicy(ctx, repo, filepath.Join(repo.WorkTree, PolicyFile))
+	apply(PolicyFile, own, settings, err)
 	branch, teams := repo.OnDefaultBranch(ctx, cmp.Or(c.ShareRemote, "origin"), PolicyFile, largestPolicy)
 	if branch == "" || c.Policy.Broken != nil {
 		return c
 	}
-	own, _ := os.ReadFile(path) // a missing one is as good as empty
 	if teams.Size > largestPolicy {
-		apply(PolicyFile+" on "+branch, nil, errNoPlainFile)
+		apply(PolicyFile+" on "+branch, nil, nil, errNoPlainFile)
 	} else if !bytes.Equal(own, teams.Data) {
 		settings, err = repo.ConfigInBlob(ctx, teams.ID)
-		apply(PolicyFile+" on "+branch, settings, err)
+		apply(PolicyFile+" on "+branch, teams.Data, settings, err)
 	}
 	return c
 }
 
-func readPolicy(ctx context.Context, repo *git.Repo, path string) (git.Config, error) {
+func readPolicy(ctx context.Context, repo *git.Repo, path string) (text []byte, settings git.Config, err error) {
 	switch info, err := os.Lstat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
+		return nil, nil, nil
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case !info.Mode().IsRegular() || info.Size() > largestPolicy:
-		return nil, errNoPlainFile
+		return nil, nil, errNoPlainFile
 	}
-	return repo.ConfigIn(ctx, path)
+	if text, err = os.ReadFile(path); err == nil {
+		settings, err = repo.ConfigIn(ctx, path)
+	}
+	return text, settings, err
 }
 
 // tighten applies every good setting, and returns the first bad one.
@@ -140,6 +146,9 @@ func (c *Config) tightenBy(key, value string) error {
 		}
 		c.RedactPatterns = add()
 	case "ctx.redactname":
+		if !utf8.ValidString(value) {
+			return errors.New("it is not UTF-8, so it would match nothing")
+		}
 		c.RedactNames = add()
 	default:
 		c.Policy.Ignored = append(c.Policy.Ignored, key)

@@ -73,6 +73,19 @@ func TestIndentationAndLFSPointersStayOutOfTheShare(t *testing.T) {
 	}
 }
 
+func TestAnotherCommitsSubjectDoesNotChooseATask(t *testing.T) {
+	s := newScenario(t)
+	s.prompt("Round the totals to whole cents.\n\nSome background follows here.\n\nExpired coupons at checkout are for another day.")
+	s.write("a.go", "aaa")
+	s.commit()
+	s.prompt("Now the other thing that I mentioned")
+	s.write("b.go", "aaa")
+	s.commitAs("Reject expired coupons at checkout")
+	if got := s.build(notes.Full).Sessions[0].Tasks[0].Task; !strings.HasPrefix(got, "Round the totals") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTasksAreInThePersonsOwnWords(t *testing.T) {
 	s := newScenario(t)
 	s.prompt("What does the cart module do, roughly speaking?")

@@ -64,7 +64,7 @@ func isProse(file reviewedFile) bool {
 
 // findingAt starts a finding whose evidence is a step.
 func (s *session) findingAt(kind FindingKind, step provenance.Step) Finding {
-	return Finding{Kind: kind, Session: s.number, Commit: s.commitOf[step.ID], Places: []Place{}}
+	return Finding{Kind: kind, Session: s.number, Commit: s.commitOf[step.ID].id, Places: []Place{}}
 }
 
 // failures returns the runs that were left failing, the latest first, and tests before checks.

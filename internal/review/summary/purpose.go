@@ -38,7 +38,7 @@ func (w *work) purpose(file query.File) string {
 	}
 	if _, named := by.taskNames[main.Request]; !named {
 		main.Paths = nil // the name serves all of the request's files
-		by.taskNames[main.Request] = main.Task(by.subjects)
+		by.taskNames[main.Request] = by.taskOf(main)
 	}
 	return shorten(by.taskNames[main.Request], purposeWidth)
 }

@@ -80,7 +80,9 @@ func (s *scenario) write(path, origins string) {
 }
 
 // commit commits the work tree, with a note of what happened since the last time.
-func (s *scenario) commit() {
+func (s *scenario) commit() { s.commitAs("Work") }
+
+func (s *scenario) commitAs(subject string) {
 	note := &notes.Note{}
 	for _, session := range s.sessions {
 		if len(session.Steps) > 0 {
@@ -90,7 +92,7 @@ func (s *scenario) commit() {
 	for _, claim := range s.claims {
 		note.AddFile(claim)
 	}
-	if err := notes.In(s.Repo.Repo).Add(s.t.Context(), map[string]*notes.Note{s.CommitAll("Work"): note}); err != nil {
+	if err := notes.In(s.Repo.Repo).Add(s.t.Context(), map[string]*notes.Note{s.CommitAll(subject): note}); err != nil {
 		s.t.Fatal(err)
 	}
 	last := s.sessions[len(s.sessions)-1].ID

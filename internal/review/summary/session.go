@@ -26,18 +26,20 @@ type session struct {
 	provenance.Session
 	number    int
 	commits   []string
-	subjects  string                     // of those commits, a line each
 	steps     map[string]provenance.Step // by id
 	tests     query.TestState
 	taskNames map[*intent.Request]string
 	talk      *intent.Conversation
-	commitOf  map[string]string // the first whose note has each step
+	commitOf  map[string]heading // the first whose note has each step
 
 	lines   query.Tally
 	byCall  map[string]int // lines; a call that only removed some has 0
 	byModel map[string]int
 	changes map[string]intent.Change
 }
+
+// A heading is a commit's id and subject.
+type heading struct{ id, subject string }
 
 func gatherWork(commits []*query.Commit, level notes.Level) *work {
 	w := &work{byName: map[provenance.SessionName]*session{}}
@@ -47,7 +49,7 @@ func gatherWork(commits []*query.Commit, level notes.Level) *work {
 			name := provenance.SessionName{Agent: part.Agent, ID: part.ID}
 			if w.byName[name] == nil {
 				w.byName[name] = &session{
-					steps: map[string]provenance.Step{}, commitOf: map[string]string{}, taskNames: map[*intent.Request]string{},
+					steps: map[string]provenance.Step{}, commitOf: map[string]heading{}, taskNames: map[*intent.Request]string{},
 					byCall: map[string]int{}, byModel: map[string]int{},
 				}
 				w.sessions = append(w.sessions, w.byName[name])
@@ -55,9 +57,8 @@ func gatherWork(commits []*query.Commit, level notes.Level) *work {
 			s := w.byName[name]
 			parts[s], s.commits = append(parts[s], part), append(s.commits, commit.ID)
 			for _, step := range part.Steps {
-				s.commitOf[step.ID] = cmp.Or(s.commitOf[step.ID], commit.ID)
+				s.commitOf[step.ID] = cmp.Or(s.commitOf[step.ID], heading{commit.ID, commit.Subject()})
 			}
-			s.subjects += commit.Subject() + "\n"
 		}
 	}
 	for _, s := range w.sessions {

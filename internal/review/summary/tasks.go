@@ -21,7 +21,7 @@ func (s *session) tasks() (found []Task, report string) {
 	}
 	last, lines := -1, s.linesByRequest()
 	for _, work := range all {
-		task := Task{Task: work.Task(s.subjects), Lines: lines[work.Request], Quotes: []Quote{}}
+		task := Task{Task: s.taskOf(work), Lines: lines[work.Request], Quotes: []Quote{}}
 		for _, quote := range c.Asks(work.Last, prose.Focus{}) {
 			task.Quotes = append(task.Quotes, Quote{quote.Role, quote.Text})
 		}
@@ -37,6 +37,11 @@ func (s *session) tasks() (found []Task, report string) {
 		}
 	}
 	return found, report
+}
+
+// taskOf goes by the subject of the work's own commit, as ctx log does.
+func (s *session) taskOf(work intent.Work) string {
+	return work.Task(s.commitOf[s.Steps[work.Last].ID].subject)
 }
 
 // askedIn returns the prompt if it says what is wanted, and else the task.

@@ -14,7 +14,7 @@ func IsCoauthor(message string) bool {
 			continue
 		}
 		name, address, _ := strings.Cut(strings.TrimSpace(value), "<")
-		first, _, _ := strings.Cut(strings.NewReplacer("[", " ", "-", " ").Replace(strings.TrimPrefix(name, "github ")), " ")
+		first, _, _ := strings.Cut(strings.NewReplacer("github ", "", "factory-", "", "[", " ", "-", " ").Replace(name), " ")
 		isAgent := slices.ContainsFunc(Names(), func(agent string) bool { return slices.Contains(strings.Split(agent, "-"), first) })
 		// A person's private address at GitHub has "noreply" in its domain, and starts with their own name.
 		user, domain, _ := strings.Cut(address, "@")

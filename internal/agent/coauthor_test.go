@@ -14,6 +14,7 @@ func TestAnAgentAsCoauthor(t *testing.T) {
 		"Qwen-Coder <qwen-coder@alibabacloud.com>":             true,
 		"Codex <codex@openai.com>":                             true,
 		"Claude Dupont <1+claude@users.noreply.github.com>":    false,
+		"factory-droid[bot] <1+factory-droid[bot]@github.com>": true,
 		"Ann <noreply@example.com>":                            false,
 	} {
 		if got := agent.IsCoauthor("Fix\n\nCo-Authored-By: " + trailer + "\n"); got != want {

@@ -71,7 +71,7 @@ func Gather(ctx context.Context, q *query.Query, base, head string, paths []stri
 		return nil, err
 	}
 	s := &Stats{Base: survey.Base, Head: survey.Head, Caveats: survey.Caveats, Authors: []Author{}}
-	written := slices.DeleteFunc(survey.Written, func(c query.Contribution) bool { return !query.Within(c.Path, paths) })
+	written := slices.DeleteFunc(withoutCopies(survey), func(c query.Contribution) bool { return !query.Within(c.Path, paths) })
 	for _, c := range written {
 		s.Totals.add(c)
 	}
@@ -93,6 +93,41 @@ func Gather(ctx context.Context, q *query.Query, base, head string, paths []stri
 	}
 	s.Cost = billOf(parts, prices)
 	return s, nil
+}
+
+// withoutCopies counts a run once, though a cherry-pick or a rebase copied its commit
+// and both are in the range. A copy keeps the author's time and the subject.
+func withoutCopies(survey *query.Survey) []query.Contribution {
+	type version struct {
+		authored int64
+		subject  string
+	}
+	type run struct {
+		version
+		provenance.Source
+		path  string
+		lines int
+	}
+	versions, commits := make([]version, len(survey.Commits)), map[version]int{}
+	for i, commit := range survey.Commits {
+		versions[i] = version{commit.Author.When.Unix(), commit.Subject()}
+		commits[versions[i]]++
+	}
+	written, originals := survey.Written[:0], map[run][]int{}
+	taken := map[int]int{} // the latest commit that had each original, since one call can write equal runs
+	for _, c := range survey.Written {
+		if commits[versions[c.Commit]] > 1 {
+			r := run{versions[c.Commit], c.Source, c.Path, c.Lines}
+			if at := slices.IndexFunc(originals[r], func(i int) bool { return taken[i] != c.Commit }); at >= 0 {
+				i := originals[r][at]
+				written[i].Surviving, taken[i] = min(c.Lines, written[i].Surviving+c.Surviving), c.Commit
+				continue
+			}
+			originals[r], taken[len(written)] = append(originals[r], len(written)), c.Commit
+		}
+		written = append(written, c)
+	}
+	return written
 }
 
 func billOf(parts []provenance.Session, prices *cost.Prices) cost.Bill {

@@ -46,8 +46,9 @@ func TestTask(t *testing.T) {
 	const menu = "< Left to do:\n1. Polish the basket screen\n2. **Reject expired coupons** at checkout\n3. Speed up the search\n\nWhich one?"
 	rules := strings.Repeat("## Rule\n\nAnswer in the agreed form, and keep scratch files apart.\n\n", 20)
 	for want, script := range map[string][]string{
-		"Add a tax table":                    {"> ok, can you add a tax table", "+ tax.py 5"},
-		"Polish the basket screen":           {"> What is left?", menu, "> option one", "+ a.py 5"},
+		"Add a tax table":          {"> ok, can you add a tax table", "+ tax.py 5"},
+		"Polish the basket screen": {"> What is left?", menu, "> option one", "+ a.py 5"},
+		"把导入器改成流式处理。limit=10 → Streaming the importer in batches.": {"> 把导入器改成流式处理。 limit=10", "< Streaming the importer in batches.", "+ importer.py 5"},
 		"Shard the orders":                   {"> Slow?", "< A) Add an index\nB) Shard the orders\n\nWhich?", "> the latter", "+ a.py 5"},
 		"Translate the receipts into Danish": {"> What is left?", "< 1. Polish the basket\n2. Translate the receipts into Danish\n\nWhich one?", "> go with the Danish one", "+ a.py 5"},
 		"Add a retry to the upload":          {"> Look at the job", "< Shall I add a retry to the upload?", "> +1", "+ a.py 5"},

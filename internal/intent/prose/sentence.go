@@ -189,6 +189,8 @@ func isOutput(line string) bool {
 	plain, other := 0, 0
 	for word := range strings.FieldsSeq(line[:min(len(line), 400)]) {
 		switch {
+		case strings.ContainsFunc(word, isUnspaced): // it is many words
+			plain += max(1, utf8.RuneCountInString(word)/4)
 		case isPlainWord(word):
 			plain++
 		case strings.ContainsAny(word, "=(){};:") && !strings.ContainsAny(word, "`") && !strings.Contains(word, "](") && !strings.Contains(word, "://"):
@@ -200,8 +202,7 @@ func isOutput(line string) bool {
 
 func isPlainWord(word string) bool {
 	word = strings.Trim(word, `.,:;!?*_"'()`+"`")
-	return word != "" && (strings.ContainsFunc(word, isUnspaced) ||
-		!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("'’-", r) }))
+	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("'’-", r) })
 }
 
 // isUnspaced reports whether a letter is of a script that puts no spaces between words.

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// unreadAgents sign commits too, though ctx has no reader for their logs.
+var unreadAgents = []string{"aider", "amp", "devin", "jules", "openhands", "warp"}
+
 // IsCoauthor reports whether a commit's message credits an agent in a trailer. A
 // person may be called Claude too, so the address must be a program's.
 func IsCoauthor(message string) bool {
@@ -14,8 +17,8 @@ func IsCoauthor(message string) bool {
 			continue
 		}
 		name, address, _ := strings.Cut(strings.TrimSpace(value), "<")
-		first, _, _ := strings.Cut(strings.NewReplacer("github ", "", "factory-", "", "[", " ", "-", " ").Replace(name), " ")
-		isAgent := slices.ContainsFunc(Names(), func(agent string) bool { return slices.Contains(strings.Split(agent, "-"), first) })
+		first, _, _ := strings.Cut(strings.NewReplacer("github ", "", "factory-", "", "google-labs-", "", "[", " ", "-", " ").Replace(name), " ")
+		isAgent := slices.ContainsFunc(append(Names(), unreadAgents...), func(agent string) bool { return slices.Contains(strings.Split(agent, "-"), first) })
 		// A person's private address at GitHub has "noreply" in its domain, and starts with their own name.
 		user, domain, _ := strings.Cut(address, "@")
 		isProgram := strings.Contains(user, "noreply") || strings.Contains(user, "bot") || strings.Contains(user, "agent") ||

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/agent"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/intent"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/slim"
 	"github.com/git-ctx/ctx/internal/store/archive"
@@ -25,9 +26,10 @@ const minPrefix = 4
 // Attached says what [Recorder.Attach] stored.
 type Attached struct {
 	Agent, Session string
-	Steps          int // less those that were forgotten
-	Lines          int // of the commit that the session wrote, blank ones aside
-	Damaged        int // records of the log that could not be read
+	Steps          int  // less those that were forgotten
+	Lines          int  // of the commit that the session wrote, blank ones aside
+	Damaged        int  // records of the log that could not be read
+	Prompted       bool // it says what was asked
 }
 
 // FindSession returns the logs of the session with an id. One that worked in this
@@ -90,7 +92,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	if err != nil {
 		return Attached{}, err
 	}
-	attached := Attached{session.Agent, session.ID, steps, cover(s.changes, result.Claims).explained, damaged}
+	attached := Attached{session.Agent, session.ID, steps, cover(s.changes, result.Claims).explained, damaged, slices.ContainsFunc(session.Steps, intent.IsPrompt)}
 	return attached, r.storeRevised(ctx, map[string]*notes.Note{commit: note})
 }
 

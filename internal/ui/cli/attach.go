@@ -67,6 +67,9 @@ func (a *App) runAttach(ctx context.Context, revision, source string) error {
 	if got.Damaged > 0 {
 		a.say("warning: skipped %s", wording.Count(got.Damaged, "damaged record"))
 	}
+	if !got.Prompted {
+		a.say(`warning: the session has no prompt; in Markdown, a line that starts with "task:" gives it`)
+	}
 	document := attachJSON{jsondoc.Version, commit, got.Agent, got.Session, got.Steps, got.Lines, got.Damaged}
 	return a.tell(func() any { return document }, func(p render.Page) {
 		p.Printf("Attached %s session %s to %s: %s, %s.\n", terminal.OneLine(agent.DisplayName(got.Agent)), terminal.OneLine(got.Session),

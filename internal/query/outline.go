@@ -34,27 +34,37 @@ type creditedRun struct {
 	Source        provenance.Source
 }
 
-// outlines has nothing for the commits before the first that an agent may have written.
-func (q *Query) outlines(ctx context.Context, headers []git.Commit) (map[string]outline, error) {
-	const batch = 500 // commits in memory at once
-	listed, err := q.store.List(ctx)
-	if err != nil {
-		return nil, err
+// A shelf is the notes that there are, and the outlines that earlier surveys kept.
+type shelf struct {
+	listed map[string][]string
+	known  map[string]outline
+}
+
+func (q *Query) outlinesPath() string { return q.repo.StatePath("cache", "outlines-2") }
+
+func (q *Query) readShelf(ctx context.Context) (s shelf, err error) {
+	s.known = map[string]outline{}
+	if stored, err := os.ReadFile(q.outlinesPath()); err == nil && gob.NewDecoder(bytes.NewReader(stored)).Decode(&s.known) != nil {
+		clear(s.known)
 	}
+	s.listed, err = q.store.List(ctx)
+	return s, err
+}
+
+// outlines has nothing for the commits before the first that an agent may have written.
+func (q *Query) outlines(ctx context.Context, headers []git.Commit, s shelf) (map[string]outline, error) {
+	const batch = 500 // commits in memory at once
+	listed, known := s.listed, s.known
 	first := slices.IndexFunc(headers, func(c git.Commit) bool { return listed[c.ID] != nil || len(c.Sessions()) > 0 })
 	if first < 0 {
 		return nil, nil
 	}
-	settings, path := fmt.Sprint(q.cfg.Ignore, q.shallowEdges()), q.repo.StatePath("cache", "outlines-2")
+	settings := fmt.Sprint(q.cfg.Ignore, q.shallowEdges())
 	basis := func(c git.Commit) string {
 		if listed[c.ID] == nil && len(c.Sessions()) > 0 { // any new note may be the one to recover
 			return fmt.Sprint(settings, len(listed))
 		}
 		return settings + strings.Join(listed[c.ID], "")
-	}
-	known := map[string]outline{}
-	if stored, err := os.ReadFile(path); err == nil && gob.NewDecoder(bytes.NewReader(stored)).Decode(&known) != nil {
-		clear(known)
 	}
 	stale := slices.DeleteFunc(slices.Clone(headers[first:]), func(c git.Commit) bool { return known[c.ID].Basis == basis(c) })
 	reader := *q
@@ -85,7 +95,7 @@ func (q *Query) outlines(ctx context.Context, headers []git.Commit) (map[string]
 	}
 	var stored bytes.Buffer
 	if len(stale) > 0 && gob.NewEncoder(&stored).Encode(known) == nil {
-		_ = disk.ReplaceCache(path, stored.Bytes()) // without it, the work is done again
+		_ = disk.ReplaceCache(q.outlinesPath(), stored.Bytes()) // without it, the work is done again
 	}
 	return known, nil
 }

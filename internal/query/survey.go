@@ -1,10 +1,12 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
@@ -39,11 +41,16 @@ type Contribution struct {
 // Survey follows the agents' lines of base..head to head. An empty base takes all of
 // its history. What it reads of each commit is kept for the next time.
 func (q *Query) Survey(ctx context.Context, base, head string) (*Survey, error) {
+	var kept shelf
+	var keptErr error
+	var reading sync.WaitGroup
+	reading.Go(func() { kept, keptErr = q.readShelf(ctx) }) // while git walks the history
 	bounds, headers, err := q.bounds(ctx, base, head)
-	if err != nil {
+	reading.Wait()
+	if err = cmp.Or(err, keptErr); err != nil {
 		return nil, err
 	}
-	outlines, err := q.outlines(ctx, headers)
+	outlines, err := q.outlines(ctx, headers, kept)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,8 @@ type Added struct {
 type History struct {
 	versions map[Version][]run
 	last     int
+	// These are reused, since a long history has many versions of each file.
+	lines, old []int
 }
 
 // A run is lines with consecutive numbers, or from before the history if first is 0.
@@ -42,7 +44,8 @@ func (h *History) Add(file Diff, parents []Diff) (first int) {
 		h.versions[file.New] = h.versions[file.Old]
 		return first
 	}
-	lines := make([]int, file.Length)
+	h.lines = append(h.lines[:0], make([]int, file.Length)...)
+	lines := h.lines
 	for _, added := range file.Added {
 		for i := range added.Count {
 			h.last++
@@ -50,7 +53,8 @@ func (h *History) Add(file Diff, parents []Diff) (first int) {
 		}
 	}
 	for _, diff := range slices.Backward(parents) { // as in git blame, the first parent wins
-		inherit(lines, h.Lines(diff.Old), diff)
+		h.old = h.appendLines(h.old[:0], diff.Old)
+		inherit(lines, h.old, diff)
 	}
 	h.versions[file.New] = pack(lines)
 	return first
@@ -58,7 +62,9 @@ func (h *History) Add(file Diff, parents []Diff) (first int) {
 
 // Lines returns the number of each line of a version, or 0 where it is older than
 // the history. It is empty for a version that the history never made.
-func (h *History) Lines(version Version) (lines []int) {
+func (h *History) Lines(version Version) []int { return h.appendLines(nil, version) }
+
+func (h *History) appendLines(lines []int, version Version) []int {
 	for _, r := range h.versions[version] {
 		for i := range r.count {
 			lines = append(lines, r.first+i*min(r.first, 1))

@@ -31,7 +31,7 @@ import (
 var schema string
 
 // revision goes up when the same logs would give other rows.
-const revision = "2"
+const revision = "3"
 
 // A Source says whose sessions to index.
 type Source struct {

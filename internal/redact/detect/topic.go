@@ -23,6 +23,9 @@ func (s *Scan) topic(start, end int) {
 	if text[start] < utf8.RuneSelf && (lex.IsToken(lex.At(text, start-1)) || lex.IsToken(lex.At(text, end))) {
 		return
 	}
+	if !strings.ContainsAny(text[max(0, start-topicReach):min(len(text), end+topicReach)], "0123456789") {
+		return
+	}
 	from, to := lex.SkipBack(text, start, topicReach, lex.IsInLine), lex.SkipUpTo(text, end, topicReach, lex.IsInLine)
 	if isCode := strings.ContainsAny(text[from:to], "{}=;"); isCode {
 		return

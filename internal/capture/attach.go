@@ -85,7 +85,7 @@ func (r *Recorder) Attach(ctx context.Context, commit string, logs []agent.Log) 
 	for _, claim := range result.Claims {
 		note.AddFile(claim)
 	}
-	slimmed := slim.Session(session.WithShortfall(), options)
+	slimmed := slim.Session(session, options)
 	r.withholdUntracked(ctx, slimmed, session, options, s.changes)
 	note.AddSession(slimmed)
 	steps, err := r.countUnforgotten(ctx, note)

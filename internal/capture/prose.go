@@ -39,7 +39,7 @@ func (b *batch) addAuthors(ctx context.Context, f *finding, s subject, e explana
 		options := b.slimOptions(b.settings, e.edits.Roots(), redactor)
 		options.Budget, options.Since, options.Until, options.Keep = b.settings.Budget, p.since, s.until, e.Authors[i].Calls
 		options.OffRecord, options.Parent = offRecord.Made, b.parentText(ctx, s)
-		slimmed := slim.Session(p.session.WithShortfall(), options)
+		slimmed := slim.Session(p.session, options)
 		b.withholdUntracked(ctx, slimmed, p.session, options, s.changes)
 		if p.unread > 0 {
 			slimmed.Omitted = append(slimmed.Omitted, provenance.Omission{Steps: p.unread, Reason: "earlier in a very long session"})

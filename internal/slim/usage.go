@@ -17,7 +17,7 @@ func (s *slimmer) usage(session provenance.Session, steps []provenance.Step, inW
 	}
 	var out folder
 	made := map[int]time.Time{} // when the response came that made each step
-	for _, u := range slices.SortedStableFunc(slices.Values(session.Usage), func(a, b provenance.Usage) int { return a.Time.Compare(b.Time) }) {
+	for _, u := range slices.SortedStableFunc(slices.Values(session.WithShortfall().Usage), func(a, b provenance.Usage) int { return a.Time.Compare(b.Time) }) {
 		at := max(0, sort.Search(len(steps), func(i int) bool { return steps[i].Time.After(u.Time) })-1)
 		single := u.Time.IsZero() || u.IsSum()
 		if u.USD = u.Charged(session.Charges); !u.IsSum() {

@@ -1,11 +1,8 @@
 package query
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -43,9 +40,8 @@ type shelf struct {
 func (q *Query) outlinesPath() string { return q.repo.StatePath("cache", "outlines-2") }
 
 func (q *Query) readShelf(ctx context.Context) (s shelf, err error) {
-	s.known = map[string]outline{}
-	if stored, err := os.ReadFile(q.outlinesPath()); err == nil && gob.NewDecoder(bytes.NewReader(stored)).Decode(&s.known) != nil {
-		clear(s.known)
+	if s.known = disk.LoadCache[map[string]outline](q.outlinesPath()); s.known == nil {
+		s.known = map[string]outline{}
 	}
 	s.listed, err = q.store.List(ctx)
 	return s, err
@@ -93,9 +89,8 @@ func (q *Query) outlines(ctx context.Context, headers []git.Commit, s shelf) (ma
 			return nil, err
 		}
 	}
-	var stored bytes.Buffer
-	if len(stale) > 0 && gob.NewEncoder(&stored).Encode(known) == nil {
-		_ = disk.ReplaceCache(q.outlinesPath(), stored.Bytes()) // without it, the work is done again
+	if len(stale) > 0 {
+		_ = disk.SaveCache(q.outlinesPath(), known) // without it, the work is done again
 	}
 	return known, nil
 }

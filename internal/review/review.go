@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/git"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/review/summary"
 	"github.com/git-ctx/ctx/internal/system/hint"
 )
@@ -86,7 +87,7 @@ func (j *Job) buildReport(ctx context.Context, c *clone, request Request) (*summ
 		return nil, err
 	}
 	cfg := config.Config{Ignore: j.ignore, Git: git.Config{"ctx.price": j.prices}}
-	return summary.Build(ctx, c.Repo, cfg, summary.Options{Base: base, Head: request.Head.Commit, Level: j.Level})
+	return summary.Build(ctx, query.New(c.Repo, cfg), summary.Options{Base: base, Head: request.Head.Commit, Level: j.Level})
 }
 
 func (j *Job) comment(ctx context.Context, request Request, body string) error {

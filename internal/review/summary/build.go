@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/git-ctx/ctx/internal/config"
-	"github.com/git-ctx/ctx/internal/git"
 	"github.com/git-ctx/ctx/internal/provenance"
 	"github.com/git-ctx/ctx/internal/provenance/cost"
 	"github.com/git-ctx/ctx/internal/query"
@@ -19,13 +17,13 @@ type Options struct {
 	Level      notes.Level // how much of each note the report may repeat
 }
 
-// Build reads a range's commits and notes.
-func Build(ctx context.Context, repo *git.Repo, cfg config.Config, options Options) (*Report, error) {
-	prices, err := cfg.Prices()
+// Build reads a range's commits, and of their notes what the query sees.
+func Build(ctx context.Context, q *query.Query, options Options) (*Report, error) {
+	prices, err := q.Config().Prices()
 	if err != nil {
 		return nil, err
 	}
-	span, err := query.New(repo, cfg).Range(ctx, options.Base, options.Head)
+	span, err := q.Range(ctx, options.Base, options.Head)
 	if err != nil {
 		return nil, err
 	}

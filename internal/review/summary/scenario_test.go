@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-ctx/ctx/internal/config"
 	"github.com/git-ctx/ctx/internal/provenance"
+	"github.com/git-ctx/ctx/internal/query"
 	"github.com/git-ctx/ctx/internal/store/notes"
 	"github.com/git-ctx/ctx/internal/testkit/testrepo"
 )
@@ -102,7 +103,7 @@ func (s *scenario) commitAs(subject string) {
 
 func (s *scenario) build(level notes.Level) *Report {
 	s.t.Helper()
-	report, err := Build(s.t.Context(), s.Repo.Repo, s.cfg, Options{Base: "main", Head: "HEAD", Level: level})
+	report, err := Build(s.t.Context(), query.New(s.Repo.Repo, s.cfg), Options{Base: "main", Head: "HEAD", Level: level})
 	if err != nil {
 		s.t.Fatal(err)
 	}

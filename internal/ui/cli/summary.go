@@ -47,7 +47,7 @@ func (a *App) runSummary(ctx context.Context, q *query.Query, revisions, levelNa
 	if err != nil {
 		return err
 	}
-	report, err := summary.Build(ctx, q.Repo(), q.Config(), summary.Options{Base: base, Head: head, Level: level})
+	report, err := summary.Build(ctx, q, summary.Options{Base: base, Head: head, Level: level})
 	switch {
 	case err != nil:
 		return err

@@ -103,7 +103,7 @@ func summaryTool(ctx context.Context, q *query.Query, in summaryInput, r *reply)
 	if err != nil {
 		return err
 	}
-	report, err := summary.Build(ctx, q.Repo(), q.Config(), summary.Options{Base: base, Head: head, Level: notes.Full})
+	report, err := summary.Build(ctx, q, summary.Options{Base: base, Head: head, Level: notes.Full})
 	if err == nil {
 		err = report.NothingToTell(base, head)
 	}

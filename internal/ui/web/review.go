@@ -65,7 +65,7 @@ func (s *site) review(ctx context.Context, commit *query.Commit, transcripts []t
 	if !commit.ClaimsLines() || len(commit.Parents) > 1 {
 		return view, nil
 	}
-	report, err := summary.Build(ctx, s.repo, s.query.Config(), summary.Options{Base: strings.Join(commit.Parents, ""), Head: commit.ID, Level: notes.Full})
+	report, err := summary.Build(ctx, s.query, summary.Options{Base: strings.Join(commit.Parents, ""), Head: commit.ID, Level: notes.Full})
 	if err != nil {
 		return view, err
 	}

@@ -18,7 +18,7 @@ type Reach struct {
 	Written []string // given text that the call spells out
 	Printed []string // read or shown
 	Given   []string // handed to a program, whose error may quote them
-	Told    []string // those of Given that come with quoted text, which the program may store
+	Told    []string // those of Given that come with text from the command, which the program may store
 
 	Walks    bool // it shows files that it finds by itself
 	Blind    bool // it shows files, and neither its words nor its output need say which

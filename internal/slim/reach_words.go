@@ -109,7 +109,7 @@ func (u *uses) addProgram(p *shell.Program, words []string, in feed) {
 		}
 	case !hasAny([]string{p.Name}, quietPrograms):
 		u.given = append(u.given, operands...)
-		if p.Quotes || hasAny(words, spellers) {
+		if p.Quotes || hasAny(words, spellers) || p.Piped && in.spelled {
 			u.told = append(u.told, operands...)
 		}
 	}

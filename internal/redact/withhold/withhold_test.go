@@ -50,6 +50,7 @@ func TestTextOfUnsharedFilesGoes(t *testing.T) {
 	paths := open(t, repo)
 	for _, command := range []string{
 		"echo walrus >> private/pay.txt", "cd private && printf '%s\\n' \"$N walrus\" >gone.txt", "echo walrus | tee -a draft.csv",
+		"echo walrus | sudo dd of=private/pay.txt", "printf walrus | sponge draft.csv", "echo walrus | sudo tee draft.csv",
 		"sed -i 's/otter/walrus/' private/calc.py", "perl -pi -e 's/otter/walrus/' Payroll", `sqlite3 app.db "insert into t values ('walrus')"`,
 		`python -c "open('draft.csv', 'a').write('walrus')"`, `Add-Content private\pay.txt walrus`, `jq '.a = "walrus"' data/rates.csv > private/a.json`,
 		"cat private/pay.txt && ls reports", "head private/calc.py; false", `cat "my notes.md" x`, "cat *.csv x", "grep -r otter private; false",
